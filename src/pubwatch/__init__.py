@@ -1,0 +1,1 @@
+"""Find publication lists, turn them into citations, and report the new papers."""

@@ -1,0 +1,5 @@
+"""One item to a `Citation`."""
+
+from pubwatch.citations.record import Citation
+
+__all__ = ["Citation"]

@@ -1,0 +1,17 @@
+"""The one family of exceptions. Every message is a sentence that a user can act on."""
+
+
+class PubwatchError(Exception):
+    """Base of every error that pubwatch raises on purpose."""
+
+
+class InputError(PubwatchError):
+    """A file, URL, argument or setting cannot be used as given."""
+
+
+class FetchError(PubwatchError):
+    """A page could not be fetched."""
+
+
+class ModelError(PubwatchError):
+    """The models are missing or damaged."""

@@ -1,0 +1,6 @@
+"""Bytes to a `Page`, parsed once."""
+
+from pubwatch.page.document import Link, Page
+from pubwatch.page.lines import ICON, Line, Run, Style
+
+__all__ = ["ICON", "Line", "Link", "Page", "Run", "Style"]

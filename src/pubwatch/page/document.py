@@ -1,0 +1,91 @@
+"""A parsed page. Title, text and links are cheap; lines are built only when asked for."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from ada_url import join_url
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
+
+from pubwatch.page.lines import Line, flatten, label_of
+
+REFRESH_TARGET = re.compile(r"""[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # 0; URL='new/'
+UNREAD_TAGS = ["script", "style", "template", "textarea", "select", "rt", "rp", "annotation"]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A way from a page to another. `url` is absolute, http or https, and has no fragment."""
+
+    url: str
+    text: str
+    kind: Literal["link", "frame", "refresh"] = "link"
+
+
+class Page:
+    """One HTML document. Without a `url`, its links stay as written."""
+
+    def __init__(self, body: bytes | str, url: str | None = None, content_type: str | None = None) -> None:
+        self.url = url
+        self.html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+        self.tree = LexborHTMLParser(self.html)
+        #: The type and text of each script that holds data rather than code, such as JSON-LD.
+        self.data_scripts = tuple((node.attrs.get("type") or "", node.text()) for node in self.tree.css("script[type]"))
+        self.tree.strip_tags(UNREAD_TAGS)
+
+    @cached_property
+    def title(self) -> str:
+        node = self.tree.css_first("title")
+        return " ".join(node.text().split()) if node else ""
+
+    @cached_property
+    def text(self) -> str:
+        """The body's text, with a space between nodes and white space otherwise as in the source."""
+        return self.tree.body.text(separator=" ") if self.tree.body else ""
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        return flatten(self.tree.body) if self.tree.body else ()
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """Links, frames and meta refreshes that lead to web addresses, in page order."""
+        found = (self._link(node) for node in self.tree.css("a[href], area[href], frame, iframe, meta[http-equiv]"))
+        return tuple(link for link in found if link)
+
+    def resolve(self, href: str) -> str | None:
+        """The address that `href` means on this page, or None if it is malformed."""
+        if self._base is None:
+            return href.strip()
+        try:
+            return join_url(self._base, href)
+        except ValueError:
+            return None
+
+    @cached_property
+    def _base(self) -> str | None:
+        node = self.tree.css_first("base[href]")
+        if node is None or self.url is None:
+            return self.url
+        try:
+            return join_url(self.url, node.attrs.get("href") or "")
+        except ValueError:
+            return self.url
+
+    def _link(self, node: LexborNode) -> Link | None:
+        kind: Literal["link", "frame", "refresh"]
+        if node.tag == "meta":
+            is_refresh = (node.attrs.get("http-equiv") or "").lower() == "refresh"
+            target = REFRESH_TARGET.search(node.attrs.get("content") or "") if is_refresh else None
+            kind, href = "refresh", target[1] if target else None
+        elif node.tag in ("frame", "iframe"):
+            kind, href = "frame", node.attrs.get("src")
+        else:
+            kind, href = "link", node.attrs.get("href")
+        url = self.resolve(href) if href else None
+        if not url or not url.startswith(("http://", "https://")):
+            return None
+        text = " ".join(node.text().split()) if kind == "link" else ""
+        return Link(url.partition("#")[0], text or label_of(node), kind)
