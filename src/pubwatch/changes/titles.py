@@ -1,0 +1,84 @@
+"""How alike two titles are."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # kana and ideographs, which are written without spaces
+NOT_A_LETTER = re.compile(r"[\W_]+")
+ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
+WORD = re.compile(rf"\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")  # "3D 画像" holds 3, d, 画 and 像
+NUMERAL = re.compile(r"\d+|x{0,2}(ix|iv|v?i{0,3})|one|two|three|four|five")  # 2, ii, two
+#: Words that copy editors add, drop and swap without changing what a title says.
+FILLERS = frozenset({"a", "an", "the", "and", "of", "on", "in", "into", "to", "for", "with", "by", "at", "s"})
+#: "Introduction", "Guest editorial" and "Letter to the editor" have at most this many letters.
+GENERIC_LETTERS = 20
+STEM_LETTERS = 5
+
+
+def letters(text: str | None) -> str:
+    """Text without case, accents, spaces and punctuation."""
+    return NOT_A_LETTER.sub("", _fold(text or ""))
+
+
+@lru_cache(maxsize=1 << 15)
+def words(text: str) -> tuple[str, ...]:
+    """The words that carry meaning, without case and accents."""
+    return tuple(word for word in WORD.findall(ACCENT.sub("", _fold(text))) if word not in FILLERS)
+
+
+def is_generic(title: str) -> bool:
+    """Whether a title is so short that different papers may well share it. An ideograph counts as three letters."""
+    return sum(3 if letter >= "\u2e80" else 1 for letter in letters(title)) <= GENERIC_LETTERS
+
+
+def is_respelling(a: str, b: str) -> bool:
+    """Whether two titles differ only in typos and filler words.
+
+    Words are compared one by one, because whole titles can be 95% alike and still name two papers:
+    "in mice" and "in rats", "supervised" and "unsupervised", "Part I" and "Part II".
+    """
+    first, second = words(a), words(b)
+    if "".join(first) == "".join(second):
+        return bool(first)
+    return len(first) == len(second) and all(map(_is_typo, first, second))
+
+
+def is_sequel(a: str, b: str) -> bool:
+    """Whether two titles are numbered differently. A first part often gains its number only later."""
+    return _numerals(a) != _numerals(b)
+
+
+def overlap(a: str, b: str) -> float:
+    """The share of word stems that two titles have in common. It is 1 when one is the other cut short."""
+    first, second = _stems(a), _stems(b)
+    if not first or not second:
+        return 0.0
+    short, long = sorted((letters(a), letters(b)), key=len)
+    if long.startswith(short):
+        return 1.0
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).casefold()
+
+
+def _is_typo(a: str, b: str) -> bool:
+    if a == b:
+        return True
+    length = min(len(a), len(b))
+    # Short words ("DNA", "RNA"), numbers and the start of a word ("micro", "macro") differ on purpose.
+    if length < 5 or a.isdigit() or a[:2] != b[:2]:
+        return False
+    return OSA.distance(a, b) == 1
+
+
+def _numerals(title: str) -> set[str]:
+    return {word for word in words(title) if NUMERAL.fullmatch(word)} - {"1", "i", "one"}
+
+
+def _stems(title: str) -> set[str]:
+    return {word[:STEM_LETTERS] for word in words(title)}
