@@ -1,0 +1,1 @@
+"""Words to calls to output."""

@@ -1,0 +1,37 @@
+"""What a table is made of, and how any text is made safe to show."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Column(NamedTuple):
+    header: str
+    #: Columns with a share divide the room that the others leave, and wrap. The others are as wide as their text.
+    share: int = 0
+    right: bool = False
+
+
+class Detailed(NamedTuple):
+    """A cell with fainter lines below its text."""
+
+    text: str
+    details: Sequence[str]
+
+
+class Heading(NamedTuple):
+    """A line across a table, above the rows that it names."""
+
+    text: str
+    remark: str = ""
+
+
+Cell = str | int | Detailed | None
+
+
+def plain(text: str) -> str:
+    """Text as one line that a terminal can only show, not obey."""
+    return UNPRINTABLE.sub("", " ".join(text.split()))

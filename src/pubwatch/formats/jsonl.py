@@ -1,0 +1,22 @@
+"""JSON Lines: one record on each line."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from pubwatch.citations import Citation
+
+#: What JSON allows in a string, but a terminal obeys, a reader takes for a line's end, or UTF-8 cannot hold.
+UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def as_record(citation: Citation) -> dict[str, Any]:
+    """Every field of a citation, by name."""
+    return asdict(citation)
+
+
+def json_line(record: Mapping[str, object]) -> str:
+    """A record as one line of JSON, without the line's end. Letters of every script stay readable."""
+    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record, ensure_ascii=False))

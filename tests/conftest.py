@@ -1,0 +1,136 @@
+"""Real web sites on loopback, and an environment that no test shares with its user."""
+
+import hashlib
+import os
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Reply:
+    status: int = 200
+    body: str | bytes = b""
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    path: str
+    headers: dict
+    status: int | None = None
+
+
+class LocalSite:
+    """A site that a test can edit while it is served.
+
+    `pages` maps a path, with its query, to HTML (served with an ETag), to a status, to `site.reply(...)`,
+    to `site.redirect(...)`, or to a function that answers through the request handler. Any other path is a 404.
+    """
+
+    reply = Reply
+
+    def __init__(self, pages):
+        self.pages = dict(pages)
+        self.requests = []
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.site = self
+        self.host = f"127.0.0.1:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, args=(0.005,), daemon=True).start()
+
+    def url(self, path="/"):
+        return f"http://{self.host}{path}"
+
+    @staticmethod
+    def redirect(location, status=301):
+        return Reply(status, headers={"Location": location})
+
+    @property
+    def paths(self):
+        """The paths asked for so far, in order, without robots.txt."""
+        return [request.path for request in self.requests if request.path != "/robots.txt"]
+
+    def stop(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        try:
+            super().handle()
+        except ConnectionError:  # the client hangs up on what it does not want
+            self.close_connection = True
+
+    def do_GET(self):
+        request = Request(self.path, dict(self.headers))
+        self.server.site.requests.append(request)
+        page = self.server.site.pages.get(self.path, 404)
+        if callable(page):
+            self.close_connection = True
+            page(self)
+            return
+        reply = self.reply_for(page)
+        request.status = reply.status
+        body = as_bytes(reply.body)
+        self.send_response(reply.status)
+        for name, value in ({"Content-Type": "text/html; charset=utf-8"} | reply.headers).items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def reply_for(self, page):
+        if isinstance(page, Reply):
+            return page
+        if isinstance(page, int):
+            return Reply(page)
+        etag = f'"{hashlib.sha256(as_bytes(page)).hexdigest()[:16]}"'
+        return Reply(304) if self.headers["If-None-Match"] == etag else Reply(200, page, {"ETag": etag})
+
+    def log_message(self, *args):
+        pass
+
+
+def as_bytes(body):
+    return body.encode() if isinstance(body, str) else body
+
+
+@pytest.fixture
+def serve():
+    """`serve({"/": "<html>..."})` starts a `LocalSite` on a port of its own."""
+    sites = []
+
+    def start(pages=()):
+        sites.append(LocalSite(pages))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def dead_url(serve):
+    """The URL of a site that has stopped."""
+    site = serve()
+    site.stop()
+    return site.url()
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    """Each test has its own data folder and no delay. Private addresses are refused unless it allows them."""
+    for variable in [name for name in os.environ if name.startswith("PUBWATCH_")]:
+        monkeypatch.delenv(variable)
+    monkeypatch.setenv("PUBWATCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PUBWATCH_DELAY", "0")
