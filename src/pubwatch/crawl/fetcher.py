@@ -1,0 +1,166 @@
+"""The one fetcher. Every page comes through here, and each hop of a redirect meets robots.txt and the guard."""
+
+import hashlib
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Protocol
+
+from ada_url import join_url
+from aiohttp import ClientResponse
+from protego import Protego
+
+from pubwatch.crawl.connection import AGENT, Connection
+from pubwatch.crawl.failures import StatusError
+from pubwatch.crawl.guard import Guard
+from pubwatch.crawl.hosts import Hosts
+from pubwatch.crawl.media import HEAD_BYTES, MAX_PAGE_BYTES, check_content, check_type
+from pubwatch.crawl.urls import host_of
+from pubwatch.errors import FetchError
+from pubwatch.settings import Settings
+
+#: RFC 9309 asks for at least 500 KiB to be read.
+MAX_ROBOTS_BYTES = 512_000
+MAX_REDIRECTS = 10
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+class Version(Protocol):
+    """What is known of a page from the last time."""
+
+    @property
+    def etag(self) -> str | None: ...
+    @property
+    def last_modified(self) -> str | None: ...
+    @property
+    def body_hash(self) -> str: ...
+
+
+NOTHING_KNOWN: Mapping[str, Version] = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    #: Where the page was found, after redirects.
+    url: str
+    #: Empty if the server said that the known version is current.
+    body: bytes = field(repr=False)
+    body_hash: str
+    etag: str | None
+    last_modified: str | None
+    content_type: str | None = None
+
+
+class NotFollowedError(FetchError):
+    """A redirect leads where the caller does not want to go."""
+
+
+class Fetcher:
+    def __init__(self, guard: Guard, hosts: Hosts) -> None:
+        self.guard = guard
+        self._connection = Connection(guard, hosts)
+        self._robots = hosts.robots
+        self._unreadable_robots: dict[str, str] = {}
+
+    async def fetch(
+        self,
+        url: str,
+        known: Mapping[str, Version] = NOTHING_KNOWN,
+        may_follow: Callable[[str], bool] = lambda target: True,
+    ) -> Response:
+        """The page at `url`, asked for conditionally wherever `known` has a version of it. Raises `FetchError`."""
+        at = url
+        for _ in range(MAX_REDIRECTS + 1):
+            await self._obey_robots(at)
+            last = known.get(at)
+            async with self._connection.get(at, _conditions(last)) as reply:
+                if last and reply.status == 304:
+                    return Response(at, b"", last.body_hash, last.etag, last.last_modified)
+                if reply.status not in REDIRECTS:
+                    return await _page(at, reply)
+                at = _redirect_target(at, reply)
+            if not may_follow(at):
+                raise NotFollowedError(f"{url} redirects to {at}, which is not followed.")
+        raise FetchError(f"{url} redirects without end.")
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    async def _obey_robots(self, url: str) -> None:
+        origin = f"{url.partition(':')[0]}://{host_of(url)}"
+        if origin in self._unreadable_robots:
+            raise FetchError(self._unreadable_robots[origin])
+        if origin not in self._robots:
+            try:
+                self._robots[origin] = Protego.parse(await self._read_robots(f"{origin}/robots.txt"))
+            except FetchError as problem:
+                self._unreadable_robots[origin] = str(problem)
+                raise
+        if not self._robots[origin].can_fetch(url, AGENT):
+            raise FetchError(f"{url} is closed to robots by its site's robots.txt.")
+
+    async def _read_robots(self, url: str) -> str:
+        """As in RFC 9309, a missing file allows everything, and a failing server allows nothing."""
+        for _ in range(MAX_REDIRECTS + 1):
+            async with self._connection.get(url) as reply:
+                if reply.status >= 500:
+                    raise FetchError(f"{url} gave a server error (HTTP {reply.status}), so its site is left alone.")
+                if reply.status not in REDIRECTS:
+                    body = await _read(reply, MAX_ROBOTS_BYTES) if reply.status < 300 else b""
+                    return body.decode("utf-8-sig", "replace")
+                url = _redirect_target(url, reply)
+        return ""
+
+
+@asynccontextmanager
+async def open_fetcher(url: str, settings: Settings, hosts: Hosts, *, one_off: bool) -> AsyncIterator[Fetcher]:
+    """A fetcher for the site at `url`. In a one-off command it may reach that host even if it is private."""
+    fetcher = Fetcher(await Guard.for_site(url, settings.allow_private, one_off=one_off), hosts)
+    try:
+        yield fetcher
+    finally:
+        await fetcher.close()
+
+
+def _conditions(last: Version | None) -> dict[str, str]:
+    wanted = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified} if last else {}
+    return {name: value for name, value in wanted.items() if value}
+
+
+def _redirect_target(url: str, reply: ClientResponse) -> str:
+    try:
+        target = join_url(url, reply.headers["Location"]).partition("#")[0]
+    except (KeyError, ValueError):
+        target = ""
+    if not target.startswith(("http://", "https://")):
+        raise FetchError(f"{url} redirects to something that is not a web address.")
+    return target
+
+
+async def _page(url: str, reply: ClientResponse) -> Response:
+    if reply.status not in (200, 203):
+        raise StatusError(url, reply.status)
+    content_type = _header(reply, "Content-Type")
+    check_type(url, content_type)
+    body = await _read(reply, HEAD_BYTES)
+    check_content(url, body)  # before the rest is downloaded
+    body += await _read(reply, MAX_PAGE_BYTES + 1 - len(body))
+    check_content(url, body)
+    body_hash = hashlib.sha256(body).hexdigest()
+    return Response(url, body, body_hash, _header(reply, "ETag"), _header(reply, "Last-Modified"), content_type)
+
+
+async def _read(reply: ClientResponse, limit: int) -> bytes:
+    """The next `limit` bytes of the body, or all that is left of it."""
+    chunks = []
+    while limit and (chunk := await reply.content.read(limit)):
+        chunks.append(chunk)
+        limit -= len(chunk)
+    return b"".join(chunks)
+
+
+def _header(reply: ClientResponse, name: str) -> str | None:
+    """A header's value, unless it holds bytes that could be neither stored nor sent back."""
+    value = reply.headers.get(name)
+    return value if value and value.isprintable() else None

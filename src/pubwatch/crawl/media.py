@@ -1,0 +1,41 @@
+"""Telling a web page from other files: by its name, by its declared type, and by its first bytes."""
+
+import codecs
+import re
+
+from pubwatch.crawl.failures import NotAPageError
+from pubwatch.errors import FetchError
+
+PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+#: A path that is not worth a request, as in "/talks/intro.pptx".
+OTHER_FILE = re.compile(
+    r"\.(pdf|e?ps|dvi|tex|bib|ris|enw|txt|rtf|docx?|pptx?|ppsx?|xlsx?|od[pst]|key|epub|djvu|csv|tsv|json|xml|rss|atom"
+    r"|ics|vcf|zip|gz|tgz|bz2|xz|z|7z|rar|tar|jar|exe|dmg|iso|whl|ipynb|py|css|js"
+    r"|png|jpe?g|gif|svg|webp|bmp|tiff?|ico|mp[34g]|mpeg|m4[av]|mov|avi|wmv|webm|wav|ogg|swf)$",
+    re.IGNORECASE,
+)
+SIGNATURES = {b"%PDF-": "a PDF", b"%!PS": "a PostScript file", b"\x1f\x8b": "a compressed file"}
+MARKUP_STARTS = (b"<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+#: Enough of a file's start to tell text from binary data.
+HEAD_BYTES = 512
+#: Counted after decompression.
+MAX_PAGE_BYTES = 20_000_000
+
+
+def check_type(name: str, content_type: str | None) -> None:
+    """Raise `NotAPageError` if the Content-Type says that this is no page."""
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    if media_type and media_type not in PAGE_TYPES:
+        raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
+
+
+def check_content(name: str, body: bytes) -> None:
+    """Raise `FetchError` if a body, or the start of one, is no page or too large a page."""
+    head = body[:HEAD_BYTES]
+    for signature, kind in SIGNATURES.items():
+        if head.startswith(signature):
+            raise NotAPageError(name, kind)
+    if b"\0" in head and not head.lstrip().startswith(MARKUP_STARTS):
+        raise NotAPageError(name, "a binary file")
+    if len(body) > MAX_PAGE_BYTES:
+        raise FetchError(f"{name} is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit for a page.")

@@ -1,0 +1,91 @@
+"""How far a site reaches. docs/crawling.md gives the rules with examples."""
+
+import re
+from typing import NamedTuple
+
+from pubwatch.crawl.urls import PageKey, page_key
+from pubwatch.settings import ScopeName
+
+#: A person's own part of a host: "/~li/", "/users/~li".
+PERSONAL_FOLDER = re.compile(r".*/~[^/]+/?")
+#: The page that a folder answers with: "index.php", "Default.aspx".
+FOLDER_PAGE = re.compile(r"((index|default)\.\w+)?", re.IGNORECASE)
+PAGE_EXTENSION = re.compile(r"\.([sx]?html?|php|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
+
+
+class Root(NamedTuple):
+    """An entry page, and the folder that belongs to it, if any does."""
+
+    page: PageKey
+    folder: str | None
+    #: The URL named one page among others, so that page's publications may lie anywhere on its host.
+    is_named_page: bool = False
+
+    @property
+    def is_named_folder(self) -> bool:
+        return not self.is_named_page and self.folder in (self.page.path, f"{self.page.path}/")
+
+    def contains(self, key: PageKey) -> bool:
+        if key.host != self.page.host:
+            return False
+        if key == self.page or (self.is_named_page and not self.page.query and key.path == self.page.path):
+            return True
+        return self.folder is not None and f"{key.path}/".startswith(self.folder)
+
+
+class Scope:
+    """The pages of one site. A link is *sought* if it is plainly worded as what the caller looks for."""
+
+    def __init__(self, url: str, name: ScopeName | None = None, *, external: bool = True) -> None:
+        self._name, self._external = name, external
+        self._roots = [_root(page_key(url), name)]
+
+    def move_entry(self, url: str, *, keep_old: bool = False) -> None:
+        """The entry page has turned out to be at `url`."""
+        old, key = self._roots[-1], page_key(url)
+        if old.contains(key) and (keep_old or old.is_named_folder):
+            return  # as from "/" to "/en/", which must not hide the rest of the host
+        new = _root(key, self._name)
+        if self._name is None and new.contains(old.page) and not old.contains(key):
+            new = Root(key, None, is_named_page=True)  # as from a closed "/~li/" to the university's front page
+        self._roots = [*self._roots, new] if keep_old else [new]
+
+    def contains(self, url: str) -> bool:
+        key = page_key(url)
+        return any(root.contains(key) for root in self._roots)
+
+    def admits_link(self, url: str, source: str, *, from_entry: bool, is_sought: bool) -> bool:
+        if self.contains(url):
+            return True
+        if not is_sought or self._name == "page" or not (from_entry or self.contains(source)):
+            return False
+        if self._is_on_own_host(url):
+            return from_entry and self._roots[-1].is_named_page
+        return self._external
+
+    def admits_frame(self, url: str, source: str, *, from_entry: bool, is_sought: bool) -> bool:
+        """A frame from a page's own host is a part of that page."""
+        is_part = page_key(url).host == page_key(source).host
+        return is_part or self.admits_link(url, source, from_entry=from_entry, is_sought=is_sought)
+
+    def admits_redirect(self, url: str, *, is_sought: bool) -> bool:
+        """A page that has moved out of the site is followed only if it is what the caller looks for."""
+        return self.contains(url) or (is_sought and (self._external or self._is_on_own_host(url)))
+
+    def _is_on_own_host(self, url: str) -> bool:
+        return any(root.page.host == page_key(url).host for root in self._roots)
+
+
+def _root(page: PageKey, name: ScopeName | None) -> Root:
+    if name == "page":
+        return Root(page, None)
+    if name == "host":
+        return Root(page, "/")
+    if PERSONAL_FOLDER.fullmatch(page.path):
+        return Root(page, page.path.removesuffix("/") + "/")
+    parent, _, file = page.path.rpartition("/")
+    if name == "folder" or not parent or PERSONAL_FOLDER.fullmatch(parent):
+        return Root(page, f"{parent}/")
+    if FOLDER_PAGE.fullmatch(file):  # "/people/?id=7" is one person, not all of /people/
+        return Root(page, None, is_named_page=True) if page.query else Root(page, f"{parent}/")
+    return Root(page, PAGE_EXTENSION.sub("", page.path) + "/", is_named_page=True)
