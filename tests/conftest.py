@@ -134,3 +134,36 @@ def own_environment(monkeypatch, tmp_path):
         monkeypatch.delenv(variable)
     monkeypatch.setenv("PUBWATCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PUBWATCH_DELAY", "0")
+
+
+PAPERS = [
+    ("M. Li and A. Sousa", "Tidal mixing in narrow estuaries after dredging", "Journal of Coastal Research", 2023),
+    ("A. Sousa, K. Berg and M. Li", "A simple model of salt marsh retreat", "Marine Geology", 2022),
+    ("M. Li and T. Okafor", "Measuring sediment flux with cheap acoustic sensors", "Ocean Engineering", 2021),
+    ("K. Berg and M. Li", "Storm surges and the shape of tidal inlets", "Journal of Physical Oceanography", 2020),
+    ("M. Li, R. Haddad and K. Berg", "Why sandbars migrate against the current", "Coastal Engineering", 2019),
+]
+
+
+@pytest.fixture
+def titles():
+    """The titles in `list_page`."""
+    return [title for _, title, _, _ in PAPERS]
+
+
+@pytest.fixture
+def list_page():
+    """A plain, dedicated publication list."""
+    items = "".join(
+        f'<li>{authors}. {title}. <i>{venue}</i>, 12(3):45-67, {year}. <a href="files/{year}.pdf">PDF</a></li>'
+        for authors, title, venue, year in PAPERS
+    )
+    return f"<title>Mei Li: Publications</title><h1>Publications</h1><h2>Journal articles</h2><ul>{items}</ul>"
+
+
+@pytest.fixture
+def lab(serve, list_page):
+    """A researcher's site: a home page, a page on teaching, and `list_page`."""
+    menu = '<a href="teaching.html">Teaching</a> <a href="papers.html">Publications</a>'
+    home = f"<h1>Mei Li</h1><p>I study tides.</p>{menu}"
+    return serve({"/": home, "/teaching.html": "<h1>Teaching</h1><p>I teach on Mondays.", "/papers.html": list_page})

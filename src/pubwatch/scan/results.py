@@ -1,11 +1,15 @@
 """What a scan is given and what it gives back. All of it can be pickled."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from pubwatch.changes import distinct
+from pubwatch.citations import Citation
+from pubwatch.crawl.failures import Failure
 from pubwatch.lists.listing import Verdict
 from pubwatch.page import Link
 from pubwatch.settings import MAX_PAGES, ScopeName
+
+__all__ = ["Failure", "PageState", "Scan", "Site"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +45,6 @@ class PageState:
     is_entry: bool = False
 
 
-class Failure(NamedTuple):
-    """An inner page that could not be fetched."""
-
-    url: str
-    sentence: str
-    #: The server said that there is no such page (404 or 410).
-    gone: bool
-
-
 @dataclass(frozen=True, slots=True)
 class Scan:
     """One visit to a site."""
@@ -66,3 +61,9 @@ class Scan:
     @property
     def lists(self) -> tuple[PageState, ...]:
         return tuple(page for page in self.pages if page.verdict.index)
+
+    @property
+    def citations(self) -> list[Citation]:
+        """The site's publications. A paper that is on several pages is given once, from a dedicated list if on one."""
+        lists = sorted(self.lists, key=lambda page: page.verdict.index != "dedicated")
+        return distinct([citation for page in lists for citation in page.verdict.citations])

@@ -1,0 +1,62 @@
+"""The library's functions, which `import pubwatch` offers. docs/library.md shows them at work."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pubwatch.citations import Citation, parse_references
+from pubwatch.crawl import canonical_url
+from pubwatch.errors import FetchError, InputError
+from pubwatch.lists import find_blocks
+from pubwatch.page import Page
+from pubwatch.settings import MAX_PAGES, ScopeName, Settings
+from pubwatch.sources import Sources
+
+if TYPE_CHECKING:
+    from pubwatch.scan import Scan
+
+
+def extract(source: str | Path, *, base_url: str | None = None, settings: Settings | None = None) -> list[Citation]:
+    """The citations on the page at a URL or in a file. Links in a file stay as written unless it has a `base_url`."""
+    page = Sources(settings or Settings.from_environment(), base_url).read(source)
+    return citations_on(page, str(source))
+
+
+def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Citation]:
+    """The citations in a page that is already at hand."""
+    return citations_on(Page(html, None if base_url is None else canonical_url(base_url)), base_url)
+
+
+def citations_on(page: Page, source: str | None) -> list[Citation]:
+    return [replace(citation, source=source) for block in find_blocks(page) for citation in block.citations]
+
+
+def parse(reference: str) -> Citation:
+    """The fields of one reference."""
+    return parse_references([reference])[0]
+
+
+def parse_all(references: Iterable[str]) -> list[Citation]:
+    """One citation for each reference. This is quicker than `parse` in a loop."""
+    return parse_references(list(references))
+
+
+def scan_site(
+    url: str,
+    *,
+    scope: ScopeName | None = None,
+    external: bool = True,
+    max_pages: int = MAX_PAGES,
+    settings: Settings | None = None,
+) -> "Scan":
+    """Crawl a site and find its publication lists. Raises `FetchError` if its entry page cannot be fetched."""
+    from pubwatch.scan import Site, scan_sites  # only now is the HTTP client needed
+
+    if max_pages < 1:
+        raise InputError(f"max_pages must be 1 or more, not {max_pages}.")
+    site = Site(canonical_url(url), scope, external, max_pages)
+    [scan] = scan_sites([(site, ())], settings or Settings.from_environment(), one_off=True)
+    if scan.error:
+        raise FetchError(scan.error)
+    return scan

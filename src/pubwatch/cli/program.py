@@ -1,0 +1,42 @@
+"""How the program starts, and how it ends: with a sentence and an exit code rather than a traceback."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from pubwatch.cli import output
+from pubwatch.errors import PubwatchError
+
+FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit code."""
+    # The models' matrices are small, and idle BLAS threads burn CPU. This must be set before numpy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        from pubwatch.cli.app import run  # here, so that Ctrl-C is caught while it loads
+
+        return run(words)
+    except PubwatchError as problem:
+        output.error(str(problem))
+        return FAILED
+    except KeyboardInterrupt:
+        output.note("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except OSError as problem:
+        place = f" ({problem.filename})" if problem.filename else ""
+        output.error(f"{problem.strerror or problem}{place}.")
+        _discard_output()
+        return FAILED
+
+
+def _discard_output() -> None:
+    """Python flushes standard output as it exits, and would complain of the same failure again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
