@@ -61,17 +61,33 @@ def are_apart(a: Citation, b: Citation) -> bool:
         return False
     if a.doi and b.doi:
         return a.doi.lower() != b.doi.lower()
-    pages_differ = bool(a.pages and b.pages and letters(a.pages) != letters(b.pages))
-    return years_differ(a, b) + venues_differ(a, b) + pages_differ >= 2
+    return years_differ(a, b) + venues_differ(a, b) + _pages_differ(a, b) >= 2
 
 
 def are_namesakes(a: Citation, b: Citation) -> bool:
     """Whether two citations of one title are two papers, like the "Introduction" to each of two books."""
-    if not is_generic(a.title or ""):
+    title = a.title or ""
+    if not is_generic(title) or letters(a.text) == letters(b.text) != "":
         return False
-    if is_preprint(a) or is_preprint(b):
-        return not authors_agree(a, b)
-    return venues_differ(a, b) or are_apart(a, b) or bool(a.year and b.year and abs(a.year - b.year) > 1)
+    if (a.doi and a.doi == b.doi) or (a.arxiv and a.arxiv == b.arxiv):
+        return False
+    if are_apart(a, b) or _pages_differ(a, b):
+        return True
+    # One field may simply be misread, so it parts only the barest titles.
+    is_bare = " " not in title and not (a.arxiv or b.arxiv)
+    return is_bare and (venues_differ(a, b) or years_differ(a, b) or not authors_agree(a, b))
+
+
+def is_shared_paper(a: Citation, b: Citation) -> bool:
+    """Whether two sites that print one title mean one paper. Each may leave its owner out of the authors."""
+    have_authors = bool(a.authors and b.authors)
+    if is_generic(a.title or ""):
+        return (have_authors and authors_agree(a, b) and not are_namesakes(a, b)) or bool(a.doi and a.doi == b.doi)
+    return (have_authors and authors_agree(a, b)) or not are_apart(a, b)
+
+
+def _pages_differ(a: Citation, b: Citation) -> bool:
+    return bool(a.pages and b.pages and letters(a.pages) != letters(b.pages))
 
 
 def _arxiv_number(arxiv: str) -> str:

@@ -1,0 +1,87 @@
+"""What the text of a site's lists says, whatever the extractor made of it.
+
+The extractor is sometimes wrong, and differently so for two versions of a page. The text never is: an item that
+is found for the first time has been added only if the pages print its title more often than they did.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+
+from ahocorasick_rs import AhoCorasick
+
+from pubwatch.changes.titles import letters
+from pubwatch.citations import Citation
+from pubwatch.lists.headings import heading_at, kinds_under, stacks
+from pubwatch.page import Page
+from pubwatch.words import LIST_KINDS, kinds_in
+
+#: Kinds of heading under which a title is only mentioned.
+MENTION_KINDS = frozenset({"news", "talks", "teaching", "grants", "awards", "media", "projects", "software", "patents"})
+
+
+class Place(Enum):
+    """The sort of section that a line stands in."""
+
+    LIST = auto()
+    IN_PROGRESS = auto()
+    MENTION = auto()
+
+
+Tally = defaultdict[str, Counter[Place]]
+
+
+class Edit:
+    """How often, and where, a site's lists print the given citations before and after an edit."""
+
+    def __init__(self, before: Sequence[Page], after: Sequence[Page], citations: Iterable[Citation]) -> None:
+        phrases = list({letters(text) for citation in citations for text in (citation.title, citation.text)} - {""})
+        self._before, self._after = _tally(before, phrases), _tally(after, phrases)
+
+    def adds(self, citation: Citation) -> bool:
+        """Whether the edit made this a listed paper, as opposed to the extractor only now noticing it."""
+        before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
+        if not before:
+            return True
+        # A talk that is given again, or taken for a paper this time, is still a talk.
+        if _place(kinds_in("heading", citation.section or "")) is not Place.LIST:
+            return False
+        # The very same item under a renamed or lost heading. Only work in progress graduates by moving.
+        item = self._before[letters(citation.text)]
+        if letters(citation.text) != letters(citation.title) and (item[Place.LIST] or item[Place.MENTION]):
+            return False
+        # It was announced as news, given as a talk or part of a longer title, and now has an item of its own.
+        return after.total() > before.total() or (after[Place.LIST] > 0 and not before[Place.LIST])
+
+    def drops(self, citation: Citation) -> bool:
+        """Whether the title left the pages, as opposed to the extractor missing it this time."""
+        before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
+        return not after or after.total() < before.total()
+
+
+def _tally(pages: Sequence[Page], phrases: list[str]) -> Tally:
+    tally: Tally = defaultdict(Counter)
+    if phrases:
+        automaton = AhoCorasick(phrases)
+        for page in pages:
+            for place, text in _texts(page).items():
+                for number, _, _ in automaton.find_matches_as_indexes(text, overlapping=True):
+                    tally[phrases[number]][place] += 1
+    return tally
+
+
+def _texts(page: Page) -> dict[Place, str]:
+    """The letters of all the lines in each sort of section."""
+    headings = [heading_at(page.lines, number) for number in range(len(page.lines))]
+    lines = defaultdict(list)
+    for line, stack in zip(page.lines, stacks(headings), strict=True):
+        lines[_place(kinds_under(stack))].append(line.text)
+    return {place: letters("".join(texts)) for place, texts in lines.items()}
+
+
+def _place(kinds: frozenset[str]) -> Place:
+    if kinds & LIST_KINDS:
+        return Place.LIST
+    if "progress" in kinds:
+        return Place.IN_PROGRESS
+    return Place.MENTION if kinds & MENTION_KINDS else Place.LIST

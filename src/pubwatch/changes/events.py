@@ -1,0 +1,103 @@
+"""Which of the differences between two versions of a site's lists are events."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from pubwatch.changes.copies import merge
+from pubwatch.changes.edit import Edit
+from pubwatch.changes.evidence import is_preprint, is_published
+from pubwatch.changes.papers import Known, Paper, Papers
+from pubwatch.changes.retitling import join_retitled
+from pubwatch.changes.titles import is_respelling, letters
+from pubwatch.citations import Citation
+from pubwatch.page import Page
+
+Change = Literal["new", "published", "retitled", "removed"]
+#: More old papers than this in one edit are a back catalogue put online, or the rest of a page that came cut off.
+BACK_CATALOGUE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """How a site lists one paper now, and the change that this makes, if any."""
+
+    known: Known | None
+    #: Empty if the paper has left the site.
+    citations: tuple[Citation, ...]
+    change: Change | None = None
+
+
+def identify(known: Sequence[Known], seen: Sequence[Citation]) -> list[Finding]:
+    """Tell which citations are which publications, and find no changes: for a first check, or after an upgrade."""
+    papers = join_retitled(Papers(known, _titled(seen)), has_left=lambda _: True)
+    return [Finding(paper.known, tuple(paper.seen)) for paper in papers]
+
+
+def compare(
+    known: Sequence[Known], seen: Sequence[Citation], *, before: Sequence[Page], after: Sequence[Page], today: date
+) -> list[Finding]:
+    """A finding for each paper, known or seen. `before` and `after` are all the site's lists, then and now."""
+    index = Papers(known, _titled(seen))
+    unmatched = (paper for paper in index.all if not (paper.known and paper.seen))
+    edit = Edit(before, after, (citation for paper in unmatched for citation in (*paper.former, *paper.seen)))
+    papers = join_retitled(index, edit.drops)
+    added = [paper for paper in papers if not paper.known and all(map(edit.adds, paper.seen))]
+    news = _news(added, known, {page.url for page in before}, today)
+    return [
+        _follow(paper.known, tuple(paper.seen), edit)
+        if paper.known
+        else Finding(None, tuple(paper.seen), "new" if paper in news else None)
+        for paper in papers
+    ]
+
+
+def _titled(citations: Sequence[Citation]) -> Iterable[Citation]:
+    return (citation for citation in citations if letters(citation.title))
+
+
+def _news(added: list[Paper], known: Sequence[Known], kept_urls: set[str | None], today: date) -> set[Paper]:
+    """The added papers, without those that were only out of sight until now."""
+    last_year = today.year - 1
+    # A page reached for the first time may be an archive that has been there for years.
+    news = {
+        paper
+        for paper in added
+        if not _is_before(paper, last_year) or any(citation.source in kept_urls for citation in paper.seen)
+    }
+    latest = max((citation.year or 0 for publication in known for citation in publication.citations), default=0)
+    old = {paper for paper in news if _is_before(paper, min(latest or last_year, last_year))}
+    return news - old if len(old) > BACK_CATALOGUE else news
+
+
+def _is_before(paper: Paper, year: int) -> bool:
+    years = [citation.year for citation in paper.seen if citation.year]
+    return bool(years) and max(years) < year
+
+
+def _follow(known: Known, seen: tuple[Citation, ...], edit: Edit) -> Finding:
+    if seen:
+        return Finding(known, seen, _update(known, seen))
+    if any(map(edit.drops, known.listed)):
+        return Finding(known, (), "removed")
+    return Finding(known, known.listed)
+
+
+def _update(known: Known, seen: tuple[Citation, ...]) -> Change | None:
+    texts = [letters(citation.text) for citation in known.citations]
+    edited = [citation for citation in seen if not citation.text or letters(citation.text) not in texts]
+    if not edited:  # whatever else differs, the extractor read the same words in another way
+        return None
+    new = merge(edited)
+    # A venue that stood in the old item was missed then, and is no news now.
+    was_pending = all(
+        old.status in ("submitted", "to_appear") or (is_preprint(old) and letters(new.venue) not in text)
+        for old, text in zip(known.citations, texts, strict=True)
+    )
+    if was_pending and is_published(new):
+        return "published"
+    title = new.title or ""
+    if any(is_respelling(old.title or "", title) for old in known.citations):
+        return None
+    return None if any(letters(title) in text for text in texts) else "retitled"
