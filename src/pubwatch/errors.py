@@ -15,3 +15,7 @@ class FetchError(PubwatchError):
 
 class ModelError(PubwatchError):
     """The models are missing or damaged."""
+
+
+class StorageError(PubwatchError):
+    """The data folder or its database cannot be used."""

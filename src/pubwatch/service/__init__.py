@@ -1,0 +1,11 @@
+"""Watched sites: the database and the checks.
+
+Importing this package sets Django up. Nothing is read or written outside `database.opened(...)`.
+"""
+
+import os
+
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "pubwatch.service.config"
+django.setup()

@@ -1,0 +1,90 @@
+"""Which pages a site has after a scan. An error or an empty page never replaces a good list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from pubwatch import lists
+from pubwatch.changes import letters
+from pubwatch.citations import Citation
+from pubwatch.page import Page
+from pubwatch.scan import PageState, Scan
+
+#: How long a list that cannot be found is taken to be in trouble, rather than gone.
+PATIENCE = timedelta(days=30)
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """The state of a site's pages."""
+
+    pages: tuple[PageState, ...] = ()
+    #: The lists that are kept although the last scan did not find them, each with when it was first missed.
+    missing: tuple[tuple[str, datetime], ...] = ()
+
+    @property
+    def list_urls(self) -> list[str]:
+        return [page.url for page in self.pages if page.verdict.index]
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [citation for page in self.pages for citation in _citations(page)]
+
+
+def after_scan(kept: Kept, scan: Scan, now: datetime) -> Kept:
+    """The scanned pages, and the lists that the scan missed unless they have moved or stayed away for long."""
+    found = {page.url for page in scan.lists}
+    lost = [page for page in kept.pages if page.verdict.index and page.url not in found]
+    if not lost:
+        return Kept(tuple({page.url: page for page in scan.pages}.values()))
+    arrived = {title for _, title in _placed_titles(scan.lists) - _placed_titles(kept.pages)}
+    missed_at = dict(kept.missing)
+    held = {
+        page.url: page
+        for page in lost
+        if not _has_moved(page, arrived) and now - missed_at.get(page.url, now) < PATIENCE
+    }
+    pages = {page.url: page for page in scan.pages} | held
+    return Kept(tuple(pages.values()), tuple((url, missed_at.get(url, now)) for url in held))
+
+
+def read_again(kept: Kept) -> Kept:
+    """The pages as today's models read their kept content."""
+    version = lists.models_version()
+    return replace(kept, pages=tuple(_read_again(page, version) for page in kept.pages))
+
+
+def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page]:
+    """The lists as they were.
+
+    Two kinds of page count as having always been as they are now: one that has not changed but is only now taken
+    for a list, and one that the first check could not fetch.
+    """
+    hashes = {page.url: page.body_hash for page in before.pages if page.content is None}
+    late = (page for page in after.pages if hashes.get(page.url) == page.body_hash or page.url in unread)
+    return texts([*before.pages, *late])
+
+
+def texts(pages: Sequence[PageState]) -> list[Page]:
+    return [Page(page.content, page.url, page.content_type) for page in pages if page.content is not None]
+
+
+def _read_again(page: PageState, version: str) -> PageState:
+    if page.models_version == version or page.content is None:
+        return page
+    verdict = lists.judge(Page(page.content, page.url, page.content_type), page.anchors, is_entry=page.is_entry)
+    return replace(page, verdict=verdict, models_version=version)
+
+
+def _has_moved(page: PageState, arrived: set[str]) -> bool:
+    """Whether most of a list's titles have just arrived on other pages. Copies that were there before prove nothing."""
+    citations = page.verdict.citations
+    return 2 * sum(letters(citation.title) in arrived for citation in citations) > len(citations)
+
+
+def _placed_titles(pages: Sequence[PageState]) -> set[tuple[str, str]]:
+    return {(page.url, letters(citation.title)) for page in pages for citation in page.verdict.citations}
+
+
+def _citations(page: PageState) -> list[Citation]:
+    return [replace(citation, source=page.url) for citation in page.verdict.citations]

@@ -1,0 +1,10 @@
+"""The records in the database."""
+
+from pubwatch.service.models.events import Event
+from pubwatch.service.models.leases import Lease
+from pubwatch.service.models.pages import Page
+from pubwatch.service.models.publications import Citation, Publication
+from pubwatch.service.models.sites import Site, Subscription
+from pubwatch.service.models.users import User
+
+__all__ = ["Citation", "Event", "Lease", "Page", "Publication", "Site", "Subscription", "User"]

@@ -1,0 +1,30 @@
+"""What changed on a site."""
+
+from django.db import models
+
+from pubwatch import citations
+from pubwatch.service.codec import from_json
+from pubwatch.service.models.publications import Publication
+from pubwatch.service.models.sites import Site
+
+
+class Event(models.Model):
+    class Kind(models.TextChoices):
+        NEW = "new"
+        UPDATED = "updated"
+        REMOVED = "removed"
+        FAILING = "failing"
+        RECOVERED = "recovered"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField(db_index=True)
+    #: "published" or "retitled" for an update, and the cause for a failing site.
+    detail = models.TextField(blank=True)
+    publication = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="events")
+    #: The paper's best citation at the time.
+    data = models.JSONField(null=True)
+
+    @property
+    def citation(self) -> citations.Citation | None:
+        return from_json(citations.Citation, self.data) if self.data else None

@@ -1,0 +1,35 @@
+"""The pages of a site, as last seen in good order."""
+
+from dataclasses import replace
+from typing import Self
+
+from django.db import models
+
+from pubwatch.scan import PageState
+from pubwatch.service.codec import from_json, to_json
+from pubwatch.service.models.sites import Site
+
+
+class Page(models.Model):
+    site = models.ForeignKey(Site, models.CASCADE, related_name="pages")
+    url = models.TextField()
+    #: "dedicated" or "mixed" for a list, else empty.
+    index = models.CharField(max_length=10, blank=True)
+    #: Validators, body hash, links, verdict and the models' version: a `PageState` without its content.
+    data = models.JSONField()
+    #: The body of a list.
+    content = models.BinaryField(null=True)
+    #: Since when checks have failed to find the list that this page held.
+    missing_since = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url"),)
+
+    @classmethod
+    def of(cls, site: Site, state: PageState) -> Self:
+        data = to_json(replace(state, content=None))
+        return cls(site=site, url=state.url, index=state.verdict.index or "", data=data, content=state.content)
+
+    @property
+    def state(self) -> PageState:
+        return replace(from_json(PageState, self.data), content=None if self.content is None else bytes(self.content))

@@ -1,0 +1,33 @@
+"""Papers, and how each site prints them."""
+
+import uuid
+
+from django.db import models
+
+from pubwatch import citations
+from pubwatch.service.codec import from_json
+from pubwatch.service.models.sites import Site
+
+
+class Publication(models.Model):
+    """A permanent id that groups the citations of one paper, across pages, sites and years."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+
+
+class Citation(models.Model):
+    """One item as a site prints it, or once did."""
+
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="citations")
+    site = models.ForeignKey(Site, models.CASCADE, related_name="citations")
+    #: The first letters of the title, by which another site finds the same paper.
+    title_key = models.CharField(max_length=200, db_index=True)
+    data = models.JSONField()
+    #: False for an earlier title, and for a paper that has left the site. Both are kept so as to know them again.
+    listed = models.BooleanField(default=True)
+    #: When the site was first seen to list the publication, in any wording.
+    first_seen = models.DateTimeField()
+
+    @property
+    def printed(self) -> citations.Citation:
+        return from_json(citations.Citation, self.data)

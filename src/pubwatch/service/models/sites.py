@@ -1,0 +1,52 @@
+"""Sites, and who follows which."""
+
+from typing import cast
+
+from django.db import models
+
+from pubwatch import scan
+from pubwatch.service.models.users import User
+from pubwatch.settings import MAX_PAGES, ScopeName
+
+
+class Site(models.Model):
+    """A canonical URL and a scope. It is fetched once, however many users follow it."""
+
+    url = models.TextField()
+    #: Empty where the URL says how far the site reaches.
+    scope = models.CharField(max_length=10, blank=True)
+    external = models.BooleanField(default=True)
+    max_pages = models.PositiveBigIntegerField(default=MAX_PAGES)
+    #: The name and port that a check leases.
+    host = models.TextField(db_index=True)
+
+    #: Whether a check has succeeded. The first that does raises no alerts.
+    has_baseline = models.BooleanField(default=False)
+    #: The pages that this check could not fetch, and none has read since. Their baseline is still to come.
+    unread = models.JSONField(default=list)
+    checked_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(db_index=True)
+    #: Why the last check failed, or empty.
+    trouble = models.TextField(blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope"),)
+
+    @property
+    def target(self) -> scan.Site:
+        return scan.Site(self.url, cast("ScopeName | None", self.scope or None), self.external, self.max_pages)
+
+
+class Subscription(models.Model):
+    """A user follows a site."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="subscriptions")
+    site = models.ForeignKey(Site, models.CASCADE, related_name="subscriptions")
+    #: The URL as typed.
+    url = models.TextField()
+    researcher = models.TextField(blank=True)
+    tags = models.JSONField(default=list)
+    added_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "site"), name="one_subscription_to_a_site"),)

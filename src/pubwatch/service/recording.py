@@ -1,0 +1,118 @@
+"""One site's scan into the database: its pages, its publications and its events, all or nothing."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from pubwatch.changes import compare, identify
+from pubwatch.scan import Scan
+from pubwatch.service.keeping import Kept, after_scan, earlier_texts, read_again, texts
+from pubwatch.service.leasing import Holder
+from pubwatch.service.ledger import Ledger
+from pubwatch.service.models import Event, Page, Site
+
+#: Under a day, so that a nightly job finds every site due although it never starts at quite the same time.
+INTERVAL = timedelta(hours=20)
+INTERVAL_AFTER_FAILURE = timedelta(hours=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What the check of one site came to."""
+
+    site: Site
+    #: Why nothing was recorded, although the site itself may be well.
+    skipped: str | None = None
+    #: This was the first check to succeed.
+    is_baseline: bool = False
+    events: tuple[Event, ...] = ()
+    before: Kept = field(default_factory=Kept)
+    after: Kept = field(default_factory=Kept)
+    budget_spent: bool = False
+
+
+def prepare(site: Site, holder: Holder) -> Kept:
+    """The site's pages. After an upgrade they are first extracted again, silently, so that it raises no alert."""
+    rows = list(site.pages.order_by("id"))
+    missing = tuple((row.url, row.missing_since) for row in rows if row.missing_since)
+    stored = Kept(tuple(row.state for row in rows), missing)
+    kept = read_again(stored)
+    if kept != stored:
+        with transaction.atomic():
+            if _may_write(site, holder):
+                ledger = Ledger(site)
+                ledger.write(identify(ledger.known, kept.citations), timezone.now())
+                _store_pages(site, stored, kept)
+    return kept
+
+
+@transaction.atomic
+def record(site: Site, before: Kept, scan: Scan, holder: Holder) -> Outcome:
+    if not _may_write(site, holder):
+        return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
+    now = timezone.now()
+    trouble = _trouble(before, scan)
+    outcome = Outcome(site, before=before, after=before) if trouble else _record_lists(site, before, scan, now)
+    if bool(trouble) != bool(site.trouble):
+        kind = Event.Kind.FAILING if trouble else Event.Kind.RECOVERED
+        event = Event.objects.create(site=site, kind=kind, detail=trouble, at=now)
+        outcome = replace(outcome, events=(event, *outcome.events))
+    site.trouble, site.checked_at = trouble, now
+    site.due_at = now + (INTERVAL_AFTER_FAILURE if trouble else INTERVAL)
+    site.has_baseline |= not trouble
+    site.save(update_fields=["trouble", "checked_at", "due_at", "has_baseline", "unread"])
+    return outcome
+
+
+def _may_write(site: Site, holder: Holder) -> bool:
+    """Whether the lease still runs, and nobody has removed or reset the site since it was read."""
+    unchanged = Site.objects.filter(id=site.id, due_at=site.due_at, subscriptions__isnull=False)
+    return holder.holds(site.host) and unchanged.exists()
+
+
+def _trouble(before: Kept, scan: Scan) -> str:
+    if scan.error or scan.lists or not before.list_urls:
+        return scan.error or ""
+    # A login wall, a bot challenge and a half-deployed site all answer "200 OK".
+    failures = (failure.sentence for failure in scan.failures if failure.url in before.list_urls)
+    return next(failures, f"The publication list at {before.list_urls[0]} can no longer be found.")
+
+
+def _record_lists(site: Site, before: Kept, scan: Scan, now: datetime) -> Outcome:
+    after = after_scan(before, scan, now)
+    seen = after.citations
+    events = []
+    if not site.has_baseline:
+        ledger = Ledger(site)
+        ledger.write(identify(ledger.known, seen), now)
+        site.unread = [failure.url for failure in scan.failures if not failure.gone]
+    elif _bodies(before) != _bodies(after):
+        ledger = Ledger(site)
+        old, new = earlier_texts(before, after, site.unread), texts(after.pages)
+        events = ledger.write(compare(ledger.known, seen, before=old, after=new, today=now.date()), now)
+    site.unread = sorted(set(site.unread) - {page.url for page in scan.pages})
+    _store_pages(site, before, after)
+    return Outcome(
+        site,
+        is_baseline=not site.has_baseline,
+        events=tuple(events),
+        before=before,
+        after=after,
+        budget_spent=scan.budget_spent,
+    )
+
+
+def _bodies(kept: Kept) -> dict[str, str]:
+    return {page.url: page.body_hash for page in kept.pages if page.verdict.index}
+
+
+def _store_pages(site: Site, before: Kept, after: Kept) -> None:
+    old, new = ({page.url: page for page in kept.pages} for kept in (before, after))
+    site.pages.filter(url__in=[url for url in old if old[url] != new.get(url)]).delete()
+    Page.objects.bulk_create(Page.of(site, page) for url, page in new.items() if page != old.get(url))
+    if before.missing or after.missing:
+        site.pages.update(missing_since=None)
+        for url, since in after.missing:
+            site.pages.filter(url=url).update(missing_since=since)

@@ -1,0 +1,80 @@
+"""Following and leaving sites."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from pubwatch import scan
+from pubwatch.crawl import canonical_url, page_key
+from pubwatch.errors import InputError
+from pubwatch.service.models import Citation, Page, Site, Subscription, User
+
+FIRST_USER = "me"
+
+
+@transaction.atomic
+def first_user() -> User:
+    return User.objects.order_by("id").first() or User.objects.create_user(FIRST_USER)
+
+
+@transaction.atomic
+def follow(user: User, typed: str, target: scan.Site, *, researcher: str = "", tags: Sequence[str] = ()) -> bool:
+    """Subscribe to a site, or change the subscription's options. True if it is a new one."""
+    options = {"external": target.external, "max_pages": target.max_pages}
+    site, _ = Site.objects.update_or_create(
+        url=target.url,
+        scope=target.scope or "",
+        defaults=options,
+        create_defaults=options | {"host": page_key(target.url).host, "due_at": timezone.now()},
+    )
+    subscription, is_new = Subscription.objects.get_or_create(user=user, site=site, defaults={"url": typed})
+    subscription.researcher = researcher or subscription.researcher
+    subscription.tags = sorted(set(tags)) or subscription.tags
+    subscription.save()
+    return is_new
+
+
+@transaction.atomic
+def unfollow(user: User, typed: str) -> None:
+    """Unsubscribe. A site that nobody follows loses its pages, but its publications keep their ids."""
+    for subscription in named(user, typed):
+        site = subscription.site
+        subscription.delete()
+        if not site.subscriptions.exists():
+            site.pages.all().delete()
+            site.has_baseline, site.checked_at, site.due_at, site.trouble = False, None, timezone.now(), ""
+            site.save()
+
+
+def named(user: User, typed: str) -> list[Subscription]:
+    """The user's subscriptions to a URL, with or without its scheme and last slash. There is one for each scope."""
+    url = canonical_url(typed)
+    subscriptions = followed(user)
+    exact = [subscription for subscription in subscriptions if subscription.site.url == url]
+    found = exact or [subscription for subscription in subscriptions if _bare(subscription.site.url) == _bare(url)]
+    if not found:
+        raise InputError(f"You do not watch {typed}: `pubwatch sites` lists the sites that you do.")
+    return found
+
+
+def followed(user: User) -> list[Subscription]:
+    return list(user.subscriptions.select_related("site").order_by("id"))
+
+
+def list_counts(user: User) -> dict[int, int]:
+    """How many lists each of the user's sites has, by the site's id."""
+    lists = Page.objects.filter(site__subscriptions__user=user).exclude(index="")
+    return dict(lists.values_list("site").annotate(Count("id")))
+
+
+def publication_counts(user: User) -> dict[int, int]:
+    """How many publications each of the user's sites lists, by the site's id."""
+    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
+    return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
+
+
+def _bare(url: str) -> tuple[str, str, str]:
+    key = page_key(url)
+    return key.host, key.path.rstrip("/"), key.query

@@ -1,0 +1,184 @@
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+from django.db import IntegrityError, connection
+from django.utils import timezone
+
+from pubwatch.scan import Site
+from pubwatch.service import checks, folder, models, subscriptions
+from pubwatch.service.codec import to_json
+from pubwatch.service.leasing import leased
+from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+
+THIS_YEAR = date.today().year
+
+
+def ids(user):
+    return {entry.citation.title: entry.id for entry in folder.entries(subscriptions.followed(user))}
+
+
+def test_the_first_check_is_silent_and_a_new_paper_is_told_once(watch, check, user):
+    site = watch(lab())
+    assert check() == []
+    assert set(ids(user)) == set(OLD)
+    site.pages |= lab(TITLES)
+    assert check() == [("new", NEW)]
+    assert check() == []
+
+
+def test_an_unchanged_site_is_only_asked_whether_it_changed(watch, check):
+    site = watch(lab())
+    check()
+    site.requests.clear()
+    assert check() == []
+    assert {request.status for request in site.requests if request.path != "/robots.txt"} == {304}
+
+
+def test_a_site_is_due_until_it_is_checked_and_again_by_the_next_night(watch, check):
+    watch(lab())
+    assert checks.due_sites().count() == 1
+    check()
+    assert not checks.due_sites()
+    assert models.Site.objects.get().due_at < timezone.now() + timedelta(hours=23)
+
+
+@pytest.mark.parametrize("path", ["/", "/papers.html"])
+@pytest.mark.parametrize("trouble", [500, 404, "", "<title>Log in</title><p>Prove that you are human."])
+def test_an_error_or_an_empty_page_never_replaces_good_state(watch, check, path, trouble):
+    site = watch(lab())
+    check()
+    site.pages[path] = trouble
+    assert check() == [("failing", None)]
+    assert check() == []
+    site.pages |= lab(TITLES)
+    assert check() == [("recovered", None), ("new", NEW)]
+
+
+def test_a_site_that_is_down_at_first_still_gets_a_silent_baseline(watch, check):
+    site = watch({"/": 500})
+    assert check() == [("failing", None)]
+    site.pages |= {"/": list_page(OLD, THIS_YEAR)}
+    assert check() == [("recovered", None)]
+
+
+def test_a_list_that_is_down_at_first_gets_a_silent_baseline_of_its_own(watch, check):
+    site = watch(lab() | {"/papers.html": 500})
+    check()
+    site.pages["/papers.html"] = list_page(OLD, THIS_YEAR)
+    assert check() == []
+    site.pages["/papers.html"] = list_page(TITLES, THIS_YEAR)
+    assert check() == [("new", NEW)]
+
+
+def test_one_failing_list_of_two_is_kept_until_it_returns(watch, check):
+    site = watch({"/": home_page("/all", "/best"), "/all": list_page(OLD, 2010), "/best": list_page(OLD[:4], 2010)})
+    check()
+    site.pages["/all"] = 500
+    assert check() == []
+    site.pages["/all"] = list_page(TITLES, 2010)
+    assert check() == [("new", NEW)]
+
+
+def test_a_list_that_stays_away_for_a_month_is_given_up(watch, check):
+    site = watch({"/": home_page("/all", "/best"), "/all": list_page(OLD), "/best": list_page(OLD[:4])})
+    check()
+    del site.pages["/all"]
+    check()
+    models.Page.objects.exclude(missing_since=None).update(missing_since=timezone.now() - timedelta(days=31))
+    assert check() == [("removed", OLD[4])]
+
+
+def test_a_list_that_moves_is_followed_and_keeps_its_ids(watch, check, user):
+    site = watch(lab())
+    check()
+    before = ids(user)
+    site.pages = {"/": home_page("/work.html"), "/work.html": list_page(OLD)}
+    assert check() == []
+    assert ids(user) == before
+    assert not models.Page.objects.filter(url=site.url("/papers.html"))
+
+
+@pytest.mark.parametrize(("year", "count"), [(THIS_YEAR, 3), (THIS_YEAR - 2, 0)])
+def test_a_page_reached_for_the_first_time_is_news_unless_it_is_an_archive(watch, check, year, count):
+    site = watch(lab(TITLES[:3]))
+    check()
+    site.pages |= {"/": home_page("/papers.html", "/more.html"), "/more.html": list_page(TITLES[3:], year)}
+    assert [kind for kind, _ in check()] == ["new"] * count
+
+
+def test_better_models_raise_no_alert_and_hide_no_new_paper(watch, check, user):
+    site = watch(lab())
+    check()
+    page = models.Page.objects.exclude(index="").get()
+    state = page.state
+    blocks = tuple(replace(block, citations=block.citations[2:]) for block in state.verdict.blocks)
+    page.data = to_json(
+        replace(state, content=None, models_version="old", verdict=replace(state.verdict, blocks=blocks))
+    )
+    page.save()
+    models.Citation.objects.filter(data__title__in=OLD[:2]).delete()
+    site.pages |= lab(TITLES)
+    assert check() == [("new", NEW)]
+    assert set(ids(user)) == set(TITLES)
+
+
+def test_an_unchanged_page_that_is_only_now_taken_for_a_list_raises_no_alert(watch, check, user):
+    watch({"/": list_page(OLD, THIS_YEAR)})
+    check()
+    page = models.Page.objects.get()
+    page.data |= {"models_version": "old", "verdict": {"index": None}}
+    page.index, page.content = "", None
+    page.save()
+    models.Citation.objects.all().delete()
+    assert check() == []
+    assert set(ids(user)) == set(OLD)
+
+
+def test_two_sites_that_list_one_paper_share_its_publication(watch, check, user):
+    first, second = watch(lab()), watch(lab())
+    check()
+    first.pages |= lab(TITLES)
+    second.pages |= lab(TITLES)
+    assert check() == [("new", NEW)] * 2
+    assert len(folder.entries(subscriptions.followed(user))) == len(TITLES)
+
+
+def test_a_site_that_is_removed_and_added_again_keeps_its_ids_and_starts_silently(watch, check, user):
+    site = watch(lab())
+    check()
+    before = ids(user)
+    subscriptions.unfollow(user, site.host)
+    assert not checks.due_sites(everything=True)
+    site.pages |= lab(TITLES)
+    subscriptions.follow(user, site.url(), Site(site.url()))
+    assert check() == []
+    assert ids(user).items() > before.items()
+
+
+def test_a_host_that_another_check_holds_is_left_alone(watch, check):
+    site = watch(lab())
+    with leased([site.host]):
+        check()
+    assert site.requests == []
+
+
+def test_a_result_under_a_lapsed_lease_is_dropped_and_found_next_time(watch, check):
+    site = watch(lab())
+    check()
+    site.pages |= lab(TITLES)
+    assert check(on_page=lambda *_: models.Lease.objects.update(expires_at=timezone.now())) == []
+    assert check() == [("new", NEW)]
+
+
+def test_a_result_is_committed_whole_or_not_at_all(watch, check):
+    site = watch(lab())
+    check()
+    site.pages |= lab(TITLES)
+    sql = connection.cursor().execute
+    sql("CREATE TRIGGER full_disk BEFORE UPDATE ON service_site BEGIN SELECT RAISE(ABORT, 'full'); END")
+    with pytest.raises(IntegrityError):
+        check()
+    sql("DROP TRIGGER full_disk")
+    assert not models.Event.objects.exists()
+    assert check() == [("new", NEW)]
