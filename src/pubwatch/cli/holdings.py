@@ -1,0 +1,91 @@
+"""What the database holds, as tables or records: the watched sites and their publications."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from pubwatch.cli import output
+from pubwatch.cli.cells import Cell, Column, Detailed
+from pubwatch.cli.citations import print_citations
+from pubwatch.cli.options import Format
+from pubwatch.formats import as_record
+from pubwatch.service.folder import Entry
+from pubwatch.service.models import Site, Subscription
+
+SITE_COLUMNS = (
+    Column("Site", 1),
+    Column("Lists", right=True),
+    Column("Papers", right=True),
+    Column("Last check"),
+    Column("State", 1),
+)
+
+
+def print_sites(
+    subscriptions: Sequence[Subscription], lists: Mapping[int, int], publications: Mapping[int, int], format: Format
+) -> None:
+    counted = [(each, lists.get(each.site_id, 0), publications.get(each.site_id, 0)) for each in subscriptions]
+    if format == "jsonl":
+        output.print_records(_site_record(*site) for site in counted)
+    else:
+        output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
+
+
+def print_entries(entries: Sequence[Entry], format: Format) -> None:
+    if format == "jsonl":
+        output.print_records(map(_entry_record, entries))
+    else:
+        print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
+
+
+def _site_record(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
+    site = subscription.site
+    return {
+        "site": subscription.url,
+        "url": site.url,
+        "scope": site.scope or None,
+        "researcher": subscription.researcher or None,
+        "tags": subscription.tags,
+        "state": _state(site, lists),
+        "trouble": site.trouble or None,
+        "lists": lists,
+        "publications": publications,
+        "checked_at": site.checked_at and _stamp(site.checked_at),
+        "due_at": _stamp(site.due_at),
+    }
+
+
+def _site_row(subscription: Subscription, lists: int, publications: int) -> list[Cell]:
+    site = subscription.site
+    details = [subscription.researcher, ", ".join(subscription.tags), site.scope and f"scope: {site.scope}"]
+    counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
+    checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
+    return [Detailed(subscription.url, details), *counts, checked, Detailed(_state(site, lists), [site.trouble])]
+
+
+def _state(site: Site, lists: int) -> str:
+    if site.trouble:
+        return "failing"
+    if not site.has_baseline:
+        return "not checked yet"
+    return "ok" if lists else "no list found"
+
+
+def _entry_record(entry: Entry) -> dict[str, object]:
+    return {
+        "id": str(entry.id),
+        **as_record(entry.citation),
+        "site": entry.subscription.url,
+        "researcher": entry.subscription.researcher or None,
+        "first_seen": _stamp(entry.first_seen),
+        "listed": entry.listed,
+    }
+
+
+def _origin(entry: Entry) -> str:
+    site = entry.subscription.researcher or entry.subscription.url
+    return f"{site}, first seen {entry.first_seen.astimezone():%Y-%m-%d}"
+
+
+def _stamp(time: datetime) -> str:
+    return time.isoformat(timespec="seconds")
