@@ -1,0 +1,37 @@
+# `make demo` and `make test` need only Python 3.11 or later. They install pinned versions into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: demo test install lock migrations
+
+demo: install
+	@$(BIN)/pubwatch demo
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q
+
+install: .venv/installed
+
+# After changing the dependencies in pyproject.toml. This target alone needs uv.
+lock:
+	PATH="$(BIN):$$PATH" uv pip compile pyproject.toml --group build --group dev --universal --python-version 3.11 \
+		--custom-compile-command "make lock" --no-annotate --quiet --output-file requirements.lock
+
+# After changing src/pubwatch/service/models.
+migrations: .venv/installed-dev
+	$(BIN)/django-admin makemigrations service --no-header --settings pubwatch.service.config
+	$(BIN)/ruff check --fix --quiet src/pubwatch/service/migrations
+	$(BIN)/ruff format src/pubwatch/service/migrations
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("pubwatch needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@echo "Installing pubwatch into .venv. This is needed only once."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(INSTALL) editables hatchling
+	@$(INSTALL) --no-build-isolation --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	@$(INSTALL) --requirement requirements.lock
+	@touch $@
