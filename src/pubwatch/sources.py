@@ -32,6 +32,8 @@ class Sources:
 
     def read(self, source: str | Path) -> Page:
         """A string that could be either a file or a URL without a scheme is the file, if there is one."""
+        if source == "":
+            raise InputError("An empty name is neither a URL nor a file.")
         if isinstance(source, str) and looks_like_url(source.strip()) and not os.path.lexists(source):
             response = self._fetch(canonical_url(source))
             return Page(response.body, self._base_url or response.url, response.content_type)

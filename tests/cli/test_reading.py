@@ -110,7 +110,8 @@ def test_scan_pages_shows_each_verdict_with_its_reasons(run, lab):
     assert [record["index"] for record in records] == [None, "dedicated", None]
     assert records[1]["blocks"] == [{"heading": "Journal articles", "publications": 5, "online": True}]
     table = run("scan", lab.url(), "--pages").out
-    assert all(record["url"] in table and record["reasons"][0] in table for record in records)
+    assert "dedicated       5  /papers.html\n" in table
+    assert all(record["reasons"][0] in table for record in records)
 
 
 def test_dead_links_and_a_spent_budget_are_warnings(run, lab):

@@ -1,9 +1,11 @@
 """`pubwatch scan`."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urljoin
 
 from cyclopts import Parameter
 
@@ -104,15 +106,17 @@ def _print_lists(citations: Sequence["Citation"]) -> None:
 
 
 def _print_pages(pages: Sequence["PageState"]) -> None:
+    """The title gives the entry page in full, so pages on its host are named by their paths."""
+    top = re.compile("^" + re.escape(urljoin(pages[0].url, "/")))
     rows = [
         [
             page.verdict.index or "no",
             len(page.verdict.citations) or "-",
-            Detailed(page.url, ["; ".join(page.verdict.reasons)]),
+            Detailed(top.sub("/", page.url), ["; ".join(page.verdict.reasons)]),
         ]
         for page in pages
     ]
-    output.print_table(PAGE_COLUMNS, rows)
+    output.print_table(PAGE_COLUMNS, rows, pages[0].url)
 
 
 def _page_record(page: "PageState") -> dict[str, object]:
