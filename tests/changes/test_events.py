@@ -190,6 +190,15 @@ def test_an_added_venue_taken_for_the_title_is_not_new():
     assert "new" not in dict(changes)
 
 
+def test_a_missed_item_that_is_found_when_its_title_is_repeated_is_not_new():
+    repeated = replace(TRACING, text=f"{TRACING.text} example.org/tracing-subglacial-channels-with-dye-part-i")
+    assert History(read=[SLIDING, DRAFT]).show([SLIDING, repeated, DRAFT]) == []
+
+
+def test_a_name_taken_for_a_title_is_not_new():
+    assert History().show([*OLD, paper("Ola", venue=None, authors=())]) == []
+
+
 def test_a_new_item_run_together_with_its_neighbour_is_new():
     joined = replace(FRESH, text=f"{FRESH.text} {DRAFT.text}")
     assert ("new", FRESH.title) in History().show([SLIDING, TRACING, FRESH, DRAFT], read=[SLIDING, TRACING, joined])

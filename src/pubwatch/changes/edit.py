@@ -18,6 +18,7 @@ from pubwatch.words import LIST_KINDS, kinds_in
 
 #: Kinds of heading under which a title is only mentioned.
 MENTION_KINDS = frozenset({"news", "talks", "teaching", "grants", "awards", "media", "projects", "software", "patents"})
+CONTEXT_LETTERS = 20
 
 
 class Place(Enum):
@@ -35,7 +36,8 @@ class Edit:
     """How often, and where, a site's lists print the given citations before and after an edit."""
 
     def __init__(self, before: Sequence[Page], after: Sequence[Page], citations: Iterable[Citation]) -> None:
-        phrases = list({letters(text) for citation in citations for text in (citation.title, citation.text)} - {""})
+        forms = ((letters(citation.title), letters(citation.text), _in_context(citation)) for citation in citations)
+        phrases = list({phrase for form in forms for phrase in form if phrase})
         self._before, self._after = _tally(before, phrases), _tally(after, phrases)
 
     def adds(self, citation: Citation) -> bool:
@@ -46,10 +48,13 @@ class Edit:
         # A talk that is given again, or taken for a paper this time, is still a talk.
         if _place(kinds_in("heading", citation.section or "")) is not Place.LIST:
             return False
-        # The very same item under a renamed or lost heading. Only work in progress graduates by moving.
-        item = self._before[letters(citation.text)]
-        if letters(citation.text) != letters(citation.title) and (item[Place.LIST] or item[Place.MENTION]):
-            return False
+        if context := _in_context(citation):
+            # The item was listed all along, and its title is now repeated in the news, a second list or a URL.
+            if self._before[context][Place.LIST]:
+                return False
+            # The very same item under a renamed or lost heading. Only work in progress graduates by moving.
+            if self._before[letters(citation.text)][Place.MENTION]:
+                return False
         # It was announced as news, given as a talk or part of a longer title, and now has an item of its own.
         return after.total() > before.total() or (after[Place.LIST] > 0 and not before[Place.LIST])
 
@@ -57,6 +62,15 @@ class Edit:
         """Whether the title left the pages, as opposed to the extractor missing it this time."""
         before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
         return not after or after.total() < before.total()
+
+
+def _in_context(citation: Citation) -> str:
+    """The letters of a title with those beside it in its item. Empty if the item is the title alone."""
+    title, text = letters(citation.title), letters(citation.text)
+    start = text.find(title)
+    if start < 0 or text == title:
+        return ""
+    return text[max(0, start - CONTEXT_LETTERS) : start + len(title) + CONTEXT_LETTERS]
 
 
 def _tally(pages: Sequence[Page], phrases: list[str]) -> Tally:

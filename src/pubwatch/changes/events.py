@@ -7,7 +7,7 @@ from typing import Literal
 
 from pubwatch.changes.copies import merge
 from pubwatch.changes.edit import Edit
-from pubwatch.changes.evidence import is_preprint, is_published
+from pubwatch.changes.evidence import is_preprint, is_published, is_scrap
 from pubwatch.changes.papers import Known, Paper, Papers
 from pubwatch.changes.retitling import join_retitled
 from pubwatch.changes.titles import is_respelling, letters
@@ -43,7 +43,7 @@ def compare(
     unmatched = (paper for paper in index.all if not (paper.known and paper.seen))
     edit = Edit(before, after, (citation for paper in unmatched for citation in (*paper.former, *paper.seen)))
     papers = join_retitled(index, edit.drops)
-    added = [paper for paper in papers if not paper.known and all(map(edit.adds, paper.seen))]
+    added = [paper for paper in papers if not paper.known and _is_added(paper, edit)]
     news = _news(added, known, {page.url for page in before}, today)
     return [
         _follow(paper.known, tuple(paper.seen), edit)
@@ -55,6 +55,10 @@ def compare(
 
 def _titled(citations: Sequence[Citation]) -> Iterable[Citation]:
     return (citation for citation in citations if letters(citation.title))
+
+
+def _is_added(paper: Paper, edit: Edit) -> bool:
+    return all(map(edit.adds, paper.seen)) and not all(map(is_scrap, paper.seen))
 
 
 def _news(added: list[Paper], known: Sequence[Known], kept_urls: set[str | None], today: date) -> set[Paper]:

@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz
 
-from pubwatch.changes.titles import is_generic, letters, words
+from pubwatch.changes.titles import is_bare, is_generic, letters, words
 from pubwatch.citations import Citation
 from pubwatch.words import kinds_in
 
@@ -16,6 +16,11 @@ def is_preprint(citation: Citation) -> bool:
 
 def is_published(citation: Citation) -> bool:
     return not is_preprint(citation) and citation.status != "to_appear"
+
+
+def is_scrap(citation: Citation) -> bool:
+    """Whether it is one word with no venue or link to back it: more likely a misread name or label than a paper."""
+    return is_bare(citation.title or "") and not citation.venue and not identifiers(citation)
 
 
 def years_differ(a: Citation, b: Citation) -> bool:
@@ -74,8 +79,8 @@ def are_namesakes(a: Citation, b: Citation) -> bool:
     if are_apart(a, b) or _pages_differ(a, b):
         return True
     # One field may simply be misread, so it parts only the barest titles.
-    is_bare = " " not in title and not (a.arxiv or b.arxiv)
-    return is_bare and (venues_differ(a, b) or years_differ(a, b) or not authors_agree(a, b))
+    differs = venues_differ(a, b) or years_differ(a, b) or not authors_agree(a, b)
+    return differs and is_bare(title) and not (a.arxiv or b.arxiv)
 
 
 def is_shared_paper(a: Citation, b: Citation) -> bool:

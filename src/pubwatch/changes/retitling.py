@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from pubwatch.changes.evidence import are_apart, authors_agree, identifiers, is_preprint
 from pubwatch.changes.papers import Paper, Papers
-from pubwatch.changes.titles import is_generic, is_sequel, letters, overlap
+from pubwatch.changes.titles import is_generic, is_sequel, letters, overlap, words
 from pubwatch.citations import Citation
 
 #: The share of word stems that a title keeps when it is reworded.
 REWORDED = 0.6
 #: How many letters a title may shift within its item when the rest of the item is edited.
 DRIFT = 30
+#: The share of its words that an edited item must keep, where its title is too short to know it by.
+KEPT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +92,12 @@ def _is_misread(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if not pair.is_unmatched or are_apart(old, new) or (pair.is_sequel and pair.overlap >= REWORDED):
         return False
+    old_words = set(words(old.text))
+    is_kept = len(old_words.intersection(words(new.text))) >= KEPT * len(old_words)
     for title in (old.title or "", new.title or ""):
         was_at, is_at = letters(old.text).find(letters(title)), letters(new.text).find(letters(title))
         # A title that shifted far belongs to a neighbour, which the extractor ran together with a new item.
-        if min(was_at, is_at) >= 0 and abs(is_at - was_at) <= DRIFT and not is_generic(title):
+        if min(was_at, is_at) >= 0 and abs(is_at - was_at) <= DRIFT and (is_kept or not is_generic(title)):
             return True
     return False
 

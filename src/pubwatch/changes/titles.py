@@ -34,6 +34,11 @@ def is_generic(title: str) -> bool:
     return sum(3 if letter >= "\u2e80" else 1 for letter in letters(title)) <= GENERIC_LETTERS
 
 
+def is_bare(title: str) -> bool:
+    """Whether a title is a single short word."""
+    return " " not in title and is_generic(title)
+
+
 def is_respelling(a: str, b: str) -> bool:
     """Whether two titles differ only in typos and filler words.
 
