@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: demo test install lock migrations
+.PHONY: demo test install models crossvalidate lock migrations
 
 demo: install
 	@$(BIN)/pubwatch demo
@@ -12,6 +12,15 @@ test: .venv/installed-dev
 	$(BIN)/python -m pytest -q
 
 install: .venv/installed
+
+# These two need the labelled corpus. docs/extraction.md describes them.
+CORPUS ?= ../shared/corpus
+
+models: .venv/installed-training
+	$(BIN)/python -m training --corpus $(CORPUS)
+
+crossvalidate: .venv/installed-training
+	$(BIN)/python -m training.crossvalidate --corpus $(CORPUS)
 
 # After changing the dependencies in pyproject.toml. This target alone needs uv.
 lock:
@@ -34,4 +43,8 @@ migrations: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	@$(INSTALL) --requirement requirements.lock
+	@touch $@
+
+.venv/installed-training: .venv/installed training/requirements.txt
+	@$(INSTALL) --requirement training/requirements.txt
 	@touch $@

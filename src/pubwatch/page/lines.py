@@ -106,6 +106,12 @@ def label_of(link: LexborNode) -> str:
     return " ".join(" ".join(filter(None, words)).split()) or " ".join(filter(None, icons))
 
 
+def plain_line(text: str) -> Line:
+    """Text that came from no page, as a line without markup."""
+    text = " ".join(INVISIBLE.sub("", text).split())
+    return Line(text, (Run(text),), (), (), 0, False, False, 0)
+
+
 def flatten(body: LexborNode) -> tuple[Line, ...]:
     return _Walk().run(body)
 

@@ -1,0 +1,5 @@
+"""The shipped models: loading their weights, and the few layers that run them."""
+
+from pubwatch.models.store import Weights, load, version
+
+__all__ = ["Weights", "load", "version"]

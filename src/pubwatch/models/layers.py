@@ -1,0 +1,91 @@
+"""The layers of the networks, in numpy. `training/networks.py` holds their trainable twins."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pubwatch.models.store import Weights
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.integer[Any]]
+
+
+def linear(weights: Weights, name: str, x: Floats) -> Floats:
+    y: Floats = x @ weights[f"{name}.weight"]
+    y += weights[f"{name}.bias"]
+    return y
+
+
+def relu(x: Floats) -> Floats:
+    np.maximum(x, 0, out=x)
+    return x
+
+
+def log_softmax(x: Floats) -> Floats:
+    x = x - x.max(axis=1, keepdims=True)
+    x -= np.log(np.exp(x).sum(axis=1, keepdims=True))
+    return x
+
+
+def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
+    """A vector for each token. Column 0 of `ids` is a word's hash, and the others are rows of the table of parts."""
+    known = weights["known"]
+    rows = np.minimum(np.searchsorted(known, ids[:, 0]), len(known) - 1)
+    rows = np.where(known[rows] == ids[:, 0], rows + 1, 0)
+    total = weights["words.weight"].take(rows, axis=0).astype(np.int16)
+    for column in range(1, ids.shape[1]):
+        total += weights["parts.weight"].take(ids[:, column], axis=0)
+    vectors = total.astype(np.float32) * weights["scale"]
+    return relu(linear(weights, "embedded", np.hstack([vectors, marks])))
+
+
+def convolve(weights: Weights, name: str, x: Floats, reach: int = 1, starts: Ints | None = None) -> Floats:
+    """Mix each row with those `reach` before and after it. With a reach of 1, nothing crosses a row in `starts`."""
+    before, own, after = np.split(weights[f"{name}.weight"], 3)
+    forward, backward = x[:-reach] @ before, x[reach:] @ after
+    if starts is not None:
+        forward[starts[1:] - 1] = backward[starts[1:] - 1] = 0
+    y: Floats = x @ own + weights[f"{name}.bias"]
+    y[reach:] += forward
+    y[:-reach] += backward
+    return relu(y)
+
+
+def group_means(x: Floats, groups: Ints) -> Floats:
+    """For each row, the mean of the rows in its group. Groups are numbered from 0 without gaps."""
+    sizes = np.bincount(groups)
+    sums = np.add.reduceat(x[np.argsort(groups, kind="stable")], np.cumsum(sizes) - sizes)
+    return (sums / sizes[:, None]).astype(np.float32)[groups]
+
+
+def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
+    """Run an LSTM each way over the sequences that begin at the rows `starts`, all of them in step."""
+    lengths = np.diff(starts, append=len(x))
+    longest_first = np.argsort(-lengths, kind="stable")
+    starts, lengths = starts[longest_first], lengths[longest_first]
+    step, sequence = np.divmod(
+        np.sort(np.concatenate([np.arange(n) * len(starts) + i for i, n in enumerate(lengths)])), len(starts)
+    )
+    rows = np.stack([starts[sequence] + step, starts[sequence] + lengths[sequence] - 1 - step])
+
+    # The weights of the three sigmoid gates are stored halved, since sigmoid(z) = (tanh(z / 2) + 1) / 2.
+    inputs = x[rows] @ weights["lstm.input"]
+    inputs += weights["lstm.bias"]
+    recurrent = weights["lstm.recurrent"]
+    size = recurrent.shape[1]
+    states = np.empty((2, len(x), size), np.float32)
+    hidden, cell, done = np.zeros((2, len(starts), size), np.float32), np.zeros((2, len(starts), size), np.float32), 0
+    for running in np.bincount(step).tolist():
+        gates = hidden[:, :running] @ recurrent
+        gates += inputs[:, done : done + running]
+        np.tanh(gates, out=gates)
+        opened = gates[..., : 3 * size] * np.float32(0.5)
+        opened += np.float32(0.5)
+        cell = opened[..., size : 2 * size] * cell[:, :running]
+        cell += opened[..., :size] * gates[..., 3 * size :]
+        hidden = np.multiply(opened[..., 2 * size :], np.tanh(cell), out=states[:, done : done + running])
+        done += running
+    result = np.empty((len(x), 2 * size), np.float32)
+    result[rows[0], :size], result[rows[1], size:] = states
+    return result

@@ -1,0 +1,59 @@
+"""Model files: plain arrays in `.npz` archives, which hold no code and carry their own checksums."""
+
+import hashlib
+import zipfile
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pubwatch.errors import ModelError
+from pubwatch.settings import Settings
+
+Weights = dict[str, NDArray[Any]]
+NAMES = ("segmenter", "tagger", "verdict")
+SHIPPED = Path(__file__).parent
+#: The packages whose code or words decide what is extracted from a page.
+EXTRACTING = ("words", "page", "models", "citations", "lists")
+
+
+def load(name: str) -> Weights:
+    return read(_folder() / f"{name}.npz")
+
+
+def version() -> str:
+    """A digest of all that extraction depends on. When it changes, kept pages must be read again."""
+    return _digest(_folder())
+
+
+def _folder() -> Path:
+    return Settings.from_environment().models or SHIPPED
+
+
+@cache
+def read(path: Path) -> Weights:
+    try:
+        with np.load(path) as archive:
+            arrays = {name: archive[name] for name in archive.files}
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise _unreadable(path) from error
+    return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in arrays.items()}
+
+
+@cache
+def _digest(folder: Path) -> str:
+    sources = [path for package in EXTRACTING for path in sorted((SHIPPED.parent / package).rglob("*"))]
+    digest = hashlib.sha256()
+    for path in [folder / f"{name}.npz" for name in NAMES] + [p for p in sources if p.suffix in (".py", ".toml")]:
+        try:
+            digest.update(path.read_bytes())
+        except OSError as error:
+            raise _unreadable(path) from error
+    return digest.hexdigest()[:16]
+
+
+def _unreadable(path: Path) -> ModelError:
+    return ModelError(f"The model {path} is missing or damaged: check PUBWATCH_MODELS, or install pubwatch again.")

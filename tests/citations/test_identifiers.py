@@ -1,0 +1,34 @@
+import pytest
+
+from pubwatch.citations.identifiers import find_arxiv, find_doi
+
+
+@pytest.mark.parametrize(
+    ("text", "urls", "doi"),
+    [
+        ("doi:10.5555/tide.2020.14.", [], "10.5555/tide.2020.14"),
+        ("(DOI 10.5555/S0140-67(20)301-5), 2020", [], "10.5555/S0140-67(20)301-5"),
+        ("[10.5555/abc]", [], "10.5555/abc"),
+        ("10.5555/abcPDF", ["https://doi.org/10.5555%2Fabc"], "10.5555/abc"),
+        ("", ["https://press.example/doi/10.5555/x.12/abstract;session=1"], "10.5555/x.12"),
+        ("", ["https://rxiv.example/content/10.1101/2020.01.02.123v2.full.pdf"], "10.1101/2020.01.02.123"),
+        ("Vol. 10.2/3", [], None),
+    ],
+)
+def test_a_doi_is_cut_from_what_surrounds_it(text, urls, doi):
+    assert find_doi(text, urls) == doi
+
+
+@pytest.mark.parametrize(
+    ("text", "urls", "number"),
+    [
+        ("arXiv:2101.00017v3 [cs.CL]", [], "2101.00017"),
+        ("arXiv preprint 0704.0001", [], "0704.0001"),
+        ("CoRR abs/1912.01234", [], "1912.01234"),
+        ("math.GT/0309136", [], "math/0309136"),
+        ("", ["https://arxiv.org/pdf/hep-th/9901001v2.pdf"], "hep-th/9901001"),
+        ("doi:10.5555/3411.44512", [], None),
+    ],
+)
+def test_arxiv_numbers_of_both_styles(text, urls, number):
+    assert find_arxiv(text, urls) == number

@@ -1,0 +1,1 @@
+"""Rebuilds every shipped model from a labelled corpus and generated pages."""

@@ -1,0 +1,260 @@
+"""The corpus gives each publication's fields, not where they stand. This finds their tokens and lines."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from rapidfuzz.fuzz import partial_ratio_alignment
+
+from pubwatch import words
+from pubwatch.citations.tagger import Tag
+from pubwatch.citations.tokens import tokenize
+from pubwatch.lists.headings import kinds_under, stacks
+from pubwatch.lists.layout import lay_out
+from pubwatch.lists.segmenter import Role
+from pubwatch.page import Page, Style
+from training.examples import ANY_ROLE, ANY_TAG, Example, one_of, roles_of, tokens_of
+
+#: What a token of an item may be when it is in none of the labelled fields.
+UNLABELLED = one_of(Tag.OTHER, Tag.DATE, Tag.PAGES, Tag.VOLUME, Tag.PUBLISHER, Tag.EDITOR, Tag.PLACE)
+NO_PAPERS = frozenset({"talks", "news", "grants", "awards", "teaching", "people", "patents", "media", "references"})
+BIBTEX_LINE = re.compile(r"@\w+\s*\{|\w+\s*=\s*[{\"\d]|\}$")
+INSTITUTION = re.compile(r"(?i)univ|institut|press|verlag|publish|springer|routledge|大学|出版")
+FARTHEST_LINE = 6
+LONGEST_NOTE = 220
+
+
+@cache
+def key(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
+
+
+@dataclass
+class _Found:
+    labels: dict[str, Any]
+    title: range
+    names: list[range] = field(default_factory=list)
+    others: dict[Tag, range] = field(default_factory=dict)
+    is_whole: bool = True
+
+    def spans(self) -> list[range]:
+        return [self.title, *self.names, *self.others.values()]
+
+
+def align(page: Page, labels: dict[str, Any]) -> Example:
+    """A page with its publications labelled, or with none if `labels` lists none."""
+    return _Aligner(page).example(labels.get("publications", []), labels.get("optional", []))
+
+
+class _Aligner:
+    def __init__(self, page: Page) -> None:
+        self.lines, self.tokens, self.layout = page.lines, tokenize(page.lines), lay_out(page)
+        keys = [key(piece) for piece in self.tokens.pieces]
+        self.text, self.offsets = "".join(keys), np.cumsum([0, *map(len, keys)]).tolist()
+        self.line_of = np.repeat(np.arange(len(self.lines)), np.diff(self.tokens.line_starts)).tolist()
+        self.kinds = [kinds_under(stack) for stack in stacks(self.layout.headings)]
+        self.tags = np.full(len(keys), one_of(Tag.PROSE), np.int32)
+        self.roles = np.full(len(self.lines), one_of(Role.OUTSIDE))
+
+    def example(self, publications: list[dict[str, Any]], optional: list[str]) -> Example:
+        found = self.place_titles(publications)
+        self.place_fields(found)
+        for title in [*optional, *(publication["title"] for publication in publications)]:
+            for span in self.find(title):
+                if not any(span.start in item.title for item in found):
+                    self.excuse(self.line_of[span.start])
+        cores = [self.core(item) for item in found]
+        spans = []
+        for number, (item, core) in enumerate(zip(found, cores, strict=True)):
+            before = cores[number - 1][-1] if number else -1
+            after = cores[number + 1][0] if number + 1 < len(cores) else len(self.lines)
+            if before >= core[0] or after <= core[-1]:  # two items share a line
+                self.ignore(core)
+                continue
+            cited = self.label_lines(item, core, before, after)
+            self.label_tokens(item, cited)
+            if item.is_whole:
+                spans.append(tokens_of(self.tokens.line_starts, cited))
+        layout = replace(self.layout, headings=[])
+        return Example(
+            self.tokens.ids, self.tokens.marks, self.tags, self.tokens.line_starts, layout, self.roles, spans
+        )
+
+    def find(self, wanted: str, within: range | None = None) -> list[range]:
+        """Every stretch of whole tokens that spells `wanted`."""
+        letters, found = key(wanted), []
+        at, stop = (
+            (self.offsets[within.start], self.offsets[within.stop]) if within is not None else (0, len(self.text))
+        )
+        while letters and (at := self.text.find(letters, at, stop)) >= 0:
+            first, last = bisect_right(self.offsets, at) - 1, bisect_left(self.offsets, at + len(letters))
+            if self.offsets[first] == at and self.offsets[last] == at + len(letters):
+                found.append(range(first, last))
+            at += 1
+        return found
+
+    def find_roughly(self, title: str) -> list[range]:
+        best = partial_ratio_alignment(key(title), self.text, score_cutoff=85)
+        if best is None:
+            return []
+        return [range(bisect_right(self.offsets, best.dest_start) - 1, bisect_left(self.offsets, best.dest_end))]
+
+    def place_titles(self, publications: list[dict[str, Any]]) -> list[_Found]:
+        """One place for each title: the best-scoring chain in page order, then whatever is left."""
+        places = [self.find(p["title"]) or self.find_roughly(p["title"]) for p in publications]
+        chains: list[tuple[float, int, dict[int, range]]] = [(0, 0, {})]
+        for number, spans in enumerate(places):
+            grown = []
+            for span in spans:
+                score, _, chain = max((c for c in chains if c[1] <= span.start), key=lambda c: c[0])
+                grown.append((score + self.fitness(publications[number], span), span.stop, chain | {number: span}))
+            chains += grown
+        chosen = max(chains, key=lambda c: c[0])[2]
+        for number, spans in enumerate(places):
+            free = [s for s in spans if all(s.stop <= t.start or t.stop <= s.start for t in chosen.values())]
+            if number not in chosen and free:
+                chosen[number] = max(free, key=lambda span: self.fitness(publications[number], span))
+        return sorted((_Found(publications[n], span) for n, span in chosen.items()), key=lambda item: item.title.start)
+
+    def fitness(self, publication: dict[str, Any], span: range) -> float:
+        number = self.line_of[span.start]
+        near = self.text[max(0, self.offsets[span.start] - 200) : self.offsets[span.stop] + 300]
+        score = 3.0 + sum(key(text or "?") in near for text in (*publication["authors"][-1:], publication["venue"])) / 2
+        score -= 2 * bool(BIBTEX_LINE.match(self.lines[number].text)) + bool(self.kinds[number] & NO_PAPERS)
+        score -= bool(self.lines[number].runs[0].style & (Style.HIDDEN | Style.CHROME))
+        return score + len(publication["title"]) / len(self.lines[number].text) / 4
+
+    def place_fields(self, found: list[_Found]) -> None:
+        """Find each field between the neighbouring titles. Ties go to the side on which the page usually has it."""
+        starts = self.tokens.line_starts
+        for name in ("authors", "venue", "pages", "year"):
+            options = []
+            for number, item in enumerate(found):
+                line = self.line_of[item.title.start]
+                low = max(span.stop for span in found[number - 1].spans()) if number else 0
+                high = min(s.start for s in found[number + 1].spans()) if found[number + 1 :] else len(self.line_of)
+                low = max(low, starts[max(0, line - FARTHEST_LINE)])
+                high = min(high, starts[min(len(self.lines), line + FARTHEST_LINE + 1)])
+                options.append(self.options(item, name, range(min(low, item.title.start), max(high, item.title.stop))))
+            sides = [{o[0].start > item.title.start for o in some} for item, some in zip(found, options, strict=True)]
+            usually_after = sum(True in side for side in sides) >= sum(False in side for side in sides)
+            for item, some in zip(found, options, strict=True):
+                if not some:
+                    item.is_whole &= name != "authors" or not item.labels[name]
+                    continue
+                best = min(some, key=lambda option: self.cost(item, option, usually_after))
+                if name == "authors":
+                    item.names = best
+                else:
+                    item.others[Tag[name.upper()]] = best[0]
+
+    def options(self, item: _Found, name: str, within: range) -> list[list[range]]:
+        value = item.labels[name]
+        if not value:
+            return []
+        texts = value if name == "authors" else [str(value)]
+        options = []
+        for first in self.find(texts[0], within):
+            option = [first]
+            for text in texts[1:]:
+                option += self.find(text, range(option[-1].stop, min(within.stop, option[-1].stop + 30)))[:1]
+            line = self.line_of[first.start]
+            heading, own = self.layout.headings[line], self.line_of[item.title.start]
+            is_heading = heading and heading.is_date and line != own and self.layout.boundaries[line + 1 :][:1].size
+            is_heading = is_heading and line < own and self.lines[line].tags[-1][:2] not in ("td", "dt")
+            taken = any(a.start < b.stop and b.start < a.stop for a in option for b in item.spans())
+            if len(option) == len(texts) and not taken and not is_heading:
+                options.append(option)
+        if name == "year":  # a year is not worth stretching the item across a boundary stronger than its own
+            core = self.core(item)
+            limit = max(self.layout.boundaries[core[0]], self.layout.boundaries[(core[-1] + 1) % len(self.lines)])
+            lines = [self.line_of[option[0].start] for option in options]
+            options = [o for o, n in zip(options, lines, strict=True) if n in core or self.between(n, core[0]) < limit]
+        return options
+
+    def between(self, one: int, other: int) -> int:
+        """The strongest boundary between two lines."""
+        return int(self.layout.boundaries[min(one, other) + 1 : max(one, other) + 1].max(initial=-9999))
+
+    def cost(self, item: _Found, option: list[range], usually_after: bool) -> tuple[int, bool, int]:
+        start = option[0].start
+        line, core = self.line_of[start], self.core(item)
+        strength = -9999 if line in core else self.between(line, self.line_of[item.title.start])
+        return strength, (start > item.title.start) != usually_after, abs(start - item.title.start)
+
+    def core(self, item: _Found) -> range:
+        spans = item.spans()
+        return range(self.line_of[min(s.start for s in spans)], self.line_of[max(s.stop for s in spans) - 1] + 1)
+
+    def excuse(self, line: int) -> None:
+        """An optional or repeated title may be returned or not, unless its heading says that it is no paper."""
+        if self.kinds[line] & NO_PAPERS and not self.kinds[line] & words.LIST_KINDS:
+            return
+        self.ignore(range(max(0, line - 2), min(len(self.lines), line + 5)))
+
+    def ignore(self, lines: range) -> None:
+        self.roles[lines] = ANY_ROLE
+        self.tags[tokens_of(self.tokens.line_starts, list(lines))] = ANY_TAG
+
+    def label_lines(self, item: _Found, core: range, before: int, after: int) -> list[int]:
+        """Label the core and the lines that follow it, and return those that the tagger reads."""
+        title = self.line_of[item.title.start]
+        self.roles[core] = roles_of(core[0], title, core[-1])
+        field_lines = {self.line_of[at] for span in item.spans() for at in (span.start, span.stop - 1)}
+        limit = self.between(core[-1], after) if after < len(self.lines) else self.between(before, core[0])
+        cited, is_inside, is_open = [n for n in core if n <= title], True, True
+        for number in range(title + 1, min(after, core.stop + 40)):
+            line = self.lines[number]
+            if number in core:
+                is_inside = True
+            else:
+                is_inside &= self.layout.boundaries[number] < limit
+                heading = self.layout.headings[number]
+                is_open &= is_inside or not (heading and (line.heading or heading.is_date or heading.kinds))
+                is_open &= self.layout.boundaries[number] <= limit and number < core.stop + 6
+            is_aside = number not in field_lines and (len(line.text) > LONGEST_NOTE or BIBTEX_LINE.match(line.text))
+            role = one_of(Role.ASIDE) if is_aside else one_of(Role.REST, Role.ASIDE)
+            if number in field_lines or not (line.text.strip("\ufffc ") and not self.is_links(number)):
+                role = one_of(Role.REST)
+            if is_inside:
+                self.roles[number] = role
+                cited += [number] * (not is_aside)
+            elif is_open and self.roles[number] != ANY_ROLE:
+                self.roles[number] = role | one_of(Role.OUTSIDE)
+            if is_inside or is_open:
+                self.tags[tokens_of(self.tokens.line_starts, [number])] |= UNLABELLED
+        return cited
+
+    def is_links(self, number: int) -> bool:
+        return all(run.href or not key(run.text) for run in self.lines[number].runs)
+
+    def label_tokens(self, item: _Found, cited: Sequence[int]) -> None:
+        at = tokens_of(self.tokens.line_starts, list(cited))
+        is_lost = not item.is_whole or (item.labels["venue"] and Tag.VENUE not in item.others)
+        self.tags[at] = UNLABELLED | (one_of(Tag.VENUE_START, Tag.VENUE) if is_lost else 0)
+        if not item.is_whole:
+            self.tags[at] = ANY_TAG
+        for name, following in zip(item.names, item.names[1:], strict=False):
+            self.tags[name.stop : following.start] = one_of(Tag.BETWEEN_NAMES, Tag.OTHER)
+        for name in item.names:
+            self.label(name, Tag.NAME_START, Tag.NAME)
+            if self.tokens.pieces[name.stop : name.stop + 1] == ["."]:
+                self.tags[name.stop] |= one_of(Tag.NAME)
+        self.label(item.title, Tag.TITLE_START, Tag.TITLE)
+        for tag, span in item.others.items():
+            self.label(span, Tag.VENUE_START if tag == Tag.VENUE else tag, tag)
+            if tag == Tag.VENUE and INSTITUTION.search(item.labels["venue"]):
+                self.tags[span] |= one_of(Tag.PUBLISHER)
+        year = str(item.labels["year"])
+        for index in at:
+            if self.tokens.pieces[index].strip() in (year, year[2:]) and index not in item.title:
+                self.tags[index] |= one_of(Tag.YEAR)
+
+    def label(self, span: range, first: Tag, rest: Tag) -> None:
+        self.tags[span] = one_of(rest)
+        self.tags[span.start] = one_of(first)

@@ -1,0 +1,105 @@
+"""Runs the stages of training, two at a time, and keeps each one's result in a work folder."""
+
+import argparse
+import multiprocessing
+import os
+import pickle
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from training import corpus, recipe, twins, verdicts
+
+NETWORKS = {
+    "tagger": (recipe.pretrain_tagger, recipe.tune_tagger),
+    "segmenter": (recipe.pretrain_segmenter, recipe.tune_segmenter),
+}
+
+
+@dataclass(frozen=True)
+class Build:
+    corpus: Path
+    work: Path
+
+    @staticmethod
+    def add_arguments(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), help="the labelled corpus")
+        parser.add_argument("--work", type=Path, default=Path("build/training"), help="where stages keep their results")
+        parser.add_argument("--resume", action="store_true", help="keep the stages that are already there")
+
+    @classmethod
+    def from_arguments(cls, arguments: argparse.Namespace) -> "Build":
+        if not (arguments.corpus / "labels").is_dir():
+            sys.exit(f"{arguments.corpus} is no corpus: it has no labels folder.")
+        stages = arguments.work.resolve() / "stages"
+        if not arguments.resume and stages.exists():
+            shutil.rmtree(stages)
+        stages.mkdir(parents=True, exist_ok=True)
+        return cls(arguments.corpus.resolve(), stages)
+
+    def models(self, folds: Iterable[int | None]) -> list[Path]:
+        """For each fold, a folder of models that have not seen its sites. The fold None leaves no site out."""
+        folds = list(folds)
+        in_parallel([(self.generated,), (self.sites,)])
+        in_parallel([(self.pretrained, name) for name in NETWORKS])
+        in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in folds])
+        in_parallel([(self.fit_verdict, fold) for fold in folds])
+        return [self.folder(fold) for fold in folds]
+
+    def folder(self, fold: int | None) -> Path:
+        folder = self.work / ("all" if fold is None else f"fold-{fold}")
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def generated(self) -> recipe.Generated:
+        return self._kept("generated", lambda: recipe.generate(self.corpus))
+
+    def sites(self) -> list:
+        return self._kept("sites", lambda: recipe.label_sites(self.corpus))
+
+    def pretrained(self, name: str) -> Any:
+        return self._kept(name, lambda: NETWORKS[name][0](self.generated()))
+
+    def tune(self, name: str, fold: int | None) -> None:
+        if (file := self.folder(fold) / f"{name}.npz").exists():
+            return
+        network, data = self.pretrained(name), self.generated()
+        NETWORKS[name][1](network, data, [(site, page) for site, page in self.sites() if corpus.fold_of(site) != fold])
+        np.savez(file, **network.export())
+        twins.check(network, file, data.pages[0])
+
+    def fit_verdict(self, fold: int | None) -> None:
+        if not (file := self.folder(fold) / "verdict.npz").exists():
+            os.environ["PUBWATCH_MODELS"] = str(self.folder(fold))
+            pages = [page for page in corpus.labelled_pages(self.corpus) if corpus.fold_of(page.site) != fold]
+            np.savez(file, **verdicts.fit(pages))
+
+    def _kept(self, name: str, make: Callable[[], Any]) -> Any:
+        file = self.work / f"{name}.pickle"
+        if file.exists():
+            return pickle.loads(file.read_bytes())
+        file.write_bytes(pickle.dumps(result := make()))
+        return result
+
+
+def in_parallel(calls: list[tuple]) -> None:
+    """Each call gets one thread: that is faster than sharing them, and gives the same result on every run."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(_run, calls))
+
+
+def _run(call: tuple) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    started = time.process_time()
+    call[0](*call[1:])
+    print(call[0].__name__, *call[1:], f"took {time.process_time() - started:.0f} s", file=sys.stderr)

@@ -1,0 +1,92 @@
+"""Score the command line on sites that its models have not seen: python -m training.crossvalidate"""
+
+import argparse
+import importlib
+import os
+import shlex
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import fmean
+from types import ModuleType
+from unittest.mock import patch
+
+from training.build import Build
+from training.corpus import FOLDS, UNSEEN_REFERENCES, fold_of
+
+SUITES = ("extract", "parse", "scan", "alerts")
+Figures = dict[str, float]
+
+
+class Folds:
+    """Runs the corpus's scorer once for each fold, and pools what it counted."""
+
+    def __init__(self, corpus: Path, models: list[Path], *, misses: bool) -> None:
+        sys.path.insert(0, str(corpus.parent / "tools"))
+        self.score: ModuleType = importlib.import_module("score")
+        self.corpus, self.models, self.misses = corpus, models, misses
+
+    def extract(self) -> dict[str, Figures]:
+        rows, score_page = defaultdict(list), self.score.Scorer.score_page
+
+        def keep(scorer: object, name: str, page: dict, found: list[dict]) -> Figures:
+            row = score_page(scorer, name, page, found)
+            rows["extract"].append(row)
+            if languages[name.partition("/")[0]] != "en":
+                rows["extract, sites not in English"].append(row)
+            return row
+
+        languages = {site.name: site.labels["language"] for site in self.score.load_sites(self.corpus)}
+        with patch.object(self.score.Scorer, "score_page", keep):
+            self._each_fold("extract", "labels")
+        return {name: {"lists": len(some)} | _means(some) for name, some in rows.items()}
+
+    def parse(self) -> dict[str, Figures]:
+        return {"parse": _means([self._run("parse", models, [UNSEEN_REFERENCES]) for models in self.models])}
+
+    def scan(self) -> dict[str, Figures]:
+        count = self._counts("scan", "labels")
+        return {"scan": self.score.detection(count) | {"type": count["type"] / count["right"]}}
+
+    def alerts(self) -> dict[str, Figures]:
+        count = self._counts("alerts", "history")
+        return {"alerts": self.score.detection(count) | {"silent": count["silent"] / count["quiet"]}}
+
+    def _counts(self, suite: str, folder: str) -> Counter[str]:
+        with patch.object(self.score, "detection", wraps=self.score.detection) as detection:
+            self._each_fold(suite, folder)
+        return sum((call.args[0] for call in detection.call_args_list), Counter())
+
+    def _each_fold(self, suite: str, folder: str) -> None:
+        for fold, models in enumerate(self.models):
+            if names := [file.stem for file in (self.corpus / folder).glob("*.json") if fold_of(file.stem) == fold]:
+                self._run(suite, models, names)
+
+    def _run(self, suite: str, models: Path, only: list[str]) -> Figures:
+        command = shlex.join([sys.executable, "-m", "pubwatch"])
+        arguments = argparse.Namespace(command=command, corpus=self.corpus, only=only, misses=self.misses)
+        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, PUBWATCH_MODELS=str(models)):
+            return getattr(self.score.Scorer(arguments, Path(home)), suite)()
+
+
+def _means(rows: list[Figures]) -> Figures:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: fmean(row[name] for row in rows if name in row) for name in names}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.crossvalidate", description=__doc__)
+    parser.add_argument("--suites", nargs="+", choices=SUITES, default=SUITES)
+    parser.add_argument("--misses", action="store_true", help="print every error")
+    Build.add_arguments(parser)
+    arguments = parser.parse_args()
+    build = Build.from_arguments(arguments)
+    folds = Folds(build.corpus, build.models(range(FOLDS)), misses=arguments.misses)
+    for suite in arguments.suites:
+        for name, figures in getattr(folds, suite)().items():
+            print(f"{name}:", *(f"{figure}={round(value, 3)}" for figure, value in figures.items()), flush=True)
+
+
+if __name__ == "__main__":
+    main()

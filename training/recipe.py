@@ -1,0 +1,116 @@
+"""What each network learns from. Pretraining sees no site, so every fold of a cross-validation can share it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from training import corpus, fit
+from training.align import align
+from training.examples import Example, Item
+from training.networks import Segmenter, Tagger
+from training.synthetic import marked, pages, references
+from training.synthetic.content import Stock
+from training.synthetic.dice import Dice
+
+SEED = 1
+SYNTHETIC_PAGES = 8000
+#: Pages that are no list still cite a paper now and then, so they count for less.
+NO_LIST_WEIGHT = 0.3
+LONGEST_NO_LIST = 4000  # tokens
+MOST_ITEMS = 50  # of one page in one epoch
+
+
+@dataclass(frozen=True)
+class Generated:
+    """All that needs no labelled site."""
+
+    pages: list[Example]
+    plain: list[Item]  # items of those pages without their markup
+    references: list[Item]
+
+
+def generate(folder: Path) -> Generated:
+    real, dice = corpus.references(folder), Dice(SEED)
+    stock, examples, plain = Stock(real), [], []
+    for seed in range(SYNTHETIC_PAGES):
+        head, body = pages.page(stock, seed)
+        examples.append(marked.page_example(head, body))
+        items = re.findall(f"{marked.BEGIN}(.*?){marked.END}", body)[:2]
+        plain += [marked.plain_item(re.sub(r"<(br|/?(p|div|h\d|li|dd|td))\b[^>]*>", " ", item)) for item in items]
+    strings = [references.as_listed(dice, segments) for segments in real * 2]
+    return Generated(examples, plain, [marked.plain_item(html) for html in strings if marked.shown(html).strip()])
+
+
+def label_sites(folder: Path) -> list[tuple[str, Example]]:
+    """The corpus pages whose lines are known: the labelled lists, and the pages that are no list."""
+    found = []
+    for page in corpus.labelled_pages(folder):
+        if (page.labels.get("publications") or page.labels["index"] == "no") and (parsed := page.read()).lines:
+            example = align(parsed, page.labels)
+            if example.spans or len(example.ids) < LONGEST_NO_LIST:
+                found.append((page.site, example))
+    return found
+
+
+def pretrain_tagger(data: Generated) -> Tagger:
+    random = _seed()
+    items = [item for page in data.pages for item in page.items()] + data.plain + data.references
+    tagger = Tagger(_vocabulary(data))
+    fit.fit(tagger, fit.item_batches(items, random), fit.item_loss, 3e-3)
+    return tagger
+
+
+def pretrain_segmenter(data: Generated) -> Segmenter:
+    random = _seed()
+    segmenter = Segmenter(_vocabulary(data), data.pages[0].layout.features.shape[1])
+    batches = fit.page_batches([(page, 1) for page in data.pages], random)
+    fit.fit(segmenter, batches, fit.page_loss, 2e-3)
+    return segmenter
+
+
+def tune_tagger(tagger: Tagger, data: Generated, sites: Sequence[tuple[str, Example]]) -> None:
+    random, batches = _seed(), []
+    lists = [page.items() for _, page in sites if page.spans]
+    tagger.learn_words(_shared_words((site, page) for site, page in sites if page.spans))
+    for _ in range(4):
+        items = [item for listed in lists for item in _sample(listed * 2, MOST_ITEMS, random)]
+        synthetic = [item for page in _sample(data.pages, 250, random) for item in page.items()]
+        batches += fit.item_batches(items + synthetic + _sample(data.references, 2000, random), random)
+    fit.fit(tagger, batches, fit.item_loss, 1e-3)
+
+
+def tune_segmenter(segmenter: Segmenter, data: Generated, sites: Sequence[tuple[str, Example]]) -> None:
+    random, batches = _seed(), []
+    lists = [(page, 1.0) for _, page in sites if page.spans]
+    others = [(page, NO_LIST_WEIGHT) for _, page in sites if not page.spans]
+    segmenter.learn_words(_shared_words(sites))
+    for _ in range(5):
+        synthetic = [(page, 0.5) for page in _sample(data.pages, 250, random)]
+        batches += fit.page_batches(lists + synthetic + _sample(others, 300, random), random)
+    fit.fit(segmenter, batches, fit.page_loss, 7e-4)
+
+
+def _seed() -> np.random.Generator:
+    torch.manual_seed(SEED)
+    return np.random.default_rng(SEED)
+
+
+def _sample(population: Sequence, size: int, random: np.random.Generator) -> list:
+    return [population[index] for index in random.permutation(len(population))[:size]]
+
+
+def _vocabulary(data: Generated) -> np.ndarray:
+    """Words common enough to learn something about."""
+    hashes, counts = np.unique(np.concatenate([x.ids[:, 0] for x in data.pages + data.references]), return_counts=True)
+    return hashes[counts >= 12]
+
+
+def _shared_words(sites: Iterable[tuple[str, Example]]) -> np.ndarray:
+    """Words that several sites use. A word of one site would only teach the network that site."""
+    counts = Counter(word for _, word in {(site, word) for site, page in sites for word in page.ids[:, 0].tolist()})
+    return np.array([word for word, count in counts.items() if count >= 3], np.uint32)

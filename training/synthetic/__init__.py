@@ -1,0 +1,1 @@
+"""Invented pages whose every token carries its label."""

@@ -1,0 +1,177 @@
+"""Whole invented pages: lists of papers among everything else that researchers' sites hold."""
+
+from training.synthetic import markup
+from training.synthetic.content import Content, Paper, Stock, capital
+from training.synthetic.dice import Dice
+from training.synthetic.items import MANY_LINES, ONE_LINE, Extras, ItemStyle
+from training.synthetic.layouts import ListStyle
+from training.synthetic.marked import aside, text, unmarked
+
+LANGUAGES = {"en": 66, "ja": 14, "zh": 5, "ko": 2.5, "ru": 2.5, "de": 3, "fr": 2, "es": 1.5, "pt": 1.5, "it": 1}
+KINDS = {"article": 10, "conference": 6, "preprint": 2.5, "chapter": 1.5, "book": 0.8, "thesis": 0.5, "report": 0.4}
+OTHER_SECTIONS = ("talks", "talks", "news", "news", "grants", "awards", "teaching", "people", "career", "service")
+OTHER_SECTIONS += ("software", "media", "patents", "projects", "references")
+#: Sections whose entries are often printed exactly as the papers are.
+LOOK_ALIKES = {
+    "talks": 0.6,
+    "patents": 0.4,
+    "references": 1,
+    "people": 0.2,
+    "grants": 0.2,
+    "media": 0.2,
+    "awards": 0.15,
+}
+NUMBERS = {"": 24, "[{}] ": 2, "{}. ": 3, "({}) ": 0.4, "{}) ": 0.4, "[J{}] ": 0.4, "• ": 0.7, "- ": 0.4}
+
+
+def page(stock: Stock, seed: int) -> tuple[str, str]:
+    """The head and the marked body of one page."""
+    return _Site(Dice(seed), stock).page()
+
+
+class _Site:
+    def __init__(self, dice: Dice, stock: Stock) -> None:
+        self.dice, self.language = dice, dice.pick(LANGUAGES)
+        self.content = Content(dice, stock, self.language)
+        self.native_share = dice.of(0.3, 0.6, 0.9, 1)
+        self.level, self.heading_case = dice.randint(1, 4), dice.of(capital, capital, str.title, str.title, str.upper)
+        self.heading_form = dice.pick({"h": 14, "<p><b>{}</b></p>": 3, "<div>{}</div>": 1.5, "<br><b>{}</b><br>": 1})
+        self.grouping = dice.pick({"none": 4, "year": 4, "kind": 4, "topic": 1, "kind and year": 0.7})
+        self.year = dice.randint(1998, 2027)
+        self.kinds = {kind: weight * dice.random() ** 2 for kind, weight in KINDS.items()}
+        self.extras = Extras(self.content)
+        self.restyle()
+
+    def restyle(self) -> None:
+        dice = self.dice
+        self.many_lines = dice.chance(0.45)
+        self.layout = ListStyle(dice, many_lines=self.many_lines)
+        order = dice.pick(MANY_LINES if self.many_lines else ONE_LINE)
+        dated = "year" not in self.grouping or dice.chance(0.65)
+        self.styles = {tongue: ItemStyle(self.content, tongue, order, dated=dated) for tongue in ("en", self.language)}
+        self.drift, self.number = dice.of(0, 0, 0, 0.1, 0.4), dice.pick(NUMBERS)
+        self.links_at = dice.pick({"end": 5, "line": 6 if self.many_lines else 1.5, "first": self.many_lines * 1.5})
+        self.abstracts, self.bibtex = dice.rate(0.3 if self.many_lines else 0.08), dice.rate(0.05)
+        self.abstract_form = dice.of("{}", "{}", "Abstract: {}", "<i>{}</i>", '<span class="abstract hidden">{}</span>')
+        self.side = dice.of("", "picture", "picture", "number", "badge", "linked picture")
+
+    def page(self) -> tuple[str, str]:
+        dice, content = self.dice, self.content
+        sort = dice.pick({"dedicated": 5, "mixed": 3.5, "none": 1.5})
+        name = text(content.full_name(self.language))
+        others = [self.other_section() for _ in range(dice.randint(1, 5) if sort != "dedicated" else dice.of(0, 0, 1))]
+        if sort == "dedicated":
+            sections = [self.papers(dice.randint(3, 22), is_named=dice.chance(0.85)), *others]
+        else:
+            sections = others + [self.papers(dice.randint(1, 12), is_named=True)] * (sort == "mixed")
+            dice.shuffle(sections)
+            sections.insert(0, f"<h1>{name}</h1>" + self.prose(3))
+        around = dice.of("{}", "{}", "<section>{}</section>", "<div><div>{}</div></div>")
+        body = "".join(around.format(section) for section in sections)
+        footer = dice.of("<footer>{}</footer>", "<hr><p>{}</p>", "<div>{}</div>").format(
+            text(content.sentence("intros"))
+        )
+        title = self.heading_text("publications") + " | " if sort == "dedicated" and dice.chance(0.7) else ""
+        body = dice.of("{}", "<main>{}</main>", "<div><div>{}</div></div>").format(body)
+        return f"<title>{title}{name}</title>", self.menu() + body + footer * dice.chance(0.7)
+
+    def menu(self) -> str:
+        entries = [
+            markup.link(self.dice, text(self.content.sentence("menu")), "other") for _ in range(self.dice.randint(0, 7))
+        ]
+        listed = "<ul>" + "".join(f"<li>{entry}</li>" for entry in entries) + "</ul>"
+        return self.dice.of(f"<nav>{listed}</nav>", listed, f"<p>{' | '.join(entries)}</p>")
+
+    def prose(self, most: int) -> str:
+        return "".join(f"<p>{text(self.content.paragraph('prose', 3))}</p>" for _ in range(self.dice.randint(1, most)))
+
+    def heading_text(self, kind: str) -> str:
+        language = self.dice.of(self.language, self.language, "en")
+        return text(self.heading_case(self.content.keyword("heading", kind, language)))
+
+    def heading(self, words: str, depth: int = 0) -> str:
+        level = self.level + depth
+        return f"<h{level}>{words}</h{level}>" if self.heading_form == "h" else self.heading_form.format(words)
+
+    def papers(self, count: int, *, is_named: bool) -> str:
+        dice, content = self.dice, self.content
+        html = self.heading(self.heading_text(dice.pick({"publications": 8, "research": 1}))) if is_named else ""
+        html += f"<p>{text(content.paragraph('intros', 2))}</p>" * dice.chance(0.4)
+        while count > 0:
+            size = count if self.grouping == "none" else min(count, dice.randint(1, 7))
+            kind = dice.pick(KINDS) if "kind" in self.grouping else None
+            if kind:
+                html += self.heading(self.heading_text(kind), int(is_named))
+                if dice.chance(0.15):
+                    self.restyle()
+            if "year" in self.grouping:
+                self.year -= 1
+                html += self.heading(str(self.year), 1 + bool(kind))
+            elif self.grouping == "topic":
+                html += self.heading(text(capital(content.topic(self.language))), 1) + self.prose(1) * dice.chance(0.3)
+            entries = [self.entry(self.paper(kind), number, is_paper=True) for number in range(count, count - size, -1)]
+            html += self.layout.block(entries)
+            count -= size
+        return html
+
+    def paper(self, kind: str | None) -> Paper:
+        language = self.language if self.dice.chance(self.native_share) else "en"
+        self.year -= "year" not in self.grouping and self.dice.chance(0.4)
+        return self.content.paper(language, kind or self.dice.pick(self.kinds), self.year)
+
+    def entry(self, paper: Paper, number: int, *, is_paper: bool) -> str:
+        dice, style = self.dice, self.styles[paper.language]
+        if dice.chance(self.drift):
+            order = style.order if self.many_lines or dice.chance(0.5) else dice.pick(ONE_LINE)
+            style = ItemStyle(self.content, paper.language, order, dated=True)
+        lines = style.lines(paper)
+        lines[0] = self.number.format(number) + lines[0]
+        lines[0] = lines[0] + self.extras.badge() if self.links_at != "line" else self.extras.badge() + lines[0]
+        for extra, place in ((self.extras.notes(), dice.of("end", "line")), (self.extras.links(), self.links_at)):
+            if extra and place == "line":
+                lines.append(extra)
+            elif extra:
+                lines[0 if place == "first" else -1] += " " + extra
+        if dice.chance(self.abstracts):
+            abstract = self.abstract_form.format(text(self.content.paragraph("abstracts", 4, paper.language)))
+            label = ["Abstract"] * (self.abstract_form == "{}" and self.side == "")
+            lines += [*label, aside(abstract)]
+        if dice.chance(self.bibtex):
+            lines += [aside(f'<code class="bibtex">{line}</code>') for line in self.bibtex_lines(paper)]
+        picture = '<img src="t.png" alt="teaser">'
+        sides = {"picture": picture, "number": f"[{number}]", "badge": text(paper.acronym)}
+        side = markup.link(dice, picture) if self.side == "linked picture" else sides.get(self.side, "")
+        html = self.layout.item(lines, side, is_paper=is_paper)
+        return html if is_paper else unmarked(html)
+
+    def bibtex_lines(self, paper: Paper) -> list[str]:
+        authors = " and ".join(f"{person.family}, {person.given}" for person in paper.authors[:6])
+        fields = {"title": paper.title, "author": authors, "journal": paper.venue, "year": str(paper.year)}
+        lines = [f"@article{{key{paper.year},", *(f"{key} = {{{text(value)}}}," for key, value in fields.items()), "}"]
+        return lines if self.bibtex > 0.5 else [" ".join(lines)]
+
+    def other_section(self) -> str:
+        dice, content = self.dice, self.content
+        kind, count = dice.choice(OTHER_SECTIONS), dice.randint(1, 7)
+        html = self.heading(self.heading_text(kind))
+        if dice.chance(LOOK_ALIKES.get(kind, 0)):
+            venue = {"talks": "conference", "references": None, "people": "thesis"}.get(kind, "report")
+            return html + self.layout.block(
+                [self.entry(self.paper(venue), n + 1, is_paper=False) for n in range(count)]
+            )
+        if kind in ("news", "talks", "awards") and dice.chance(0.15):
+            html = ""
+        layout = self.layout if dice.chance(0.5) else ListStyle(dice, many_lines=dice.chance(0.3))
+        first = markup.wrap(dice, {"": 3, "bold": 2, "link": 2})
+        has_cards = kind == "projects" or dice.chance(0.15)
+        entries = []
+        for _ in range(count):
+            if has_cards:
+                name = content.title(self.language) if dice.chance(0.5) else capital(content.topic(self.language))
+                about = content.paragraph("prose", 2) if kind == "projects" else content.sentence(kind)
+                lines = [first(text(name)), text(about)]
+            else:
+                start, comma, rest = text(content.sentence(kind)).partition(dice.of(", ", ": "))
+                lines = [first(start), rest] if rest and self.many_lines else [first(start) + comma + rest]
+            entries.append(layout.item(lines, "", is_paper=False))
+        return html + layout.block(entries)
