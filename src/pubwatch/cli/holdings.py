@@ -57,7 +57,8 @@ def _site_record(subscription: Subscription, lists: int, publications: int) -> d
 
 def _site_row(subscription: Subscription, lists: int, publications: int) -> list[Cell]:
     site = subscription.site
-    details = [subscription.researcher, ", ".join(subscription.tags), site.scope and f"scope: {site.scope}"]
+    tags = ", ".join(subscription.tags)
+    details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
     counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
     checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
     return [Detailed(subscription.url, details), *counts, checked, Detailed(_state(site, lists), [site.trouble])]

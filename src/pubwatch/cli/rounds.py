@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from pubwatch.changes import distinct
 from pubwatch.citations import Citation
 from pubwatch.cli import output
 from pubwatch.cli.cells import Cell, Column, Detailed
@@ -67,7 +66,7 @@ def _tell_pages(outcome: Outcome, url: str) -> None:
     if outcome.site.trouble:
         output.warn(outcome.site.trouble)
     elif outcome.is_baseline and after:
-        found = counted(len(distinct(outcome.after.citations)), "publication")
+        found = counted(outcome.site.count_publications(), "publication")
         output.note(f"{url}: found {found} on {counted(len(after), 'list')}.")
     elif outcome.is_baseline:
         pages = counted(len(outcome.after.pages), "page")

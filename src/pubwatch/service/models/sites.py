@@ -36,6 +36,9 @@ class Site(models.Model):
     def target(self) -> scan.Site:
         return scan.Site(self.url, cast("ScopeName | None", self.scope or None), self.external, self.max_pages)
 
+    def count_publications(self) -> int:
+        return self.citations.filter(listed=True).values("publication").distinct().count()
+
 
 class Subscription(models.Model):
     """A user follows a site."""
