@@ -18,12 +18,11 @@ def linear(weights: Weights, name: str, x: Floats) -> Floats:
 
 
 def relu(x: Floats) -> Floats:
-    np.maximum(x, 0, out=x)
-    return x
+    return np.maximum(x, 0, out=x)
 
 
 def log_softmax(x: Floats) -> Floats:
-    x = x - x.max(axis=1, keepdims=True)
+    x -= x.max(axis=1, keepdims=True)
     x -= np.log(np.exp(x).sum(axis=1, keepdims=True))
     return x
 
