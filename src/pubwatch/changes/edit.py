@@ -36,7 +36,7 @@ class Edit:
     """How often, and where, a site's lists print the given citations before and after an edit."""
 
     def __init__(self, before: Sequence[Page], after: Sequence[Page], citations: Iterable[Citation]) -> None:
-        forms = ((letters(citation.title), letters(citation.text), _in_context(citation)) for citation in citations)
+        forms = ((letters(citation.title), _in_context(citation)) for citation in citations)
         phrases = list({phrase for form in forms for phrase in form if phrase})
         self._before, self._after = _tally(before, phrases), _tally(after, phrases)
 
@@ -48,15 +48,15 @@ class Edit:
         # A talk that is given again, or taken for a paper this time, is still a talk.
         if _place(kinds_in("heading", citation.section or "")) is not Place.LIST:
             return False
-        if context := _in_context(citation):
-            # The item was listed all along, and its title is now repeated in the news, a second list or a URL.
-            if self._before[context][Place.LIST]:
-                return False
-            # The very same item under a renamed or lost heading. Only work in progress graduates by moving.
-            if self._before[letters(citation.text)][Place.MENTION]:
-                return False
+        item = self._before[_in_context(citation)]
+        # The item was listed all along, though its title may now be repeated in the news, a second list or a URL.
+        if item[Place.LIST]:
+            return False
         # It was announced as news, given as a talk or part of a longer title, and now has an item of its own.
-        return after.total() > before.total() or (after[Place.LIST] > 0 and not before[Place.LIST])
+        if after.total() > before.total():
+            return True
+        # A listing took the place of a mention. But the same item under a heading that was lost or misread is none.
+        return after[Place.LIST] > 0 and not before[Place.LIST] and not item[Place.MENTION]
 
     def drops(self, citation: Citation) -> bool:
         """Whether the title left the pages, as opposed to the extractor missing it this time."""
