@@ -217,6 +217,12 @@ def test_a_talk_taken_for_a_paper_is_not_new_even_when_its_heading_is_lost():
     assert History(below=talks).show([*OLD, FRESH]) == []
 
 
+def test_a_title_set_as_a_heading_does_not_belong_to_the_section_above_it():
+    item = replace(FRESH, text=f"{FRESH.title} Nils Berg and Karin Moss")
+    below = f"<h2>{FRESH.title}</h2><p>Nils Berg and Karin Moss"
+    assert History(below=f"<h2>Talks</h2>{below}").show(OLD, read=[*OLD, item], below=below) == []
+
+
 def test_one_paper_added_to_five_thousand_is_found():
     many = [paper(f"Survey of glacier number {number}", year=2000 + number % 25) for number in range(5000)]
     assert History(many).show([*many, FRESH]) == [("new", FRESH.title)]

@@ -88,7 +88,8 @@ def _texts(page: Page) -> dict[Place, str]:
     """The letters of all the lines in each sort of section."""
     headings = [heading_at(page.lines, number) for number in range(len(page.lines))]
     lines = defaultdict(list)
-    for line, stack in zip(page.lines, stacks(headings), strict=True):
+    # A heading, which may be a paper's title, goes with the lines below it and not with the section that it ends.
+    for line, stack in zip(page.lines, stacks([*headings, None])[1:], strict=True):
         lines[_place(kinds_under(stack))].append(line.text)
     return {place: letters("".join(texts)) for place, texts in lines.items()}
 
