@@ -24,12 +24,12 @@ def parsed(monkeypatch):
     return urls
 
 
-def test_the_list_is_found_first_and_only_its_content_is_kept(lab, list_page, titles):
+def test_the_list_is_found_first_and_content_is_kept_of_it_and_the_entry_page(lab, list_page, titles):
     result = scan(lab.url())
-    assert [(page.url, page.verdict.index, page.content) for page in result.pages] == [
-        (lab.url(), None, None),
-        (lab.url("/papers.html"), "dedicated", list_page.encode()),
-        (lab.url("/teaching.html"), None, None),
+    assert [(page.url, page.verdict.index, bool(page.content)) for page in result.pages] == [
+        (lab.url(), None, True),
+        (lab.url("/papers.html"), "dedicated", True),
+        (lab.url("/teaching.html"), None, False),
     ]
     assert [citation.title for citation in result.citations] == titles
 

@@ -37,7 +37,7 @@ class PageState:
     links: tuple[Link, ...] = field(repr=False)
     verdict: Verdict
     models_version: str
-    #: The body, kept for lists only.
+    #: The body, kept for lists and for the entry page, whose few papers may grow into a list.
     content: bytes | None = field(repr=False)
     content_type: str | None
     #: The rest of what `judge` was told, so that `content` can be judged again alike.

@@ -50,7 +50,7 @@ def _judged(response: Response, lead: Lead, version: str) -> PageState:
         links=tuple(dict.fromkeys(page.links)),
         verdict=verdict,
         models_version=version,
-        content=response.body if verdict.index else None,
+        content=response.body if verdict.index or lead.is_entry else None,
         content_type=response.content_type,
         anchors=lead.anchors,
         is_entry=lead.is_entry,
