@@ -5,6 +5,15 @@ from typing import Literal
 
 Type = Literal["article", "conference", "preprint", "book", "chapter", "thesis", "report"]
 Status = Literal["submitted", "to_appear", "published"]
+LinkKind = Literal["publisher", "slides", "poster", "supplement", "code", "data", "video", "project", "bibtex"]
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """Something besides the full text that an item links to."""
+
+    kind: LinkKind
+    url: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -13,18 +22,37 @@ class Citation:
 
     title: str | None = None
     authors: tuple[str, ...] = ()
+    #: The list of authors is cut short, as by "et al.".
+    et_al: bool = False
+    #: The item leaves out the page's owner: it says "(with X)", or prints no authors at all.
+    omits_owner: bool = False
+    #: The researcher whose page it is, where the item leaves them out and the page names them.
+    owner: str | None = None
+    editors: tuple[str, ...] = ()
     year: int | None = None
+    month: int | None = None
+    #: The journal, proceedings, book or preprint server. For a book or report, its publisher.
     venue: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    #: A range. A lone page or an article number is `article_number`.
     pages: str | None = None
-    pdf_url: str | None = None
+    article_number: str | None = None
+    #: For a thesis, the university.
+    publisher: str | None = None
+    type: Type | None = None
+    status: Status | None = None
     doi: str | None = None
     arxiv: str | None = None
+    pdf_url: str | None = None
     #: The page that the title links to, or else the item's link to its publisher.
     url: str | None = None
-    status: Status | None = None
+    links: tuple[Resource, ...] = ()
     #: The heading that the item stands under.
     section: str | None = None
     #: The item as printed.
     text: str = ""
+    #: The chance that this is a publication whose title, authors and year are all right.
+    confidence: float | None = None
     #: The page, file or argument that the item came from.
     source: str | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,14 @@ from pubwatch.page import ICON
 BRACKETS = dict(zip('([{（［【〈《「『“‘«»„"$', ')]}）］】〉》」』”’»«“"$', strict=True))
 EDGE_MARKS = " ,;:.，、．。：；·•|/–—-"
 SURE = 1 - 1e-4
+
+
+class Mark(NamedTuple):
+    """Where a field stands in a citation's `text`."""
+
+    field: str  # the name of a field of `Citation`
+    start: int
+    end: int
 
 
 class Tagged:

@@ -4,8 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pubwatch.citations import Citation
+from pubwatch.citations.spans import Mark
 
 Index = Literal["dedicated", "mixed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """What the segmenter took for one publication, with where it stands and how it was read."""
+
+    lines: range  # of `Page.lines`
+    citation: Citation
+    marks: tuple[Mark, ...] = ()
+    heading: str | None = None  # the nearest one, which may be a year
+    dropped: str | None = None  # why it is no publication after all
 
 
 @dataclass(frozen=True, slots=True)
