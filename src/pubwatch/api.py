@@ -9,6 +9,7 @@ from pubwatch.citations import Citation, parse_references
 from pubwatch.crawl import canonical_url
 from pubwatch.errors import FetchError, InputError
 from pubwatch.lists import find_blocks
+from pubwatch.lists.listing import Item
 from pubwatch.page import Page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
 from pubwatch.sources import Sources
@@ -26,6 +27,12 @@ def extract(source: str | Path, *, base_url: str | None = None, settings: Settin
 def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Citation]:
     """The citations in a page that is already at hand."""
     return citations_on(Page(html, None if base_url is None else canonical_url(base_url)), base_url)
+
+
+def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
+    """The page at a URL, in a file or on standard input ("-"), and its items, the dropped ones included."""
+    page = sources.read(source)
+    return page, tuple(Item(range(0), citation) for citation in citations_on(page, str(source)))
 
 
 def citations_on(page: Page, source: str | None) -> list[Citation]:
