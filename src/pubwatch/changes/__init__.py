@@ -4,6 +4,6 @@ from pubwatch.changes.copies import distinct, merge
 from pubwatch.changes.events import Change, Finding, compare, identify
 from pubwatch.changes.evidence import is_shared_paper
 from pubwatch.changes.papers import Known
-from pubwatch.changes.titles import letters
+from pubwatch.titles import letters
 
 __all__ = ["Change", "Finding", "Known", "compare", "distinct", "identify", "is_shared_paper", "letters", "merge"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from pubwatch.changes.evidence import are_namesakes, is_preprint, is_published, venues_differ, years_differ
-from pubwatch.changes.titles import is_generic, letters
 from pubwatch.citations import Citation
+from pubwatch.titles import is_generic, letters
 
 UNKNOWN = (None, "", ())
 FIELDS = tuple(field.name for field in fields(Citation))

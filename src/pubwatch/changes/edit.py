@@ -10,10 +10,10 @@ from enum import Enum, auto
 
 from ahocorasick_rs import AhoCorasick
 
-from pubwatch.changes.titles import letters
 from pubwatch.citations import Citation
 from pubwatch.lists.headings import heading_at, kinds_under, stacks
 from pubwatch.page import Page
+from pubwatch.titles import letters
 from pubwatch.words import LIST_KINDS, kinds_in
 
 #: Kinds of heading under which a title is only mentioned.

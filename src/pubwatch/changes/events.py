@@ -10,9 +10,9 @@ from pubwatch.changes.edit import Edit
 from pubwatch.changes.evidence import is_preprint, is_published, is_scrap
 from pubwatch.changes.papers import Known, Paper, Papers
 from pubwatch.changes.retitling import join_retitled
-from pubwatch.changes.titles import is_respelling, letters
 from pubwatch.citations import Citation
 from pubwatch.page import Page
+from pubwatch.titles import is_respelling, letters
 
 Change = Literal["new", "published", "retitled", "removed"]
 #: More old papers than this in one edit are a back catalogue put online, or the rest of a page that came cut off.

@@ -2,8 +2,8 @@
 
 from rapidfuzz import fuzz
 
-from pubwatch.changes.titles import is_bare, is_generic, letters, words
 from pubwatch.citations import Citation
+from pubwatch.titles import is_bare, is_generic, letters, words
 from pubwatch.words import kinds_in
 
 ALIKE_VENUES = 85

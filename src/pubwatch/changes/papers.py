@@ -7,8 +7,8 @@ from itertools import pairwise
 from uuid import UUID
 
 from pubwatch.changes.evidence import are_namesakes, identifiers
-from pubwatch.changes.titles import is_respelling, letters, words
 from pubwatch.citations import Citation
+from pubwatch.titles import is_respelling, letters, words
 
 #: A word that more papers than this share tells none of them apart. Skipping it keeps look-ups linear.
 COMMON = 32

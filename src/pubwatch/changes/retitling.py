@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pubwatch.changes.evidence import are_apart, authors_agree, identifiers, is_preprint
 from pubwatch.changes.papers import Paper, Papers
-from pubwatch.changes.titles import is_generic, is_sequel, letters, overlap, words
 from pubwatch.citations import Citation
+from pubwatch.titles import is_generic, is_sequel, letters, overlap, words
 
 #: The share of word stems that a title keeps when it is reworded.
 REWORDED = 0.6

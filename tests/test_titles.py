@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.changes.titles import is_generic, is_respelling, is_sequel, letters, overlap
+from pubwatch.titles import is_generic, is_respelling, is_sequel, letters, overlap
 
 
 def test_case_accents_and_punctuation_do_not_count():
