@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from training import corpus, recipe, twins, verdicts
+from training import calibration, corpus, recipe, twins
 
 NETWORKS = {
     "tagger": (recipe.pretrain_tagger, recipe.tune_tagger),
@@ -50,8 +50,10 @@ class Build:
         folds = list(folds)
         in_parallel([(self.generated,), (self.sites,)])
         in_parallel([(self.pretrained, name) for name in NETWORKS])
-        in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in folds])
-        in_parallel([(self.fit_verdict, fold) for fold in folds])
+        in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in {*folds, *range(corpus.FOLDS)}])
+        in_parallel([(self.observed, fold) for fold in range(corpus.FOLDS)])
+        for fold in folds:
+            self.calibrate(fold)
         return [self.folder(fold) for fold in folds]
 
     def folder(self, fold: int | None) -> Path:
@@ -76,11 +78,22 @@ class Build:
         np.savez(file, **network.export())
         twins.check(network, file, data.pages[0])
 
-    def fit_verdict(self, fold: int | None) -> None:
-        if not (file := self.folder(fold) / "verdict.npz").exists():
+    def observed(self, fold: int) -> list[calibration.Observation]:
+        """How a fold's networks read its sites."""
+
+        def observe() -> list[calibration.Observation]:
             os.environ["PUBWATCH_MODELS"] = str(self.folder(fold))
-            pages = [page for page in corpus.labelled_pages(self.corpus) if corpus.fold_of(page.site) != fold]
-            np.savez(file, **verdicts.fit(pages))
+            np.savez(self.folder(fold) / "confidence.npz", **calibration.UNFITTED)
+            return calibration.observe(
+                [p for p in corpus.labelled_pages(self.corpus) if corpus.fold_of(p.site) == fold]
+            )
+
+        return self._kept(f"observed-{fold}", observe)
+
+    def calibrate(self, fold: int | None) -> None:
+        observed = [seen for other in range(corpus.FOLDS) if other != fold for seen in self.observed(other)]
+        np.savez(self.folder(fold) / "verdict.npz", **calibration.fit(observed, "list", "dedicated"))
+        np.savez(self.folder(fold) / "confidence.npz", **calibration.fit(observed, "fields", "item"))
 
     def _kept(self, name: str, make: Callable[[], Any]) -> Any:
         file = self.work / f"{name}.pickle"

@@ -38,7 +38,7 @@ class ItemLink:
 def read_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> list[ItemLink]:
     """The item's links, the likeliest full text first."""
     ranked = []
-    for url, label in _targets(runs, resolve):
+    for url, label, is_icon in _targets(runs, resolve):
         on_title = len(label) > 8 and (label.strip(' .,“”"') in title or title in label) and 2 * len(label) > len(title)
         said = frozenset() if on_title or len(label) > LONGEST_LABEL else words.kinds_in("link", label)
         is_file = bool(FULL_TEXT.search(url))
@@ -47,7 +47,7 @@ def read_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | N
             kind = None
         if kind is None and not on_title and "fulltext" not in said:
             kind = next((kind for kind, pattern in BY_ADDRESS.items() if pattern.search(unquote(url))), None)
-        if kind in (None, "publisher") and (is_file or (said and SAYS_PDF.search(label))):
+        if kind in (None, "publisher") and (is_file or (said and not is_icon and SAYS_PDF.search(label))):
             kind = "fulltext"
         if kind is None and ("publisher" in said or BY_ADDRESS["publisher"].search(url)):
             kind = "publisher"
@@ -56,11 +56,12 @@ def read_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | N
     return [link for _, link in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _targets(runs: Sequence[Run], resolve: Callable[[str], str | None]) -> Iterator[tuple[str, str]]:
-    """Each link's address and text. Scripts, mail addresses and jumps within the page are left out."""
+def _targets(runs: Sequence[Run], resolve: Callable[[str], str | None]) -> Iterator[tuple[str, str, bool]]:
+    """Each link's address, text, and whether it is an icon. Scripts, mail and jumps within the page are left out."""
     for href, group in groupby(runs, lambda run: run.href):
         url = resolve(href) if href and not href.startswith("#") else None
         url = re.sub(r"[\x00-\x1f]", "", url or "").strip()
         scheme = SCHEME.match(url)
         if url and (not scheme or scheme[1].lower() in ("http", "https", "ftp")):
-            yield url, "".join(f" {run.label}" if run.label else run.text for run in group).strip()
+            runs = list(group)
+            yield url, "".join(f" {run.label}" if run.label else run.text for run in runs).strip(), bool(runs[0].label)

@@ -1,30 +1,37 @@
 """A page's items, read as citations and grouped under their headings."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.citations.fields import read_citation
-from pubwatch.citations.record import Citation
-from pubwatch.citations.spans import Tagged
-from pubwatch.citations.tagger import tag
+from pubwatch import models
+from pubwatch.citations.fields import Context, Reading, read_citation
+from pubwatch.citations.spans import Tagged, seams
+from pubwatch.citations.tagger import Tag, tag
 from pubwatch.citations.tokens import Tokens, tokenize
+from pubwatch.lists.false_items import why_dropped
 from pubwatch.lists.headings import Heading, stacks
 from pubwatch.lists.layout import Layout, lay_out
-from pubwatch.lists.listing import Block
+from pubwatch.lists.listing import Block, Item
+from pubwatch.lists.owner import owner_of
 from pubwatch.lists.segmenter import Span, segment
-from pubwatch.models.layers import Floats, Ints
+from pubwatch.lists.stated import with_stated
+from pubwatch.models.layers import Floats
 from pubwatch.page import Page
 
 #: The segmenter's share in each token's tag. It reads less closely than the tagger, but it sees the whole page.
-PAGE_VIEW = 0.4
+PAGE_VIEW = 0.3
+LONGEST_LINK_IN_ASIDE = 30
 
 
 @dataclass(frozen=True, slots=True)
 class Segmented:
-    """A page whose items are found but not yet read. That is enough to tell whether it is a list."""
+    """A page whose items are found but not yet read."""
 
     page: Page
     tokens: Tokens
@@ -34,9 +41,25 @@ class Segmented:
     above: list[tuple[Heading, ...]]  # for each line, the headings that it stands under
 
 
+class Read(NamedTuple):
+    item: Item
+    reading: Reading
+    span: Span
+    signs: tuple[float, ...]  # that it is an item at all
+
+
+def find_items(page: Page) -> tuple[Item, ...]:
+    """The items of a page that is taken to be a list, the dropped ones too."""
+    return completed(page, [read.item for read in read_items(segment_page(page))] if page.lines else [])
+
+
 def find_blocks(page: Page) -> tuple[Block, ...]:
-    """The blocks of a page that is taken to be a list."""
-    return read_blocks(segment_page(page)) if page.lines else ()
+    return blocks_of(find_items(page))
+
+
+def blocks_of(items: Sequence[Item]) -> tuple[Block, ...]:
+    groups = groupby((item for item in items if not item.dropped), lambda item: item.heading)
+    return tuple(Block(heading, tuple(item.citation for item in group)) for heading, group in groups)
 
 
 def segment_page(page: Page) -> Segmented:
@@ -45,42 +68,55 @@ def segment_page(page: Page) -> Segmented:
     return Segmented(page, tokens, layout, spans, tags, stacks(layout.headings, {n for s in spans for n in s.lines}))
 
 
-def read_blocks(found: Segmented) -> tuple[Block, ...]:
-    starts = found.tokens.line_starts
-    items = [np.concatenate([np.arange(starts[n], starts[n + 1]) for n in span.cited]) for span in found.spans]
-    read = zip(found.spans, items, tag(found.tokens, items), strict=True)
-    citations = [(found.above[span.lines[0]][-1:], _citation(found, span, at, scores)) for span, at, scores in read]
+def completed(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
+    """The items with what the page states outright, and with its owner where they leave the owner out."""
+    items = with_stated(page, items)
+    owner = owner_of(page) if any(item.citation.omits_owner for item in items) else None
     return tuple(
-        Block(heading[0].text if heading else None, tuple(citation for _, citation in group))
-        for heading, group in groupby((pair for pair in citations if _is_publication(pair[1])), lambda pair: pair[0])
+        replace(item, citation=replace(item.citation, owner=owner)) if owner and item.citation.omits_owner else item
+        for item in items
     )
 
 
-def _citation(found: Segmented, span: Span, at: Ints, scores: Floats) -> Citation:
-    page, starts = found.page, found.tokens.line_starts
-    pieces: list[str] = []
-    for number in span.cited:
-        first, *rest = found.tokens.pieces[starts[number] : starts[number + 1]]
-        pieces += [" " + first, *rest]
-    seen = np.exp(found.tags[at])
-    seen[:, 0] += seen[:, -1]
-    chances = np.exp(scores) ** (1 - PAGE_VIEW) * seen**PAGE_VIEW
-    item = Tagged(pieces, chances / chances.sum(axis=1, keepdims=True))
-    runs = [
-        run for number in span.lines for run in page.lines[number].runs if number in span.cited or len(run.text) < 30
-    ]
-    citation = read_citation(item, runs, page.resolve, has_title=True)
-    headings = found.above[span.lines[0]]
-    return replace(citation, year=citation.year or _year(headings), section=_section(headings), source=page.url)
+def read_items(found: Segmented) -> Iterator[Read]:
+    alike = Counter(found.layout.alike[[span.title_line for span in found.spans]].tolist())
+    sizes = np.bincount(found.layout.alike).tolist()
+    for span, reading in zip(found.spans, _readings(found), strict=True):
+        citation, headings, markup = reading.citation, found.above[span.lines[0]], found.layout.alike[span.title_line]
+        signs = (
+            math.log(max(span.confidence, 0.01) / max(1 - span.confidence, 0.01)),
+            alike[markup] / sizes[markup],
+            math.log(min(alike[markup], 10)),
+            math.log(min(len(citation.title or "?"), 60)),
+            *(float(bool(value)) for value in (citation.authors, citation.year, citation.venue, citation.pages)),
+            reading.signs[0],
+        )
+        confidence = round((citation.confidence or 0) * models.chance("confidence", "item", signs), 3)
+        citation = replace(citation, confidence=confidence, source=found.page.url)
+        dropped = why_dropped(citation, reading.rest, headings)
+        item = Item(span.lines, citation, reading.marks, headings[-1].text if headings else None, dropped)
+        yield Read(item, reading, span, signs)
 
 
-def _year(headings: Sequence[Heading]) -> int | None:
-    return next((heading.year for heading in reversed(headings) if heading.year or heading.is_date), None)
-
-
-def _section(headings: Sequence[Heading]) -> str | None:
-    return next((heading.text for heading in reversed(headings) if not heading.is_date), None)
-
-
-def _is_publication(citation: Citation) -> bool:
-    return sum(map(str.isalpha, citation.title or "")) > 1
+def _readings(found: Segmented) -> Iterator[Reading]:
+    page, tokens, starts = found.page, found.tokens, found.tokens.line_starts.tolist()
+    items = [np.concatenate([np.arange(starts[n], starts[n + 1]) for n in span.cited]) for span in found.spans]
+    seen = np.exp(found.tags)
+    seen[:, : Tag.PROSE] += seen[:, Tag.PROSE :] / Tag.PROSE  # a doubt that it is an item says nothing of its fields
+    seen, costs = PAGE_VIEW * np.log(seen), seams(tokens)
+    for span, at, scores in zip(found.spans, items, tag(tokens, items), strict=True):
+        pieces: list[str] = []
+        for number in span.cited:
+            pieces += [" " + tokens.pieces[starts[number]], *tokens.pieces[starts[number] + 1 : starts[number + 1]]]
+        chances = np.exp((1 - PAGE_VIEW) * scores + seen[at])
+        chances /= chances.sum(axis=1, keepdims=True)
+        runs = [
+            run
+            for number in span.lines
+            for run in page.lines[number].runs
+            if number in span.cited or len(run.text) < LONGEST_LINK_IN_ASIDE
+        ]
+        headings = found.above[span.lines[0]][::-1]
+        section = next((heading.text for heading in headings if not heading.is_date), None)
+        year = next((heading.year for heading in headings if heading.year or heading.is_date), None)
+        yield read_citation(Tagged(pieces, chances, costs[at]), Context(runs, page.resolve, section, year))

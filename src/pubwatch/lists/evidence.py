@@ -1,15 +1,17 @@
 """Signs that a page is a list, or that a link leads to one: those of Fong, Hui and Vu, and the items themselves."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
 from pubwatch import words
-from pubwatch.citations.tagger import Tag
-from pubwatch.lists.blocks import Segmented
+from pubwatch.lists.blocks import Read, Segmented
 from pubwatch.lists.headings import kinds_under
+from pubwatch.lists.listing import Item
 from pubwatch.page import Page, Style
 
 #: Stems that file names run together with other letters: "mypubs", "publist2", "Publikationen_en".
@@ -19,8 +21,8 @@ YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 OTHER_TOPICS = frozenset(("talks", "news", "grants", "awards", "teaching", "people", "service", "career", "contact"))
 LONGEST_ANCHOR = 60
 
-#: Each sign, in the order of the model's weights, and how a verdict words it. Some are weighed but never named.
-SIGNS = {
+#: The signs that a verdict names among its reasons. The others are weighed without being named.
+REASONS = {
     "title": "the title names publications",
     "heading": "a heading names publications",
     "anchor": "a link to it names publications",
@@ -28,8 +30,7 @@ SIGNS = {
     "bold": "bold text names publications",
     "folder": "the folder names publications",
     "layout": "the items are laid out as a list or table",
-    **dict.fromkeys(("items", "any", "two", "three", "sure", "under", "share", "rest", "cited", "dated"), ""),
-    **dict.fromkeys(("entry", "topics", "other_title", "research", "own_page", "references", "first"), ""),
+    "one_paper": "the page is named after one of its items",
 }
 
 
@@ -58,19 +59,14 @@ def may_be_list(page: Page) -> bool:
     return len(YEAR.findall(text)) >= 3 or any(_names_list(node.text().strip()) for node in marked)
 
 
-def signs(found: Segmented, anchors: Iterable[str], *, is_entry: bool) -> dict[str, float]:
-    page, spans = found.page, found.spans
+def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_entry: bool) -> dict[str, float]:
+    """What the verdict weighs, in the order of its weights. `kept` are the items that were not dropped."""
+    page, items = found.page, [read.item for read in kept]
     folder, name = _folder_and_name(page.url or "")
-    inside = {number for span in spans for number in span.lines}
+    inside = {number for span in found.spans for number in span.lines}
     headings = [heading for heading in found.layout.headings if heading and heading.line not in inside]
     named = [heading for heading in headings if heading.kinds & words.LIST_KINDS]
-    kinds = [kinds_under(found.above[span.lines[0]]) for span in spans]
-    sizes = np.array([0 if line.runs[0].style & Style.CHROME else len(line.text) for line in page.lines])
-    listed = sizes[sorted(inside)].sum()
-    tagged = np.maximum.reduceat(np.exp(found.tags), found.tokens.line_starts[:-1])
-    fields = [tagged[span.lines.start : span.lines.stop].max(axis=0) for span in spans]
-    title_kinds = words.kinds_in("heading", page.title) | words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
-    first_lines = [page.lines[span.title_line].text for span in spans[:2]]
+    about = words.kinds_in("heading", page.title) | words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
     values = {
         "title": _names_list(page.title),
         "heading": any(page.lines[heading.line].heading for heading in named),
@@ -78,26 +74,58 @@ def signs(found: Segmented, anchors: Iterable[str], *, is_entry: bool) -> dict[s
         "file": _names_list(name),
         "bold": any(not page.lines[heading.line].heading for heading in named),
         "folder": _names_list(folder),
-        "layout": _mean([_in_list(page.lines[span.title_line].tags) for span in spans]),
-        "items": np.log1p(min(len(spans), 30)),
-        "any": len(spans) >= 1,
-        "two": len(spans) >= 2,
-        "three": len(spans) >= 3,
-        "sure": _mean([span.confidence for span in spans]),
-        "under": np.log1p(min(sum(bool(kind & words.LIST_KINDS) for kind in kinds), 5)),
-        "share": listed / max(sizes.sum(), 1),
-        "rest": np.log1p(sizes.sum() - listed) / 4,
-        "cited": _mean([float(chances[Tag.VENUE_START]) for chances in fields]),
-        "dated": _mean([float(chances[Tag.NAME_START]) for chances in fields]),
         "entry": is_entry,
-        "topics": np.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
-        "other_title": bool(title_kinds & OTHER_TOPICS),
-        "research": "research" in title_kinds,
-        "own_page": any(len(text) > 20 and text[:30].lower() in page.title.lower() for text in first_lines),
-        "references": _mean(["references" in kind for kind in kinds]),
-        "first": np.log1p(sizes[: spans[0].lines[0]].sum()) / 4 if spans else 0,
+        "sure": fmean(read.span.confidence for read in kept),
+        "sure_items": math.log1p(min(sum(read.span.confidence**4 for read in kept), 8)),
+        "named_otherwise": bool(about & OTHER_TOPICS) and not about & words.LIST_KINDS,
+        "named_research": "research" in about,
+        "topics": math.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
+        "about_a_person": any(heading.kinds & {"career", "contact"} for heading in headings),
+        "first_heading": bool(headings) and any(heading in named for heading in headings[:2]),
     }
-    return {sign: float(values[sign]) for sign in SIGNS}
+    return {sign: float(value) for sign, value in (values | _of_items(found, items) | _of_rest(found, items)).items()}
+
+
+def _of_items(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
+    page, citations = found.page, [item.citation for item in items]
+    names = [page.title, *(line.text for line in page.lines if line.heading == 1)]
+    names = [name.lower() for name in names] if len(names) < 4 else [page.title.lower()]
+    titles = [(citation.title or "").lower()[:30] for citation in citations[:3]]
+    under = [kinds_under(found.above[item.lines[0]]) & words.LIST_KINDS for item in items]
+    cited = [bool(citation.venue and (citation.year or citation.pages)) for citation in citations]
+    return {
+        "layout": fmean(_in_list(page.lines[item.lines[0]].tags) for item in items),
+        "one_paper": any(len(title) > 12 and title in name for title in titles for name in names),
+        "items": math.log(min(len({citation.title for citation in citations}), 30)),
+        "several": len(items) > 1,
+        "under_heading": math.log1p(min(sum(map(bool, under)), 4)),
+        "cited_under_heading": any(kinds and is_cited for kinds, is_cited in zip(under, cited, strict=True)),
+        "cited": fmean(cited),
+        "with_authors": fmean(bool(citation.authors) for citation in citations),
+        "in_print": fmean(bool(citation.pages or citation.doi or citation.volume) for citation in citations),
+        "online": fmean(bool(citation.pdf_url) for citation in citations),
+        "dropped": 1 - len(items) / len(found.spans),
+    }
+
+
+def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
+    """How much else the page holds. Menus and footers count for nothing."""
+    lines = found.page.lines
+    sizes = np.array(
+        [sum(len(r.text) for r in line.runs if not r.style & (Style.CHROME | Style.HIDDEN)) for line in lines]
+    )
+    is_listed = np.zeros(len(lines), bool)
+    is_listed[[number for item in items for number in item.lines]] = True
+    is_text = np.array([len(line.text) > 30 and not all(run.href for run in line.runs) for line in lines])
+    is_under = np.array([bool(kinds_under(stack) & words.LIST_KINDS) for stack in found.above])
+    rest, total = sizes * (is_text & ~is_listed), max(sizes[is_text | is_listed].sum(), 1)
+    return {
+        "share": sizes[is_listed].sum() / total,
+        "rest": math.log1p(rest.sum() / 200),
+        "rest_before": math.log1p(rest[: items[0].lines[0]].sum() / 200),
+        "rest_elsewhere": math.log1p(rest[~is_under].sum() / 200),
+        "share_elsewhere": rest[~is_under].sum() / total,
+    }
 
 
 def _names_list(text: str) -> bool:
@@ -115,7 +143,3 @@ def _folder_and_name(url: str) -> tuple[str, str]:
 
 def _in_list(tags: Sequence[str]) -> bool:
     return any(tag.partition(".")[0] in ("li", "td", "dt", "dd", "blockquote") for tag in tags[-3:])
-
-
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / max(len(values), 1)

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from pubwatch import models
-from pubwatch.lists.blocks import read_blocks, segment_page
-from pubwatch.lists.evidence import SIGNS, may_be_list, signs
+from pubwatch.lists.blocks import blocks_of, completed, read_items, segment_page
+from pubwatch.lists.evidence import REASONS, may_be_list, signs
 from pubwatch.lists.listing import Verdict
 from pubwatch.page import Page
 
@@ -16,15 +14,15 @@ def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) ->
     if not may_be_list(page) or not page.lines:
         return Verdict(None, ("no keyword and hardly a year",))
     found = segment_page(page)
-    seen = signs(found, anchors, is_entry=is_entry)
-    reasons = tuple(wording for sign, wording in SIGNS.items() if wording and seen[sign] > 0.5)
-    if not found.spans:
-        return Verdict(None, ("no item reads as a publication", *reasons))
-    weights = models.load("verdict")
-    is_list, is_dedicated = np.array(list(seen.values())) @ weights["weight"] + weights["bias"] > 0
-    blocks = read_blocks(found) if is_list else ()
-    count = sum(len(block.citations) for block in blocks) or len(found.spans)
-    items = f"{count} {'item fills' if count == 1 else 'items fill'} {seen['share']:.0%} of the text"
-    if not blocks:
-        return Verdict(None, (f"it only mentions papers: {items}", *reasons))
-    return Verdict("dedicated" if is_dedicated else "mixed", (items, *reasons), blocks)
+    reads = list(read_items(found))
+    items, kept = [read.item for read in reads], [read for read in reads if not read.item.dropped]
+    if not kept:
+        why = f"its items are no publications: {items[0].dropped}" if items else "no item reads as a publication"
+        return Verdict(None, (why,))
+    seen = signs(found, kept, anchors, is_entry=is_entry)
+    is_list, is_dedicated = (models.chance("verdict", name, seen.values()) > 0.5 for name in ("list", "dedicated"))
+    share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {seen['share']:.0%} of the text"
+    reasons = [wording for sign, wording in REASONS.items() if seen[sign] > 0.5]
+    if not is_list:
+        return Verdict(None, (f"it only mentions papers: {share}", *reasons))
+    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(completed(page, items)))

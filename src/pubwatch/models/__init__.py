@@ -1,5 +1,5 @@
 """The shipped models: loading their weights, and the few layers that run them."""
 
-from pubwatch.models.store import Weights, load, version
+from pubwatch.models.store import Weights, chance, load, version
 
-__all__ = ["Weights", "load", "version"]
+__all__ = ["Weights", "chance", "load", "version"]

@@ -1,9 +1,13 @@
 """Model files: plain arrays in `.npz` archives, which hold no code and carry their own checksums."""
 
 import hashlib
+import math
+import os
 import zipfile
 import zlib
+from collections.abc import Iterable
 from functools import cache
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +18,31 @@ from pubwatch.errors import ModelError
 from pubwatch.settings import Settings
 
 Weights = dict[str, NDArray[Any]]
-NAMES = ("segmenter", "tagger", "verdict")
+NAMES = ("segmenter", "tagger", "verdict", "confidence")
 SHIPPED = Path(__file__).parent
 #: The packages whose code or words decide what is extracted from a page.
 EXTRACTING = ("words", "page", "models", "citations", "lists")
 
 
 def load(name: str) -> Weights:
-    return read(_folder() / f"{name}.npz")
+    return read(_path(name, os.environ.get("PUBWATCH_MODELS")))
+
+
+def chance(name: str, question: str, signs: Iterable[float]) -> float:
+    """The answer of one of a model's logistic regressions."""
+    *weights, bias = load(name)[question].tolist()
+    return 0.5 + math.tanh((bias + sum(map(mul, weights, signs))) / 2) / 2
 
 
 def version() -> str:
     """A digest of all that extraction depends on. When it changes, kept pages must be read again."""
     return _digest(_folder())
+
+
+@cache
+def _path(name: str, setting: str | None) -> Path:
+    """Kept for each value of the setting, since models are asked for with every item."""
+    return _folder() / f"{name}.npz"
 
 
 def _folder() -> Path:

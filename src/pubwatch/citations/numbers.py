@@ -1,0 +1,113 @@
+"""The dates and numbers of a tagged item."""
+
+import re
+import unicodedata
+from functools import cache
+
+from pubwatch import words
+from pubwatch.citations.spans import Tagged
+from pubwatch.citations.tagger import Tag
+from pubwatch.citations.tokens import YEAR
+
+DASH = r" ?[-‐‑‒–—−~〜－]+ ?"
+#: "117-60", "S1 – S16", "12:1--12:9", but no part of a longer code such as "3-95466-652" or "1A1-C03".
+PAGE_RANGE = re.compile(
+    rf"(?<![\w/-])(?:pp?)?([A-Za-z]?)(\d+(?:[:_]\d+)?){DASH}([A-Za-z]?)(\d+(?:[:_]\d+)?)(?![-/]?\d)"
+)
+LONE_PAGE = re.compile(r"(?<![\w.])[A-Za-z]{0,2}\d+(?![\w-])")
+PAGE_COUNT = re.compile(r"(?i)\d ?(p\b|pp|pages|S\.|с\.)")  # "230 pp."
+NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d\d?(?!\d))?")
+#: What marks the number after it, or before it, as an issue: "no. 4", "Heft 4", "4号".
+BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°º]|№|\()\W*$")
+AFTER_ISSUE = ("号", "期", "호")
+NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
+LONGEST_WORK = 2000  # pages
+
+
+def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
+    """The year, the month, and how sure the year is. A year inside the venue's name will do where there is no other."""
+    found: list[tuple[float, int, int]] = []
+    for at, piece in enumerate(item.pieces):
+        if piece[-1].isdecimal() and (digits := piece.strip()).isdecimal() and len(digits) in (2, 4) and item.free[at]:
+            chances, year = item.chances[at].tolist(), int(digits)
+            chance = chances[Tag.YEAR]
+            if len(digits) == 2:
+                is_marked = item.piece(at - 1) in ("'", "’", "‘")
+                chance, year = (0.2 + chance / 2 if is_marked else chance / 3), year + (2000 if year < 50 else 1900)
+            else:
+                chance += 0.25 * (chances[Tag.VENUE] + chances[Tag.VENUE_START] + chances[Tag.DATE])
+            if YEAR.fullmatch(str(year)):
+                found.append((chance * 0.9 ** len(found), at, year))
+    chance, at, year = max(found, default=(0, 0, 0))
+    if chance < 0.12:
+        return None, None, 1 - 4 * chance
+    if item.best[at] == Tag.YEAR:
+        item.spans.append(("year", range(at, at + 1)))
+    rival = max((other for other, _, number in found if number != year), default=0)
+    return year, _month(item, at), (0.5 + chance / 2) * chance / (chance + rival)
+
+
+def _month(item: Tagged, year_at: int) -> int | None:
+    for at in (year_at - 1, year_at + 1, *range(year_at - 2, year_at - 8, -1)):
+        word = item.piece(at).lower()
+        if word in _months() and item.free[at] and item.best[at] in (Tag.DATE, Tag.YEAR, Tag.OTHER):
+            return _months()[word]
+    numeric = NUMERIC_MONTH.match(_plain(item, range(year_at + 1, year_at + 7)))
+    return int(numeric[1]) if numeric else None
+
+
+@cache
+def _months() -> dict[str, int]:
+    languages = [tables["date"]["months"] for tables in words.languages().values()]
+    return {form: number for months in languages for number, forms in enumerate(months, 1) for form in forms.split()}
+
+
+def take_pages(item: Tagged) -> tuple[str | None, str | None]:
+    """The range of pages, or else the lone page or article number."""
+    stretches = item.stretches(Tag.PAGES)
+    for span in stretches:
+        for found in PAGE_RANGE.finditer(_plain(item, range(span.start, _end_of_word(item, span.stop)))):
+            if _is_range(*found.groups()):
+                item.claim("pages", span)
+                return f"{found[1]}{found[2]}-{found[3]}{found[4]}", None
+    for span in stretches:
+        lone = LONE_PAGE.search(_plain(item, range(span.start, _end_of_word(item, span.stop))))
+        if lone and not PAGE_COUNT.search(item.text(range(span.start, span.stop + 2))):
+            item.claim("article_number", span)
+            return None, lone[0]
+    return None, None
+
+
+def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> bool:
+    if last_letter not in ("", first_letter) or "0" in (first[0], last[0] * (len(last) >= len(first))):
+        return False
+    if not (first + last).isdecimal():
+        return True
+    # The last page may be cut short, as in "915-9". Misprints are kept: "1717-1629" is still the item's range.
+    return len(first) < 8 and len(last) < 8 and int(last) - int(first) < LONGEST_WORK
+
+
+def take_volume(item: Tagged) -> tuple[str | None, str | None]:
+    """The volume and the issue."""
+    volume = issue = None
+    for span in item.stretches(Tag.VOLUME):
+        before = _plain(item, range(max(0, span.start - 2), span.start))
+        text = before + " " + _plain(item, range(span.start, span.stop))
+        for found in NUMBER.finditer(text, len(before)):
+            after = text[found.end() :] or item.piece(span.stop)
+            if volume or BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE):
+                issue = issue or re.sub(DASH, "-", found[0])
+            else:
+                volume = found[0]
+        item.claim("volume", span)
+    return volume, issue
+
+
+def _end_of_word(item: Tagged, stop: int) -> int:
+    while stop < len(item.pieces) and item.pieces[stop][0] in "-–0123456789":
+        stop += 1
+    return stop
+
+
+def _plain(item: Tagged, span: range) -> str:
+    return unicodedata.normalize("NFKC", item.text(span))

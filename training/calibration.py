@@ -1,0 +1,89 @@
+"""The logistic regressions on top of the networks: a page's verdict, and a citation's confidence.
+
+They learn from how networks read sites that they have not seen, since that is what they meet in use.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from sklearn.linear_model import LogisticRegression
+
+from pubwatch.citations import Citation
+from pubwatch.lists.blocks import Read, read_items, segment_page
+from pubwatch.lists.evidence import may_be_list, signs
+from training.align import key
+from training.corpus import LabelledPage
+
+#: What a static host leaves out of an address: "a/", "a/index.html" and "a.html" are one page.
+OPTIONAL_END = re.compile(r"(/index\.html?|\.html|/)$")
+#: The networks are run before any confidence is fitted. These weights make every confidence a quarter.
+UNFITTED = {"fields": np.zeros(11), "item": np.zeros(10)}
+LEAST_LIKENESS = 70
+
+
+@dataclass(frozen=True)
+class Observation:
+    question: str
+    page: LabelledPage
+    signs: Sequence[float]
+    answer: bool
+    weight: float = 1.0
+
+
+def observe(pages: Sequence[LabelledPage]) -> list[Observation]:
+    anchors, observed = defaultdict(set), []
+    parsed = [(labelled, labelled.read()) for labelled in pages]
+    for link in (link for _, page in parsed for link in page.links):
+        anchors[OPTIONAL_END.sub("", link.url)].add(link.text)
+    for labelled, page in parsed:
+        index = labelled.labels["index"]
+        if index == "unsure" or not may_be_list(page):
+            continue
+        found = segment_page(page)
+        if not (kept := [read for read in read_items(found) if not read.item.dropped]):
+            continue
+        seen = signs(found, kept, anchors[OPTIONAL_END.sub("", labelled.url)], is_entry=labelled.is_entry)
+        observed.append(Observation("list", labelled, list(seen.values()), index != "no"))
+        if index != "no":
+            observed.append(Observation("dedicated", labelled, list(seen.values()), index == "dedicated"))
+        if labelled.labels.get("publications"):
+            observed += _of_items(labelled, kept)
+    return observed
+
+
+def _of_items(page: LabelledPage, found: Sequence[Read]) -> Iterator[Observation]:
+    publications, weight = page.labels["publications"], min(1, 40 / len(found))
+    titles = [key(publication["title"]) for publication in publications]
+    optional = [key(title) for title in page.labels.get("optional", [])]
+    for read in found:
+        title = key(read.item.citation.title or "")
+        if process.extractOne(title, titles, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS):
+            is_whole = any(_is_whole(read.item.citation, publication) for publication in publications)
+            yield Observation("item", page, read.signs, True, weight)
+            yield Observation("fields", page, read.reading.signs, is_whole, weight)
+        elif not process.extractOne(title, optional, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS):
+            yield Observation("item", page, read.signs, False, weight)
+
+
+def _is_whole(citation: Citation, labels: dict[str, Any]) -> bool:
+    names = [[sorted(key(name)) for name in names] for names in (citation.authors, labels["authors"])]
+    return (
+        key(citation.title or "") == key(labels["title"]) and citation.year == labels["year"] and names[0] == names[1]
+    )
+
+
+def fit(observed: Sequence[Observation], *questions: str) -> dict[str, np.ndarray]:
+    """For each question, its weights and then its bias."""
+    fitted = {}
+    for question in questions:
+        rows, answers, weights = zip(
+            *((o.signs, o.answer, o.weight) for o in observed if o.question == question), strict=True
+        )
+        model = LogisticRegression(max_iter=2000).fit(rows, answers, weights)
+        fitted[question] = np.append(model.coef_, model.intercept_)
+    return fitted
