@@ -1,0 +1,6 @@
+"""Names as printed, divided into family and given names for export."""
+
+from pubwatch.citations.names.name import Name
+from pubwatch.citations.names.splitting import all_authors, split_names
+
+__all__ = ["Name", "all_authors", "split_names"]

@@ -1,0 +1,69 @@
+"""How a list prints its names, which settles those that could be read in two ways."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pubwatch.citations.names.families import families, folded
+from pubwatch.citations.names.initials import are_initials
+
+#: One or two syllables, as in "xiaoming".
+PINYIN = re.compile(r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiou]{1,3}(?:ng?)?){1,2}")
+#: "Иванов", "Ильина", "Покровский", "Шевченко".
+RUSSIAN_FAMILY = re.compile(r".{2,}(?:[оеё]ва?|[иы]н|[сц]к(?:ий|ая)|[ен]ко)|.{2,}(?<![рлт])[иы]на")
+PATRONYMIC = re.compile(r".+(?:[вь]ич|[ое]вна|ична)")
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    #: Family names are in capitals, so "Jue WU" is not "Jue, W. U.".
+    capitals: bool
+    #: Given names are initials, so "J. Vaughan Reid" has no middle name.
+    initials: bool
+    #: Family names come first with nothing to mark them, so "Yang Song" is Yang's.
+    family_first: bool
+
+    @classmethod
+    def of(cls, names: Sequence[Sequence[str]]) -> "Habits":
+        """From the words of each name."""
+        looks = Counter(_look(words) for words in names if len(words) > 1)
+        orders = Counter(_order(words) for words in names if len(words) == 2 and _look(words) == "full")
+        return cls(
+            capitals=looks["capitals"] > looks["initials"],
+            initials=looks["initials"] > looks["full"],
+            family_first=orders["family first"] > orders["given first"],
+        )
+
+
+def is_russian_family_first(words: Sequence[str]) -> bool:
+    """As in "Иванов Пётр Ильич" and "Иванова Анна"."""
+    if len(words) == 3:
+        return bool(PATRONYMIC.fullmatch(words[2])) and not PATRONYMIC.fullmatch(words[1])
+    return len(words) == 2 and bool(RUSSIAN_FAMILY.fullmatch(words[0])) and not RUSSIAN_FAMILY.fullmatch(words[1])
+
+
+def _look(words: Sequence[str]) -> str:
+    capitals = [word for word in words if word.isupper() and word.isalpha()]
+    has_small_letters = not "".join(words).isupper()
+    if has_small_letters and any(not are_initials(word) or _is_short_family(word, 3) for word in capitals):
+        return "capitals"
+    if any(_is_short_family(word, 2) for word in capitals):
+        return "unclear"
+    spelt = sum(not are_initials(word) and not word.islower() for word in words)
+    if not any(map(are_initials, words)):
+        return "full"
+    return "initials" if spelt == 1 else "mixed"
+
+
+def _is_short_family(word: str, letters: int) -> bool:
+    return len(word) == letters and word.lower() in families("romanised")
+
+
+def _order(words: Sequence[str]) -> str:
+    first, last = (folded(word) in families("romanised") for word in words)
+    if first and last:
+        return "unclear"
+    # A name of one syllable is as likely a rare family name, as in "Wei Qu", and so says nothing.
+    is_given = len(folded(words[1])) > 5 and PINYIN.fullmatch(folded(words[1]))
+    return "family first" if first and is_given else "given first"

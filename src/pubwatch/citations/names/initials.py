@@ -1,0 +1,27 @@
+"""Initials, however they are printed."""
+
+import re
+
+LETTER = r"[^\W\d_]"
+#: A letter, or the few letters that stand for one sound: "J", "Ch.", "Yu.".
+INITIAL = re.compile(rf"(-?)({LETTER}(?:[a-zа-я]{{1,2}}(?=\.))?)")
+#: "J", "J.R.", "J.-C", "Yu.A.".
+SEPARATED = re.compile(rf"(?:{LETTER}(?:\.-?|-)|[A-ZА-Я][a-zа-я]{{1,2}}\.-?)*{LETTER}?")
+#: More capitals than this in a row are a word.
+MOST_JOINED = 3
+
+
+def are_initials(word: str) -> bool:
+    """Capitals in a row count, as in "Smith JR", though they may be a short family name."""
+    return bool(SEPARATED.fullmatch(word)) or are_joined(word)
+
+
+def are_joined(word: str) -> bool:
+    letters = re.sub(r"[.-]", "", word)
+    has_vowel = bool(re.search("[AEIOUY]", letters)) or not letters.isascii()
+    return letters.isalpha() and letters.isupper() and 1 < len(letters) <= MOST_JOINED + (not has_vowel)
+
+
+def spaced(word: str) -> str:
+    """With a stop after each: "JR" becomes "J. R.", and "J-C" becomes "J.-C."."""
+    return "".join(f"{hyphen or ' '}{letters.capitalize()}." for hyphen, letters in INITIAL.findall(word)).lstrip(" -")
