@@ -8,6 +8,9 @@ from pubwatch.errors import FetchError, InputError, ModelError, PubwatchError
 if TYPE_CHECKING:
     from pubwatch.api import extract, extract_html, parse, parse_all, scan_site
     from pubwatch.citations import Citation
+    from pubwatch.citations.names import Name, split_names
+    from pubwatch.citations.record import Resource
+    from pubwatch.formats import export
     from pubwatch.lists.listing import Block, Verdict
     from pubwatch.scan import PageState, Scan
     from pubwatch.settings import Settings
@@ -18,22 +21,29 @@ __all__ = [
     "FetchError",
     "InputError",
     "ModelError",
+    "Name",
     "PageState",
     "PubwatchError",
+    "Resource",
     "Scan",
     "Settings",
     "Verdict",
+    "export",
     "extract",
     "extract_html",
     "parse",
     "parse_all",
     "scan_site",
+    "split_names",
 ]
 
 #: Each module is loaded when one of its names is first used, so that `import pubwatch` is quick.
 _NAMES = {
     "pubwatch.api": ("extract", "extract_html", "parse", "parse_all", "scan_site"),
     "pubwatch.citations": ("Citation",),
+    "pubwatch.citations.names": ("Name", "split_names"),
+    "pubwatch.citations.record": ("Resource",),
+    "pubwatch.formats": ("export",),
     "pubwatch.lists.listing": ("Block", "Verdict"),
     "pubwatch.scan": ("PageState", "Scan"),
     "pubwatch.settings": ("Settings",),

@@ -75,3 +75,9 @@ def test_progress_is_logged_only_for_long_work(monkeypatch, capsys, seconds, log
     with output.progress() as show:
         show("Scanning")
     assert capsys.readouterr() == ("", logged)
+
+
+def test_only_a_doubtful_citation_is_marked(capsys):
+    print_citations([Citation(title="Tides", confidence=0.31), Citation(title="Waves", confidence=0.9)])
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split("  ")[-1].strip() for line in lines[1:]] == ["Tides", "? confidence 0.31", "Waves"]

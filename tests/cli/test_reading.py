@@ -1,41 +1,8 @@
 """`extract`, `parse` and `scan`, as a user runs them."""
 
-import io
-import json
-import sys
-from typing import NamedTuple
-
 import pytest
 
-from pubwatch.cli import main
-
 REFERENCE = "M. Li and A. Sousa. Tides in narrow estuaries. Journal of Coastal Research, 12(3):45-67, 2021."
-
-
-class Outcome(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-    @property
-    def records(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    def run_command(*words, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        return Outcome(main(words), *capsys.readouterr())
-
-    monkeypatch.chdir(tmp_path)
-    return run_command
-
-
-@pytest.fixture
-def list_file(list_page, tmp_path):
-    (tmp_path / "list.html").write_text(list_page)
-    return "list.html"
 
 
 def test_extract_reads_urls_files_and_standard_input_and_names_each_as_given(run, lab, list_page, list_file, titles):

@@ -8,6 +8,8 @@ from pubwatch.citations import Citation
 from pubwatch.scan import PageState
 from pubwatch.service.codec import from_json, to_json
 
+st.register_type_strategy(float, st.floats(0, 1))  # a confidence; NaN would equal nothing
+
 
 @dataclass(frozen=True)
 class Name:

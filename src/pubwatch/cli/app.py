@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from pubwatch.cli import demo, extract, output, parse, scan, watch
+from pubwatch.cli import demo, extract, output, papers, parse, scan, watch
 
 MISUSED = 2
 
 COMMANDS: dict[str, list[Callable[..., int | None]]] = {
     "Read publications": [scan.scan, extract.extract, parse.parse],
-    "Watch sites": [watch.add, watch.check, watch.papers, watch.sites, watch.remove, demo.demo],
+    "Watch sites": [watch.add, watch.check, papers.papers, watch.sites, watch.remove, demo.demo],
 }
 
 

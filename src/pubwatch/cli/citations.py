@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from pubwatch.citations import Citation
 from pubwatch.cli import output
 from pubwatch.cli.cells import Cell, Column, Detailed, Heading
-
-if TYPE_CHECKING:
-    from pubwatch.citations import Citation
+from pubwatch.formats.confidence import is_doubtful
 
 #: From this width on, authors and venue have columns of their own. Below it, and in a pipe, they go under the title.
 WIDE = 140
@@ -17,7 +15,7 @@ NARROW_COLUMNS = (Column("Year"), Column("Full text"), Column("Publication", 1))
 MOST_AUTHORS = 6
 
 
-def print_citations(citations: Sequence["Citation"], title: str = "") -> None:
+def print_citations(citations: Sequence[Citation], title: str = "") -> None:
     is_wide = (output.table_width() or 0) >= WIDE
     has_sections = any(citation.section for citation in citations)
     rows: list[Sequence[Cell] | Heading] = []
@@ -29,17 +27,20 @@ def print_citations(citations: Sequence["Citation"], title: str = "") -> None:
     output.print_table(WIDE_COLUMNS if is_wide else NARROW_COLUMNS, rows, title)
 
 
-def summary(citations: Sequence["Citation"]) -> str:
+def summary(citations: Sequence[Citation]) -> str:
     """As in "12 publications, 8 with full text"."""
     online = sum(bool(citation.pdf_url) for citation in citations)
     return f"{output.counted(len(citations), 'publication')}, {online or 'none'} with full text"
 
 
-def _row(citation: "Citation", is_wide: bool) -> list[Cell]:
+def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     title = citation.title or citation.text or "(empty)"
-    authors = _authors(citation.authors)
+    authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MOST_AUTHORS)
     venue = ", ".join(filter(None, [citation.venue, citation.pages and f"pp. {citation.pages}"]))
-    described: list[Cell] = [title, authors, venue] if is_wide else [Detailed(title, [authors, venue])]
+    doubt = f"? confidence {citation.confidence:.2f}" if is_doubtful(citation) else ""
+    described: list[Cell] = (
+        [Detailed(title, [doubt]), authors, venue] if is_wide else [Detailed(title, [authors, venue, doubt])]
+    )
     return [citation.year or "-", "yes" if citation.pdf_url else "-", *described]
 
 

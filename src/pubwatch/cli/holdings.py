@@ -7,8 +7,8 @@ from datetime import datetime
 from pubwatch.cli import output
 from pubwatch.cli.cells import Cell, Column, Detailed
 from pubwatch.cli.citations import print_citations
-from pubwatch.cli.options import Format
-from pubwatch.formats import as_record
+from pubwatch.cli.options import CitationFormat, Format
+from pubwatch.formats import Record, as_record, write
 from pubwatch.service.folder import Entry
 from pubwatch.service.models import Site, Subscription
 
@@ -31,11 +31,13 @@ def print_sites(
         output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
 
 
-def print_entries(entries: Sequence[Entry], format: Format) -> None:
-    if format == "jsonl":
-        output.print_records(map(_entry_record, entries))
-    else:
+def print_entries(entries: Sequence[Entry], format: CitationFormat) -> None:
+    if format == "table":
         print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
+    elif format == "jsonl":
+        output.print_records(map(_entry_json, entries))
+    else:
+        output.print_document(write([*map(_entry_record, entries)], format))
 
 
 def _site_record(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
@@ -72,13 +74,26 @@ def _state(site: Site, lists: int) -> str:
     return "ok" if lists else "no list found"
 
 
-def _entry_record(entry: Entry) -> dict[str, object]:
+def _entry_record(entry: Entry) -> Record:
+    return Record(
+        entry.citation,
+        key=entry.key,
+        id=str(entry.id),
+        site=entry.subscription.url,
+        researcher=entry.subscription.researcher or entry.citation.owner,
+        first_seen=_stamp(entry.first_seen),
+    )
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    record = _entry_record(entry)
     return {
-        "id": str(entry.id),
-        **as_record(entry.citation),
-        "site": entry.subscription.url,
-        "researcher": entry.subscription.researcher or None,
-        "first_seen": _stamp(entry.first_seen),
+        "id": record.id,
+        "key": record.key,
+        **as_record(record.citation),
+        "site": record.site,
+        "researcher": record.researcher,
+        "first_seen": record.first_seen,
         "listed": entry.listed,
     }
 

@@ -6,10 +6,26 @@ from cyclopts import Parameter, validators
 
 from pubwatch.settings import ScopeName
 
+
+def _is_chance(_: object, value: float | None) -> None:
+    if value is not None and not 0 <= value <= 1:
+        raise ValueError("A confidence is a number from 0 to 1.")
+
+
 Format = Annotated[Literal["table", "jsonl"], Parameter(help="A table to read, or one JSON record on each line.")]
+CitationFormat = Annotated[
+    Literal["table", "jsonl", "bibtex", "ris", "csl-json", "csv"],
+    Parameter(help="A table to read, or a format for another program."),
+]
 Scope = Annotated[ScopeName | None, Parameter(help="How far the site reaches. By default its URL says.")]
 External = Annotated[
     bool,
     Parameter(negative="--no-external", help="Follow a link worded as publications one hop to another host."),
 ]
 MaxPages = Annotated[int, Parameter(validator=validators.Number(gte=1), help="The page budget of each site.")]
+MinConfidence = Annotated[
+    float | None, Parameter(validator=_is_chance, help="Only papers with at least this confidence, from 0 to 1.")
+]
+MaxConfidence = Annotated[
+    float | None, Parameter(validator=_is_chance, help="Only papers below this confidence: the ones to read over.")
+]

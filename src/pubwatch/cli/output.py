@@ -50,6 +50,13 @@ def print_records(records: Iterable[Mapping[str, object]]) -> None:
     _write(map(json_line, records))
 
 
+def print_document(text: str) -> None:
+    """Print a file's text, which has its own line ends."""
+    _erase_progress()
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
 def print_table(columns: Sequence[Column], rows: Iterable[Sequence[Cell] | Heading], title: str = "") -> None:
     """Print a table that fits the terminal. Without rows, nothing is printed."""
     from pubwatch.cli.table import lay_out

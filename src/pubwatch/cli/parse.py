@@ -1,14 +1,14 @@
 """`pubwatch parse`."""
 
+import io
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, cast
 
 from cyclopts import Parameter
 
 from pubwatch.cli import options, output
-from pubwatch.cli.citations import print_citations
 
 #: References are parsed this many at a time, so that a long input streams.
 BATCH = 500
@@ -16,34 +16,39 @@ BATCH = 500
 
 def parse(
     *references: Annotated[str, Parameter(name="REFERENCE", help="By default, each line of standard input is one.")],
-    format: options.Format = "table",
+    format: options.CitationFormat = "table",
 ) -> None:
     """Cut references into title, authors, year and venue.
 
-    There is one record out for each line in, blank lines too.
+    As a table, JSON Lines or CSV, there is one record out for each line in, blank lines too.
     """
     from pubwatch.citations import parse_references
-    from pubwatch.formats import as_record
+    from pubwatch.cli.results import Results
 
     texts = (text.encode(errors="replace").decode() for text in references) if references else _input_lines()
-    done, table = 0, []
+    results, done = Results(format), 0
     with output.progress() as show:
         while batch := list(islice(texts, BATCH)):
-            citations = parse_references(batch)
-            if format == "jsonl":
-                output.print_records(map(as_record, citations))
-            else:
-                table += citations
+            results.add(parse_references(batch))
             done += len(batch)
             show(f"Parsed {output.counted(done, 'reference')}")
-    print_citations(table)
+    results.finish()
     if not done:
         output.warn("There were no references on standard input.")
 
 
 def _input_lines() -> Iterator[str]:
-    """Lines end at a line feed only, and bytes that are not UTF-8 spoil no more than their own letter."""
+    """Lines end at a line feed only. They are UTF-8 unless a byte order mark says otherwise, as PowerShell's does."""
+    from w3lib.encoding import read_bom
+
     if sys.stdin.isatty():
         output.note("Type a reference on each line, then Ctrl-D.")
-    for line in sys.stdin.buffer:
-        yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
+    stdin = cast("io.TextIOWrapper[io.BufferedReader]", sys.stdin)
+    encoding, _ = read_bom(stdin.buffer.peek(4))
+    stdin.reconfigure(encoding=encoding or "utf-8", errors="replace", newline="\n")
+    has_warned = False
+    for number, line in enumerate(stdin, 1):
+        if "\N{REPLACEMENT CHARACTER}" in line and not has_warned:
+            output.warn(f"Line {number} has letters that could not be read. Save the references as UTF-8.")
+            has_warned = True
+        yield line.lstrip("\ufeff").rstrip("\r\n")

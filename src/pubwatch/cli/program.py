@@ -16,7 +16,7 @@ def main(words: Sequence[str] | None = None) -> int:
     # The models' matrices are small, and idle BLAS threads burn CPU. This must be set before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         from pubwatch.cli.app import run  # here, so that Ctrl-C is caught while it loads
 

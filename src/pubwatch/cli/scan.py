@@ -1,7 +1,7 @@
 """`pubwatch scan`."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
@@ -11,13 +11,12 @@ from cyclopts import Parameter
 
 from pubwatch.cli import options, output
 from pubwatch.cli.cells import Column, Detailed
-from pubwatch.cli.citations import print_citations, summary
 from pubwatch.cli.output import counted
 from pubwatch.errors import InputError
 from pubwatch.settings import MAX_PAGES, Settings
 
 if TYPE_CHECKING:
-    from pubwatch.citations import Citation
+    from pubwatch.cli.results import Results
     from pubwatch.scan import PageState, Scan, Site
 
 PAGE_COLUMNS = (Column("List"), Column("Papers", right=True), Column("Page, and why", 1))
@@ -32,15 +31,22 @@ def scan(
     scope: options.Scope = None,
     external: options.External = True,
     max_pages: options.MaxPages = MAX_PAGES,
-    format: options.Format = "table",
+    min_confidence: options.MinConfidence = None,
+    max_confidence: options.MaxConfidence = None,
+    format: options.CitationFormat = "table",
 ) -> int:
     """Crawl sites, find their publication lists and show their papers.
 
     A paper that is on several pages of a site is shown once.
     """
+    from pubwatch.cli.results import Results
     from pubwatch.crawl import canonical_url
+    from pubwatch.formats.confidence import Confidences
     from pubwatch.scan import Site
 
+    if pages and format not in ("table", "jsonl"):
+        raise InputError(f"--pages shows pages, not papers, so its format is table or jsonl, not {format}.")
+    results = Results(format, Confidences(min_confidence, max_confidence))
     settings = Settings.from_environment()
     typed: dict[Site, str] = {}
     failed = False
@@ -50,13 +56,14 @@ def scan(
         except InputError as problem:
             output.error(str(problem))
             failed = True
-    with closing(_scan_with_progress(list(typed), settings)) as results:
-        for result in results:
+    with closing(_scan_with_progress(list(typed), settings)) as scans:
+        for result in scans:
             if result.error:
                 output.error(result.error)
                 failed = True
             else:
-                _report(result, typed[result.site], pages, format)
+                _report(result, typed[result.site], pages, results)
+    results.finish()
     return int(failed)
 
 
@@ -77,17 +84,17 @@ def _scan_with_progress(sites: Sequence["Site"], settings: Settings) -> Generato
             yield result
 
 
-def _report(result: "Scan", typed: str, pages: bool, format: options.Format) -> None:
-    from pubwatch.formats import as_record
+def _report(result: "Scan", typed: str, pages: bool, results: "Results") -> None:
+    from pubwatch.cli.citations import summary
 
     citations = result.citations
-    if format == "jsonl":
-        records = map(_page_record, result.pages) if pages else map(as_record, citations)
-        output.print_records(record | {"site": typed} for record in records)
-    elif pages:
-        _print_pages(result.pages)
+    if not pages:
+        for url in dict.fromkeys(citation.source for citation in citations):
+            results.add([citation for citation in citations if citation.source == url], title=url or "", site=typed)
+    elif results.format == "jsonl":
+        output.print_records(_page_record(page) | {"site": typed} for page in result.pages)
     else:
-        _print_lists(citations)
+        _print_pages(result.pages)
     for sentence in _troubles(result):
         output.warn(sentence)
     fetched = counted(len(result.pages), "page")
@@ -95,14 +102,6 @@ def _report(result: "Scan", typed: str, pages: bool, format: options.Format) -> 
         output.note(f"{typed}: {summary(citations)}; {counted(len(result.lists), 'list')} in {fetched}.")
     else:
         output.warn(f"No publication list was found in {fetched} of {typed}{'' if pages else '; --pages shows why'}.")
-
-
-def _print_lists(citations: Sequence["Citation"]) -> None:
-    by_page = defaultdict(list)
-    for citation in citations:
-        by_page[citation.source].append(citation)
-    for url, listed in by_page.items():
-        print_citations(listed, url or "")
 
 
 def _print_pages(pages: Sequence["PageState"]) -> None:

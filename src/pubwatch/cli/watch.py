@@ -1,21 +1,16 @@
-"""The commands that watch sites: add, sites, remove, check and papers."""
+"""The commands that watch sites: add, sites, remove and check."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated
+from contextlib import closing
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli import output
+from pubwatch.cli.account import NO_SITES, first_user
 from pubwatch.cli.cells import plain
 from pubwatch.cli.options import External, Format, MaxPages, Scope
 from pubwatch.errors import InputError
 from pubwatch.settings import MAX_PAGES, Settings
-
-if TYPE_CHECKING:
-    from pubwatch.service.models import User
-
-NO_SITES = "You watch no sites yet. Run `pubwatch add URL` to watch one."
 
 Urls = Annotated[list[str], Parameter(name="URL", negative=(), help="The address of a site.")]
 
@@ -36,7 +31,7 @@ def add(
     from pubwatch.service.subscriptions import follow
 
     added = refused = 0
-    with _first_user(Settings.from_environment()) as user:
+    with first_user(Settings.from_environment()) as user:
         for typed in urls:
             try:
                 site = Site(canonical_url(typed), scope, external, max_pages)
@@ -57,7 +52,7 @@ def sites(*, format: Format = "table") -> None:
     from pubwatch.cli.holdings import print_sites
     from pubwatch.service.subscriptions import followed, list_counts, publication_counts
 
-    with _first_user(Settings.from_environment()) as user:
+    with first_user(Settings.from_environment()) as user:
         if subscriptions := followed(user):
             print_sites(subscriptions, list_counts(user), publication_counts(user), format)
         else:
@@ -69,7 +64,7 @@ def remove(urls: Urls, /) -> int:
     from pubwatch.service.subscriptions import unfollow
 
     refused = 0
-    with _first_user(Settings.from_environment()) as user:
+    with first_user(Settings.from_environment()) as user:
         for typed in urls:
             try:
                 unfollow(user, typed)
@@ -89,32 +84,12 @@ def check(
     run_check(Settings.from_environment(), everything=everything, format=format)
 
 
-def papers(
-    *,
-    site: Annotated[str | None, Parameter(help="Only the papers of this watched site.")] = None,
-    format: Format = "table",
-) -> None:
-    """List the publications of the watched sites, the last found first."""
-    from pubwatch.cli.holdings import print_entries
-    from pubwatch.service.folder import entries
-    from pubwatch.service.subscriptions import followed, named
-
-    with _first_user(Settings.from_environment()) as user:
-        subscriptions = followed(user) if site is None else named(user, site)
-        if found := entries(subscriptions):
-            print_entries(found, format)
-        elif any(subscription.site.has_baseline for subscription in subscriptions):
-            output.note("No publications have been found. `pubwatch sites` says how each site stands.")
-        else:
-            output.note("No site has been read yet. Run `pubwatch check`." if subscriptions else NO_SITES)
-
-
 def run_check(settings: Settings, *, everything: bool, format: Format) -> None:
     from pubwatch.cli.rounds import Round
     from pubwatch.service import checks
     from pubwatch.service.subscriptions import followed
 
-    with _first_user(settings) as user, output.progress() as show:
+    with first_user(settings) as user, output.progress() as show:
         subscriptions, due = followed(user), checks.due_sites(everything=everything)
         if not (total := due.count()):
             output.note("No site is due. `pubwatch check --all` checks them anyway." if subscriptions else NO_SITES)
@@ -124,12 +99,3 @@ def run_check(settings: Settings, *, everything: bool, format: Format) -> None:
             for outcome in outcomes:
                 report.tell(outcome)
         report.sum_up()
-
-
-@contextmanager
-def _first_user(settings: Settings) -> Iterator["User"]:
-    from pubwatch.service import database
-    from pubwatch.service.subscriptions import first_user
-
-    with database.opened(settings.home):
-        yield first_user()

@@ -1,5 +1,8 @@
 """Citations to the formats that other programs read."""
 
 from pubwatch.formats.jsonl import as_record, json_line
+from pubwatch.formats.keys import key_of
+from pubwatch.formats.records import Record
+from pubwatch.formats.writing import export, write
 
-__all__ = ["as_record", "json_line"]
+__all__ = ["Record", "as_record", "export", "json_line", "key_of", "write"]

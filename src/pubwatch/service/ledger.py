@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pubwatch.changes import Finding, Known, is_shared_paper, letters, merge
 from pubwatch.citations import Citation
+from pubwatch.formats import key_of
 from pubwatch.service import models
 from pubwatch.service.codec import to_json
 
@@ -53,11 +54,11 @@ class Ledger:
             rows = (row for row in elsewhere[_title_key(citation)] if row.publication_id not in taken)
             id_ = next((row.publication_id for row in rows if is_shared_paper(citation, row.printed)), None)
             if id_ is None:
-                created.append(models.Publication())
+                created.append(models.Publication(key=key_of(merge(found.citations))))
                 id_ = created[-1].id
             ids.append(id_)
             taken.add(id_)
-        models.Publication.objects.bulk_create(created)
+        _create(created)
         return ids
 
     def _rows_for(self, found: Finding, publication: UUID, now: datetime) -> list[models.Citation]:
@@ -90,6 +91,17 @@ class Ledger:
             publication_id=publication,
             data=to_json(merge(citations)),
         )
+
+
+def _create(publications: Sequence[models.Publication]) -> None:
+    """A key that a namesake has already is lengthened by a part of the id."""
+    wanted = [publication.key for publication in publications]
+    taken = set(models.Publication.objects.filter(key__in=wanted).values_list("key", flat=True))
+    for publication in publications:
+        if publication.key in taken:
+            publication.key += f"-{publication.id.hex[:8]}"
+        taken.add(publication.key)
+    models.Publication.objects.bulk_create(publications)
 
 
 def _title_key(citation: Citation) -> str:

@@ -59,6 +59,18 @@ def named(user: User, typed: str) -> list[Subscription]:
     return found
 
 
+def chosen(user: User, urls: Sequence[str], tags: Sequence[str]) -> list[Subscription]:
+    """The subscriptions to any of these URLs that have any of these tags. No URL, or no tag, means any."""
+    everything = followed(user)
+    known = {tag.casefold() for subscription in everything for tag in subscription.tags}
+    for tag in tags:
+        if tag.casefold() not in known:
+            raise InputError(f"No site has the tag {tag}: `pubwatch sites` lists the sites with their tags.")
+    wanted = {tag.casefold() for tag in tags}
+    subscriptions = [subscription for url in urls for subscription in named(user, url)] or everything
+    return [each for each in subscriptions if not wanted or wanted.intersection(map(str.casefold, each.tags))]
+
+
 def followed(user: User) -> list[Subscription]:
     return list(user.subscriptions.select_related("site").order_by("id"))
 

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
             name="Publication",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("key", models.CharField(max_length=100, unique=True)),
             ],
         ),
         migrations.CreateModel(

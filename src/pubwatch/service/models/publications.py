@@ -13,6 +13,8 @@ class Publication(models.Model):
     """A permanent id that groups the citations of one paper, across pages, sites and years."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    #: Its key in exports. It is made when the paper is first seen and then kept, since people cite by it.
+    key = models.CharField(max_length=100, unique=True)
 
 
 class Citation(models.Model):

@@ -1,0 +1,88 @@
+"""BibTeX, in UTF-8, with the entry types that BibTeX and biblatex share."""
+
+import re
+from collections.abc import Sequence
+
+from pubwatch.citations.names import Name, all_authors, split_names
+from pubwatch.formats.latex import escaped, verbatim
+from pubwatch.formats.records import STATUS_WORDS, Record, address, catalogued, one_line
+
+#: For each type: the entry's type, the field for the venue, and the field for the publisher.
+ENTRIES = {
+    "article": ("article", "journal", "publisher"),
+    "conference": ("inproceedings", "booktitle", "publisher"),
+    "chapter": ("incollection", "booktitle", "publisher"),
+    "book": ("book", "series", "publisher"),
+    "thesis": ("phdthesis", "type", "school"),
+    "report": ("techreport", "type", "institution"),
+    "preprint": ("misc", "howpublished", "publisher"),
+    None: ("misc", "howpublished", "publisher"),
+}
+MONTHS = dict(enumerate(("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"), 1))
+#: What BibTeX would take for the end of a name, or of a part of one.
+DIVIDER = re.compile(r"(?i),|(?<!\S)and(?!\S)|^others$")
+DOCTORAL = re.compile(r"(?i)ph\.? ?d|d\.? ?phil|do[ck]tor|dout|dott|博士|박사")
+
+
+def write_bibtex(records: Sequence[Record]) -> str:
+    return "\n".join(map(_entry, records))
+
+
+def _entry(record: Record) -> str:
+    citation = catalogued(record.citation)
+    kind, venue_field, publisher_field = ENTRIES[citation.type]
+    venue = citation.venue
+    if citation.type == "thesis" and not venue and not DOCTORAL.search(citation.text):
+        venue = "Thesis"  # or styles would call every thesis a PhD thesis
+    fields = {
+        "author": _names(all_authors(citation), citation.et_al),
+        "editor": _names(split_names(citation.editors)),
+        "title": _cased(citation.title),
+        venue_field: _cased(venue) if venue_field in ("booktitle", "series") else _text(venue),
+        "year": _text(citation.year),
+        "month": MONTHS.get(citation.month or 0),
+        "volume": _text(citation.volume),
+        "number": _text(citation.issue),
+        "pages": citation.pages and re.sub("-+", "--", _text(citation.pages) or ""),
+        "eid": _text(citation.article_number),
+        publisher_field: _whole(citation.publisher),
+        "doi": _address(citation.doi),
+        "eprint": _address(citation.arxiv),
+        "archiveprefix": citation.arxiv and "{arXiv}",
+        "url": _address(address(citation)),
+        "pdf": _address(citation.pdf_url),
+        "pubstate": _text(STATUS_WORDS.get(citation.status or "")),
+        "note": None if citation.title else _text(citation.text),
+        "annote": _text("; ".join(record.provenance)),
+    }
+    lines = (f"  {name} = {value},\n" for name, value in fields.items() if value)
+    return f"@{kind}{{{record.key},\n{''.join(lines)}}}\n"
+
+
+def _text(value: str | int | None) -> str | None:
+    return f"{{{escaped(one_line(value))}}}" if value else None
+
+
+def _cased(title: str | None) -> str | None:
+    """The second pair of braces keeps styles from changing its capitals."""
+    return f"{{{_text(title)}}}" if title else None
+
+
+def _whole(publisher: str | None) -> str | None:
+    """To biblatex, "Taylor and Francis" would be two."""
+    return _cased(publisher) if " and " in (publisher or "") else _text(publisher)
+
+
+def _address(value: str | None) -> str | None:
+    return f"{{{verbatim(one_line(value))}}}" if value else None
+
+
+def _names(names: Sequence[Name], et_al: bool = False) -> str | None:
+    return f"{{{' and '.join([*map(_name, names), *['others'] * et_al])}}}" if names else None
+
+
+def _name(name: Name) -> str:
+    if name.is_organisation or not name.given:
+        return f"{{{escaped(one_line(name.inverted))}}}"
+    parts = (escaped(one_line(part)) for part in (name.surname, name.suffix, name.given) if part)
+    return ", ".join(f"{{{part}}}" if DIVIDER.search(part) else part for part in parts)

@@ -1,0 +1,32 @@
+"""Which citations are worth reading over."""
+
+from dataclasses import dataclass
+
+from pubwatch.citations.record import Citation
+from pubwatch.errors import InputError
+
+#: Below this, a citation is likelier to hold a mistake than not.
+DOUBTFUL = 0.5
+
+
+def is_doubtful(citation: Citation) -> bool:
+    return citation.confidence is not None and citation.confidence < DOUBTFUL
+
+
+@dataclass(frozen=True, slots=True)
+class Confidences:
+    """From `least` up to but not including `below`, so that one number divides an export without overlap."""
+
+    least: float | None = None
+    below: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.below is not None and (self.least or 0) >= self.below:
+            raise InputError(f"No confidence is both at least {self.least or 0:g} and below {self.below:g}.")
+
+    def admit(self, citation: Citation) -> bool:
+        confidence = citation.confidence or 0
+        return confidence >= (self.least or 0) and (self.below is None or confidence < self.below)
+
+
+EVERY_CONFIDENCE = Confidences()

@@ -1,0 +1,61 @@
+"""CSL-JSON, as pandoc and Zotero read it."""
+
+from collections.abc import Sequence
+
+from pubwatch.citations.names import Name, all_authors, split_names
+from pubwatch.formats.jsonl import json_line
+from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, catalogued, one_line
+
+#: For each type: CSL's, and the variable for the venue. One type that Zotero lacks makes it refuse the whole file.
+TYPES = {
+    "article": ("article-journal", "container-title"),
+    "conference": ("paper-conference", "container-title"),
+    "chapter": ("chapter", "container-title"),
+    "book": ("book", "collection-title"),
+    "thesis": ("thesis", "genre"),
+    "report": ("report", "genre"),
+    "preprint": ("article", "publisher"),
+    None: ("article", "publisher"),
+}
+
+
+def write_csl(records: Sequence[Record]) -> str:
+    return "[" + ",".join(f"\n  {json_line(_item(record))}" for record in records) + "\n]\n"
+
+
+def _item(record: Record) -> dict[str, object]:
+    citation = catalogued(record.citation)
+    type_, venue_variable = TYPES[citation.type]
+    authors = [*map(_name, all_authors(citation))]
+    arxiv = citation.arxiv and f"arXiv:{citation.arxiv}"
+    is_preprint = citation.type == "preprint"
+    notes = [None if citation.title else citation.text, None if is_preprint else arxiv, *record.provenance]
+    texts = {
+        "id": record.key,
+        "type": type_,
+        "title": citation.title,
+        "publisher": citation.publisher,
+        **({venue_variable: citation.venue} if citation.venue else {}),
+        "volume": citation.volume,
+        "issue": citation.issue,
+        "page": citation.pages or citation.article_number,
+        "number": arxiv if is_preprint else None,
+        "status": STATUS_WORDS.get(citation.status or ""),
+        "DOI": citation.doi,
+        "URL": address(citation),
+    }
+    others = {
+        "author": [*authors, {"literal": ET_AL}] if authors and citation.et_al else authors,
+        "editor": [*map(_name, split_names(citation.editors))],
+        "issued": citation.year and {"date-parts": [[*filter(None, [citation.year, citation.month])]]},
+        "note": "\n".join(one_line(note) for note in notes if note),
+    }
+    item = {name: text and one_line(text) for name, text in texts.items()} | others
+    return {name: value for name, value in item.items() if value}
+
+
+def _name(name: Name) -> dict[str, str]:
+    if name.is_organisation:
+        return {"literal": name.family}
+    parts = {"family": name.family, "given": name.given, "non-dropping-particle": name.particle, "suffix": name.suffix}
+    return {part: text for part, text in parts.items() if text}

@@ -1,0 +1,57 @@
+"""RIS, with the tags as Zotero and EndNote read them."""
+
+from collections.abc import Sequence
+
+from pubwatch.citations.names import Name, all_authors, split_names
+from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, catalogued, one_line
+
+#: For each type: its code, and the tag for the venue.
+TYPES = {
+    "article": ("JOUR", "T2"),
+    "conference": ("CONF", "T2"),
+    "chapter": ("CHAP", "T2"),
+    "book": ("BOOK", "T2"),
+    "thesis": ("THES", "M3"),
+    "report": ("RPRT", "M3"),
+    "preprint": ("UNPB", "T2"),
+    None: ("GEN", "T2"),
+}
+
+
+def write_ris(records: Sequence[Record]) -> str:
+    return "\r\n".join(map(_reference, records))
+
+
+def _reference(record: Record) -> str:
+    citation = catalogued(record.citation)
+    code, venue_tag = TYPES[citation.type]
+    authors = [*map(_name, all_authors(citation))]
+    first_page, _, last_page = (citation.pages or citation.article_number or "").partition("-")
+    status = STATUS_WORDS.get(citation.status or "")
+    tags: list[tuple[str, object]] = [
+        ("TY", code),
+        ("ID", record.key),
+        *(("AU", name) for name in authors),
+        ("AU", authors and citation.et_al and ET_AL),
+        *(("ED", _name(name)) for name in split_names(citation.editors)),
+        ("TI", citation.title),
+        (venue_tag, citation.venue),
+        ("PY", citation.year),
+        ("DA", citation.year and citation.month and f"{citation.year}/{citation.month:02}//"),
+        ("VL", citation.volume),
+        ("IS", citation.issue),
+        ("SP", first_page),
+        ("EP", last_page),
+        ("PB", citation.publisher),
+        ("DO", citation.doi),
+        ("AN", citation.arxiv and f"arXiv:{citation.arxiv}"),
+        ("UR", address(citation)),
+        ("L1", citation.pdf_url),
+        ("N1", "; ".join(filter(None, [None if citation.title else citation.text, status, *record.provenance]))),
+    ]
+    return "".join(f"{tag}  - {one_line(value)}\r\n" for tag, value in tags if value) + "ER  - \r\n"
+
+
+def _name(name: Name) -> str:
+    """A last comma says that an organisation's name is not to be turned round."""
+    return f"{name.family.replace(',', '')}," if name.is_organisation else name.inverted
