@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from pubwatch.citations import Citation, parse_references
 from pubwatch.crawl import canonical_url
 from pubwatch.errors import FetchError, InputError
-from pubwatch.lists import find_blocks
-from pubwatch.lists.listing import Item
+from pubwatch.lists import Item, find_blocks, find_items
+from pubwatch.lists.stated import bibliography_links, with_bibliographies
 from pubwatch.page import Page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
 from pubwatch.sources import Sources
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 def extract(source: str | Path, *, base_url: str | None = None, settings: Settings | None = None) -> list[Citation]:
     """The citations on the page at a URL or in a file. Links in a file stay as written unless it has a `base_url`."""
-    page = Sources(settings or Settings.from_environment(), base_url).read(source)
-    return citations_on(page, str(source))
+    _, items = items_at(source, Sources(settings or Settings.from_environment(), base_url))
+    return [item.citation for item in items if not item.dropped]
 
 
 def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Citation]:
@@ -32,7 +32,10 @@ def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Cita
 def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
     """The page at a URL, in a file or on standard input ("-"), and its items, the dropped ones included."""
     page = sources.read(source)
-    return page, tuple(Item(range(0), citation) for citation in citations_on(page, str(source)))
+    items = find_items(page)
+    links = bibliography_links(page, (item.citation for item in items))
+    merged = with_bibliographies(page, items, [sources.read_linked(source, page, href) for href in links])
+    return page, tuple(replace(item, citation=replace(item.citation, source=str(source))) for item in merged)
 
 
 def citations_on(page: Page, source: str | None) -> list[Citation]:

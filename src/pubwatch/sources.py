@@ -3,13 +3,18 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from ada_url import join_url
 
 from pubwatch.crawl import canonical_url, looks_like_url
 from pubwatch.crawl.hosts import Hosts
-from pubwatch.crawl.media import MAX_PAGE_BYTES, check_content
-from pubwatch.errors import InputError
+from pubwatch.crawl.media import MAX_PAGE_BYTES, check_content, text_of
+from pubwatch.crawl.scope import Scope
+from pubwatch.errors import FetchError, InputError
 from pubwatch.page import Page
 from pubwatch.settings import Settings
 
@@ -34,24 +39,60 @@ class Sources:
         """A string that could be either a file or a URL without a scheme is the file, if there is one."""
         if source == "":
             raise InputError("An empty name is neither a URL nor a file.")
-        if isinstance(source, str) and looks_like_url(source.strip()) and not os.path.lexists(source):
-            response = self._fetch(canonical_url(source))
+        if typed := _url_in(source):
+            response = self._fetch(typed, typed)
             return Page(response.body, self._base_url or response.url, response.content_type)
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
         check_content(name_of(str(source)), body)
         return Page(body, self._base_url)
 
-    def _fetch(self, url: str) -> "Response":
+    def read_linked(self, source: str | Path, page: Page, href: str) -> str:
+        """The text of a file that a page links to, within its site or its folder. Empty if it cannot be had."""
+        try:
+            if typed := _url_in(source):
+                return self._fetch_linked(typed, page, href)
+            return "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
+        except (FetchError, InputError, OSError, ValueError):  # the last two are from a malformed address or path
+            return ""
+
+    def _fetch_linked(self, typed: str, page: Page, href: str) -> str:
+        address = typed if self._base_url else page.url or typed
+        url = join_url(address, href) if self._base_url else page.resolve(href) or ""
+        is_admitted = partial(Scope(address).admits_file, source=address)
+        if not url.startswith(("http://", "https://")) or not is_admitted(url):
+            return ""
+        response = self._fetch(typed, url, is_admitted, any_type=True)
+        return text_of(response.body, response.content_type)
+
+    def _fetch(
+        self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, any_type: bool = False
+    ) -> "Response":
         # Loading the HTTP client takes longer than extracting a file does.
         from pubwatch.crawl.background import stream
         from pubwatch.crawl.fetcher import open_fetcher
 
         async def fetch(emit: Callable[["Response"], None]) -> None:
-            async with open_fetcher(url, self._settings, self._hosts, one_off=True) as fetcher:
-                emit(await fetcher.fetch(url))
+            async with open_fetcher(typed, self._settings, self._hosts, one_off=True) as fetcher:
+                emit(await fetcher.fetch(url, may_follow=may_follow, any_type=any_type))
 
         [response] = stream(fetch)
         return response
+
+
+def _url_in(source: str | Path) -> str | None:
+    is_url = isinstance(source, str) and looks_like_url(source.strip()) and not os.path.lexists(source)
+    return canonical_url(str(source)) if is_url else None
+
+
+def _read_beside(page: Path, href: str) -> str:
+    """A page may be anybody's, so its links reach no file outside its own folder."""
+    folder = page.parent.resolve()
+    path = (folder / unquote(href.partition("?")[0])).resolve()
+    if not path.is_relative_to(folder) or not path.is_file():
+        return ""
+    body = _read_file(path)
+    check_content(str(path), body)
+    return text_of(body)
 
 
 def _read_file(path: str | Path) -> bytes:

@@ -16,6 +16,7 @@ FILLERS = frozenset({"a", "an", "the", "and", "of", "on", "in", "into", "to", "f
 #: "Introduction", "Guest editorial" and "Letter to the editor" have at most this many letters.
 GENERIC_LETTERS = 20
 STEM_LETTERS = 5
+ELLIPSES = ("…", "..")
 
 
 def letters(text: str | None) -> str:
@@ -37,6 +38,12 @@ def is_generic(title: str) -> bool:
 def is_bare(title: str) -> bool:
     """Whether a title is a single short word."""
     return " " not in title and is_generic(title)
+
+
+def is_cut_short(title: str, text: str) -> bool:
+    """Whether an ellipsis ends a title, or follows it in the text of its item."""
+    after = text.partition(title)[2].lstrip() if title else ""
+    return title.endswith(ELLIPSES) or after.startswith(ELLIPSES)
 
 
 def is_respelling(a: str, b: str) -> bool:

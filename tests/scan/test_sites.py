@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pubwatch.scan import Site, scan_sites
-from pubwatch.scan import site as site_module
+from pubwatch.scan import Site, reading, scan_sites
 from pubwatch.settings import Settings
 
 SETTINGS = Settings(delay=0)
@@ -19,8 +18,8 @@ def scan(url, last=(), **options):
 @pytest.fixture
 def parsed(monkeypatch):
     """The URLs of the pages that are parsed."""
-    urls, real = [], site_module.Page
-    monkeypatch.setattr(site_module, "Page", lambda body, url, kind: urls.append(url) or real(body, url, kind))
+    urls, real = [], reading.Page
+    monkeypatch.setattr(reading, "Page", lambda body, url, kind: urls.append(url) or real(body, url, kind))
     return urls
 
 

@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations import Citation
 from pubwatch.lists.headings import heading_at, kinds_under, stacks
+from pubwatch.lists.stated import records_on
 from pubwatch.page import Page
 from pubwatch.titles import letters
 from pubwatch.words import LIST_KINDS, kinds_in
@@ -36,7 +37,7 @@ class Edit:
     """How often, and where, a site's lists print the given citations before and after an edit."""
 
     def __init__(self, before: Sequence[Page], after: Sequence[Page], citations: Iterable[Citation]) -> None:
-        forms = ((letters(citation.title), _in_context(citation)) for citation in citations)
+        forms = (_phrases(citation) for citation in citations)
         phrases = list({phrase for form in forms for phrase in form if phrase})
         self._before, self._after = _tally(before, phrases), _tally(after, phrases)
 
@@ -44,7 +45,7 @@ class Edit:
         """Whether the edit made this a listed paper, as opposed to the extractor only now noticing it."""
         before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
         if not before:
-            return True
+            return not self._before[letters(citation.text)]  # an old item's title may now be completed from metadata
         # A talk that is given again, or taken for a paper this time, is still a talk.
         if _place(kinds_in("heading", citation.section or "")) is not Place.LIST:
             return False
@@ -61,7 +62,15 @@ class Edit:
     def drops(self, citation: Citation) -> bool:
         """Whether the title left the pages, as opposed to the extractor missing it this time."""
         before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
+        if not before:  # its title was completed from a .bib file
+            return not self._after[letters(citation.text)]
         return not after or after.total() < before.total()
+
+
+def _phrases(citation: Citation) -> tuple[str, str]:
+    """The title, and that title in its item. An item that does not print all of its title is sought as a whole."""
+    title, text = letters(citation.title), letters(citation.text)
+    return title, _in_context(citation) if title in text else text
 
 
 def _in_context(citation: Citation) -> str:
@@ -91,7 +100,11 @@ def _texts(page: Page) -> dict[Place, str]:
     # A heading, which may be a paper's title, goes with the lines below it and not with the section that it ends.
     for line, stack in zip(page.lines, stacks([*headings, None])[1:], strict=True):
         lines[_place(kinds_under(stack))].append(line.text)
-    return {place: letters("".join(texts)) for place, texts in lines.items()}
+    texts = {place: letters("".join(texts)) for place, texts in lines.items()}
+    # A title that the page only states in its metadata is listed as surely as one that it prints.
+    stated = list({letters(record.title) for record in records_on(page)})
+    printed = AhoCorasick(stated).find_matches_as_strings(" ".join(texts.values()), overlapping=True) if stated else ()
+    return texts | {Place.LIST: " ".join([texts.get(Place.LIST, ""), *set(stated).difference(printed)])}
 
 
 def _place(kinds: frozenset[str]) -> Place:

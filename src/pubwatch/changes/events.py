@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from pubwatch.changes.copies import merge
 from pubwatch.changes.edit import Edit
 from pubwatch.changes.evidence import is_preprint, is_published, is_scrap
+from pubwatch.changes.merging import merge
 from pubwatch.changes.papers import Known, Paper, Papers
 from pubwatch.changes.retitling import join_retitled
 from pubwatch.citations import Citation
@@ -90,13 +90,18 @@ def _follow(known: Known, seen: tuple[Citation, ...], edit: Edit) -> Finding:
 
 def _update(known: Known, seen: tuple[Citation, ...]) -> Change | None:
     texts = [letters(citation.text) for citation in known.citations]
-    edited = [citation for citation in seen if not citation.text or letters(citation.text) not in texts]
+    # A record without text is the paper's metadata, which says nothing of an edit to its item.
+    edited = [citation for citation in seen if citation.text and letters(citation.text) not in texts]
     if not edited:  # whatever else differs, the extractor read the same words in another way
         return None
+    if not any(texts):  # it was only stated until now
+        return None
     new = merge(edited)
-    # A venue that stood in the old item was missed then, and is no news now.
+    # A venue that stood in the old item was missed then, and one that no item prints came from metadata.
+    venue = letters(new.venue)
+    is_printed = any(venue in letters(citation.text) for citation in edited)
     was_pending = all(
-        old.status in ("submitted", "to_appear") or (is_preprint(old) and letters(new.venue) not in text)
+        old.status in ("submitted", "to_appear") or (is_preprint(old) and is_printed and venue not in text)
         for old, text in zip(known.citations, texts, strict=True)
     )
     if was_pending and is_published(new):
@@ -104,4 +109,5 @@ def _update(known: Known, seen: tuple[Citation, ...]) -> Change | None:
     title = new.title or ""
     if any(is_respelling(old.title or "", title) for old in known.citations):
         return None
-    return None if any(letters(title) in text for text in texts) else "retitled"
+    is_shown = any(letters(title) in letters(citation.text) for citation in edited)  # and not completed from metadata
+    return "retitled" if is_shown and not any(letters(title) in text for text in texts) else None

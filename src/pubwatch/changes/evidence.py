@@ -50,9 +50,12 @@ def authors_agree(a: Citation, b: Citation) -> bool:
 
 def identifiers(citation: Citation) -> set[str]:
     """The arXiv number, DOI and links, each in a form that survives a new version or a move to https."""
-    found = {link.split("://")[-1] for link in (citation.pdf_url, citation.url) if link}
-    if citation.doi:
-        found.add(f"doi:{citation.doi.lower()}")
+    return numbers(citation) | {link.split("://")[-1] for link in (citation.pdf_url, citation.url) if link}
+
+
+def numbers(citation: Citation) -> set[str]:
+    """The DOI and the arXiv number."""
+    found = {f"doi:{citation.doi.lower()}"} if citation.doi else set()
     if citation.arxiv:
         found.add(f"arxiv:{_arxiv_number(citation.arxiv)}")
     return found
@@ -66,7 +69,7 @@ def are_apart(a: Citation, b: Citation) -> bool:
         return False
     if a.doi and b.doi:
         return a.doi.lower() != b.doi.lower()
-    return years_differ(a, b) + venues_differ(a, b) + _pages_differ(a, b) >= 2
+    return years_differ(a, b) + venues_differ(a, b) + pages_differ(a, b) >= 2
 
 
 def are_namesakes(a: Citation, b: Citation) -> bool:
@@ -76,7 +79,7 @@ def are_namesakes(a: Citation, b: Citation) -> bool:
         return False
     if (a.doi and a.doi == b.doi) or (a.arxiv and a.arxiv == b.arxiv):
         return False
-    if are_apart(a, b) or _pages_differ(a, b):
+    if are_apart(a, b) or pages_differ(a, b):
         return True
     # One field may simply be misread, so it parts only the barest titles.
     differs = venues_differ(a, b) or years_differ(a, b) or not authors_agree(a, b)
@@ -91,8 +94,9 @@ def is_shared_paper(a: Citation, b: Citation) -> bool:
     return (have_authors and authors_agree(a, b)) or not are_apart(a, b)
 
 
-def _pages_differ(a: Citation, b: Citation) -> bool:
-    return bool(a.pages and b.pages and letters(a.pages) != letters(b.pages))
+def pages_differ(a: Citation, b: Citation) -> bool:
+    """By the first page alone, since "915-9" is "915-919"."""
+    return bool(a.pages and b.pages and letters(a.pages.partition("-")[0]) != letters(b.pages.partition("-")[0]))
 
 
 def _arxiv_number(arxiv: str) -> str:

@@ -1,6 +1,7 @@
 """One walk through a site, within its scope and its page budget."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 
 from pubwatch.crawl.failures import Failure, NotAPageError, StatusError
@@ -19,6 +20,8 @@ Reader = Callable[[Response, Lead], Iterable[Link]]
 
 #: From this priority on a link is plainly worded as what the caller looks for, and may lead out of the scope.
 SOUGHT = 0.9
+#: The next page of what was sought goes before all that is not.
+CONTINUED = 0.85
 #: Links that give no new page do not spend the page budget, but a site that has nothing else must still end.
 MAX_FRUITLESS_LINKS = 1000
 
@@ -31,7 +34,10 @@ class Crawler:
         priority: Priority,
         read: Reader,
         known: Mapping[str, Version] = NOTHING_KNOWN,
+        continues: Callable[[Link], bool] = lambda link: False,
     ) -> None:
+        """`continues` says whether a link of the page just read leads to more of what the caller looks for."""
+        self._continues = continues
         self._fetcher, self._scope, self._read, self._known = fetcher, scope, read, known
         self._priority = cache(priority)
         self._frontier = Frontier()
@@ -62,7 +68,9 @@ class Crawler:
         def may_follow(target: str) -> bool:
             if page_key(target) == page_key(lead.url):  # as from http to https
                 return True
-            return self._is_worth_asking(target) and self._scope.admits_redirect(target, is_sought=_is_sought(lead))
+            is_sequel = lead.priority == CONTINUED and self._scope.admits_sequel(target, lead.url)
+            is_admitted = is_sequel or self._scope.admits_redirect(target, is_sought=_is_sought(lead))
+            return is_admitted and self._is_worth_asking(target)
 
         try:
             return await self._fetcher.fetch(lead.url, self._known, may_follow)
@@ -82,7 +90,9 @@ class Crawler:
             if link.kind == "refresh" and lead.is_entry:
                 self._scope.move_entry(link.url, keep_old=True)
             onward = self._lead_from(link, lead)
-            if self._admits(link, response.url, from_entry=lead.is_entry, is_sought=_is_sought(onward)):
+            if self._continues(link) and self._scope.admits_sequel(link.url, response.url):
+                self._frontier.add(replace(onward, priority=max(onward.priority, CONTINUED)))
+            elif self._admits(link, response.url, from_entry=lead.is_entry, is_sought=_is_sought(onward)):
                 self._frontier.add(onward)
 
     def _is_worth_asking(self, url: str) -> bool:

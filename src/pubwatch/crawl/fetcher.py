@@ -68,8 +68,13 @@ class Fetcher:
         url: str,
         known: Mapping[str, Version] = NOTHING_KNOWN,
         may_follow: Callable[[str], bool] = lambda target: True,
+        *,
+        any_type: bool = False,
     ) -> Response:
-        """The page at `url`, asked for conditionally wherever `known` has a version of it. Raises `FetchError`."""
+        """The page at `url`, asked for conditionally wherever `known` has a version of it. Raises `FetchError`.
+
+        `any_type` admits text that is not declared as HTML, since servers give a .bib file every type there is.
+        """
         at = url
         for _ in range(MAX_REDIRECTS + 1):
             await self._obey_robots(at)
@@ -78,7 +83,7 @@ class Fetcher:
                 if last and reply.status == 304:
                     return Response(at, b"", last.body_hash, last.etag, last.last_modified)
                 if reply.status not in REDIRECTS:
-                    return await _page(at, reply)
+                    return await _page(at, reply, any_type)
                 at = _redirect_target(at, reply)
             if not may_follow(at):
                 raise NotFollowedError(f"{url} redirects to {at}, which is not followed.")
@@ -138,11 +143,12 @@ def _redirect_target(url: str, reply: ClientResponse) -> str:
     return target
 
 
-async def _page(url: str, reply: ClientResponse) -> Response:
+async def _page(url: str, reply: ClientResponse, any_type: bool) -> Response:
     if reply.status not in (200, 203):
         raise StatusError(url, reply.status)
     content_type = _header(reply, "Content-Type")
-    check_type(url, content_type)
+    if not any_type:
+        check_type(url, content_type)
     body = await _read(reply, HEAD_BYTES)
     check_content(url, body)  # before the rest is downloaded
     body += await _read(reply, MAX_PAGE_BYTES + 1 - len(body))

@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from w3lib.encoding import html_to_unicode
+
 from pubwatch.crawl.failures import NotAPageError
 from pubwatch.errors import FetchError
 
@@ -27,6 +29,12 @@ def check_type(name: str, content_type: str | None) -> None:
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if media_type and media_type not in PAGE_TYPES:
         raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
+
+
+def text_of(body: bytes, content_type: str | None = None) -> str:
+    """The text of a plain file. One that declares no encoding is UTF-8 if it can be, and else windows-1252."""
+    is_utf8 = body.decode("utf-8", "ignore").encode() == body
+    return html_to_unicode(content_type, body, "utf-8" if is_utf8 else "cp1252")[1].replace("\0", "")
 
 
 def check_content(name: str, body: bytes) -> None:

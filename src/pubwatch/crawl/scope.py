@@ -11,6 +11,9 @@ PERSONAL_FOLDER = re.compile(r".*/~[^/]+/?")
 #: The page that a folder answers with: "index.php", "Default.aspx".
 FOLDER_PAGE = re.compile(r"((index|default)\.\w+)?", re.IGNORECASE)
 PAGE_EXTENSION = re.compile(r"\.([sx]?html?|php|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
+#: What numbers one page of several: "/page/2/", "_2019", "/2010-2014/index", and "?limit=2" or "?year=2019".
+PAGE_IN_PATH = re.compile(r"([/_-]?(page)?[/_-]?(\d{1,3}|\d{4}(-\d{2,4})?))?(/|/index)?$")
+PAGE_PARAMETER = re.compile(r"\w*(page\w*|pg|start|offset|limit|year|yr)=\w*|p=\d+|\w+=", re.IGNORECASE)
 
 
 class Root(NamedTuple):
@@ -68,12 +71,29 @@ class Scope:
         is_part = page_key(url).host == page_key(source).host
         return is_part or self.admits_link(url, source, from_entry=from_entry, is_sought=is_sought)
 
+    def admits_file(self, url: str, source: str) -> bool:
+        """A file that a page's reader needs may also lie beside that page, or below its folder."""
+        key, page = page_key(url), page_key(source)
+        is_beside = key.host == page.host and key.path.startswith(page.path.rpartition("/")[0] + "/")
+        return self.contains(url) or (is_beside and self._name != "page")
+
+    def admits_sequel(self, url: str, source: str) -> bool:
+        """More of a page is at the same address with another number: "?page=2", "/papers/2019/", "papers-2.html"."""
+        key, page = page_key(url), page_key(source)
+        is_numbered = key.host == page.host and _unnumbered(key) == _unnumbered(page)
+        return self.contains(url) or (is_numbered and self._name != "page")
+
     def admits_redirect(self, url: str, *, is_sought: bool) -> bool:
         """A page that has moved out of the site is followed only if it is what the caller looks for."""
         return self.contains(url) or (is_sought and (self._external or self._is_on_own_host(url)))
 
     def _is_on_own_host(self, url: str) -> bool:
         return any(root.page.host == page_key(url).host for root in self._roots)
+
+
+def _unnumbered(key: PageKey) -> tuple[str, list[str]]:
+    parameters = [each for each in key.query.split("&") if each and not PAGE_PARAMETER.fullmatch(each)]
+    return PAGE_IN_PATH.sub("", PAGE_EXTENSION.sub("", key.path)), parameters
 
 
 def _root(page: PageKey, name: ScopeName | None) -> Root:

@@ -1,5 +1,6 @@
 """What a scan is given and what it gives back. All of it can be pickled."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pubwatch.changes import distinct
@@ -9,7 +10,7 @@ from pubwatch.lists.listing import Verdict
 from pubwatch.page import Link
 from pubwatch.settings import MAX_PAGES, ScopeName
 
-__all__ = ["Failure", "PageState", "Scan", "Site"]
+__all__ = ["Bibliography", "Failure", "PageState", "Scan", "Site"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,19 @@ class Site:
     #: Whether a link plainly worded as publications is followed to another host.
     external: bool = True
     max_pages: int = MAX_PAGES
+
+
+@dataclass(frozen=True, slots=True)
+class Bibliography:
+    """The .bib file of a whole list, as last seen in good order. Until it has been, it has only its `url`."""
+
+    #: As linked, and after redirects.
+    url: str
+    found_at: str = ""
+    etag: str | None = None
+    last_modified: str | None = None
+    body_hash: str = ""
+    text: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +57,13 @@ class PageState:
     #: The rest of what `judge` was told, so that `content` can be judged again alike.
     anchors: tuple[str, ...] = ()
     is_entry: bool = False
+    #: The researcher whom an entry page names.
+    owner: str | None = None
+    bibliographies: tuple[Bibliography, ...] = ()
+    #: The list's papers that only its .bib files have. They are not in the verdict, so they can raise no alert.
+    unlisted: tuple[Citation, ...] = ()
+    #: What from beyond the page has gone into the verdict: the hashes of those files and the site's owner.
+    completed_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,4 +87,15 @@ class Scan:
     def citations(self) -> list[Citation]:
         """The site's publications. A paper that is on several pages is given once, from a dedicated list if on one."""
         lists = sorted(self.lists, key=lambda page: page.verdict.index != "dedicated")
-        return distinct([citation for page in lists for citation in page.verdict.citations])
+        return distinct([citation for page in lists for citation in page.verdict.citations] + self._unlisted())
+
+    def _unlisted(self) -> list[Citation]:
+        """The papers of the .bib files that none of the lists which share a file shows."""
+        by_files = defaultdict(list)
+        for page in self.lists:
+            by_files[frozenset(file.url for file in page.bibliographies)].append(page.unlisted)
+        unlisted = []
+        for first, *others in by_files.values():
+            titles = [{citation.title for citation in other} for other in others]
+            unlisted += [citation for citation in first if all(citation.title in each for each in titles)]
+        return unlisted

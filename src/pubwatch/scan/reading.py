@@ -1,0 +1,75 @@
+"""A page to its state: first from the page alone, then with what the rest of its site says of its list."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import unquote
+
+from pubwatch import words
+from pubwatch.citations import Citation
+from pubwatch.crawl import page_key
+from pubwatch.crawl.fetcher import Response
+from pubwatch.crawl.frontier import Lead
+from pubwatch.lists import Block, find_items, judge
+from pubwatch.lists.blocks import blocks_of
+from pubwatch.lists.owner import may_belong_to, owner_of
+from pubwatch.lists.stated import bibliography_links, with_bibliographies
+from pubwatch.page import Page
+from pubwatch.scan.results import Bibliography, PageState
+
+
+def judged(response: Response, lead: Lead, version: str) -> PageState:
+    page = Page(response.body, response.url, response.content_type)
+    verdict = judge(page, lead.anchors, is_entry=lead.is_entry)
+    is_kept = verdict.index or lead.is_entry
+    files = filter(None, map(page.resolve, bibliography_links(page, verdict.citations) if is_kept else ()))
+    return PageState(
+        url=response.url,
+        etag=response.etag,
+        last_modified=response.last_modified,
+        body_hash=response.body_hash,
+        links=tuple(dict.fromkeys(page.links)),
+        verdict=verdict,
+        models_version=version,
+        content=response.body if is_kept else None,
+        content_type=response.content_type,
+        anchors=lead.anchors,
+        is_entry=lead.is_entry,
+        owner=owner_of(page) if lead.is_entry else None,
+        bibliographies=tuple(Bibliography(url) for url in files if url.startswith(("http://", "https://"))),
+    )
+
+
+def owner_for(state: PageState, pages: Sequence[PageState]) -> str | None:
+    """The researcher whom the entry page names, unless the list is on another host or among pages of other people."""
+    entry = next((page for page in pages if page.owner), None)
+    if entry is None or (here := page_key(state.url)).host != (home := page_key(entry.url)).host:
+        return None
+    folder = home.path.rpartition("/")[0]
+    below = unquote(here.path).removeprefix(folder)
+    is_of_others = "~" in below or words.kinds_in("heading", below.replace("-", " ")) & {"people", "references"}
+    return None if is_of_others else entry.owner
+
+
+def completed(state: PageState, owner: str | None) -> PageState:
+    """The list with its .bib files merged in and its owner named. It is read again only if any of those changed."""
+    files = [file for file in state.bibliographies if file.text]
+    if not files and not any(citation.omits_owner for citation in state.verdict.citations):
+        owner = None
+    parts = [file.body_hash for file in files] + ([owner] if owner else [])
+    completed_by = (state.models_version, *parts) if parts else ()
+    if completed_by == state.completed_by or state.content is None:
+        return state
+    page = Page(state.content, state.url, state.content_type)
+    blocks, unlisted = state.verdict.blocks, []
+    if files or state.completed_by:
+        shown = find_items(page)
+        items = with_bibliographies(page, shown, [file.text for file in files])
+        blocks, unlisted = blocks_of(items[: len(shown)]), [item.citation for item in items[len(shown) :]]
+    if owner and may_belong_to(page, owner):
+        blocks = tuple(Block(each.heading, tuple(_owned(c, owner) for c in each.citations)) for each in blocks)
+    verdict = replace(state.verdict, blocks=blocks)
+    return replace(state, verdict=verdict, unlisted=tuple(unlisted), completed_by=completed_by)
+
+
+def _owned(citation: Citation, owner: str) -> Citation:
+    return replace(citation, owner=owner) if citation.omits_owner and not citation.owner else citation
