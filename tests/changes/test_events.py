@@ -240,3 +240,25 @@ def test_whatever_comes_goes_or_is_missed_no_paper_is_new_twice_and_none_that_is
         told += new
         printed.update(shown)
     assert len(told) == len(set(told))
+
+
+def stating(*citations):
+    entries = "".join(f"@article{{key, title={{{citation.title}}}}}" for citation in citations)
+    return {"below": f"<textarea>{entries}</textarea>"}
+
+
+def test_a_paper_that_the_page_only_states_is_new_when_it_is_stated_and_not_when_it_is_noticed():
+    stated = replace(FRESH, text="")
+    assert History().show(OLD, read=[*OLD, stated], **stating(FRESH)) == [("new", FRESH.title)]
+    history = History(**stating(FRESH))
+    assert history.show(OLD, read=[*OLD, stated], **stating(FRESH)) == []
+    assert history.show(OLD, **stating(FRESH)) == []
+    assert history.show(OLD) == [("removed", FRESH.title)]
+
+
+def test_a_title_or_venue_that_came_from_a_linked_file_is_no_change():
+    cut = paper("Debris cover slows the retreat…", venue=None)
+    edited = replace(cut, text=f"{cut.text} PDF")
+    history = History([*OLD, cut])
+    assert history.show([*OLD, edited], read=[*OLD, replace(edited, title=FRESH.title, venue=FRESH.venue)]) == []
+    assert history.show([*OLD, edited], read=OLD) == []

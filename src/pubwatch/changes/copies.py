@@ -1,5 +1,6 @@
 """Which citations of a site are copies of one paper."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,8 @@ EDGE = 14
 ALIKE_TITLES = 0.6
 #: Works that often share their title with a paper, and are not that paper.
 LONG_FORMS = ("thesis", "book")
+#: Cyrillic, kana, ideographs and Hangul. Greek is left out, since its letters serve as symbols.
+NOT_LATIN = re.compile("[\u0400-\u04ff\u3040-\ud7af]")
 
 Copies = list[Citation]
 
@@ -89,7 +92,9 @@ def _is_one_work(a: Citation, b: Citation, shared: set[str]) -> bool:
         return overlap(first, second) >= ALIKE_TITLES or _have_one_place(a, b) or _could_be_retitled(a, b)
     if a.source == b.source or are_apart(a, b):
         return False
-    if _have_one_place(a, b) and (overlap(first, second) >= ALIKE_TITLES or _has_one_volume(a, b)):
+    if _have_one_place(a, b) and (
+        overlap(first, second) >= ALIKE_TITLES or (_is_translated(a, b) and _has_one_volume(a, b))
+    ):
         return True
     return authors_agree(a, b) and (is_respelling(first, second) or _is_shortened(a, b) or _is_shortened(b, a))
 
@@ -109,7 +114,7 @@ def _are_two(a: Citation, b: Citation, shared: set[str]) -> bool:
     if a.source == b.source or is_generic(a.title or ""):
         return bool(_differences(a, b))
     # Pages go stale and shorten venues each in its own way, so across pages one difference is too few.
-    return _differences(a, b) >= 2 and not (is_preprint(a) or is_preprint(b))
+    return _differences(a, b) >= 2 and not (is_preprint(a) or is_preprint(b) or _have_same_pages(a, b))
 
 
 def _are_numbered_apart(a: Citation, b: Citation) -> bool:
@@ -118,15 +123,23 @@ def _are_numbered_apart(a: Citation, b: Citation) -> bool:
 
 
 def _could_be_retitled(a: Citation, b: Citation) -> bool:
-    is_translated = ((a.title or "") >= "\u0370") != ((b.title or "") >= "\u0370")  # only one is in Latin letters
-    if is_translated or (a.doi and b.doi):
-        return not years_differ(a, b) and (is_translated or (authors_agree(a, b) and not venues_differ(a, b)))
-    return authors_agree(a, b)
+    if _is_translated(a, b):
+        return not years_differ(a, b)
+    return authors_agree(a, b) and not (a.doi and b.doi and _differences(a, b))
+
+
+def _is_translated(a: Citation, b: Citation) -> bool:
+    """Whether only one title is in Latin letters, so that neither the titles nor the names can be compared."""
+    return bool(NOT_LATIN.search(a.title or "")) != bool(NOT_LATIN.search(b.title or ""))
 
 
 def _have_one_place(a: Citation, b: Citation) -> bool:
-    """Whether both give the same pages in the same year. Too many papers start at 1 for that to count."""
-    return bool(a.pages and a.year and (a.pages, a.year) == (b.pages, b.year) and not a.pages.startswith("1-"))
+    return bool(a.year) and a.year == b.year and _have_same_pages(a, b)
+
+
+def _have_same_pages(a: Citation, b: Citation) -> bool:
+    """Too many papers start at page 1 for that to count."""
+    return bool(a.pages and a.pages == b.pages and not a.pages.startswith("1-"))
 
 
 def _has_one_volume(a: Citation, b: Citation) -> bool:

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding, read_bom
 
 from pubwatch.crawl.failures import NotAPageError
 from pubwatch.errors import FetchError
@@ -34,7 +34,8 @@ def check_type(name: str, content_type: str | None) -> None:
 def text_of(body: bytes, content_type: str | None = None) -> str:
     """The text of a plain file. One that declares no encoding is UTF-8 if it can be, and else windows-1252."""
     is_utf8 = body.decode("utf-8", "ignore").encode() == body
-    return html_to_unicode(content_type, body, "utf-8" if is_utf8 else "cp1252")[1].replace("\0", "")
+    encoding = read_bom(body)[0] or http_content_type_encoding(content_type) or ("utf-8" if is_utf8 else "cp1252")
+    return body.decode(encoding, "replace").replace("\0", "")
 
 
 def check_content(name: str, body: bytes) -> None:

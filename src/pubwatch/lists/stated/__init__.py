@@ -29,7 +29,6 @@ def with_bibliographies(page: Page, items: Sequence[Item], texts: Sequence[str])
 
 
 def _merged(page: Page, items: Sequence[Item], records: Sequence[Citation]) -> list[Item]:
-    records = list(dict.fromkeys(records))
     pairs = match({at: item.citation for at, item in enumerate(items) if item.dropped != IS_SOURCE}, records)
     merged = list(items)
     for number, at in pairs.items():

@@ -14,6 +14,8 @@ OF_THE_PAPER = ("arxiv", "pdf_url")
 OF_THE_VERSION = ("year", "month", "venue", "volume", "issue", "publisher", "editors", "type", "doi", "url")
 #: The share of the doubt that is left when the record confirms the title, and when also the authors and the year.
 DOUBT_AFTER_TITLE, DOUBT_AFTER_ALL = 0.7, 0.1
+#: A name of more long words than this may be several, which the record's writer parted with commas.
+LONGEST_NAME = 3
 
 
 def mend(item: Item, record: Citation) -> Item:
@@ -108,7 +110,8 @@ def _is_same_kind(citation: Citation, record: Citation) -> bool:
 def _confidence(citation: Citation, record: Citation) -> float | None:
     if citation.confidence is None or not is_respelling(citation.title or "", record.title or ""):
         return citation.confidence
-    is_confirmed = citation.year == record.year and _authors_agree(citation, record)
+    is_garbled = any(sum(len(word) > 3 for word in name.split()) > LONGEST_NAME for name in record.authors)
+    is_confirmed = citation.year == record.year and _authors_agree(citation, record) and not is_garbled
     doubt = (1 - citation.confidence) * (DOUBT_AFTER_ALL if is_confirmed else DOUBT_AFTER_TITLE)
     return max(citation.confidence, round(1 - doubt, 3))
 

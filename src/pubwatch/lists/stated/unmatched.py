@@ -50,9 +50,11 @@ def plainly_listed(page: Page, items: Sequence[Item], records: Sequence[Citation
     taken |= {name for item in shown.values() for name in _names(item.citation)}
     matched = [records[number] for number, at in pairs.items() if at in kept]
     people = _core_people(matched if kept else spare if len(spare) > 2 else []) | _people([owner_of(page) or ""])
+    # A page that is headed by a paper's title and lists nothing is that paper's own.
+    headings = [] if kept else [page.title, *(line.text for line in page.lines if line.heading in (1, 2))]
+    is_subject = len({letters(record.title) for record in spare}) == 1 and bool(_printed(spare, headings))
     listed = []
     for record in spare:
-        is_subject = not kept and letters(record.title) in letters(page.title)  # the page of one paper
         if taken.isdisjoint(_names(record)) and (is_subject or people & _people(record.authors + record.editors)):
             listed.append(record)
             taken |= _names(record)

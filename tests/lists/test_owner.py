@@ -1,0 +1,53 @@
+import pytest
+
+from pubwatch.lists.owner import may_belong_to, owner_of
+from pubwatch.page import Page
+
+
+@pytest.mark.parametrize(
+    ("html", "owner"),
+    [
+        ("<title>Publications | Karin Moss</title>", "Karin Moss"),
+        ("<title>Publications of Ysolde T. Quarrie</title>", "Ysolde T. Quarrie"),
+        ("<title>Ysolde Quarrie's Home Page</title>", "Ysolde Quarrie"),
+        ("<title>Prof. Dr. Ysolde van Quarrie – Universität Bergtal</title>", "Ysolde van Quarrie"),
+        ('<title>Papers - Ysolde Quarrie</title><meta name="author" content="Ysolde Quarrie, PhD">', "Ysolde Quarrie"),
+        ('<title>Ysolde Quarrie</title><h1>Ysolde Quarrie</h1><a href="cv.pdf">CV</a>', "Ysolde Quarrie"),
+        ("<h1>Karin Moss</h1><footer>&copy; 2024 Karin Moss. All rights reserved.</footer>", "Karin Moss"),
+        ("<title>Karin Moss | Glacier Modeller</title><footer>© Theme by Peter Rowe</footer>", "Karin Moss"),
+        ("<title>山田 花子のホームページ</title>", "山田 花子"),
+        ("<title>陈小雨的个人主页</title>", "陈小雨"),
+        ("<title>논문 | 박서윤</title>", "박서윤"),
+        ("<title>Публикации — Ольга Ледова</title>", "Ольга Ледова"),
+    ],
+)
+def test_a_person_s_page_names_its_owner(html, owner):
+    assert owner_of(Page(html)) == owner
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Publications</title>",
+        "<title>Publications | Alpine Glaciology</title><h1>Alpine Glaciology</h1>",
+        "<title>Karin Moss Lab</title>",
+        "<title>Karin Moss | Ice Group</title>",
+        '<title>Karin Moss</title><nav><a href="people">People</a></nav>',
+        "<title>Karin Moss and Nils Berg</title>",
+        "<title>Karin Moss | Nils Berg</title>",
+        "<title>George Mason University</title>",
+        "<title>Papers on Robert Frost</title>",
+        '<title>Papers</title><meta name="author" content="Peter Rowe"><footer>© Peter Rowe</footer>',
+        "<title>山田研究室</title>",
+        "<title>研究方法</title>",
+    ],
+)
+def test_labs_topics_theme_authors_and_doubtful_pages_have_no_owner(html):
+    assert owner_of(Page(html)) is None
+
+
+@pytest.mark.parametrize(
+    ("title", "may"), [("Papers", True), ("MOSS Karin", True), ("Ysolde Quarrie", False), ("Ice Lab papers", False)]
+)
+def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may):
+    assert may_belong_to(Page(f"<title>{title}</title>"), "Karin Moss") is may
