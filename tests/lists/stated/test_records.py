@@ -145,6 +145,11 @@ def test_names_are_put_in_spoken_order_and_others_means_et_al():
     assert record.et_al
 
 
+def test_names_that_commas_part_are_several():
+    [record] = read_bibtex("@book{k, title={Ice}, author={Nils Berg, Karin Moss, Mei Li and Ana Lima}}")
+    assert record.authors == ("Nils Berg", "Karin Moss", "Mei Li", "Ana Lima")
+
+
 def test_abbreviations_and_cross_references_are_written_out():
     part, _ = read_bibtex("""@string{iw = "Ice Workshop"}
         % @article{old, title={Commented out}}

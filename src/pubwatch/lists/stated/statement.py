@@ -58,7 +58,7 @@ class Statement:
         if kind in SELF_CONTAINED:
             venue = venue or publisher
         elif venue and "preprint" in words.kinds_in("cue", venue):
-            venue, kind = "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else venue, "preprint"
+            venue, kind = _server(venue), "preprint"
         named = " ".join(filter(None, map(_value, [*self.identifiers, self.url, self.venue, self.volume])))
         arxiv, url = find_arxiv(named, ()), _address(self.url)
         pages = PAGE_RANGE.fullmatch(_value(self.pages) or "")
@@ -90,6 +90,10 @@ def page_range(first: str, last: str) -> str:
     return f"{first}-{last}" if first and last else first
 
 
+def _server(venue: str) -> str | None:
+    return "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else None if letters(venue) == "preprint" else venue
+
+
 def _value(text: str) -> str | None:
     if len(text) > LONGEST_VALUE:
         return None
@@ -103,7 +107,15 @@ def _address(text: str) -> str | None:
 
 
 def _names(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(_in_spoken_order(name) for name in map(_value, names) if name and letters(name))
+    given = (name for name in map(_value, names) if name and letters(name))
+    return tuple(_in_spoken_order(each) for name in given for each in _parted(name))
+
+
+def _parted(name: str) -> list[str]:
+    """People write "Ana Lima, Ben King, Mei Li" where one name belongs. No inverted name has three such parts."""
+    parts = [part.strip() for part in name.split(",") if part.strip()]
+    is_list = len(parts) > 2 and all(" " in part for part in parts)
+    return parts if is_list and "organisations" not in words.kinds_in("name", name) else [name]
 
 
 def _in_spoken_order(name: str) -> str:
