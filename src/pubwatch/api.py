@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pubwatch.citations import Citation, parse_references
 from pubwatch.crawl import canonical_url
 from pubwatch.errors import FetchError, InputError
-from pubwatch.lists import Item, find_blocks, find_items
+from pubwatch.lists import Item, find_items
 from pubwatch.lists.stated import bibliography_links, with_bibliographies
 from pubwatch.page import Page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
@@ -26,7 +26,8 @@ def extract(source: str | Path, *, base_url: str | None = None, settings: Settin
 
 def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Citation]:
     """The citations in a page that is already at hand."""
-    return citations_on(Page(html, None if base_url is None else canonical_url(base_url)), base_url)
+    page = Page(html, None if base_url is None else canonical_url(base_url))
+    return [replace(item.citation, source=base_url) for item in find_items(page) if not item.dropped]
 
 
 def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
@@ -36,10 +37,6 @@ def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ..
     links = bibliography_links(page, (item.citation for item in items))
     merged = with_bibliographies(page, items, [sources.read_linked(source, page, href) for href in links])
     return page, tuple(replace(item, citation=replace(item.citation, source=str(source))) for item in merged)
-
-
-def citations_on(page: Page, source: str | None) -> list[Citation]:
-    return [replace(citation, source=source) for block in find_blocks(page) for citation in block.citations]
 
 
 def parse(reference: str) -> Citation:

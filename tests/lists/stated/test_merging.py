@@ -79,6 +79,11 @@ def test_coauthors_stay_as_printed_and_so_does_an_author_whom_the_record_forgot(
     assert merged([item()], entry(author="Berg, Nils"))[0].authors == ("N. Berg", "K. Moss")
 
 
+def test_a_paper_by_the_page_s_owner_alone_keeps_its_authors_unprinted():
+    [citation] = merged([item(authors=(), omits_owner=True)], entry(author="Berg, N."), html="<title>Nils Berg</title>")
+    assert (citation.authors, citation.omits_owner, citation.confidence) == ((), True, 0.95)
+
+
 def test_the_record_of_a_preprint_does_not_describe_the_published_paper():
     [citation] = merged([item(year=2023)], entry(journal="arXiv preprint arXiv:2101.00001", month="jan"))
     assert (citation.arxiv, citation.year, citation.type, citation.month) == ("2101.00001", 2023, None, None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pubwatch.citations.record import Citation
 from pubwatch.lists.listing import Item
+from pubwatch.lists.owner import owner_of
 from pubwatch.lists.stated.bibtex import has_bibtex, read_bibtex
 from pubwatch.lists.stated.embedded import records_on
 from pubwatch.lists.stated.linked import bibliography_links
@@ -30,9 +31,9 @@ def with_bibliographies(page: Page, items: Sequence[Item], texts: Sequence[str])
 
 def _merged(page: Page, items: Sequence[Item], records: Sequence[Citation]) -> list[Item]:
     pairs = match({at: item.citation for at, item in enumerate(items) if item.dropped != IS_SOURCE}, records)
-    merged = list(items)
+    merged, owner = list(items), owner_of(page)
     for number, at in pairs.items():
         if not merged[at].dropped:
-            merged[at] = mend(merged[at], records[number])
-    unprinted = plainly_listed(page, merged, records, pairs)
+            merged[at] = mend(merged[at], records[number], owner)
+    unprinted = plainly_listed(page, merged, records, pairs, owner)
     return merged + [Item(range(0), replace(record, source=page.url)) for record in unprinted]

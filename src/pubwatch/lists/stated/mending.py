@@ -18,9 +18,10 @@ DOUBT_AFTER_TITLE, DOUBT_AFTER_ALL = 0.7, 0.1
 LONGEST_NAME = 3
 
 
-def mend(item: Item, record: Citation) -> Item:
+def mend(item: Item, record: Citation, owner: str | None) -> Item:
+    """`owner` is the page's."""
     item = _with_title(item, record)
-    citation = _with_gaps_filled(_with_year(_with_authors(item.citation, record), record), record)
+    citation = _with_gaps_filled(_with_year(_with_authors(item.citation, record, owner), record), record)
     changed = {name for name in ("authors", "year") if getattr(citation, name) != getattr(item.citation, name)}
     marks = tuple(
         mark
@@ -52,7 +53,9 @@ def _with_title(item: Item, record: Citation) -> Item:
     )
 
 
-def _with_authors(citation: Citation, record: Citation) -> Citation:
+def _with_authors(citation: Citation, record: Citation, owner: str | None) -> Citation:
+    if citation.omits_owner and owner and len(record.authors) == 1 and _is_in(owner, record):
+        return citation  # it prints no authors because the owner is the only one, so none is missing
     is_cut = citation.et_al and len(record.authors) > len(citation.authors)
     if record.authors and (not citation.authors or is_cut or _are_authors_misread(citation, record)):
         return replace(citation, authors=record.authors, et_al=record.et_al, omits_owner=False, owner=None)

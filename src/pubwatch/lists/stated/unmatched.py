@@ -10,7 +10,6 @@ from ahocorasick_rs import AhoCorasick
 from pubwatch.citations.record import Citation
 from pubwatch.lists.headings import heading_at, kinds_under, stacks
 from pubwatch.lists.listing import Item
-from pubwatch.lists.owner import owner_of
 from pubwatch.lists.stated.bibtex import ENTRY
 from pubwatch.lists.stated.matching import Pairs
 from pubwatch.lists.stated.printed import family_name
@@ -36,7 +35,9 @@ def without_source(items: Sequence[Item]) -> list[Item]:
     ]
 
 
-def plainly_listed(page: Page, items: Sequence[Item], records: Sequence[Citation], pairs: Pairs) -> list[Citation]:
+def plainly_listed(
+    page: Page, items: Sequence[Item], records: Sequence[Citation], pairs: Pairs, owner: str | None
+) -> list[Citation]:
     """The records without an item that are complete, are by the list's own people, and cannot be doubles."""
     shown = {at: item for at, item in enumerate(items) if item.dropped != IS_SOURCE}
     kept = {at: item.citation for at, item in shown.items() if not item.dropped}
@@ -49,7 +50,7 @@ def plainly_listed(page: Page, items: Sequence[Item], records: Sequence[Citation
     taken = _printed(spare, [*(item.citation.text for item in shown.values()), *_lines_of_other_sections(page)])
     taken |= {name for item in shown.values() for name in _names(item.citation)}
     matched = [records[number] for number, at in pairs.items() if at in kept]
-    people = _core_people(matched if kept else spare if len(spare) > 2 else []) | _people([owner_of(page) or ""])
+    people = _core_people(matched if kept else spare if len(spare) > 2 else []) | _people([owner or ""])
     # A page that is headed by a paper's title and lists nothing is that paper's own.
     headings = [] if kept else [page.title, *(line.text for line in page.lines if line.heading in (1, 2))]
     is_subject = len({letters(record.title) for record in spare}) == 1 and bool(_printed(spare, headings))
