@@ -22,8 +22,8 @@ from training.examples import ANY_ROLE, ANY_TAG, Example, one_of, roles_of, toke
 
 #: What a token of an item may be when it is in none of the labelled fields.
 UNLABELLED = one_of(Tag.OTHER, Tag.DATE, Tag.PAGES, Tag.VOLUME, Tag.PUBLISHER, Tag.EDITOR, Tag.PLACE)
-NO_PAPERS = frozenset({"talks", "news", "grants", "awards", "teaching", "people", "patents", "media", "references"})
-BIBTEX_LINE = re.compile(r"@\w+\s*\{|\w+\s*=\s*[{\"\d]|\}$")
+#: Headings under which a title is only mentioned. Talks and patents are items, which their heading drops later.
+NO_PAPERS = frozenset({"news", "grants", "awards", "teaching", "people", "media"})
 INSTITUTION = re.compile(r"(?i)univ|institut|press|verlag|publish|springer|routledge|大学|出版")
 FARTHEST_LINE = 6
 LONGEST_NOTE = 220
@@ -125,7 +125,7 @@ class _Aligner:
         number = self.line_of[span.start]
         near = self.text[max(0, self.offsets[span.start] - 200) : self.offsets[span.stop] + 300]
         score = 3.0 + sum(key(text or "?") in near for text in (*publication["authors"][-1:], publication["venue"])) / 2
-        score -= 2 * bool(BIBTEX_LINE.match(self.lines[number].text)) + bool(self.kinds[number] & NO_PAPERS)
+        score -= 2 * self.layout.bibtex[number] + bool(self.kinds[number] & {"talks", *NO_PAPERS})
         score -= bool(self.lines[number].runs[0].style & (Style.HIDDEN | Style.CHROME))
         return score + len(publication["title"]) / len(self.lines[number].text) / 4
 
@@ -217,7 +217,7 @@ class _Aligner:
                 heading = self.layout.headings[number]
                 is_open &= is_inside or not (heading and (line.heading or heading.is_date or heading.kinds))
                 is_open &= self.layout.boundaries[number] <= limit and number < core.stop + 6
-            is_aside = number not in field_lines and (len(line.text) > LONGEST_NOTE or BIBTEX_LINE.match(line.text))
+            is_aside = number not in field_lines and (len(line.text) > LONGEST_NOTE or self.layout.bibtex[number])
             role = one_of(Role.ASIDE) if is_aside else one_of(Role.REST, Role.ASIDE)
             if number in field_lines or not (line.text.strip("\ufffc ") and not self.is_links(number)):
                 role = one_of(Role.REST)

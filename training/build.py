@@ -48,7 +48,7 @@ class Build:
     def models(self, folds: Iterable[int | None]) -> list[Path]:
         """For each fold, a folder of models that have not seen its sites. The fold None leaves no site out."""
         folds = list(folds)
-        in_parallel([(self.generated,), (self.sites,)])
+        in_parallel([(self.generate, 0), (self.generate, 1), (self.sites,)])
         in_parallel([(self.pretrained, name) for name in NETWORKS])
         in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in {*folds, *range(corpus.FOLDS)}])
         in_parallel([(self.observed, fold) for fold in range(corpus.FOLDS)])
@@ -62,7 +62,10 @@ class Build:
         return folder
 
     def generated(self) -> recipe.Generated:
-        return self._kept("generated", lambda: recipe.generate(self.corpus))
+        return self.generate(0) + self.generate(1)
+
+    def generate(self, half: int) -> recipe.Generated:
+        return self._kept(f"generated-{half}", lambda: recipe.generate(self.corpus, half))
 
     def sites(self) -> list:
         return self._kept("sites", lambda: recipe.label_sites(self.corpus))

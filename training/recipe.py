@@ -3,23 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from pubwatch.citations.tagger import Tag
+from pubwatch.lists.segmenter import spans
 from training import corpus, fit
 from training.align import align
-from training.examples import Example, Item
+from training.examples import ANY_ROLE, ANY_TAG, Example, Item
 from training.networks import Segmenter, Tagger
 from training.synthetic import marked, pages, references
 from training.synthetic.content import Stock
 from training.synthetic.dice import Dice
 
 SEED = 1
-SYNTHETIC_PAGES = 8000
-#: Pages that are no list still cite a paper now and then, so they count for less.
+SYNTHETIC_PAGES = 16000
 NO_LIST_WEIGHT = 0.3
 LONGEST_NO_LIST = 4000  # tokens
 MOST_ITEMS = 50  # of one page in one epoch
@@ -33,16 +34,19 @@ class Generated:
     plain: list[Item]  # items of those pages without their markup
     references: list[Item]
 
+    def __add__(self, other: "Generated") -> "Generated":
+        return Generated(self.pages + other.pages, self.plain + other.plain, self.references + other.references)
 
-def generate(folder: Path) -> Generated:
-    real, dice = corpus.references(folder), Dice(SEED)
+
+def generate(folder: Path, half: int) -> Generated:
+    real, dice = corpus.references(folder), Dice(SEED + half)
     stock, examples, plain = Stock(real), [], []
-    for seed in range(SYNTHETIC_PAGES):
+    for seed in range(half, SYNTHETIC_PAGES, 2):
         head, body = pages.page(stock, seed)
         examples.append(marked.page_example(head, body))
         items = re.findall(f"{marked.BEGIN}(.*?){marked.END}", body)[:2]
         plain += [marked.plain_item(re.sub(r"<(br|/?(p|div|h\d|li|dd|td))\b[^>]*>", " ", item)) for item in items]
-    strings = [references.as_listed(dice, segments) for segments in real * 2]
+    strings = [references.as_listed(dice, segments) for segments in real]
     return Generated(examples, plain, [marked.plain_item(html) for html in strings if marked.shown(html).strip()])
 
 
@@ -59,7 +63,7 @@ def label_sites(folder: Path) -> list[tuple[str, Example]]:
 
 def pretrain_tagger(data: Generated) -> Tagger:
     random = _seed()
-    items = [item for page in data.pages for item in page.items()] + data.plain + data.references
+    items = [item for page in data.pages for item in page.items()] + data.plain + data.references * 2
     tagger = Tagger(_vocabulary(data))
     fit.fit(tagger, fit.item_batches(items, random), fit.item_loss, 3e-3)
     return tagger
@@ -68,7 +72,7 @@ def pretrain_tagger(data: Generated) -> Tagger:
 def pretrain_segmenter(data: Generated) -> Segmenter:
     random = _seed()
     segmenter = Segmenter(_vocabulary(data), data.pages[0].layout.features.shape[1])
-    batches = fit.page_batches([(page, 1) for page in data.pages], random)
+    batches = [batch for _ in range(2) for batch in fit.page_batches([(page, 1) for page in data.pages], random)]
     fit.fit(segmenter, batches, fit.page_loss, 2e-3)
     return segmenter
 
@@ -87,12 +91,27 @@ def tune_tagger(tagger: Tagger, data: Generated, sites: Sequence[tuple[str, Exam
 def tune_segmenter(segmenter: Segmenter, data: Generated, sites: Sequence[tuple[str, Example]]) -> None:
     random, batches = _seed(), []
     lists = [(page, 1.0) for _, page in sites if page.spans]
-    others = [(page, NO_LIST_WEIGHT) for _, page in sites if not page.spans]
+    others = [(_excused(segmenter, page), NO_LIST_WEIGHT) for _, page in sites if not page.spans]
     segmenter.learn_words(_shared_words(sites))
     for _ in range(5):
         synthetic = [(page, 0.5) for page in _sample(data.pages, 250, random)]
         batches += fit.page_batches(lists + synthetic + _sample(others, 300, random), random)
     fit.fit(segmenter, batches, fit.page_loss, 7e-4)
+
+
+def _excused(segmenter: Segmenter, page: Example) -> Example:
+    """A page that is no list, with the citations that it does hold left unlabelled.
+
+    Whether they make the page a list is the verdict's question. A segmenter taught to overlook them loses real lists.
+    """
+    with torch.no_grad():
+        role_scores, tag_scores = fit.page_scores(segmenter, [page])
+    roles, tags = page.roles.copy(), page.tags.copy()
+    for span in spans(role_scores.numpy()):
+        tokens = slice(page.line_starts[span.lines.start], page.line_starts[span.lines.stop])
+        if {Tag.NAME_START, Tag.VENUE_START} <= set(tag_scores[tokens].argmax(1).tolist()):
+            roles[span.lines], tags[tokens] = ANY_ROLE, ANY_TAG
+    return replace(page, roles=roles, tags=tags)
 
 
 def _seed() -> np.random.Generator:
@@ -107,7 +126,7 @@ def _sample(population: Sequence, size: int, random: np.random.Generator) -> lis
 def _vocabulary(data: Generated) -> np.ndarray:
     """Words common enough to learn something about."""
     hashes, counts = np.unique(np.concatenate([x.ids[:, 0] for x in data.pages + data.references]), return_counts=True)
-    return hashes[counts >= 12]
+    return hashes[counts >= 16]
 
 
 def _shared_words(sites: Iterable[tuple[str, Example]]) -> np.ndarray:

@@ -50,9 +50,9 @@ class NameStyle:
         self.owner = markup.wrap(dice, {"": 5, "bold": 5, "underline": 1.5, "bold underline": 0.3, "italic": 0.3})
         self.each = markup.wrap(dice, {"": 16, "link": 2, "author": 1, "span": 0.5})
         self.all = markup.wrap(dice, {"": 24, "italic": 1, "author": 2, "bold": 0.5, "small": 0.5})
-        self.marks, self.slips = dice.rate(0.3) / 4, dice.rate(0.2) / 12
+        self.marks, self.slips = dice.rate(0.3) / 4, dice.rate(0.3) / 14
         self.most = dice.of(1, 3, 6, 10) if dice.chance(0.12) else 100
-        self.is_fused = dice.chance(0.006)
+        self.is_fused, self.honorifics = dice.chance(0.012), dice.rate(0.02)
 
     def print(self, people: list[Person], tag: Tag = Tag.NAME) -> str:
         dice, parts = self.dice, []
@@ -60,6 +60,8 @@ class NameStyle:
         for number, person in enumerate(shown):
             name = field(tag, text(self._name(person, self.later_form if number else self.form)))
             name = self.owner(name) if person == self.content.circles[self.language][0] else self.each(name)
+            if dice.chance(self.honorifics):
+                name = name + "氏" if self.language == "ja" else dice.of("Dr. ", "Prof. ", "Ms. ", "Dr ") + name
             if dice.chance(self.marks):
                 mark = dice.of(
                     "*", "*", "*", "†", "#", "+", "‡", "∗", "**", "*†", "<sup>1</sup>", "<sup>a,b</sup>", "(*)"
@@ -71,7 +73,7 @@ class NameStyle:
             parts.append(f'<span class="a">{name}</span>' if self.is_fused else name)
         if len(people) > self.most:
             more = dice.of(
-                " et al.", ", et al.", " <i>et al.</i>", " et al", f", and {dice.randint(2, 9)} more authors"
+                " et al.", ", et al.", " <i>et al.</i>", " et al", ", etc…", " and others", f", and {dice.randint(2, 9)} more authors"
             )
             parts.append(self.content.keyword("name", "et_al", self.language) if self.language in CJK else more)
         return self.all("".join(parts))
@@ -91,6 +93,8 @@ class NameStyle:
         bare = [re.sub(r"\W", "", initial) for initial in initials]
         values = {"G": person.given, "F": person.family, "U": person.family.upper(), "B": "".join(bare)}
         values |= {"I": " ".join(initials), "T": "".join(initials), "S": " ".join(bare)}
+        if self.dice.chance(0.004):
+            form = "F"
         suffix = (
             self.dice.of(" Jr.", ", Jr.", " III", " Jr") if self.language == "en" and self.dice.chance(0.004) else ""
         )

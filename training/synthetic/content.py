@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pubwatch import words
@@ -15,7 +16,7 @@ VOCABULARY = Path(__file__).parent.parent / "vocabulary"
 CJK = ("ja", "zh", "ko")
 SLOT = re.compile(r"\{(\w*)\}")
 SMALL_WORDS = re.compile("an?|and|as|at|by|for|from|in|of|on|or|the|to|via|with")
-SYMBOLS = ("$L^p$", "$\\mathbb{Z}_2$", "CO2", "3D", "COVID-19", "IL-6", "(2+1)", "α", "H2O", "p53", "E. coli", "U.S.")
+SYMBOLS = ("\\(K_{4}\\)", "$O(n \\log n)$", "TGF-β", "miR-34", "1.8 GeV/c", "(K-, K+)", "/r/", "St. Louis", "vs.", "$L^p$", "$\\mathbb{Z}_2$", "CO2", "3D", "COVID-19", "IL-6", "(2+1)", "α", "H2O", "p53", "E. coli", "U.S.")
 TITLE_ENDS = (": Part II", ". II", " (Extended Abstract)", ", 1950–2010", " in 2020", "?", " I", ": a review", " 2.0")
 
 
@@ -102,13 +103,22 @@ class Content:
         if language in ("ja", "zh") and dice.chance(0.5):
             given = given[:1] + self.any("given", language)[-1]
             family = family if language == "zh" else family[:1] + self.any("family", language)[-1]
-        if language not in CJK and dice.chance(0.6 if language == "ru" else 0.22):
+        if language in CJK:
+            given, family = self.vary(given, language, 0.2), self.vary(family, language, 0.1)
+        elif dice.chance(0.008):
+            given += dice.of(" ({})", ' "{}"', " ‘{}’").format(self.any("given", language))
+        elif dice.chance(0.6 if language == "ru" else 0.22):
             given += " " + (self.any("given", language) if dice.chance(0.3) else self.any("given", language)[0] + ".")
         if language not in CJK and dice.chance(0.04):
             family = dice.of(f"{family}-", f"{family} ", "van ", "de ", "van der ", "De ") + self.any(
                 "family", language
             )
         return Person(given, family, language)
+
+    def vary(self, text: str, language: str, share: float) -> str:
+        """Swap some ideographs or syllables for any common one: the vocabulary holds few of those that pages use."""
+        pool = _common_characters(language)
+        return "".join(self.dice.choice(pool) if c >= "一" and c.isalpha() and self.dice.chance(share) else c for c in text)
 
     def team(self, language: str) -> list[Person]:
         dice, circle = self.dice, self.circles[language]
@@ -128,12 +138,23 @@ class Content:
         if language == "en":
             if dice.chance(0.1):
                 title += dice.of(": ", ": ", " - ", " – ", "? ", ". ", ", ") + capital(self.topic(language))
+            if dice.chance(0.04):
+                title += dice.of(", {} and {}", ", {}, and {}", " in {} ({})", " ({}, {})").format(
+                    *(dice.of(self.topic(language), self.person(language).family, self.place(language)) for _ in "12")
+                )
+            if dice.chance(0.04):
+                title += dice.of(" in ", " in the ", " of ") + dice.of(self.place(language), self.coinage())
             if dice.chance(0.03):
                 title += dice.choice(TITLE_ENDS)
             if dice.chance(self.title_case):
                 title = " ".join(word if SMALL_WORDS.fullmatch(word) else capital(word) for word in title.split())
-        if dice.chance(0.07 if language == "en" else 0.02):
-            title = f"{self.coinage()}: {capital(title)}"
+        elif language in CJK:
+            if dice.chance(0.15):
+                title += dice.of("―{}―", " －{}－", "：{}", ": {}", "（{}）", " {}", "—{}").format(self.topic(language))
+            title = self.vary(title, language, 0.08)
+        if dice.chance(0.08 if language == "en" else 0.02):
+            name = dice.of(self.coinage(), self.coinage(), self.coinage().lower(), capital(self.topic("en").split()[0]))
+            return f"{name}: {capital(title)}"
         return capital(title)
 
     def topic(self, language: str) -> str:
@@ -141,6 +162,8 @@ class Content:
         if language in ("ja", "zh") and dice.chance(0.4):
             other = self.any(dice.of("topics", "topics", "abstracts"), language)
             topic = "".join(filter(str.isalpha, SLOT.sub("", other)))[-dice.randint(2, 6) :] + topic[-4:]
+        if language in ("ja", "zh") and dice.chance(0.05):
+            return dice.of("『{}』", "「{}」", "“{}”").format(topic)
         if dice.chance(0.06):
             topic = dice.of(dice.choice(SYMBOLS), self.coinage(), self.person("en").family) + " " + topic
         return f"“{topic}”" if dice.chance(0.01) else f"{topic} ({self.acronym()})" if dice.chance(0.01) else topic
@@ -170,6 +193,8 @@ class Content:
             if not is_real and language == "en":
                 number = f"{dice.randint(4, 40)}th "
                 venue = dice.of("", "", "Proceedings of the ", "Proc. ", "Proc. of ") + dice.of("", "", number) + venue
+            elif language in CJK and dice.chance(0.2):
+                venue = f"{dice.randint(2000, 2026)} {venue}"
             elif language == "ja" and dice.chance(0.5):
                 venue = f"第{dice.randint(1, 80)}回{venue}" + dice.of("", "論文集", "予稿集")
         elif kind == "chapter":
@@ -177,6 +202,8 @@ class Content:
             venue = dice.of("The Handbook of ", "Advances in ", "", "", "") + venue if language == "en" else venue
         else:
             venue = ""
+        if language in CJK:
+            venue = self.vary(venue, language, 0.1)
         return venue, self.acronym()
 
     def place(self, language: str) -> str:
@@ -216,6 +243,13 @@ class Content:
         if language in CJK:
             return self.dice.of(f"{year}年{number}月", f"{year}年{number}月{day}日", f"{year}/{number:02}/{day:02}")
         return self.dice.of(f"{month} {year}", f"{month} {day}, {year}", f"{day} {month} {year}", f"{year}-{number:02}")
+
+
+@cache
+def _common_characters(language: str) -> str:
+    """The first level of the language's national character set."""
+    encoding, rows = {"ja": ("euc_jp", 31), "zh": ("gb2312", 39), "ko": ("euc_kr", 25)}[language]
+    return bytes(byte for row in range(rows) for cell in range(94) for byte in (0xB0 + row, 0xA1 + cell)).decode(encoding)
 
 
 def capital(text: str) -> str:

@@ -6,7 +6,7 @@ from pubwatch.citations.tagger import Tag
 from training.synthetic import markup
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, SLOT, Content, Paper, capital
-from training.synthetic.marked import field, text
+from training.synthetic.marked import UNKNOWN, field, text
 
 # A part in <angle brackets> is left out as a whole when one of its slots is empty.
 ARTICLE = (
@@ -37,6 +37,13 @@ ARTICLE = (
     "{V}<, {Y}><, {vol}({no})><: {P}>",
     "{V}<, {vol}({no})><, Article {N}>< ({Y})>",
     "{V}< • {Y}>",
+    "{V}",
+    "{V}<. {Y}>",
+    "{V}<, {Y}><, {vol}><, {N}>",
+    "{V}< {vol}><:{N}>< ({Y})>",
+    "{V}<, vol {vol}>< ({Y})>< {P}>",
+    "appeared in {V}<, {Y}>",
+    "Journal: {V}< | Year: {Y}>",
     "{V}< ({A})><, {Y}>",
     "<{Y}, >{V}<, {vol}><, {P}>",
     "<{vol} >{V}< {N}>< ({Y})>",
@@ -53,6 +60,9 @@ CONFERENCE = (
     "{C}<, {Y}>",
     "{C}<{Y}>",
     "{C}< '{yy}>",
+    "{C}<'{yy}><, LNCS {vol}><, pp. {P}>",
+    "{C}< {Y}>; {A} Workshop {y}",
+    "{C}< {Y}> Workshop on {topic}",
     "In {C}<, {Y}>",
     "{V}<, {Y}>",
     "{V} ({A})<, {Y}>",
@@ -98,6 +108,8 @@ PREPRINT = (
     "Preprint<, {Y}>",
     "{series} No. {N}<, {M} {Y}>",
     "<{Y}>",
+    "<{{Y} reprint}>",
+    "{status} ({server})",
     "<{M} {Y}>",
 )
 IN_CJK = (
@@ -113,6 +125,9 @@ IN_CJK = (
     "{V}<, pp. {P}>< ({Y}.{m})>",
     "{V}<, {Y}>",
     "{V} ({A})<, {Y}>",
+    "{V}< ({A}{Y})><, pp.{P}><, {place}><, {Y}年{m}月>",
+    "{V}<{vol}><, pp.{P}><, {publisher}><, {Y}>",
+    "{V}<, {A}-{no}><, {Y}.{m}.{D}>",
 )
 CHAPTER_IN_CJK = ("{editors}編『{V}』<, {publisher}><, pp.{P}><, {Y}>", "{editors}（編）, {V}<, {publisher}><, {Y}年>")
 IN_RUSSIAN = (
@@ -172,6 +187,8 @@ class DetailStyle:
             case "arXiv" | "server" | "series":
                 series = dice.of("NBER", "CEPR", paper.acronym) + dice.of(" Working Paper", " Discussion Paper")
                 return field(Tag.VENUE, {"server": dice.choice(SERVERS), "series": series}.get(name, name))
+            case "topic":
+                return field(UNKNOWN, text(content.topic("en").title()))
             case "A":
                 return text(paper.acronym)
             case "Y":
@@ -230,4 +247,8 @@ class DetailStyle:
             f"ISSN {dice.randint(1000, 2999)}-{dice.randint(1000, 9999)}": 0.5,
         }
         choices |= {f"arXiv:{self.arxiv_number(dice.randint(1995, 2026))}": 2, f"(IF {dice.uniform(1, 20):.1f})": 0.5}
+        number, year = dice.randint(10000, 99999), dice.randint(1995, 2026)
+        codes = (f"ISBN 978-3-{number}-652-2", f"pii: S0092-8674({year % 100:02}){number}-5", f"{dice.randint(1, 3)}A1-C0{year % 9}")
+        stamps = (f"({year}/08/31, {year + 1}/05/25)", f"(updated {self.content.date(year, 'en')})", f"({year % 60} pages)")
+        choices |= dict.fromkeys((*codes, *stamps), 0.5)
         return dice.of(". ", ". ", ", ", " ") + dice.pick(choices)

@@ -5,23 +5,27 @@ from training.synthetic import markup, references
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, Content, Paper, capital
 from training.synthetic.details import DetailStyle
-from training.synthetic.marked import field, shown, text
+from training.synthetic.marked import aside, field, shown, text
 
-#: Authors, Title, Details, Year, "With" co-authors, and the details in (P)arentheses. A "/" starts a line.
+#: Authors, Title, Details, Year, "With" co-authors, the details in (P)arentheses, and the title (R)epeated.
+#: A "/" starts a line.
 ONE_LINE = {
     **{"ATD": 24, "AYTD": 17, "TAD": 5, "TWD": 4, "TDW": 2.5, "WTD": 0.7, "TD": 3, "T": 2, "TYD": 1, "TYDW": 0.7},
-    **{"YATD": 1.2, "TP": 0.8, "TAYD": 0.8, "ADT": 0.5, "YTD": 0.5, "TDA": 0.5, "YTWD": 0.5, "TW": 0.7, "AT": 0.3},
+    **{"YATD": 1.2, "TP": 1.6, "TAYD": 0.8, "ADT": 0.5, "YTD": 0.5, "TDA": 0.5, "YTWD": 0.5, "TW": 0.7, "AT": 0.3},
 }
 MANY_LINES = {
     **{"T/A/D": 24, "A/T/D": 5, "T/AD": 2, "AT/D": 2, "A/TD": 1.5, "AY/T/D": 1.5, "AY/TD": 1.5, "T/W/D": 3},
     **{"TW/D": 3.5, "T/WD": 1.5, "T/DW": 1, "T/D/W": 1, "T/D/A": 2, "T/D": 3, "T/AYD": 1.2, "T/A": 1.2, "T/AY/D": 1},
     **{"D/T/A": 1.2, "Y/T/A/D": 1, "T/A/D/Y": 1, "Y/ATD": 1, "TY/A/D": 0.5, "AYT/D": 1, "T/W": 0.6, "TA/D": 0.7},
+    **{"T": 1.2, "T/ARD": 0.7, "T/Y": 0.4, "T/AYRD": 0.3, "T/P": 0.3, "TD/A": 0.4},
 }
 TITLE_LOOKS = {"": 10, "bold": 4, "italic": 3, "link": 5, "bold link": 3, "italic link": 0.7, "title": 1, "colour": 0.4}
 QUOTES = {"": 30, '""': 5, "“”": 5, "‘’": 0.7, "''": 0.4, "«»": 0.2, "„“": 0.2}
 CJK_QUOTES = {"": 8, "「」": 5, '""': 1.5, "“”": 2, "『』": 0.5, "《》": 0.5}
 LINK_KINDS = {"fulltext": 6, "publisher": 3, "code": 2, "slides": 1, "bibtex": 2, "abstract": 1, "project": 1}
 LINK_KINDS |= {"video": 0.7, "supplement": 0.7, "data": 0.5, "poster": 0.3}
+REMARKS = ("in Japanese", "in Chinese", "in Portuguese", "PDF", "PDF:984KB", "invited", "2nd ed.", "Job Market Paper")
+REMARKS += ('<a href="a.html">abstract</a>', '<a href="a.pdf">PDF</a>', '<a href="a.bib">bib</a>', "short paper")
 BADGES = ("Journal Article", "New", "NEW!", "Oral", "Spotlight", "Preprint", "Open Access", "Conference", "↗", "[J]")
 
 
@@ -37,7 +41,7 @@ class ItemStyle:
         stops = {". ": 10, ", ": 8} | ({"，": 5, "、": 3, "．": 2, "。": 1, ",": 1} if is_cjk else {})
         stop = dice.pick(stops)
         odd = {" ": 1.2, " – ": 0.3, " - ": 0.3, " | ": 0.2, "; ": 0.3, ", ": 1.5, ". ": 1.5, " · ": 0.1}
-        self.after = {letter: dice.pick(odd | {stop: 14}) for letter in "ATDYWP"}
+        self.after = {letter: dice.pick(odd | {stop: 14}) for letter in "ATDYWPR"}
         if dice.chance(0.15):
             self.after["A"] = dice.of("：", ": ") if is_cjk else dice.of(": ", ": ", " : ")
         if language == "ru" and dice.chance(0.5):
@@ -47,8 +51,9 @@ class ItemStyle:
             self.after["Y"] = " "
         self.line_end = dice.pick({"": 5, ".": 3, ",": 1}) if "/" in order else dice.pick({".": 3, "": 1})
         self.stop_inside, self.slips = dice.chance(0.5), dice.rate(0.4) / 8
-        self.together = self._together()
-        self.label = dice.pick({"": 60, "Authors: ": 1, "by ": 1.5 * (order[0] == "T")})
+        self.together, self.remarks = self._together(), max(0.015, dice.rate(0.08) / 2)
+        self.first_line = markup.wrap(dice, {"": 40, "link": 1.5, "bold": 0.7, "italic": 0.2, "colour": 0.5})
+        self.label = dice.pick({"": 60, "Authors: ": 1, "Authors:<br>": 1.5 * ("/A" in order), "by ": 1.5 * (order[0] == "T")})
         self.title_label = dice.pick({"": 100, "Title: ": 60 if order == "ADT" else 0.7})
         self.type_marks = dice.chance(0.3 if language == "zh" else 0.01)
         self.is_upper, self.real = dice.chance(0.008), dice.of(0, 0, 0, 0.3, 1) * (language == "en" and "ATD" in order)
@@ -65,7 +70,8 @@ class ItemStyle:
         if self.dice.chance(self.real):
             return self._real_lines()
         printed = ([(letter, self._part(letter, paper)) for letter in line] for line in self.order.split("/"))
-        return [self._joined(kept) for parts in printed if (kept := [part for part in parts if part[1]])]
+        lines = [self._joined(kept) for parts in printed if (kept := [part for part in parts if part[1]])]
+        return [self.first_line(lines[0]), *lines[1:]]
 
     def _real_lines(self) -> list[str]:
         wraps = {"title": self.title, "venue": self.details.venue}
@@ -85,6 +91,8 @@ class ItemStyle:
                         text(self.content.keyword("status", self.dice.of("to_appear", "submitted")))
                     )
                 return self.year.format(field(Tag.YEAR, str(paper.year)) + self.dice.pick({"": 40, "a": 1, "b": 1}))
+            case "R":
+                return self.dice.of("“{}”", "{}", "<i>{}</i>").format(text(paper.title))
             case "T":
                 return self._title(paper)
             case _:
@@ -102,10 +110,8 @@ class ItemStyle:
         html = self.title_label + self.quotes[:1] + html + self.quotes[1:]
         if self.type_marks:
             html += "[J]" if paper.kind == "article" else "[C]"
-        if self.dice.chance(0.015):
-            html += self.dice.of(
-                " (in Japanese)", " (in Chinese)", " (PDF)", " [in German]", " (invited)", " (2nd ed.)"
-            )
+        if self.dice.chance(self.remarks):
+            html += self.dice.of(" ({})", " ({})", " [{}]").format(self.dice.choice(REMARKS))
         return html
 
     def _joined(self, parts: list[tuple[str, str]]) -> str:
@@ -142,6 +148,8 @@ class Extras:
         self.labels = [(kind, case(content.keyword("link", kind, self.language))) for kind in kinds]
         self.link_rate, self.note_rate, self.badge_rate = dice.rate(0.7), dice.rate(0.45) / 3, dice.rate(0.08)
         self.pattern = dice.pick({"[{}]": 5, "{}": 5, "({})": 1.5, "button": 2, "icon": 1})
+        if dice.chance(0.1):
+            self.labels = [("fulltext", dice.of("Download", "Read the full paper here", "read more", "Download Paper"))]
         self.between = " " if self.pattern != "{}" else dice.of(" | ", " / ", ", ", " ", " · ")
         self.note = markup.wrap(dice, {"": 4, "bold": 1, "colour": 1, "italic": 1, "link": 1, "bold colour": 1})
 
@@ -161,8 +169,19 @@ class Extras:
     def notes(self) -> str:
         if not self.dice.chance(self.note_rate):
             return ""
-        note = text(self.content.sentence("notes", self.language))
+        name, journal = self.content.full_name("en"), self.content.any("journals", "en")
+        naming = (f"Collaboration with Prof. {name}", f"News & Views by {name} in {journal} 56: 587-8", f"Advisor: {name}")
+        note = text(self.dice.choice(naming) if self.dice.chance(0.1) else self.content.sentence("notes", self.language))
         return self.note(self.dice.of(note, note, f"({note})", f"[{note}]"))
+
+    def panel(self) -> list[str]:
+        """The lines of a folded box of press coverage or earlier versions."""
+        dice, content = self.dice, self.content
+        label, rows = dice.of("Media coverage", "Other versions", "Press", "Reviews"), []
+        for _ in range(dice.randint(1, 4)):
+            version = f"{content.acronym()} Working Paper No. {dice.randint(100, 30000)} ({content.date(2020, 'en')})"
+            rows.append(markup.link(dice, text(version if label == "Other versions" else content.sentence("media", "en"))))
+        return [f"<button>{label}</button>", *map(aside, rows)]
 
     def badge(self) -> str:
         return f' <span class="badge">{self.dice.choice(BADGES)}</span> ' if self.dice.chance(self.badge_rate) else ""

@@ -40,6 +40,7 @@ class ListStyle:
         self.card = self.card.format(dice.choice(CLASSES))
         self.spacer = dice.of("", "", "<p>&nbsp;</p>", "<hr>", "<br>")
         self.is_sloppy = dice.chance(0.15)
+        self.has_loose_title = self.name in ("paragraphs", "cards") and many_lines and dice.chance(0.2)
 
     def item(self, lines: list[str], side: str, *, is_paper: bool) -> str:
         """`side` stands before the lines: a number, a picture or a badge."""
@@ -66,6 +67,8 @@ class ListStyle:
     def _body(self, lines: list[str]) -> str:
         if self.has_sublist and len(lines) > 1:
             return lines[0] + "<ul>" + "".join(f"<li>{line}</li>" for line in lines[1:]) + "</ul>"
+        if self.has_loose_title:
+            return f"{self._line(lines[0])}<div>{'<br>'.join(lines[1:])}</div>"
         if not self.has_blocks:
             return "<br>".join(lines)
         return "".join(map(self._line, lines))

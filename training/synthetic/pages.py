@@ -5,22 +5,15 @@ from training.synthetic.content import Content, Paper, Stock, capital
 from training.synthetic.dice import Dice
 from training.synthetic.items import MANY_LINES, ONE_LINE, Extras, ItemStyle
 from training.synthetic.layouts import ListStyle
-from training.synthetic.marked import aside, text, unmarked
+from training.synthetic.marked import aside, text
 
 LANGUAGES = {"en": 66, "ja": 14, "zh": 5, "ko": 2.5, "ru": 2.5, "de": 3, "fr": 2, "es": 1.5, "pt": 1.5, "it": 1}
 KINDS = {"article": 10, "conference": 6, "preprint": 2.5, "chapter": 1.5, "book": 0.8, "thesis": 0.5, "report": 0.4}
 OTHER_SECTIONS = ("talks", "talks", "news", "news", "grants", "awards", "teaching", "people", "career", "service")
 OTHER_SECTIONS += ("software", "media", "patents", "projects", "references")
-#: Sections whose entries are often printed exactly as the papers are.
-LOOK_ALIKES = {
-    "talks": 0.6,
-    "patents": 0.4,
-    "references": 1,
-    "people": 0.2,
-    "grants": 0.2,
-    "media": 0.2,
-    "awards": 0.15,
-}
+#: Sections whose entries are often printed exactly as the papers are. To the segmenter these are items: it is their
+#: heading that drops them, by a rule that can be explained and that a misread heading cannot turn against a whole list.
+LOOK_ALIKES = {"talks": 0.4, "patents": 0.3, "references": 1}
 NUMBERS = {"": 24, "[{}] ": 2, "{}. ": 3, "({}) ": 0.4, "{}) ": 0.4, "[J{}] ": 0.4, "• ": 0.7, "- ": 0.4}
 
 
@@ -36,7 +29,7 @@ class _Site:
         self.native_share = dice.of(0.3, 0.6, 0.9, 1)
         self.level, self.heading_case = dice.randint(1, 4), dice.of(capital, capital, str.title, str.title, str.upper)
         self.heading_form = dice.pick({"h": 14, "<p><b>{}</b></p>": 3, "<div>{}</div>": 1.5, "<br><b>{}</b><br>": 1})
-        self.grouping = dice.pick({"none": 4, "year": 4, "kind": 4, "topic": 1, "kind and year": 0.7})
+        self.grouping = dice.pick({"none": 4, "year": 4, "kind": 4, "topic": 1.3, "kind and year": 0.7, "story": 0.6})
         self.year = dice.randint(1998, 2027)
         self.kinds = {kind: weight * dice.random() ** 2 for kind, weight in KINDS.items()}
         self.extras = Extras(self.content)
@@ -53,6 +46,7 @@ class _Site:
         self.links_at = dice.pick({"end": 5, "line": 6 if self.many_lines else 1.5, "first": self.many_lines * 1.5})
         self.abstracts, self.bibtex = dice.rate(0.3 if self.many_lines else 0.08), dice.rate(0.05)
         self.abstract_form = dice.of("{}", "{}", "Abstract: {}", "<i>{}</i>", '<span class="abstract hidden">{}</span>')
+        self.summary_first, self.panels = dice.chance(0.2), dice.rate(0.04)
         self.side = dice.of("", "picture", "picture", "number", "badge", "linked picture")
 
     def page(self) -> tuple[str, str]:
@@ -63,7 +57,7 @@ class _Site:
         if sort == "dedicated":
             sections = [self.papers(dice.randint(3, 22), is_named=dice.chance(0.85)), *others]
         else:
-            sections = others + [self.papers(dice.randint(1, 12), is_named=True)] * (sort == "mixed")
+            sections = others + [self.papers(dice.randint(1, 12), is_named=dice.chance(0.85))] * (sort == "mixed")
             dice.shuffle(sections)
             sections.insert(0, f"<h1>{name}</h1>" + self.prose(3))
         around = dice.of("{}", "{}", "<section>{}</section>", "<div><div>{}</div></div>")
@@ -71,6 +65,8 @@ class _Site:
         footer = dice.of("<footer>{}</footer>", "<hr><p>{}</p>", "<div>{}</div>").format(
             text(content.sentence("intros"))
         )
+        address = (content.any("institutions"), f"{dice.randint(1, 999)} {content.full_name('en')} Street", content.place("en"))
+        footer += f"<div>{dice.of(', ', '<br>', ' - ').join(map(text, address))}</div>" * dice.chance(0.2)
         title = self.heading_text("publications") + " | " if sort == "dedicated" and dice.chance(0.7) else ""
         body = dice.of("{}", "<main>{}</main>", "<div><div>{}</div></div>").format(body)
         return f"<title>{title}{name}</title>", self.menu() + body + footer * dice.chance(0.7)
@@ -87,6 +83,8 @@ class _Site:
 
     def heading_text(self, kind: str) -> str:
         language = self.dice.of(self.language, self.language, "en")
+        if self.dice.chance(0.12):  # in words that no list of keywords knows
+            return text(self.heading_case(self.content.topic(language)))
         return text(self.heading_case(self.content.keyword("heading", kind, language)))
 
     def heading(self, words: str, depth: int = 0) -> str:
@@ -99,6 +97,9 @@ class _Site:
         html += f"<p>{text(content.paragraph('intros', 2))}</p>" * dice.chance(0.4)
         while count > 0:
             size = count if self.grouping == "none" else min(count, dice.randint(1, 7))
+            if self.grouping == "story":  # each paper under a headline of its own, or between paragraphs about it
+                size = 1
+                html += self.heading(text(content.title("en")), 1) if self.level % 2 else self.prose(2)
             kind = dice.pick(KINDS) if "kind" in self.grouping else None
             if kind:
                 html += self.heading(self.heading_text(kind), int(is_named))
@@ -108,8 +109,9 @@ class _Site:
                 self.year -= 1
                 html += self.heading(str(self.year), 1 + bool(kind))
             elif self.grouping == "topic":
-                html += self.heading(text(capital(content.topic(self.language))), 1) + self.prose(1) * dice.chance(0.3)
-            entries = [self.entry(self.paper(kind), number, is_paper=True) for number in range(count, count - size, -1)]
+                topic = dice.of("Education", "Media", "Software", "Data") if dice.chance(0.1) else content.topic(self.language)
+                html += self.heading(text(capital(topic)), 1) + self.prose(1) * dice.chance(0.3)
+            entries = [self.entry(self.paper(kind), number) for number in range(count, count - size, -1)]
             html += self.layout.block(entries)
             count -= size
         return html
@@ -119,7 +121,7 @@ class _Site:
         self.year -= "year" not in self.grouping and self.dice.chance(0.4)
         return self.content.paper(language, kind or self.dice.pick(self.kinds), self.year)
 
-    def entry(self, paper: Paper, number: int, *, is_paper: bool) -> str:
+    def entry(self, paper: Paper, number: int) -> str:
         dice, style = self.dice, self.styles[paper.language]
         if dice.chance(self.drift):
             order = style.order if self.many_lines or dice.chance(0.5) else dice.pick(ONE_LINE)
@@ -135,14 +137,16 @@ class _Site:
         if dice.chance(self.abstracts):
             abstract = self.abstract_form.format(text(self.content.paragraph("abstracts", 4, paper.language)))
             label = ["Abstract"] * (self.abstract_form == "{}" and self.side == "")
-            lines += [*label, aside(abstract)]
+            at = 1 if self.summary_first and style.order.startswith("T/") else len(lines)
+            lines[at:at] = [*label, aside(abstract)]
+        if dice.chance(self.panels):
+            lines += self.extras.panel()
         if dice.chance(self.bibtex):
             lines += [aside(f'<code class="bibtex">{line}</code>') for line in self.bibtex_lines(paper)]
         picture = '<img src="t.png" alt="teaser">'
         sides = {"picture": picture, "number": f"[{number}]", "badge": text(paper.acronym)}
         side = markup.link(dice, picture) if self.side == "linked picture" else sides.get(self.side, "")
-        html = self.layout.item(lines, side, is_paper=is_paper)
-        return html if is_paper else unmarked(html)
+        return self.layout.item(lines, side, is_paper=True)
 
     def bibtex_lines(self, paper: Paper) -> list[str]:
         authors = " and ".join(f"{person.family}, {person.given}" for person in paper.authors[:6])
@@ -155,9 +159,9 @@ class _Site:
         kind, count = dice.choice(OTHER_SECTIONS), dice.randint(1, 7)
         html = self.heading(self.heading_text(kind))
         if dice.chance(LOOK_ALIKES.get(kind, 0)):
-            venue = {"talks": "conference", "references": None, "people": "thesis"}.get(kind, "report")
+            venue = {"talks": "conference", "references": None}.get(kind, "report")
             return html + self.layout.block(
-                [self.entry(self.paper(venue), n + 1, is_paper=False) for n in range(count)]
+                [self.entry(self.paper(venue), n + 1) for n in range(count)]
             )
         if kind in ("news", "talks", "awards") and dice.chance(0.15):
             html = ""

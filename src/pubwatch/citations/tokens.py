@@ -23,6 +23,7 @@ TOKEN = re.compile(
     r"|\d+|[ァ-ヺー]+|[가-힣]+|.)"
 )
 YEAR = re.compile(r"1[5-9]\d\d|20[0-4]\d")
+QUOTES = frozenset('"“”„«»「」')
 REPEATS = re.compile(r"(.)\1\1+")
 PARTS = 1 << 14  # rows for hashed affixes, shapes and keyword kinds
 SHAPES = 1 << 11  # the first of those rows, which affixes never share
@@ -45,7 +46,7 @@ PAPER_LINK = re.compile(r"doi|arxiv|pubmed|/abs|article|/10\.\d{4}|paper|publi",
 # The bits of a token's marks, after those of its style.
 LINKED, TO_FILE, TO_PAPER, FIRST_CLASS_WORD = range(Style.COUNT, Style.COUNT + 4)
 RUN_START = FIRST_CLASS_WORD + len(CLASS_WORDS)
-LINE_START, LINE_END, BLOCK_START, IN_HEADING, RESTYLED, FIRST_REPEAT = range(RUN_START + 1, RUN_START + 7)
+LINE_START, LINE_END, BLOCK_START, IN_HEADING, RESTYLED, QUOTED, FIRST_REPEAT = range(RUN_START + 1, RUN_START + 8)
 MARKS = 32
 
 
@@ -86,6 +87,7 @@ def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
     marks[starts[:-1]] &= ~np.uint32(1 << RESTYLED)
     marks[starts[:-1]] |= np.array(line_marks, np.uint32)
     marks[starts[1:] - 1] |= 1 << LINE_END
+    marks |= _quoted(ids[:, 0], starts) << QUOTED
     if related:
         marks |= _repeat_marks(ids[:, 0])
     return Tokens(pieces, ids, marks, runs, run_of, starts)
@@ -95,6 +97,12 @@ def unpack(marks: NDArray[np.uint32]) -> Floats:
     """One column for each bit."""
     as_bytes = marks.astype("<u4").view(np.uint8).reshape(-1, 4)
     return np.unpackbits(as_bytes, axis=1, bitorder="little").astype(np.float32)
+
+
+def _quoted(hashes: NDArray[np.uint32], starts: Ints) -> NDArray[np.uint32]:
+    """1 for each token that follows an odd number of quotation marks on its line."""
+    before = np.cumsum(np.r_[False, hashes == _hash('"') & ~1])
+    return ((before[:-1] - np.repeat(before[starts[:-1]], np.diff(starts))) & 1).astype(np.uint32)
 
 
 def _repeat_marks(hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -118,7 +126,7 @@ def _counts(values: NDArray[np.uint64]) -> Ints:
 def _spelling(piece: str) -> bytes:
     """A token's word hash (odd for words of letters), affixes, shape and keyword kinds."""
     text = unicodedata.normalize("NFKC", piece).strip() or "?"
-    word = text.lower()
+    word = '"' if text in QUOTES else text.lower()
     if text.isdigit():
         word = shape = "year" * 2 if YEAR.fullmatch(text) else "0" * min(len(text), 7) + "z" * (text[0] == "0")
     elif len(text) > 7 and "/" in text:

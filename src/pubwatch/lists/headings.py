@@ -12,9 +12,11 @@ YEAR_HEADING = re.compile(r"(?:\W*|\D{0,30}\s)((?:19|20)\d\d)(?:\s*(?:年度?|�
 #: Several years, which say nothing about any one item: "2010-2014", "Before 2005", "2003 and earlier".
 YEARS_HEADING = re.compile(
     r"(?i)\W*(?:(?:before|prior to|pre|until|since|up to|~|〜|～|-)\W*(?:19|20)\d\d\W*年?"
-    r"|(?:19|20)\d\d\s*年?度?\s*(?:s|[-–—~〜～/]\s*\w*|(?:and|&|or) \w+|以前|以降|之前))\W*"
+    r"|(?:19|20)\d\d\s*年?度?\s*(?:s|[-–—~〜～/]\s*(?:\d{4}|[^\W\d]*)年?|(?:and|&|or) \w+|以前|以降|之前))\W*"
 )
-UNLINKED_STYLES = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
+#: What follows a heading on its line: "Papers (* equal contribution)", "Publications: see also my CV".
+REMARK = re.compile(r"(?<=\w\w)\s*[(（\[:：].*")
+STRIKING = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
 #: A heading with no <h1> to <h6> ranks below them all, and a bare year below that.
 STYLED, PLAIN, YEAR = 7, 8, 9
 LONGEST = 90
@@ -33,29 +35,46 @@ class Heading:
 def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     """The line as a heading, if it is marked up as one, or is short and says no more than a heading would."""
     line = lines[number]
-    if line.runs[0].style & Style.CHROME or len(line.text) > (3 * LONGEST if line.heading else LONGEST):
+    first = line.runs[0]
+    if first.style & Style.CHROME or len(line.text) > 3 * LONGEST:
+        return None
+    if not line.heading and (first.style & Style.BUTTON or (first.href and first.href[0] != "#")):
         return None
     text = line.text.replace(ICON, "").strip(" ¶#§:：")
-    if not text or (not line.heading and line.runs[0].href and not line.runs[0].href.startswith("#")):
-        return None
-    found = words.matches("heading", text)
+    name = REMARK.sub("", text)
+    if not line.heading and (len(name) > LONGEST or _is_row_of_links(line)):
+        return _introduction(line, number)
+    found = words.matches("heading", name)
     kinds = frozenset(kind for *_, kinds in found for kind in kinds)
     several = YEARS_HEADING.fullmatch(text)
     year = None if several else YEAR_HEADING.fullmatch(text)
-    covered = sum(end - start for start, end, _ in found) / len(text)
-    is_styled = all(run.style & UNLINKED_STYLES for run in line.runs if run.text.strip(" :")) or text.isupper()
+    covered = sum(end - start for start, end, _ in found) / max(len(name), 1)
+    is_styled = (first.style & STRIKING and 2 * len(first.text) > len(name)) or name.isupper()
     is_date = bool(several or (year and year.start(1) < 3))
-    if line.heading:
+    if line.heading and text:
         rank = line.heading
     elif is_date:
         rank = YEAR
-    elif covered >= (0.25 if is_styled else 0.6) and not line.runs[0].style & Style.BUTTON:
+    elif covered >= (0.25 if is_styled else 0.6) and (name == text or kinds & {"publications"} or len(text) < 45):
         rank = STYLED if is_styled else PLAIN
+    elif is_styled and len(line.runs) == 1 and 2 < len(text) < 50 and first.style & (Style.BOLD | Style.LARGE):
+        rank, kinds = STYLED, frozenset()
     else:
-        return None
-    if covered < 0.2 and len(text) > 40:  # a paper's title that happens to hold a keyword
-        kinds = frozenset()
+        return _introduction(line, number)
+    if covered < 0.3 and len(name) > 24:  # a paper's title or a topic that happens to hold a keyword
+        kinds &= words.LIST_KINDS if len(name) < 60 else frozenset()
     return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
+
+
+def _introduction(line: Line, number: int) -> Heading | None:
+    """A sentence that does a heading's work: "Here are some of my recent papers:"."""
+    if line.text[-1] in ":：" and "publications" in words.kinds_in("heading", line.text[-60:]):
+        return Heading(number, line.text[:-1], PLAIN, frozenset({"publications"}), None, False)
+    return None
+
+
+def _is_row_of_links(line: Line) -> bool:
+    return line.text[0] in "[(" and any(run.href for run in line.runs[:2])
 
 
 def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[tuple[Heading, ...]]:
@@ -65,7 +84,7 @@ def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> 
     for number, heading in enumerate(headings):
         result.append(stack)
         if heading is not None and number not in skipped:
-            stack = (*(outer for outer in stack if _outranks(outer, heading)), heading)
+            stack = (*(outer for outer in stack[-8:] if _outranks(outer, heading)), heading)
     return result
 
 
@@ -75,6 +94,8 @@ def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
 
 
 def _outranks(outer: Heading, inner: Heading) -> bool:
-    if inner.is_date != outer.is_date and inner.is_date:  # years divide a section whatever their size
+    if inner.is_date and not outer.is_date:  # years divide a section whatever their size
         return outer.rank <= inner.rank or outer.line == inner.line - 1
+    if outer.is_date and not inner.is_date and not inner.kinds and inner.rank >= STYLED:
+        return True  # a bold remark does not end a year
     return outer.rank < inner.rank

@@ -1,11 +1,12 @@
 """What the segmenter sees of each line beyond its tokens: boundaries, repeated markup and headings."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pubwatch import words
 from pubwatch.lists.headings import Heading, heading_at, kinds_under, stacks
@@ -14,6 +15,8 @@ from pubwatch.page import Line, Page
 
 TAGS = ("li", "tr", "td", "dt", "dd", "p", "div", "article", "blockquote", "details", "pre", "ul", "ol", "table")
 CLASS_WORDS = (re.compile(r"\..*(pub|paper|cit|bib|ref|article)"), re.compile(r"\..*(news|post|talk|event|project)"))
+BIBTEX_START = re.compile(r"(?i)(bibtex\W*)?@[a-z]+ ?\{")  # @article{li2020,
+BIBTEX_FIELD = re.compile(r"@[a-zA-Z]+ ?\{|[\w-]+ ?= ?[{\"\w]|[^{]*[}\"],$|\}")  # title = {Tides},
 TAG_BITS = len(TAGS) + len(CLASS_WORDS)
 #: Kinds of heading that the model tells apart.
 KINDS = (
@@ -32,6 +35,7 @@ KINDS = (
 class Layout:
     features: Floats
     headings: list[Heading | None]
+    bibtex: NDArray[np.bool_]  # the lines of BibTeX entries, which `stated` reads
     boundaries: Ints  # the strength of the boundary before each line
     alike: Ints  # a number shared by the lines of the same markup
     sections: Ints  # a number shared by the lines under the same keyword heading
@@ -56,6 +60,7 @@ def lay_out(page: Page) -> Layout:
     sections = _number(next((h.line for h in reversed(stack) if h.kinds), None) for stack in above)
     blocks = _number(line.path[: depth + 1] for line, depth in zip(lines, shared.tolist(), strict=True))
     nearest = np.array([stack[-1].line if stack else 0 for stack in above])
+    bibtex = np.array(list(_in_bibtex(lines)))
     levels = np.array([line.heading for line in lines])
     counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _number(line.text for line in lines))]
     counts += [np.array([len(line.text) for line in lines]), np.arange(len(lines)) - nearest, np.array(len(lines))]
@@ -65,6 +70,7 @@ def lay_out(page: Page) -> Layout:
         *(alike == np.roll(alike, shift) for shift in (-4, -3, -2, -1, 1, 2, 3, 4)),
         *(np.log1p(count) / 3 for count in counts),
         *(levels > least for least in (0, 2, 3)),
+        bibtex,
         ruled,
         pictured,
         np.array([heading is not None for heading in headings]),
@@ -81,7 +87,14 @@ def lay_out(page: Page) -> Layout:
         _bits([_kind_bits(kinds_under(stack)) for stack in above], len(KINDS)),
         _bits([title_kinds] * len(lines), len(KINDS)),
     ]
-    return Layout(np.hstack(features, dtype=np.float32), headings, boundaries, alike, sections, nearest)
+    return Layout(np.hstack(features, dtype=np.float32), headings, bibtex, boundaries, alike, sections, nearest)
+
+
+def _in_bibtex(lines: Sequence[Line]) -> Iterator[bool]:
+    is_inside = False
+    for line in lines:
+        is_inside = bool((BIBTEX_FIELD if is_inside else BIBTEX_START).match(line.text))
+        yield is_inside
 
 
 def _shared_depth(before: Line, line: Line) -> int:

@@ -14,6 +14,7 @@ TOKEN_REACHES = (1, 2, 4)
 LINE_REACHES = (1, 1, 2, 4)
 #: The line layers after which each line also sees the lines of its markup, its section and its heading.
 SURVEYS = (0, 2)
+IMPOSSIBLE = -100
 
 
 class Role(IntEnum):
@@ -47,6 +48,7 @@ class Span:
 def segment(tokens: Tokens, layout: Layout) -> tuple[list[Span], Floats]:
     """The items, and the log-probability of each tag on each token as seen from the whole page."""
     roles, tags = run(models.load("segmenter"), tokens.ids, unpack(tokens.marks), tokens.line_starts, layout)
+    roles[layout.bibtex, Role.LEAD_FIRST : Role.ASIDE] = IMPOSSIBLE
     return spans(roles), tags
 
 

@@ -96,6 +96,7 @@ INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffc\ue000-\uf8ff
 DIGITS = re.compile(r"\d+")
 #: Blocks nested deeper than this share their ancestor's path, which keeps the walk linear.
 MAX_PATH = 60
+LONGEST_INLINE = 120
 
 
 def label_of(link: LexborNode) -> str:
@@ -143,7 +144,7 @@ class _Walk:
         while node is not None or stack:
             if node is None:
                 node, tag, outer, texts = stack.pop()
-                self.leave(node, tag, context, is_empty=texts == self.texts)
+                self.leave(node, tag, context, outer, is_empty=texts == self.texts)
                 context = outer
             elif (tag := node.tag or "-") == "-text":
                 self.write(node.text_content or "", context)
@@ -180,7 +181,8 @@ class _Walk:
         if tag == "font":
             style |= _font_style(attributes)
         _, href, mark, path, tags, heading, preformatted = context
-        if tag in BLOCKS:
+        # Hidden text that is long, such as an abstract or a BibTeX entry, is shown as a block when it is shown.
+        if tag in BLOCKS or (style & ~context.style & Style.HIDDEN and len(node.text()) > LONGEST_INLINE):
             self.end_line()
             self.blocks += 1
             if len(path) < MAX_PATH:
@@ -192,8 +194,8 @@ class _Walk:
             mark = name
         return _Context(style, href, mark, path, tags, heading, preformatted)
 
-    def leave(self, node: LexborNode, tag: str, context: _Context, is_empty: bool) -> None:
-        if tag in BLOCKS:
+    def leave(self, node: LexborNode, tag: str, context: _Context, outer: _Context, is_empty: bool) -> None:
+        if tag in BLOCKS or context.path is not outer.path:
             self.end_line()
             self.breaks += is_empty and tag == "p"
         elif is_empty and tag == "a" and context.href and (label := label_of(node)):
