@@ -54,7 +54,10 @@ def align(page: Page, labels: dict[str, Any]) -> Example:
 class _Aligner:
     def __init__(self, page: Page) -> None:
         self.lines, self.tokens, self.layout = page.lines, tokenize(page.lines), lay_out(page)
-        keys = [key(piece) for piece in self.tokens.pieces]
+        self.words = [
+            self.tokens.text[start:end] for start, end in zip(self.tokens.starts, self.tokens.ends, strict=True)
+        ]
+        keys = list(map(key, self.words))
         self.text, self.offsets = "".join(keys), np.cumsum([0, *map(len, keys)]).tolist()
         self.line_of = np.repeat(np.arange(len(self.lines)), np.diff(self.tokens.line_starts)).tolist()
         self.kinds = [kinds_under(stack) for stack in stacks(self.layout.headings)]
@@ -162,13 +165,13 @@ class _Aligner:
         for first in self.find(texts[0], within):
             option = [first]
             for text in texts[1:]:
-                option += self.find(text, range(option[-1].stop, min(within.stop, option[-1].stop + 30)))[:1]
+                option += self.find(text, range(option[-1].stop, min(within.stop, option[-1].stop + 16)))[:1]
             line = self.line_of[first.start]
             heading, own = self.layout.headings[line], self.line_of[item.title.start]
             is_heading = heading and heading.is_date and line != own and self.layout.boundaries[line + 1 :][:1].size
             is_heading = is_heading and line < own and self.lines[line].tags[-1][:2] not in ("td", "dt")
             taken = any(a.start < b.stop and b.start < a.stop for a in option for b in item.spans())
-            if len(option) == len(texts) and not taken and not is_heading:
+            if len(option) == len(texts) and not (taken or is_heading or self.layout.bibtex[line]):
                 options.append(option)
         if name == "year":  # a year is not worth stretching the item across a boundary stronger than its own
             core = self.core(item)
@@ -243,8 +246,6 @@ class _Aligner:
             self.tags[name.stop : following.start] = one_of(Tag.BETWEEN_NAMES, Tag.OTHER)
         for name in item.names:
             self.label(name, Tag.NAME_START, Tag.NAME)
-            if self.tokens.pieces[name.stop : name.stop + 1] == ["."]:
-                self.tags[name.stop] |= one_of(Tag.NAME)
         self.label(item.title, Tag.TITLE_START, Tag.TITLE)
         for tag, span in item.others.items():
             self.label(span, Tag.VENUE_START if tag == Tag.VENUE else tag, tag)
@@ -252,7 +253,7 @@ class _Aligner:
                 self.tags[span] |= one_of(Tag.PUBLISHER)
         year = str(item.labels["year"])
         for index in at:
-            if self.tokens.pieces[index].strip() in (year, year[2:]) and index not in item.title:
+            if self.words[index] in (year, year[2:]) and index not in item.title:
                 self.tags[index] |= one_of(Tag.YEAR)
 
     def label(self, span: range, first: Tag, rest: Tag) -> None:

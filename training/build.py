@@ -95,8 +95,10 @@ class Build:
 
     def calibrate(self, fold: int | None) -> None:
         observed = [seen for other in range(corpus.FOLDS) if other != fold for seen in self.observed(other)]
-        np.savez(self.folder(fold) / "verdict.npz", **calibration.fit(observed, "list", "dedicated"))
-        np.savez(self.folder(fold) / "confidence.npz", **calibration.fit(observed, "fields", "item"))
+        verdict = calibration.regression(observed, "list") | calibration.forest(observed, "dedicated")
+        confidence = calibration.regression(observed, "fields") | calibration.regression(observed, "item")
+        np.savez(self.folder(fold) / "verdict.npz", **verdict)
+        np.savez(self.folder(fold) / "confidence.npz", **confidence)
 
     def _kept(self, name: str, make: Callable[[], Any]) -> Any:
         file = self.work / f"{name}.pickle"

@@ -1,4 +1,4 @@
-"""The logistic regressions on top of the networks: a page's verdict, and a citation's confidence.
+"""The small models on top of the networks: a page's verdict, and a citation's confidence.
 
 They learn from how networks read sites that they have not seen, since that is what they meet in use.
 """
@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
 from pubwatch.citations import Citation
@@ -77,13 +78,31 @@ def _is_whole(citation: Citation, labels: dict[str, Any]) -> bool:
     )
 
 
-def fit(observed: Sequence[Observation], *questions: str) -> dict[str, np.ndarray]:
-    """For each question, its weights and then its bias."""
-    fitted = {}
-    for question in questions:
-        rows, answers, weights = zip(
-            *((o.signs, o.answer, o.weight) for o in observed if o.question == question), strict=True
-        )
-        model = LogisticRegression(max_iter=2000).fit(rows, answers, weights)
-        fitted[question] = np.append(model.coef_, model.intercept_)
-    return fitted
+def regression(observed: Sequence[Observation], question: str) -> dict[str, np.ndarray]:
+    """The weights, then the bias."""
+    model = LogisticRegression(max_iter=2000).fit(*_columns(observed, question))
+    return {question: np.append(model.coef_, model.intercept_)}
+
+
+def forest(observed: Sequence[Observation], question: str) -> dict[str, np.ndarray]:
+    """The nodes of all the trees, in the arrays that `pubwatch.models.vote` walks."""
+    model = ExtraTreesClassifier(200, random_state=0).fit(*_columns(observed, question))
+    trees = [estimator.tree_ for estimator in model.estimators_]
+    roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+    children = np.vstack(
+        [np.c_[tree.children_left, tree.children_right] + root for tree, root in zip(trees, roots, strict=True)]
+    )
+    asked = np.concatenate([tree.feature for tree in trees])
+    children[asked < 0] = np.flatnonzero(asked < 0)[:, None]
+    parts = {
+        "roots": roots,
+        "children": children.astype(np.int32),
+        "asked": np.maximum(asked, 0).astype(np.uint8),
+        "limits": np.concatenate([tree.threshold for tree in trees]).astype(np.float32),
+        "answers": np.concatenate([tree.value[:, 0, 1] for tree in trees]).astype(np.float16),
+    }
+    return {f"{question}.{name}": part for name, part in parts.items()}
+
+
+def _columns(observed: Sequence[Observation], question: str) -> Iterator[tuple]:
+    return zip(*((o.signs, o.answer, o.weight) for o in observed if o.question == question), strict=True)

@@ -7,6 +7,7 @@ import shlex
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 from types import ModuleType
@@ -28,11 +29,13 @@ class Folds:
         self.corpus, self.models, self.misses = corpus, models, misses
 
     def extract(self) -> dict[str, Figures]:
+        records: list[tuple[float, bool]] = []
         rows, score_page = defaultdict(list), self.score.Scorer.score_page
 
         def keep(scorer: object, name: str, page: dict, found: list[dict]) -> Figures:
             row = score_page(scorer, name, page, found)
             rows["extract"].append(row)
+            records.extend(self._judged(page, found))
             if languages[name.partition("/")[0]] != "en":
                 rows["extract, sites not in English"].append(row)
             return row
@@ -40,10 +43,19 @@ class Folds:
         languages = {site.name: site.labels["language"] for site in self.score.load_sites(self.corpus)}
         with patch.object(self.score.Scorer, "score_page", keep):
             self._each_fold("extract", "labels")
-        return {name: {"lists": len(some)} | _means(some) for name, some in rows.items()}
+        return {name: {"lists": len(some)} | _means(some) for name, some in rows.items()} | _by_confidence(records)
+
+    def _judged(self, page: dict, found: list[dict]) -> Iterator[tuple[float, bool]]:
+        """Each record's confidence, and whether it is whole. A record that the labels leave open is left out."""
+        pairs = self.score.pair_up(page["publications"], found)
+        for wanted, got in pairs.items():
+            right = self.score.right_fields(page["publications"][wanted], found[got])
+            yield found[got]["confidence"], right["title"] and right["authors"] and right["year"]
+        for record in self.score.unwanted(found, pairs, page.get("optional", [])):
+            yield record["confidence"], False
 
     def parse(self) -> dict[str, Figures]:
-        return {"parse": _means([self._run("parse", models, [UNSEEN_REFERENCES]) for models in self.models])}
+        return {"parse": self._run("parse", self.models[0], [UNSEEN_REFERENCES])}
 
     def scan(self) -> dict[str, Figures]:
         count = self._counts("scan", "labels")
@@ -68,6 +80,15 @@ class Folds:
         arguments = argparse.Namespace(command=command, corpus=self.corpus, only=only, misses=self.misses)
         with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, PUBWATCH_MODELS=str(models)):
             return getattr(self.score.Scorer(arguments, Path(home)), suite)()
+
+
+def _by_confidence(records: list[tuple[float, bool]]) -> dict[str, Figures]:
+    table = {}
+    for low, high in [*((low, 1) for low in (0, 0.5, 0.8, 0.9, 0.95)), (0, 0.5), (0.5, 0.8), (0.8, 0.95)]:
+        chosen = [record for record in records if low <= record[0] and (record[0] < high or high == 1)]
+        stated, whole = map(fmean, zip(*chosen, strict=True))
+        table[f"confidence {low} to {high}"] = {"share": len(chosen) / len(records), "stated": stated, "whole": whole}
+    return table
 
 
 def _means(rows: list[Figures]) -> Figures:

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pubwatch.citations.tokens import unpack
+from pubwatch.citations.tokens import COLUMNS, unpack
 from training.examples import ANY_ROLE, ANY_TAG, Example, Item
 from training.networks import Reader, Segmenter, Tagger
 
-ITEM_BATCH_TOKENS = 1500
-PAGE_BATCH_TOKENS = 3500
+ITEM_BATCH_TOKENS = 1200
+PAGE_BATCH_TOKENS = 2600
 #: Label smoothing: it keeps the networks from certainty, so that their probabilities can be compared and mixed.
 DOUBT = 0.01
 
@@ -58,10 +58,10 @@ def item_batches(items: Sequence[Item], random: np.random.Generator) -> list[lis
 def item_loss(tagger: Tagger, items: list[Item]) -> Tensor:
     lengths = [len(item.ids) for item in items]
     shape = (len(items), -(-max(lengths) // 4) * 4)  # few distinct shapes, since the LSTM kernel is built for each
-    ids, marks, tags = np.zeros((*shape, 6), np.uint32), np.zeros(shape, np.uint32), np.full(shape, ANY_TAG)
+    ids, marks, tags = np.zeros((*shape, COLUMNS), np.uint32), np.zeros(shape, np.uint64), np.full(shape, ANY_TAG)
     for row, (item, length) in enumerate(zip(items, lengths, strict=True)):
         ids[row, :length], marks[row, :length], tags[row, :length] = item.ids, item.marks, item.tags
-    scores = tagger(ids.reshape(-1, 6), torch.from_numpy(unpack(marks.ravel())), torch.tensor(lengths))
+    scores = tagger(ids.reshape(-1, COLUMNS), torch.from_numpy(unpack(marks.ravel())), torch.tensor(lengths))
     return (surprise(scores, tags.ravel()) * torch.from_numpy(tags.ravel() != ANY_TAG)).sum() / ITEM_BATCH_TOKENS * 10
 
 
@@ -96,4 +96,4 @@ def page_loss(segmenter: Segmenter, batch: list[Weighted]) -> Tensor:
     by_token = np.repeat(weights, [len(page.tags) for page in pages]) * (tags != ANY_TAG)
     role_scores, tag_scores = page_scores(segmenter, pages)
     role_loss = surprise(role_scores, roles) @ torch.from_numpy(by_line)
-    return role_loss / 100 + surprise(tag_scores, tags) @ torch.from_numpy(by_token) / 1500
+    return role_loss / 100 + surprise(tag_scores, tags) @ torch.from_numpy(by_token) / 1000

@@ -22,7 +22,7 @@ from training.synthetic.dice import Dice
 SEED = 1
 SYNTHETIC_PAGES = 16000
 NO_LIST_WEIGHT = 0.3
-LONGEST_NO_LIST = 4000  # tokens
+LONGEST_NO_LIST = 3000  # tokens
 MOST_ITEMS = 50  # of one page in one epoch
 
 

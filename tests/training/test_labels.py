@@ -23,8 +23,9 @@ REFERENCES = [
 
 
 def tagged(html, example, *tags):
-    pieces = tokenize(Page(html).lines).pieces
-    return "".join(piece for piece, label in zip(pieces, example.tags, strict=True) if label in map(one_of, tags))
+    tokens = tokenize(Page(html).lines)
+    places = zip(tokens.starts, tokens.ends, example.tags, strict=True)
+    return [tokens.text[start:end] for start, end, label in places if label in map(one_of, tags)]
 
 
 def test_labels_are_found_at_the_item_and_not_in_the_news():
@@ -33,7 +34,7 @@ def test_labels_are_found_at_the_item_and_not_in_the_news():
     example = align(Page(html), {"publications": [paper]})
     roles = [Role.OUTSIDE] * 3 + [Role.TITLE_FIRST, Role.REST, Role.REST]
     assert example.roles.tolist() == [one_of(role) for role in roles]
-    assert tagged(html, example, Tag.NAME_START, Tag.NAME) == "N. Okoro"
+    assert tagged(html, example, Tag.NAME_START, Tag.NAME) == ["N", "Okoro"]
 
 
 @pytest.mark.parametrize(

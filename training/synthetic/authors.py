@@ -73,7 +73,13 @@ class NameStyle:
             parts.append(f'<span class="a">{name}</span>' if self.is_fused else name)
         if len(people) > self.most:
             more = dice.of(
-                " et al.", ", et al.", " <i>et al.</i>", " et al", ", etc…", " and others", f", and {dice.randint(2, 9)} more authors"
+                " et al.",
+                ", et al.",
+                " <i>et al.</i>",
+                " et al",
+                ", etc…",
+                " and others",
+                f", and {dice.randint(2, 9)} more authors",
             )
             parts.append(self.content.keyword("name", "et_al", self.language) if self.language in CJK else more)
         return self.all("".join(parts))

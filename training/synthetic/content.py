@@ -16,7 +16,29 @@ VOCABULARY = Path(__file__).parent.parent / "vocabulary"
 CJK = ("ja", "zh", "ko")
 SLOT = re.compile(r"\{(\w*)\}")
 SMALL_WORDS = re.compile("an?|and|as|at|by|for|from|in|of|on|or|the|to|via|with")
-SYMBOLS = ("\\(K_{4}\\)", "$O(n \\log n)$", "TGF-β", "miR-34", "1.8 GeV/c", "(K-, K+)", "/r/", "St. Louis", "vs.", "$L^p$", "$\\mathbb{Z}_2$", "CO2", "3D", "COVID-19", "IL-6", "(2+1)", "α", "H2O", "p53", "E. coli", "U.S.")
+SYMBOLS = (
+    "\\(K_{4}\\)",
+    "$O(n \\log n)$",
+    "TGF-β",
+    "miR-34",
+    "1.8 GeV/c",
+    "(K-, K+)",
+    "/r/",
+    "St. Louis",
+    "vs.",
+    "$L^p$",
+    "$\\mathbb{Z}_2$",
+    "CO2",
+    "3D",
+    "COVID-19",
+    "IL-6",
+    "(2+1)",
+    "α",
+    "H2O",
+    "p53",
+    "E. coli",
+    "U.S.",
+)
 TITLE_ENDS = (": Part II", ". II", " (Extended Abstract)", ", 1950–2010", " in 2020", "?", " I", ": a review", " 2.0")
 
 
@@ -118,7 +140,9 @@ class Content:
     def vary(self, text: str, language: str, share: float) -> str:
         """Swap some ideographs or syllables for any common one: the vocabulary holds few of those that pages use."""
         pool = _common_characters(language)
-        return "".join(self.dice.choice(pool) if c >= "一" and c.isalpha() and self.dice.chance(share) else c for c in text)
+        return "".join(
+            self.dice.choice(pool) if c >= "一" and c.isalpha() and self.dice.chance(share) else c for c in text
+        )
 
     def team(self, language: str) -> list[Person]:
         dice, circle = self.dice, self.circles[language]
@@ -249,7 +273,9 @@ class Content:
 def _common_characters(language: str) -> str:
     """The first level of the language's national character set."""
     encoding, rows = {"ja": ("euc_jp", 31), "zh": ("gb2312", 39), "ko": ("euc_kr", 25)}[language]
-    return bytes(byte for row in range(rows) for cell in range(94) for byte in (0xB0 + row, 0xA1 + cell)).decode(encoding)
+    return bytes(byte for row in range(rows) for cell in range(94) for byte in (0xB0 + row, 0xA1 + cell)).decode(
+        encoding
+    )
 
 
 def capital(text: str) -> str:

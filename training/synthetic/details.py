@@ -248,7 +248,15 @@ class DetailStyle:
         }
         choices |= {f"arXiv:{self.arxiv_number(dice.randint(1995, 2026))}": 2, f"(IF {dice.uniform(1, 20):.1f})": 0.5}
         number, year = dice.randint(10000, 99999), dice.randint(1995, 2026)
-        codes = (f"ISBN 978-3-{number}-652-2", f"pii: S0092-8674({year % 100:02}){number}-5", f"{dice.randint(1, 3)}A1-C0{year % 9}")
-        stamps = (f"({year}/08/31, {year + 1}/05/25)", f"(updated {self.content.date(year, 'en')})", f"({year % 60} pages)")
+        codes = (
+            f"ISBN 978-3-{number}-652-2",
+            f"pii: S0092-8674({year % 100:02}){number}-5",
+            f"{dice.randint(1, 3)}A1-C0{year % 9}",
+        )
+        stamps = (
+            f"({year}/08/31, {year + 1}/05/25)",
+            f"(updated {self.content.date(year, 'en')})",
+            f"({year % 60} pages)",
+        )
         choices |= dict.fromkeys((*codes, *stamps), 0.5)
         return dice.of(". ", ". ", ", ", " ") + dice.pick(choices)

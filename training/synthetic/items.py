@@ -53,7 +53,9 @@ class ItemStyle:
         self.stop_inside, self.slips = dice.chance(0.5), dice.rate(0.4) / 8
         self.together, self.remarks = self._together(), max(0.015, dice.rate(0.08) / 2)
         self.first_line = markup.wrap(dice, {"": 40, "link": 1.5, "bold": 0.7, "italic": 0.2, "colour": 0.5})
-        self.label = dice.pick({"": 60, "Authors: ": 1, "Authors:<br>": 1.5 * ("/A" in order), "by ": 1.5 * (order[0] == "T")})
+        self.label = dice.pick(
+            {"": 60, "Authors: ": 1, "Authors:<br>": 1.5 * ("/A" in order), "by ": 1.5 * (order[0] == "T")}
+        )
         self.title_label = dice.pick({"": 100, "Title: ": 60 if order == "ADT" else 0.7})
         self.type_marks = dice.chance(0.3 if language == "zh" else 0.01)
         self.is_upper, self.real = dice.chance(0.008), dice.of(0, 0, 0, 0.3, 1) * (language == "en" and "ATD" in order)
@@ -170,8 +172,14 @@ class Extras:
         if not self.dice.chance(self.note_rate):
             return ""
         name, journal = self.content.full_name("en"), self.content.any("journals", "en")
-        naming = (f"Collaboration with Prof. {name}", f"News & Views by {name} in {journal} 56: 587-8", f"Advisor: {name}")
-        note = text(self.dice.choice(naming) if self.dice.chance(0.1) else self.content.sentence("notes", self.language))
+        naming = (
+            f"Collaboration with Prof. {name}",
+            f"News & Views by {name} in {journal} 56: 587-8",
+            f"Advisor: {name}",
+        )
+        note = text(
+            self.dice.choice(naming) if self.dice.chance(0.1) else self.content.sentence("notes", self.language)
+        )
         return self.note(self.dice.of(note, note, f"({note})", f"[{note}]"))
 
     def panel(self) -> list[str]:
@@ -180,7 +188,9 @@ class Extras:
         label, rows = dice.of("Media coverage", "Other versions", "Press", "Reviews"), []
         for _ in range(dice.randint(1, 4)):
             version = f"{content.acronym()} Working Paper No. {dice.randint(100, 30000)} ({content.date(2020, 'en')})"
-            rows.append(markup.link(dice, text(version if label == "Other versions" else content.sentence("media", "en"))))
+            rows.append(
+                markup.link(dice, text(version if label == "Other versions" else content.sentence("media", "en")))
+            )
         return [f"<button>{label}</button>", *map(aside, rows)]
 
     def badge(self) -> str:

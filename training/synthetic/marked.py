@@ -11,7 +11,7 @@ from pubwatch.citations.tokens import Tokens, tokenize
 from pubwatch.lists.layout import lay_out
 from pubwatch.lists.segmenter import Role
 from pubwatch.page import ICON, Page
-from pubwatch.page.lines import INVISIBLE, plain_line
+from pubwatch.page.lines import plain_line, visible
 from training.examples import ANY_TAG, Example, Item, one_of, roles_of, tokens_of
 
 #: Labels beyond the tags: a list of authors that is not cut into names, and text that may be anything.
@@ -25,7 +25,7 @@ HTML_TAG = re.compile(r"<[^>]*>")
 
 
 def text(plain: str) -> str:
-    return escape(INVISIBLE.sub("", plain), quote=False)
+    return escape(visible(plain), quote=False)
 
 
 def field(label: int, html: str) -> str:
@@ -91,11 +91,11 @@ def _read_markers(html: str, tokens: Tokens) -> tuple[np.ndarray, ...]:
         else:
             stretches.append((label, fields, items * inside, in_aside))
             sizes.append(len("".join(part.split())))
-    lengths = np.array([0 if piece[-1] == ICON else len(piece) - (piece[0] == " ") for piece in tokens.pieces])
-    assert lengths.sum() == sum(sizes), "the markers and the tokens disagree about the text"
-    first_characters = np.maximum(np.cumsum(lengths) - np.maximum(lengths, 1), 0)
+    is_counted = np.array([character not in f" \n{ICON}" for character in tokens.text])
+    assert is_counted.sum() == sum(sizes), "the markers and the tokens disagree about the text"
+    first_characters = np.maximum(np.cumsum(is_counted)[tokens.starts] - 1, 0)
     labels, field_numbers, item_numbers, asides = np.repeat(np.array(stretches), sizes, axis=0)[first_characters].T
-    labels[lengths == 0] = Tag.OTHER
+    labels[~is_counted[tokens.starts]] = Tag.OTHER
     tags = np.array(ANSWERS, np.int32)[labels]
     for inner, start in STARTS.items():
         tags[(labels == inner) & (np.diff(field_numbers, prepend=-1) != 0)] = one_of(start)

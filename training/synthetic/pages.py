@@ -65,7 +65,11 @@ class _Site:
         footer = dice.of("<footer>{}</footer>", "<hr><p>{}</p>", "<div>{}</div>").format(
             text(content.sentence("intros"))
         )
-        address = (content.any("institutions"), f"{dice.randint(1, 999)} {content.full_name('en')} Street", content.place("en"))
+        address = (
+            content.any("institutions"),
+            f"{dice.randint(1, 999)} {content.full_name('en')} Street",
+            content.place("en"),
+        )
         footer += f"<div>{dice.of(', ', '<br>', ' - ').join(map(text, address))}</div>" * dice.chance(0.2)
         title = self.heading_text("publications") + " | " if sort == "dedicated" and dice.chance(0.7) else ""
         body = dice.of("{}", "<main>{}</main>", "<div><div>{}</div></div>").format(body)
@@ -109,7 +113,11 @@ class _Site:
                 self.year -= 1
                 html += self.heading(str(self.year), 1 + bool(kind))
             elif self.grouping == "topic":
-                topic = dice.of("Education", "Media", "Software", "Data") if dice.chance(0.1) else content.topic(self.language)
+                topic = (
+                    dice.of("Education", "Media", "Software", "Data")
+                    if dice.chance(0.1)
+                    else content.topic(self.language)
+                )
                 html += self.heading(text(capital(topic)), 1) + self.prose(1) * dice.chance(0.3)
             entries = [self.entry(self.paper(kind), number) for number in range(count, count - size, -1)]
             html += self.layout.block(entries)
@@ -160,9 +168,7 @@ class _Site:
         html = self.heading(self.heading_text(kind))
         if dice.chance(LOOK_ALIKES.get(kind, 0)):
             venue = {"talks": "conference", "references": None}.get(kind, "report")
-            return html + self.layout.block(
-                [self.entry(self.paper(venue), n + 1) for n in range(count)]
-            )
+            return html + self.layout.block([self.entry(self.paper(venue), n + 1) for n in range(count)])
         if kind in ("news", "talks", "awards") and dice.chance(0.15):
             html = ""
         layout = self.layout if dice.chance(0.5) else ListStyle(dice, many_lines=dice.chance(0.3))

@@ -3,22 +3,24 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import cast
+from dataclasses import dataclass
 
 from pubwatch import models, words
 from pubwatch.citations.authors import Authors, take_authors, take_editors
 from pubwatch.citations.identifiers import find_arxiv, find_doi
-from pubwatch.citations.kinds import status_of, type_of
-from pubwatch.citations.links import read_links
+from pubwatch.citations.kinds import Said, status_of, type_of
+from pubwatch.citations.links import Links, sort_links
 from pubwatch.citations.numbers import take_pages, take_volume, take_year
-from pubwatch.citations.record import Citation, LinkKind, Resource
+from pubwatch.citations.record import Citation
 from pubwatch.citations.spans import Mark, Tagged
 from pubwatch.citations.tagger import Tag
-from pubwatch.page import Run
+from pubwatch.page import ICON, Run
 
+# Plain integers, which index a list several times faster.
+TITLE_START, TITLE, VENUE_START, VENUE = map(int, (Tag.TITLE_START, Tag.TITLE, Tag.VENUE_START, Tag.VENUE))
+CLOSING_QUOTE = re.compile(r'[,.?!)]*[”"],?')
 ABBREVIATED = re.compile(r"\. ?\w{1,6}$")  # "J. Chem. Phys" has lost its last full stop
-PREPRINT_SERVER = re.compile(r"(?i)\b[a-z]*rxiv\b(?![./])")
+PREPRINT_SERVER = re.compile(r"\b[A-Za-z]*[rR][xX]iv\b(?![./])")
 #: How much likelier than none a venue must be, in log-odds. A doubtful venue is worth more than a missing one.
 LEAST_VENUE = -1.5
 
@@ -37,24 +39,37 @@ class Context:
 class Reading:
     citation: Citation
     marks: tuple[Mark, ...]
-    rest: str  # the text without the title and the authors
+    said: Said
     signs: tuple[float, ...]  # what the citation's confidence is worked out from
 
 
 def read_citation(item: Tagged, context: Context | None = None) -> Reading:
     """An item on a page is known to print a title. A reference on its own may have none."""
-    span, odds, share = item.likeliest(Tag.TITLE_START, Tag.TITLE)
+    span, odds, share = item.likeliest(TITLE_START, TITLE)
+    span = _without_remark(item, _within_quotes(item, span))
     title = item.phrase(span) if context or odds > 0 else ""
     if title:
         item.claim("title", span)
     authors = take_authors(item)
-    rest = "".join([piece if free else " " for piece, free in zip(item.pieces, item.free.tolist(), strict=True)])
+    rest = item.unclaimed()
     year, month, year_sureness = take_year(item)
     pages, article_number = take_pages(item)
     venue, editors = _take_venue(item), take_editors(item)
     if editors and not authors.names and item.spans[-1][1].stop <= span.start:  # an edited book, named by its editors
         authors, editors = Authors(editors, sureness=0.7), ()
-    volume, issue = take_volume(item)
+    (volume, issue), publisher = take_volume(item), _take_publisher(item)
+    if not venue and not publisher and (server := PREPRINT_SERVER.search(rest)):
+        venue = server[0]
+    weakest = min([row[TITLE_START] + row[TITLE] for row in item.chances[span.start : span.stop]], default=0)
+    signs = (
+        *map(_log_odds, (share, authors.sureness, year_sureness, weakest)),
+        *map(bool, (title, authors.names, year, venue, item.seam(span.start) + item.seam(span.stop))),
+        math.log1p(len(authors.names)),
+    )
+    section = context.section if context else None
+    said = Said(venue, publisher, bool(editors), volume, bool(issue or article_number), pages, rest, section or "")
+    kind = type_of(said)
+    links = sort_links(context.runs, title, context.resolve) if context else Links()
     citation = Citation(
         title=title or None,
         authors=authors.names,
@@ -63,26 +78,41 @@ def read_citation(item: Tagged, context: Context | None = None) -> Reading:
         editors=editors,
         year=year or (context.year if context else None),
         month=month,
-        venue=venue,
+        venue=venue or (publisher if kind != "thesis" else None),
         volume=volume,
         issue=issue,
         pages=pages,
         article_number=article_number,
-        publisher=_take_publisher(item),
-        section=context.section if context else None,
-        text=item.text(range(len(item.pieces))),
+        publisher=publisher,
+        type=kind,
+        status=status_of(said, kind),
+        doi=find_doi(rest, links.own),
+        arxiv=find_arxiv(rest, links.own),
+        pdf_url=links.full_text,
+        url=links.landing_page,
+        links=links.others,
+        section=section,
+        text=item.source.replace(ICON, "").strip(),
+        confidence=round(models.chance("confidence", "fields", signs), 3),
     )
-    citation = _classified(_linked(citation, rest, context), rest)
-    signs = (
-        *(_log_odds(chance) for chance in (share, authors.sureness, year_sureness)),
-        _log_odds(float(item.chances[span.start : span.stop, Tag.TITLE_START : Tag.TITLE + 1].sum(axis=1).min())),
-        *(float(bool(value)) for value in (title, authors.names, year, venue)),
-        math.log1p(len(authors.names)),
-        float(item.seams[span.start] + item.seams[span.stop] > 0),
-    )
-    return Reading(
-        replace(citation, confidence=round(models.chance("confidence", "fields", signs), 3)), item.marks(), rest, signs
-    )
+    return Reading(citation, item.marks(), said, signs)
+
+
+def _within_quotes(item: Tagged, span: range) -> range:
+    """A title that opens with a quotation mark ends where that closes next to a comma or a full stop."""
+    if span and item.gap(span.start).endswith(("“", '"')) and not CLOSING_QUOTE.match(item.gap(span.stop)):
+        closed = (at for at in span[3:] if CLOSING_QUOTE.fullmatch(item.gap(at).rstrip(" (")) and "," in item.gap(at))
+        return range(span.start, next(closed, span.stop))
+    return span
+
+
+def _without_remark(item: Tagged, span: range) -> range:
+    """A title does not end in "(abstract)" or "[PDF]", nor in the "with" that leads on to its authors."""
+    if len(span) > 2:
+        last, is_bracketed = item.word(span[-1]), item.gap(span[-1]).endswith(("(", "["))
+        if last == "with" or (is_bracketed and words.kinds_in("link", last) & {"abstract", "fulltext", "bibtex"}):
+            return span[:-1]
+    return span
 
 
 def _log_odds(chance: float) -> float:
@@ -91,14 +121,13 @@ def _log_odds(chance: float) -> float:
 
 
 def _take_venue(item: Tagged) -> str | None:
-    span, odds, _ = item.likeliest(Tag.VENUE_START, Tag.VENUE, also=Tag.YEAR)
-    while len(span) > 1 and (item.best[span[-1]] == Tag.YEAR or item.piece(span[-1]) in ",.('’"):
+    span, odds, _ = item.likeliest(VENUE_START, VENUE, Tag.YEAR)
+    while len(span) > 1 and item.best[span[-1]] == Tag.YEAR:
         span = span[:-1]
-    venue = item.phrase(span)
-    if odds < LEAST_VENUE or not any(map(str.isalpha, venue)):
+    if odds < LEAST_VENUE or not any(map(str.isalpha, venue := item.phrase(span))):
         return None
     item.claim("venue", span)
-    return venue + "." if ABBREVIATED.search(venue) and item.piece(span.stop) == "." else venue
+    return venue + "." if item.gap(span.stop).startswith(".") and ABBREVIATED.search(venue) else venue
 
 
 def _take_publisher(item: Tagged) -> str | None:
@@ -111,26 +140,3 @@ def _take_publisher(item: Tagged) -> str | None:
         if sum(map(str.isalpha, publisher)) > 1 and not words.kinds_in("link", publisher) & {"fulltext"}
         else None
     )
-
-
-def _linked(citation: Citation, rest: str, context: Context | None) -> Citation:
-    links = read_links(context.runs, citation.title or "", context.resolve) if context else []
-    own = [link for link in links if link.kind in (None, "fulltext", "publisher")]
-    urls = [link.url for link in sorted(own, key=lambda link: not link.on_title)]
-    others = (link for link in links if link.kind not in (None, "fulltext", "abstract"))
-    return replace(
-        citation,
-        pdf_url=next((link.url for link in links if link.kind == "fulltext"), None),
-        doi=find_doi(rest, urls),
-        arxiv=find_arxiv(rest, urls),
-        url=next((link.url for link in own if link.kind != "fulltext" and (link.on_title or link.kind)), None),
-        links=tuple(dict.fromkeys(Resource(cast("LinkKind", link.kind), link.url) for link in others)),
-    )
-
-
-def _classified(citation: Citation, rest: str) -> Citation:
-    if not citation.venue and not citation.publisher and (server := PREPRINT_SERVER.search(rest)):
-        citation = replace(citation, venue=server[0])
-    citation = replace(citation, type=type_of(citation, rest, citation.section or ""))
-    venue = citation.venue or (citation.publisher if citation.type != "thesis" else None)
-    return replace(citation, venue=venue, status=status_of(citation, rest, citation.section or ""))

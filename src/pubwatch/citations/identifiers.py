@@ -16,20 +16,21 @@ ARXIV = re.compile(
     r"|\b((?:astro-ph|cond-mat|gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nucl-(?:ex|th)|quant-ph|q-bio|q-alg|alg-geom|dg-ga"
     r"|chao-dyn|solv-int|cmp-lg|physics|math|nlin|cs)(?:\.[a-z]{2})?/\d\d(?:0[1-9]|1[0-2])\d{3})(?!\d)"
 )
+ARXIV_DIGITS = re.compile(r"[./]\d{4}")  # a quick test that spares most texts the pattern above
 SUBJECT_CLASS = re.compile(r"\.[a-z]{2}(?=/)")  # math.GT/0309136 is math/0309136
 
 
 def find_doi(text: str, urls: Sequence[str]) -> str | None:
-    for url in sorted(urls, key=lambda url: "doi.org/" not in url):
+    for url in sorted((url for url in urls if "10." in url), key=lambda url: "doi.org/" not in url):
         if found := DOI.search(unquote(url)):
             return PREPRINT_VERSION.sub(r"\1", _closed(AFTER_DOI.sub("", found[0])))
-    found = DOI.search(text)
+    found = DOI.search(text) if "10." in text else None
     return _closed(AFTER_DOI.sub("", unquote(found[0]))) if found else None
 
 
 def find_arxiv(text: str, urls: Sequence[str]) -> str | None:
     for source in (*(unquote(url) for url in urls if "arxiv" in url.lower()), text):
-        if found := ARXIV.search(source):
+        if ARXIV_DIGITS.search(source) and (found := ARXIV.search(source)):
             return found[1] or SUBJECT_CLASS.sub("", found[2].lower())
     return None
 

@@ -1,53 +1,66 @@
 """A citation's type and status, from the words in it and in the heading above it."""
 
 import re
+from dataclasses import dataclass
 from typing import cast, get_args
 
 from pubwatch import words
-from pubwatch.citations.record import Citation, Status, Type
+from pubwatch.citations.record import Status, Type
 
 TYPES = frozenset(get_args(Type))
 ACRONYM = re.compile(r"[A-Z][\w&-]*[A-Z]\w*(?:\W*\d+)?")  # "ICSE", "EuroSys 2021"
 
 
-def cues_in(table: str, text: str) -> set[str]:
-    return {kind for *_, kinds in words.matches(table, text) for kind in kinds}
+@dataclass
+class Said:
+    """What an item says of where and how far it is published."""
+
+    venue: str | None
+    publisher: str | None
+    has_editors: bool
+    volume: str | None
+    has_number: bool  # of an issue or an article
+    pages: str | None
+    rest: str  # its text without the title and the authors
+    heading: str
+
+    def __post_init__(self) -> None:
+        self.status = self.cues("status") or words.kinds_in("status", self.heading)
+        self.is_numbered = bool(self.volume and (self.has_number or self.pages))
+
+    def cues(self, table: str) -> frozenset[str]:
+        return frozenset(kind for *_, kinds in words.matches(table, self.rest) for kind in kinds)
 
 
-def status_of(citation: Citation, rest: str, heading: str) -> Status | None:
-    """`rest` is the item's text without its title and authors."""
-    said = cues_in("status", rest) or words.kinds_in("status", heading)
-    if said and not (citation.volume and citation.pages):
-        return "to_appear" if "to_appear" in said else "submitted" if "submitted" in said else None
-    is_out = citation.venue or citation.publisher or citation.pages
-    return "published" if is_out and citation.type != "preprint" else None
+def status_of(said: Said, kind: Type | None) -> Status | None:
+    if said.status and not (said.volume and said.pages):
+        return "to_appear" if "to_appear" in said.status else "submitted" if "submitted" in said.status else None
+    return "published" if (said.venue or said.publisher or said.pages) and kind != "preprint" else None
 
 
-def type_of(citation: Citation, rest: str, heading: str) -> Type | None:
+def type_of(said: Said) -> Type | None:
     """The venue's own words count most, then the rest of the item, then the heading, then which fields there are."""
-    venue = words.kinds_in("cue", citation.venue or "")
-    said, listed = cues_in("cue", rest), words.kinds_in("heading", heading) & TYPES
-    status = cues_in("status", rest) or words.kinds_in("status", heading)
-    is_numbered = bool(citation.volume and (citation.issue or citation.pages or citation.article_number))
-    if "submitted" in status and "to_appear" not in status and not is_numbered:
+    venue, listed = words.kinds_in("cue", said.venue or ""), words.kinds_in("heading", said.heading) & TYPES
+    if "submitted" in said.status and "to_appear" not in said.status and not said.is_numbered:
         return "preprint"
     if kind := next((kind for kind in ("thesis", "report", "conference") if kind in venue), None):
         return cast("Type", kind)
-    if "preprint" in venue and not is_numbered:
+    if "preprint" in venue and not said.is_numbered:
         return "preprint"
-    if citation.venue and citation.editors and "article" not in venue:
+    if said.venue and said.has_editors and "article" not in venue:
         return "conference" if listed == {"conference"} else "chapter"
     if "article" in venue:
         return "article"
-    if kind := next((kind for kind in ("thesis", "report") if kind in said and not is_numbered), None):
+    cues = said.cues("cue")
+    if kind := next((kind for kind in ("thesis", "report") if kind in cues and not said.is_numbered), None):
         return cast("Type", kind)
-    if len(listed) == 1 and not (listed == {"preprint"} and (is_numbered or "to_appear" in status)):
-        is_part = listed == {"book"} and citation.venue and (citation.pages or citation.publisher)
+    if len(listed) == 1 and not (listed == {"preprint"} and (said.is_numbered or "to_appear" in said.status)):
+        is_part = listed == {"book"} and said.venue and (said.pages or said.publisher)
         return "chapter" if is_part else cast("Type", min(listed))
-    if not citation.venue:
-        return "preprint" if "preprint" in said else "book" if citation.publisher or "book" in said else None
-    if "conference" in said or (ACRONYM.fullmatch(citation.venue) and not citation.volume):
+    if not said.venue:
+        return "preprint" if "preprint" in cues else "book" if said.publisher or "book" in cues else None
+    if "conference" in cues or (ACRONYM.fullmatch(said.venue) and not said.volume and not said.has_number):
         return "conference"
-    if "book" in venue and not citation.volume and not citation.pages:
+    if "book" in venue and not said.volume and not said.pages:
         return "book"
-    return "chapter" if "chapter" in said or (citation.publisher and not citation.volume) else "article"
+    return "chapter" if "chapter" in cues or (said.publisher and not said.volume) else "article"

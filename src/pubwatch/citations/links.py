@@ -4,64 +4,84 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from urllib.parse import unquote
+from operator import attrgetter, itemgetter
+from typing import cast
 
 from pubwatch import words
+from pubwatch.citations.record import LinkKind, Resource
 from pubwatch.page import Run
 
-#: "a.pdf", "a.ps.gz?x=1", "arxiv.org/pdf/2101.00001", "openreview.net/pdf?id=x".
-FULL_TEXT = re.compile(r"(?i)\.(pdf|ps)(\.(gz|z|zip))?($|[?#&+])|/e?pdf($|[/?])|/articlepdf/")
-POSTSCRIPT = re.compile(r"(?i)\.ps\b")
+#: "a.pdf", "a.ps.gz?x=1", "arxiv.org/pdf/2101.00001", "openreview.net/pdf?id=x". Addresses are matched in lower case.
+FULL_TEXT = re.compile(r"\.(pdf|ps)(\.(gz|z|zip))?($|[?#&+])|/pdf($|[/?])|/articlepdf/")
+POSTSCRIPT = re.compile(r"\.ps\b")
 SAYS_PDF = re.compile(r"(?i)(?<![a-z/])(pdf|postscript)(?![a-z])")
 #: Kinds of link that are never the paper itself, the most telling first.
 EXTRAS = ("supplement", "slides", "poster", "bibtex", "code", "data", "video", "project", "abstract")
-BY_ADDRESS = {
-    "supplement": re.compile(r"(?i)(?<![a-z])(supp|suppl|supplement\w*|appendix|errat(um|a))(?![a-z])[^/]*$"),
-    "slides": re.compile(r"(?i)(?<![a-z])slides?(?![a-z])|\.pptx?$|speakerdeck\.com|slideshare\.net"),
-    "poster": re.compile(r"(?i)(?<![a-z])poster(?![a-z])[^/]*$"),
-    "bibtex": re.compile(r"(?i)\.(bib|ris)$"),
-    "code": re.compile(r"(?i)//(github|gitlab)\.com/(?!.*\.pdf)"),
-    "video": re.compile(r"(?i)youtube\.com|youtu\.be|vimeo\.com|bilibili\.com|\.mp4$"),
-    "publisher": re.compile(r"(?i)doi\.org/|/10\.\d{4,9}/"),
-}
-SCHEME = re.compile(r"(?i)([a-z][a-z\d+.-]*):")
+BY_NAME = re.compile(
+    r"(?<![a-z])(?:(?P<supplement>suppl?|supplement\w*|appendix|errat(?:um|a))|(?P<slides>slides?|pptx?$)"
+    r"|(?P<poster>poster)|(?P<bibtex>bib$|ris$)|(?P<video>mp4$))(?![a-z])"
+)
+BY_HOST = {"github.com": "code", "gitlab.com": "code", "speakerdeck.com": "slides", "slideshare.net": "slides"}
+BY_HOST |= dict.fromkeys(("youtube.com", "youtu.be", "vimeo.com", "bilibili.com"), "video")
+TO_PUBLISHER = re.compile(r"doi\.org/|/10\.\d{4,9}/")
+NOT_THE_WEB = re.compile(r"(?!https?:|ftp:)[a-z][a-z\d+.-]*:|#")  # "javascript:", "mailto:", "#top"
+CONTROLS = dict.fromkeys(range(32))
 LONGEST_LABEL = 45
 
 
 @dataclass(frozen=True, slots=True)
-class ItemLink:
-    url: str
-    kind: str | None  # "fulltext", "publisher" or one of EXTRAS
-    on_title: bool
+class Links:
+    full_text: str | None = None
+    landing_page: str | None = None
+    own: tuple[str, ...] = ()  # all that lead to the paper in some form, and so may hold its identifiers
+    others: tuple[Resource, ...] = ()
 
 
-def read_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> list[ItemLink]:
-    """The item's links, the likeliest full text first."""
-    ranked = []
-    for url, label, is_icon in _targets(runs, resolve):
-        on_title = len(label) > 8 and (label.strip(' .,“”"') in title or title in label) and 2 * len(label) > len(title)
+def sort_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> Links:
+    files: list[tuple[tuple[int, ...], str]] = []  # each with its rank
+    pages: list[tuple[tuple[int, ...], str]] = []
+    own, others = [], []
+    for href, label, is_icon in _targets(runs):
+        address = href.lower()
+        on_title = 2 * len(label) > max(len(title), 16) and (label.strip(' .,“”"') in title or title in label)
         said = frozenset() if on_title or len(label) > LONGEST_LABEL else words.kinds_in("link", label)
-        is_file = bool(FULL_TEXT.search(url))
-        kind = next((kind for kind in EXTRAS if kind in said), None)
-        if kind in ("abstract", "project") and is_file and "fulltext" in said:
-            kind = None
-        if kind is None and not on_title and "fulltext" not in said:
-            kind = next((kind for kind, pattern in BY_ADDRESS.items() if pattern.search(unquote(url))), None)
-        if kind in (None, "publisher") and (is_file or (said and not is_icon and SAYS_PDF.search(label))):
+        is_file, is_named = bool(FULL_TEXT.search(address)), on_title or "fulltext" in said
+        kind = _extra(address, said, is_file=is_file, is_named=is_named)
+        if kind is None and (is_file or (said and not is_icon and SAYS_PDF.search(label))):
             kind = "fulltext"
-        if kind is None and ("publisher" in said or BY_ADDRESS["publisher"].search(url)):
+        elif kind is None and ("publisher" in said or TO_PUBLISHER.search(address)):
             kind = "publisher"
-        rank = (not is_file, bool(POSTSCRIPT.search(url)), not on_title and "fulltext" not in said)
-        ranked.append((rank, ItemLink(url, kind, on_title)))
-    return [link for _, link in sorted(ranked, key=lambda pair: pair[0])]
+        if kind in (None, "fulltext", "publisher"):
+            own.append((not on_title, href))
+        if kind == "abstract" or not (kind or on_title) or not (url := resolve(href)):
+            continue
+        if kind == "fulltext":
+            files.append(((not is_file, bool(POSTSCRIPT.search(address)), not is_named, len(files)), url))
+            continue
+        if kind in (None, "publisher"):
+            pages.append(((not on_title, len(pages)), url))
+        if kind:
+            others.append(Resource(cast("LinkKind", kind), url))
+    full_text, page = min(files)[1] if files else None, min(pages)[1] if pages else None
+    return Links(
+        full_text, page, tuple(href for _, href in sorted(own, key=itemgetter(0))), tuple(dict.fromkeys(others))
+    )
 
 
-def _targets(runs: Sequence[Run], resolve: Callable[[str], str | None]) -> Iterator[tuple[str, str, bool]]:
-    """Each link's address, text, and whether it is an icon. Scripts, mail and jumps within the page are left out."""
-    for href, group in groupby(runs, lambda run: run.href):
-        url = resolve(href) if href and not href.startswith("#") else None
-        url = re.sub(r"[\x00-\x1f]", "", url or "").strip()
-        scheme = SCHEME.match(url)
-        if url and (not scheme or scheme[1].lower() in ("http", "https", "ftp")):
-            runs = list(group)
-            yield url, "".join(f" {run.label}" if run.label else run.text for run in runs).strip(), bool(runs[0].label)
+def _extra(address: str, said: frozenset[str], *, is_file: bool, is_named: bool) -> str | None:
+    """What a link is, if its words or its address show that it is not the paper."""
+    if said and (kind := next((kind for kind in EXTRAS if kind in said), None)):
+        return None if kind in ("abstract", "project") and is_file and is_named else kind
+    if is_named:
+        return None
+    if found := BY_NAME.search(address.rpartition("/")[2]):
+        return found.lastgroup
+    return None if is_file else BY_HOST.get(address.partition("//")[2].partition("/")[0].removeprefix("www."))
+
+
+def _targets(runs: Sequence[Run]) -> Iterator[tuple[str, str, bool]]:
+    """Each link's address, text, and whether it is an icon."""
+    for href, group in groupby(runs, attrgetter("href")):
+        if href and (href := href.translate(CONTROLS).strip()) and not NOT_THE_WEB.match(href.lower()):
+            linked = list(group)
+            yield href, "".join(f" {r.label}" if r.label else r.text for r in linked).strip(), bool(linked[0].label)

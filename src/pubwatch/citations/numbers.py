@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from functools import cache
 
 from pubwatch import words
@@ -14,45 +15,48 @@ DASH = r" ?[-‐‑‒–—−~〜－]+ ?"
 PAGE_RANGE = re.compile(
     rf"(?<![\w/-])(?:pp?)?([A-Za-z]?)(\d+(?:[:_]\d+)?){DASH}([A-Za-z]?)(\d+(?:[:_]\d+)?)(?![-/]?\d)"
 )
-LONE_PAGE = re.compile(r"(?<![\w.])[A-Za-z]{0,2}\d+(?![\w-])")
+LONE_PAGE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z]{0,4}\d[A-Za-z\d]*(?![\w-])")  # "084502", "e2024JC0217"
 PAGE_COUNT = re.compile(r"(?i)\d ?(p\b|pp|pages|S\.|с\.)")  # "230 pp."
 NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d\d?(?!\d))?")
+PLAIN_VOLUME = re.compile(r"[.,]{0,2} ?(\d{1,4}) ?\((\d{1,3})\)")  # right after the venue: ", 12(3)"
 #: What marks the number after it, or before it, as an issue: "no. 4", "Heft 4", "4号".
 BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°º]|№|\()\W*$")
 AFTER_ISSUE = ("号", "期", "호")
 NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
+TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
 LONGEST_WORK = 2000  # pages
 
 
 def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
     """The year, the month, and how sure the year is. A year inside the venue's name will do where there is no other."""
     found: list[tuple[float, int, int]] = []
-    for at, piece in enumerate(item.pieces):
-        if piece[-1].isdecimal() and (digits := piece.strip()).isdecimal() and len(digits) in (2, 4) and item.free[at]:
-            chances, year = item.chances[at].tolist(), int(digits)
+    for number in TWO_OR_FOUR_DIGITS.finditer(item.source):
+        at, digits = bisect_left(item.starts, number.start()), number[0]
+        if item.word(at) == digits and item.starts[at] == number.start() and item.free[at]:
+            chances, best, year = item.chances[at], item.best[at], int(digits)
             chance = chances[Tag.YEAR]
             if len(digits) == 2:
-                is_marked = item.piece(at - 1) in ("'", "’", "‘")
+                is_marked = item.gap(at).endswith(("'", "’", "‘"))
                 chance, year = (0.2 + chance / 2 if is_marked else chance / 3), year + (2000 if year < 50 else 1900)
-            else:
+            elif best != Tag.YEAR:
                 chance += 0.25 * (chances[Tag.VENUE] + chances[Tag.VENUE_START] + chances[Tag.DATE])
-            if YEAR.fullmatch(str(year)):
+            if chance > 0.01 and YEAR.fullmatch(str(year)):
                 found.append((chance * 0.9 ** len(found), at, year))
     chance, at, year = max(found, default=(0, 0, 0))
     if chance < 0.12:
         return None, None, 1 - 4 * chance
     if item.best[at] == Tag.YEAR:
         item.spans.append(("year", range(at, at + 1)))
-    rival = max((other for other, _, number in found if number != year), default=0)
+    rival = max((other for other, _, candidate in found if candidate != year), default=0)
     return year, _month(item, at), (0.5 + chance / 2) * chance / (chance + rival)
 
 
 def _month(item: Tagged, year_at: int) -> int | None:
-    for at in (year_at - 1, year_at + 1, *range(year_at - 2, year_at - 8, -1)):
-        word = item.piece(at).lower()
+    for at in (year_at - 1, year_at + 1, *range(year_at - 2, year_at - 4, -1)):
+        word = item.word(at).lower()
         if word in _months() and item.free[at] and item.best[at] in (Tag.DATE, Tag.YEAR, Tag.OTHER):
             return _months()[word]
-    numeric = NUMERIC_MONTH.match(_plain(item, range(year_at + 1, year_at + 7)))
+    numeric = NUMERIC_MONTH.match(_plain(item.after(year_at, 8)))
     return int(numeric[1]) if numeric else None
 
 
@@ -64,15 +68,19 @@ def _months() -> dict[str, int]:
 
 def take_pages(item: Tagged) -> tuple[str | None, str | None]:
     """The range of pages, or else the lone page or article number."""
-    stretches = item.stretches(Tag.PAGES)
-    for span in stretches:
-        for found in PAGE_RANGE.finditer(_plain(item, range(span.start, _end_of_word(item, span.stop)))):
+    texts = {span: _plain(item.text(span) + _rest_of_word(item, span)) for span in item.stretches(Tag.PAGES)}
+    for span, text in texts.items():
+        for found in PAGE_RANGE.finditer(item.before(span.start, 1) + text):
             if _is_range(*found.groups()):
                 item.claim("pages", span)
                 return f"{found[1]}{found[2]}-{found[3]}{found[4]}", None
-    for span in stretches:
-        lone = LONE_PAGE.search(_plain(item, range(span.start, _end_of_word(item, span.stop))))
-        if lone and not PAGE_COUNT.search(item.text(range(span.start, span.stop + 2))):
+    for span, text in texts.items():
+        lone = LONE_PAGE.search(item.before(span.start, 6).rpartition(" ")[2] + text)
+        if (
+            lone
+            and lone.end() > len(lone.string) - len(text)
+            and not PAGE_COUNT.search(item.text(span) + item.after(span[-1], 6))
+        ):
             item.claim("article_number", span)
             return None, lone[0]
     return None, None
@@ -88,26 +96,29 @@ def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> boo
 
 
 def take_volume(item: Tagged) -> tuple[str | None, str | None]:
-    """The volume and the issue."""
+    """The volume and the issue. Numbers further on belong to a reprint or an erratum, unless marked as the issue."""
+    venue = next((span for field, span in item.spans if field == "venue"), None)
+    if venue and (plain := PLAIN_VOLUME.match(item.source, item.ends[venue[-1]])) and not YEAR.fullmatch(plain[1]):
+        item.claim("volume", range(venue.stop, bisect_left(item.starts, plain.end())))
+        return plain[1], plain[2]
     volume = issue = None
-    for span in item.stretches(Tag.VOLUME):
-        before = _plain(item, range(max(0, span.start - 2), span.start))
-        text = before + " " + _plain(item, range(span.start, span.stop))
+    for order, span in enumerate(span for span in item.stretches(Tag.VOLUME) if item.gap(span.start) != "-"):
+        before = _plain(item.before(span.start, 8))
+        text, known = before + _plain(item.text(span)), (volume, issue)
         for found in NUMBER.finditer(text, len(before)):
-            after = text[found.end() :] or item.piece(span.stop)
-            if volume or BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE):
+            after = text[found.end() :] or item.word(span.stop)
+            if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
                 issue = issue or re.sub(DASH, "-", found[0])
-            else:
+            elif not order:
                 volume = found[0]
-        item.claim("volume", span)
+        if (volume, issue) != known:
+            item.claim("volume", span)
     return volume, issue
 
 
-def _end_of_word(item: Tagged, stop: int) -> int:
-    while stop < len(item.pieces) and item.pieces[stop][0] in "-–0123456789":
-        stop += 1
-    return stop
+def _rest_of_word(item: Tagged, span: range) -> str:
+    return item.after(span[-1], 12).partition(" ")[0].partition(",")[0]
 
 
-def _plain(item: Tagged, span: range) -> str:
-    return unicodedata.normalize("NFKC", item.text(span))
+def _plain(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", text)

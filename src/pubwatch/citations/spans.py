@@ -1,8 +1,10 @@
-"""From the tagger's probabilities for each token to the stretches of text that are fields."""
+"""From the tagger's probabilities for each word to the stretches of text that are fields."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
+from math import exp, log
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +17,15 @@ from pubwatch.words import UNSPACED
 
 BRACKETS = dict(zip('([{（［【〈《「『“‘«»„"$', ')]}）］】〉》」』”’»«“"$', strict=True))
 CLOSERS = frozenset(BRACKETS.values())
+PAIRED = re.compile(f"[{re.escape(''.join({*BRACKETS, *CLOSERS}))}]")
 EDGE_MARKS = " ,;:.，、．。：；·•|/–—-"
+#: Marks that may close a field: "Why?", "CD4+", "Et alors ?".
+ENDING = re.compile(r" ?[?!？！]+|[+%]+")
 OPENING_APOSTROPHE = re.compile(r"(?<!\w)[‘’]")
-#: What it costs, in log-probability, for a field to start or end between two plain words, or inside one.
-BETWEEN_WORDS, INSIDE_WORD = 2.5, 5.0
-TAKEN = -1e3
+#: What it costs, in log-probability, for a field to start or end at a gap that holds no mark and no change of style.
+SEAMS = {" ": 2.5, "": 5.0, "-": 5.0, "'": 5.0, "’": 5.0}
+#: Most items leave no doubt, with each word below the one probability or above the other. They need no search.
+NEGLIGIBLE, DECISIVE = 0.03, 0.8
 
 
 class Mark(NamedTuple):
@@ -30,100 +36,153 @@ class Mark(NamedTuple):
     end: int
 
 
-def seams(tokens: Tokens) -> Floats:
-    """For each token, the cost of a field's edge before it. Marks and changes of style make an edge free."""
-    firsts = np.array([piece[0] for piece in tokens.pieces], "U1")
-    is_word, is_spaced = (tokens.ids[:, 0] & 1).astype(bool), firsts == " "
-    is_unspaced_script = np.array([piece[-1] for piece in tokens.pieces], "U1") >= UNSPACED
-    joins = is_word | (firsts == "-")
-    costs = np.where(is_spaced, BETWEEN_WORDS * ~is_unspaced_script, INSIDE_WORD) * (joins & np.roll(joins, 1))
-    free: Floats = np.where(tokens.marks >> RUN_START & 1, 0, costs).astype(np.float32)
-    return free
+class Span(NamedTuple):
+    tokens: range
+    odds: float  # in logs, against the item having no such field
+    share: float  # its probability among all spans
 
 
 class Tagged:
-    """An item's tokens with the probability of each tag. A token that one field has taken is closed to the rest."""
+    """An item's words with the probability of each tag. A word that one field has claimed is closed to the rest."""
 
-    def __init__(self, pieces: Sequence[str], chances: Floats, seams: Floats) -> None:
-        self.pieces, self.chances = pieces, chances
+    def __init__(self, tokens: Tokens, numbers: Sequence[int], chances: Floats) -> None:
+        self.source = ""
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        self.restyled: list[int] = []
+        for lines in _unbroken(numbers):
+            first, stop = tokens.line_starts[lines.start], tokens.line_starts[lines.stop]
+            start, end = tokens.line_offsets[lines.start], tokens.line_offsets[lines.stop]
+            self.starts += (tokens.starts[first:stop] + (len(self.source) - start)).tolist()
+            self.ends += (tokens.ends[first:stop] + (len(self.source) - start)).tolist()
+            self.restyled += (tokens.marks[first:stop] & 1 << RUN_START).tolist()
+            self.source += tokens.text[start:end].replace("\n", " ")
+        self.chances: list[list[float]] = chances.tolist()
         self.best: list[int] = chances.argmax(axis=1).tolist()
-        self.free = np.ones(len(pieces), bool)
-        self.seams = np.append(seams, np.float32(0))
-        self.seams[0] = 0
+        self.free = [True] * len(self.starts)
         self.spans: list[tuple[str, range]] = []
 
     def text(self, span: range) -> str:
-        return "".join(self.pieces[span.start : span.stop]).replace(ICON, "").strip()
+        """From the first word of `span` to its last."""
+        stop = min(span.stop, len(self.ends))
+        return self.source[self.starts[span.start] : self.ends[stop - 1]] if span.start < stop else ""
 
-    def piece(self, at: int) -> str:
-        return self.pieces[at].strip() if 0 <= at < len(self.pieces) else ""
+    def word(self, at: int) -> str:
+        return self.source[self.starts[at] : self.ends[at]] if 0 <= at < len(self.starts) else ""
+
+    def gap(self, at: int) -> str:
+        """The marks and spaces before a word, or after the last one."""
+        return self.source[self.ends[at - 1] if at else 0 : self.starts[at] if at < len(self.starts) else None]
+
+    def before(self, at: int, length: int) -> str:
+        return self.source[max(0, self.starts[at] - length) : self.starts[at]]
+
+    def after(self, at: int, length: int) -> str:
+        return self.source[self.ends[at] : self.ends[at] + length]
 
     def claim(self, field: str, span: range) -> None:
-        self.free[span.start : span.stop] = False
+        self.free[span.start : span.stop] = [False] * len(span)
         self.spans.append((field, span))
 
-    def marks(self) -> tuple[Mark, ...]:
-        pieces = [piece.replace(ICON, "") for piece in self.pieces]
-        text = "".join(pieces)
-        offsets = list(accumulate(map(len, pieces), initial=len(text.lstrip()) - len(text)))
-        marks = (Mark(name, offsets[s.start] + (pieces[s.start][:1] == " "), offsets[s.stop]) for name, s in self.spans)
-        return tuple(sorted(marks, key=lambda mark: mark.start))
+    def unclaimed(self) -> str:
+        offsets = sorted(at for _, span in self.spans for at in (self.starts[span.start], self.ends[span.stop - 1]))
+        return " ".join(
+            self.source[start:end] for start, end in zip([0, *offsets[1::2]], [*offsets[::2], None], strict=True)
+        )
 
-    def likeliest(self, start: Tag, inside: Tag, *, also: Tag | None = None) -> tuple[range, float, float]:
-        """The likeliest free span of a field, its log-odds against no such field, and its share among all spans."""
-        begins, goes_on = self.chances[:, start], self.chances[:, inside]
-        neither = np.log(1.0001 - begins - goes_on)
-        if also is not None:
-            goes_on = goes_on + self.chances[:, also]
-        closed = np.where(self.free, neither, -TAKEN)
-        sums = np.cumsum(np.log(goes_on + 0.1 * begins + 1e-6) - closed, dtype=float)
-        openings = np.log(begins + 0.1 * self.chances[:, inside] + 1e-6) - closed - self.seams[:-1] - sums
-        sums -= self.seams[1:]
-        totals = np.maximum.accumulate(openings) + sums
-        last = int(totals.argmax())
-        share = np.exp(totals[last] - np.logaddexp.reduce(np.logaddexp.accumulate(openings) + sums))
-        return range(int(openings[: last + 1].argmax()), last + 1), float(totals[last]), float(share)
+    def marks(self) -> tuple[Mark, ...]:
+        """Where the claimed fields stand in the item's text."""
+        marks, source = [], self.source
+        icons = [at for at, character in enumerate(source) if character == ICON] if ICON in source else []
+        indent = len(shown := source.replace(ICON, "")) - len(shown.lstrip())
+        for field, span in self.spans:
+            start, end = self.starts[span.start], self.ends[span.stop - 1]
+            is_initial = source[end] == "." and field == "authors" and end - self.starts[span.stop - 1] == 1
+            end += is_initial or (source[end] == ")" and "(" in source[start:end])
+            marks.append(
+                Mark(field, start - bisect_left(icons, start) - indent, end - bisect_left(icons, end) - indent)
+            )
+        return tuple(sorted(marks, key=attrgetter("start")))
+
+    def seam(self, at: int) -> float:
+        if at in (0, len(self.starts)):
+            return 0
+        gap, edges = self.gap(at), self.source[self.ends[at - 1] - 1] + self.source[self.starts[at]]
+        if self.restyled[at]:
+            return SEAMS[" "] * (not gap and edges[1].isdigit() and edges.isascii())  # an exponent
+        if max(edges) >= UNSPACED:
+            return SEAMS[" "] * (not gap and edges.isalpha())
+        return SEAMS.get(gap, 0) * (edges.isalpha() or gap != " ")
+
+    def likeliest(self, start: int, inside: int, also: int | None = None) -> Span:
+        """The likeliest span of free words that begins with the tag `start` and goes on with `inside` or `also`."""
+        masses = [row[start] + row[inside] for row in self.chances]
+        places = [at for at, mass in enumerate(masses) if mass > NEGLIGIBLE]
+        if not places:
+            return Span(range(0), -np.inf, 0)
+        within = range(places[0], places[-1] + 1)
+        weakest = min(masses[within.start : within.stop])
+        if weakest > DECISIVE and self.best[within.start] == start and all(self.free[within.start : within.stop]):
+            is_seamless = not self.seam(within.start) and not self.seam(within.stop)
+            if is_seamless and start not in self.best[within.start + 1 : within.stop]:
+                return Span(within, np.inf, weakest)
+        return self._search(within, start, inside, also)
+
+    def _search(self, within: range, start: int, inside: int, also: int | None) -> Span:
+        best, best_odds, total = range(0), -np.inf, 1e-300
+        first, odds, running = 0, -np.inf, 0.0  # of the best span that reaches here, and the sum over all of them
+        seam = self.seam(within.start)
+        for at in within:
+            opening, seam = seam, self.seam(at + 1)
+            if not self.free[at]:
+                odds, running = -np.inf, 0
+                continue
+            row = self.chances[at]
+            neither = 1.0001 - row[start] - row[inside]
+            begins = (row[start] + 0.1 * row[inside] + 1e-6) / neither * exp(-opening)
+            goes_on = (row[inside] + 0.1 * row[start] + (row[also] if also else 0) + 1e-6) / neither
+            first, odds = (first, odds + log(goes_on)) if odds + log(goes_on) > log(begins) else (at, log(begins))
+            running = min(running * goes_on + begins, 1e300)
+            total += running * exp(-seam)
+            if odds - seam > best_odds:
+                best, best_odds = range(first, at + 1), odds - seam
+        return Span(best, best_odds, exp(min(0, best_odds - log(total))))
 
     def stretches(self, tag: Tag) -> list[range]:
-        """Each run of free tokens whose likeliest tag is `tag`, unbroken but for marks."""
-        runs: list[range] = []
-        for at in [at for at, best in enumerate(self.best) if best == tag and self.free[at]]:
-            gap = self.pieces[runs[-1].stop : at] if runs else ["gap"]
-            runs.append(range(at if any(piece[-1].isalnum() for piece in gap) else runs.pop().start, at + 1))
-        return runs
+        """Each run of free words whose likeliest tag is `tag`."""
+        if tag not in self.best:
+            return []
+        return _unbroken([at for at, best in enumerate(self.best) if best == tag and self.free[at]])
 
     def phrase(self, span: range) -> str:
-        """A span's text with the marks that belong to it, such as a closing "?" or ")", and without the others."""
-        first, stop = span.start, span.stop
-        text = self.text(span)
-        for _ in range(4):
-            before, after = self.piece(first - 1), self.piece(stop)
-            is_attached = after in ("?", "!", "？", "！", "+") and self.pieces[stop][0] != " "
-            if is_attached or (after in CLOSERS and _awaits(text, after)):
-                stop += 1
-            elif before in ("¿", "¡", "#") or (before in BRACKETS and _awaits(text[::-1], before, backwards=True)):
-                first -= 1
-            else:
-                break
-            text = self.text(range(first, stop))
-        return _trimmed(text)
+        """A span's text with the marks that belong to it, such as a closing "?" or ")"."""
+        if not span:
+            return ""
+        text, before, after = self.text(span), self.gap(span.start), self.gap(span.stop)
+        if ending := ENDING.match(after):
+            text, after = text + ending[0], after[ending.end() :]
+        if PAIRED.search(text):
+            for mark in PAIRED.finditer(after):
+                if mark[0] in CLOSERS and _awaits(text, mark[0]):
+                    text = self.text(span) + self.gap(span.stop)[: len(self.gap(span.stop)) - len(after) + mark.end()]
+            for at in reversed(range(len(before))):
+                if before[at] in BRACKETS and _awaits(text, before[at], backwards=True):
+                    text, before = before[at:] + text, before[:at]
+        if before.endswith(("¿", "¡", "#")):
+            text = before[-1] + text
+        return " ".join(text.replace(ICON, "").split()).strip(EDGE_MARKS)
+
+
+def _unbroken(numbers: Sequence[int]) -> list[range]:
+    runs: list[range] = []
+    for number in numbers:
+        runs.append(range(runs.pop().start if runs and runs[-1].stop == number else number, number + 1))
+    return runs
 
 
 def _awaits(text: str, mark: str, *, backwards: bool = False) -> bool:
     """Whether `text` holds one half of a pair, of which `mark` is the other."""
     halves = [BRACKETS[mark]] if backwards else [opener for opener, closer in BRACKETS.items() if closer == mark]
-    if mark in "‘’" and not OPENING_APOSTROPHE.search(text):
+    if mark in "‘’" and not (re.search(r"’(?!\w)", text) if backwards else OPENING_APOSTROPHE.search(text)):
         return False
     return any(text.count(mark) % 2 if half == mark else text.count(half) > text.count(mark) for half in halves)
-
-
-def _trimmed(text: str) -> str:
-    text = text.strip(EDGE_MARKS)
-    if text[:1] in BRACKETS and text[0] != "$":
-        closer = BRACKETS[text[0]]
-        if text.find(closer, 1) in (-1, len(text) - 1):
-            return text[1:].removesuffix(closer).strip(EDGE_MARKS)
-    last = text[-1:]
-    if last in CLOSERS and last != "’" and not any(BRACKETS.get(mark) == last for mark in text[:-1]):
-        return text[:-1].strip(EDGE_MARKS)
-    return text

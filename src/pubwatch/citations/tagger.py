@@ -1,6 +1,6 @@
 """The network that says which field each token of an item belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -10,7 +10,9 @@ from pubwatch.citations.tokens import Tokens, unpack
 from pubwatch.models.layers import Floats, Ints, bilstm, convolve, embed, linear, log_softmax
 
 #: Items are tagged in batches of about this many tokens, which bounds memory on long lists.
-BATCH_TOKENS = 8192
+BATCH_TOKENS = 2048
+#: The segmenter's share in each token's tag. It reads less closely than the tagger, but it sees the whole page.
+PAGE_VIEW = 0.3
 
 
 class Tag(IntEnum):
@@ -32,15 +34,30 @@ class Tag(IntEnum):
     PROSE = 15  # text outside any item, which only the segmenter meets
 
 
-def tag(tokens: Tokens, items: Sequence[Ints]) -> list[Floats]:
-    """For each item, given as the indices of its tokens, the log-probability of each tag on each token."""
-    weights, tagged = models.load("tagger"), []
-    batch_of = np.cumsum([len(item) for item in items], dtype=int) // BATCH_TOKENS
-    for number in np.unique(batch_of):
-        batch = [items[index] for index in np.flatnonzero(batch_of == number).tolist()]
-        at, starts = np.concatenate(batch), np.cumsum([0, *map(len, batch[:-1])])
-        tagged += np.split(run(weights, tokens.ids[at], unpack(tokens.marks[at]), starts), starts[1:])
-    return tagged
+def tag(tokens: Tokens, items: Sequence[Sequence[int]], prior: Floats | None = None) -> Iterator[Floats]:
+    """For each item, given as the numbers of its lines, the probability of each tag on each token.
+
+    `prior` holds the log-probabilities that the segmenter gave to all the tokens.
+    """
+    weights, line_starts = models.load("tagger"), tokens.line_starts.tolist()
+    at: list[int] = []
+    starts: list[int] = []
+    for number, lines in enumerate(items, 1):
+        starts.append(len(at))
+        for line in lines:
+            at += range(line_starts[line], line_starts[line + 1])
+        if len(at) >= BATCH_TOKENS or number == len(items):
+            rows = np.array(at)
+            scores = run(weights, tokens.ids[rows], unpack(tokens.marks[rows]), np.array(starts))
+            chances = np.exp(scores if prior is None else _mixed(scores, prior[rows]))
+            yield from (chances[start:stop] for start, stop in zip(starts, [*starts[1:], None], strict=True))
+            at, starts = [], []
+
+
+def _mixed(scores: Floats, prior: Floats) -> Floats:
+    seen = np.exp(prior)
+    seen[:, : Tag.PROSE] += seen[:, Tag.PROSE :] / Tag.PROSE  # a doubt that it is an item says nothing of its fields
+    return log_softmax((1 - PAGE_VIEW) * scores + PAGE_VIEW * np.log(seen))
 
 
 def run(weights: models.Weights, ids: Ints, marks: Floats, starts: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""Lines cut into tokens, each described by its spelling and its markup. Both networks read these."""
+"""Lines cut into words, each described by its spelling, the marks around it and its markup."""
 
 import re
 import struct
@@ -14,21 +14,42 @@ from numpy.typing import NDArray
 
 from pubwatch import words
 from pubwatch.models.layers import Floats, Ints
-from pubwatch.page import Line, Run, Style
+from pubwatch.page import ICON, Line, Style
 
-#: A token with the space before it: a URL, a DOI, a word, a number, katakana, hangul, or any one character.
+#: A URL, a DOI, a number, a word, katakana, hangul, any other one letter, or a whole line that holds none of these.
 TOKEN = re.compile(
-    r" ?(?:https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]"
-    r"|[^\W\d_\u2e80-\U0010ffff](?:[^\W\d_\u2e80-\U0010ffff]+|[\u0300-\u036f])*"
-    r"|\d+|[ァ-ヺー]+|[가-힣]+|.)"
+    r"(https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]|\d+"
+    r"|[^\W\d_\u2e80-\U0010ffff]+(?:[\u0300-\u036f]+[^\W\d_\u2e80-\U0010ffff]*)*"
+    rf"|[ァ-ヺー]+|[가-힣]+|[^\W_]|{ICON}|^(?:[^\w\n{ICON}]|_)+$)",
+    re.MULTILINE,
 )
 YEAR = re.compile(r"1[5-9]\d\d|20[0-4]\d")
-QUOTES = frozenset('"“”„«»「」')
 REPEATS = re.compile(r"(.)\1\1+")
-PARTS = 1 << 14  # rows for hashed affixes, shapes and keyword kinds
-SHAPES = 1 << 11  # the first of those rows, which affixes never share
-SPELLING = struct.Struct("=6I")
+PARTS = 1 << 14  # rows for hashed affixes, shapes, keyword kinds and gaps
+SHAPES = 1 << 12  # the first of those rows, which affixes never share
+SPELLING, GAP = struct.Struct("=6I"), struct.Struct("=5I")
+COLUMNS = 8  # of `Tokens.ids`
 
+QUOTES = '"“”„«»「」'
+#: The kinds of mark that may stand in the gap between two words. Each has a bit.
+GAP_KINDS = (
+    " ",
+    ".。",
+    ",、",
+    ";",
+    ":",
+    QUOTES,
+    "'‘’『』《》",
+    "(",
+    ")",
+    "[]{}【】",
+    "-‐–—−―",
+    "?!",
+    "&",
+    "*†‡#+^∗",
+    "/|·•・",
+)
+SAME_MARKS = str.maketrans({mark: kinds[0] for kinds in GAP_KINDS if kinds[0] in ".\"'*" for mark in kinds})
 #: Class names that tell a field, as in <span class="pub-authors">.
 CLASS_WORDS = tuple(
     re.compile(pattern)
@@ -40,74 +61,82 @@ CLASS_WORDS = tuple(
         "abstract|bib|desc|summary|excerpt|note|award",
     )
 )
-FILE_LINK = re.compile(r"\.(pdf|ps|dvi)\b|/pdf/", re.IGNORECASE)
-PAPER_LINK = re.compile(r"doi|arxiv|pubmed|/abs|article|/10\.\d{4}|paper|publi", re.IGNORECASE)
+FILE_LINK = re.compile(r"\.(pdf|ps|dvi)\b|/pdf/")
+PAPER_LINK = re.compile(r"doi|arxiv|pubmed|/abs|article|/10\.\d{4}|paper|publi")
 
 # The bits of a token's marks, after those of its style.
 LINKED, TO_FILE, TO_PAPER, FIRST_CLASS_WORD = range(Style.COUNT, Style.COUNT + 4)
 RUN_START = FIRST_CLASS_WORD + len(CLASS_WORDS)
 LINE_START, LINE_END, BLOCK_START, IN_HEADING, RESTYLED, QUOTED, FIRST_REPEAT = range(RUN_START + 1, RUN_START + 8)
-MARKS = 32
+GAP_BEFORE, GAP_AFTER, MARKS = 32, 48, 64
+
+Marks = NDArray[np.uint64]
 
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """The tokens of some lines. Joined, a line's `pieces` give its text."""
+    """The words of some lines."""
 
-    pieces: list[str]
-    ids: NDArray[np.uint32]  # for each token: its word's hash, then five parts
-    marks: NDArray[np.uint32]
-    runs: list[Run]
-    run_of: Ints  # for each token, its index in `runs`
+    text: str  # the lines, each ended by a line feed
+    starts: Ints  # of each token in `text`
+    ends: Ints
+    ids: NDArray[np.uint32]  # for each token: its word's hash, then rows of the table of parts
+    marks: Marks
     line_starts: Ints  # for each line its first token, then the number of tokens
+    line_offsets: Ints  # for each line its start in `text`, then the length of that
 
 
 def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
     """Tokens of the lines of one page or, if not `related`, of lines that say nothing about each other."""
-    pieces: list[str] = []
-    runs: list[Run] = []
-    sizes, looks, line_starts, line_marks = [], [], [], []
-    path = None
-    for line in lines:
-        line_starts.append(len(pieces))
-        line_marks.append(1 << LINE_START | (line.path != path or not related) << BLOCK_START)
-        path, heading = line.path, bool(line.heading) << IN_HEADING
-        runs += line.runs
-        for run in line.runs:
-            found = TOKEN.findall(run.text)
-            pieces += found
-            sizes.append(len(found))
-            looks.append(run.style | _class_marks(run.mark) | _link_marks(run.href) | heading)
-    starts = np.array([*line_starts, len(pieces)])
-    ids = np.frombuffer(b"".join(map(_spelling, pieces)), np.uint32).reshape(-1, 6)
-    run_of = np.repeat(np.arange(len(runs)), sizes)
-    marks = np.array(looks, np.uint32)[run_of]
-    marks[1:] |= (marks[1:] != marks[:-1]).astype(np.uint32) << RESTYLED
-    marks[np.cumsum(sizes, dtype=int) - np.array(sizes, int)] |= 1 << RUN_START
-    marks[starts[:-1]] &= ~np.uint32(1 << RESTYLED)
-    marks[starts[:-1]] |= np.array(line_marks, np.uint32)
-    marks[starts[1:] - 1] |= 1 << LINE_END
-    marks |= _quoted(ids[:, 0], starts) << QUOTED
+    text = "".join([line.text + "\n" for line in lines])
+    parts = TOKEN.split(text)
+    offsets = np.cumsum(list(map(len, parts)))
+    starts, ends = offsets[:-1:2], offsets[1::2]
+    line_offsets = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
+    line_starts = np.searchsorted(starts, line_offsets)
+    gaps = np.frombuffer(b"".join(map(_gap, parts[::2])), np.uint32).reshape(-1, 5)
+    spellings = np.frombuffer(b"".join(map(_spelling, parts[1::2])), np.uint32).reshape(-1, 6)
+    ids = np.hstack([spellings, gaps[:-1, :1], gaps[1:, 1:2]])
+
+    marks = _markup_marks(lines, starts, line_starts, related=related)
+    marks |= gaps[:-1, 2].astype(np.uint64) << GAP_BEFORE | gaps[1:, 3].astype(np.uint64) << GAP_AFTER
+    quotes = np.cumsum(gaps[:-1, 4])  # and whether their number is odd, counted from the start of the line
+    at_start = quotes[line_starts[:-1]] - (gaps[line_starts[:-1], 2] >> GAP_KINDS.index(QUOTES) & 1)
+    marks |= (quotes - np.repeat(at_start, np.diff(line_starts)) & 1).astype(np.uint64) << QUOTED
     if related:
         marks |= _repeat_marks(ids[:, 0])
-    return Tokens(pieces, ids, marks, runs, run_of, starts)
+    return Tokens(text, starts, ends, ids, marks, line_starts, line_offsets)
 
 
-def unpack(marks: NDArray[np.uint32]) -> Floats:
+def unpack(marks: Marks) -> Floats:
     """One column for each bit."""
-    as_bytes = marks.astype("<u4").view(np.uint8).reshape(-1, 4)
+    as_bytes = marks.astype("<u8").view(np.uint8).reshape(-1, 8)
     return np.unpackbits(as_bytes, axis=1, bitorder="little").astype(np.float32)
 
 
-def _quoted(hashes: NDArray[np.uint32], starts: Ints) -> NDArray[np.uint32]:
-    """1 for each token that follows an odd number of quotation marks on its line."""
-    before = np.cumsum(np.r_[False, hashes == _hash('"') & ~1])
-    return ((before[:-1] - np.repeat(before[starts[:-1]], np.diff(starts))) & 1).astype(np.uint32)
+def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, related: bool) -> Marks:
+    run_starts, looks, line_marks, offset, path = [], [], [], 0, None
+    for line in lines:
+        line_marks.append(1 << LINE_START | (line.path != path or not related) << BLOCK_START)
+        path, heading = line.path, bool(line.heading) << IN_HEADING
+        for text, style, href, mark, _ in line.runs:
+            run_starts.append(offset)
+            looks.append(style | _class_marks(mark) | (0 if href is None else _link_marks(href)) | heading)
+            offset += len(text)
+        offset += 1
+    run_of = np.searchsorted(run_starts, starts, "right") - 1
+    marks = np.array(looks, np.uint64)[run_of]
+    marks[1:] |= (marks[1:] != marks[:-1]).astype(np.uint64) << RESTYLED
+    marks |= (np.diff(run_of, prepend=-1) != 0).astype(np.uint64) << RUN_START
+    marks[line_starts[:-1]] &= ~np.uint64(1 << RESTYLED)
+    marks[line_starts[:-1]] |= np.array(line_marks, np.uint64)
+    marks[line_starts[1:] - 1] |= 1 << LINE_END
+    return marks
 
 
-def _repeat_marks(hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
     """How often the page repeats each word, and each pair: the owner's name and journals recur, titles do not."""
-    marks = np.zeros(len(hashes), np.uint32)
+    marks = np.zeros(len(hashes), np.uint64)
     at = np.flatnonzero(hashes & 1)
     single = hashes[at].astype(np.uint64)
     counts, pairs = _counts(single), _counts(single << np.uint64(32) | np.roll(single, -1))
@@ -122,25 +151,43 @@ def _counts(values: NDArray[np.uint64]) -> Ints:
     return counts[inverse]
 
 
+@lru_cache(maxsize=1 << 14)
+def _gap(gap: str) -> bytes:
+    """A gap as the word after it and the word before it see it: a row and bits for each. Then its quotation marks."""
+    rows = unicodedata.normalize("NFKC", gap).translate(SAME_MARKS).split("\n")
+    sides = ("<" + rows[-1][-5:], ">" + rows[0][:5])
+    bits = (
+        sum(1 << bit for bit, kinds in enumerate(GAP_KINDS) if set(kinds) & set(row)) for row in (rows[-1], rows[0])
+    )
+    return GAP.pack(*(_hash(side) % SHAPES for side in sides), *bits, sum(row.count('"') for row in rows))
+
+
 @lru_cache(maxsize=1 << 17)
-def _spelling(piece: str) -> bytes:
+def _spelling(token: str) -> bytes:
     """A token's word hash (odd for words of letters), affixes, shape and keyword kinds."""
-    text = unicodedata.normalize("NFKC", piece).strip() or "?"
-    word = '"' if text in QUOTES else text.lower()
+    text = token if token.isascii() else unicodedata.normalize("NFKC", token)
+    word = text.lower()
     if text.isdigit():
         word = shape = "year" * 2 if YEAR.fullmatch(text) else "0" * min(len(text), 7) + "z" * (text[0] == "0")
     elif len(text) > 7 and "/" in text:
         word = shape = "://" if text[0] == "h" else "10./"
+    elif text.isascii() and (text.islower() or text.istitle()):
+        shape = "xX"[text[0] < "a"] + "xx"[: len(text) - 1] + str(min(len(text), 5))
     else:
         shape = REPEATS.sub(r"\1\1", "".join(map(_kind_of, text[:12])))[:5] + str(min(len(text), 5))
-    short, long = (1, 2) if word >= words.UNSPACED else (2, 4)
-    affixes = ("<" + word[: short + 1 if short > 1 else 1], word[-short:] + ">", word[-long:] + ">>")
+    head, short, long = (1, 1, 2) if word >= words.UNSPACED else (3, 2, 4)
     return SPELLING.pack(
         _hash(word) & ~1 | text[0].isalpha(),
-        *(SHAPES + _hash(affix) % (PARTS - SHAPES) for affix in affixes),
-        _hash(shape + " " * (piece[0] == " ")) % SHAPES,
-        _hash(_keyword_kinds().get(word, "")) % SHAPES,
+        _affix("<" + word[:head]),
+        _affix(word[-short:] + ">"),
+        _affix(word[-long:] + ">>"),
+        _hash(shape) % SHAPES,
+        _keyword_rows().get(word, 1),
     )
+
+
+def _affix(affix: str) -> int:
+    return SHAPES + crc32(affix.encode(errors="replace")) % (PARTS - SHAPES)
 
 
 def _hash(text: str) -> int:
@@ -155,19 +202,19 @@ def _kind_of(character: str) -> str:
         return "x"
     if character.isalpha():  # its script: H(IRAGANA), K(ATAKANA), C(JK)
         return "G" if "가" <= character <= "힣" else unicodedata.name(character, "?")[0]
-    return character if character < "\u3040" else "*"
+    return character if character == ICON else "*"
 
 
 @cache
-def _keyword_kinds() -> dict[str, str]:
-    """For each keyword, the first kind it has in each table. This lets other languages behave as English does."""
+def _keyword_rows() -> dict[str, int]:
+    """A row for the kinds that a keyword has. This lets other languages behave as English does."""
     kinds: dict[str, dict[str, str]] = defaultdict(dict)
     for tables in words.languages().values():
         for table in ("name", "date", "status", "cue", "link"):
             for kind, found in tables[table].items():
                 for word in " ".join(found).split() if table == "date" else found:
                     kinds[word].setdefault(table, kind)
-    return {word: " ".join(sorted(found.values())) for word, found in kinds.items()}
+    return {word: _hash(" ".join(sorted(found.values()))) % SHAPES for word, found in kinds.items()}
 
 
 @lru_cache(maxsize=4096)
@@ -175,9 +222,8 @@ def _class_marks(mark: str) -> int:
     return sum(1 << bit for bit, pattern in enumerate(CLASS_WORDS, FIRST_CLASS_WORD) if pattern.search(mark))
 
 
-def _link_marks(href: str | None) -> int:
-    if href is None:
-        return 0
-    if FILE_LINK.search(href):
+@lru_cache(maxsize=4096)
+def _link_marks(href: str) -> int:
+    if FILE_LINK.search(href := href.lower()):
         return 1 << LINKED | 1 << TO_FILE
     return 1 << LINKED | bool(PAPER_LINK.search(href)) << TO_PAPER

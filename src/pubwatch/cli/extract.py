@@ -37,7 +37,7 @@ def extract(
     ] = None,
     format: options.CitationFormat = "table",
 ) -> int:
-    """Show the publications on single pages, following no link."""
+    """Show the publications on single pages."""
     from pubwatch.api import items_at
     from pubwatch.cli.citations import summary
     from pubwatch.cli.results import Results

@@ -11,11 +11,11 @@ import numpy as np
 
 from pubwatch import models
 from pubwatch.citations.fields import Context, Reading, read_citation
-from pubwatch.citations.spans import Tagged, seams
-from pubwatch.citations.tagger import Tag, tag
+from pubwatch.citations.spans import Tagged
+from pubwatch.citations.tagger import tag
 from pubwatch.citations.tokens import Tokens, tokenize
 from pubwatch.lists.false_items import why_dropped
-from pubwatch.lists.headings import Heading, stacks
+from pubwatch.lists.headings import Stack, over_items, stacks
 from pubwatch.lists.layout import Layout, lay_out
 from pubwatch.lists.listing import Block, Item
 from pubwatch.lists.owner import owner_of
@@ -24,8 +24,6 @@ from pubwatch.lists.stated import with_stated
 from pubwatch.models.layers import Floats
 from pubwatch.page import Page
 
-#: The segmenter's share in each token's tag. It reads less closely than the tagger, but it sees the whole page.
-PAGE_VIEW = 0.3
 LONGEST_LINK_IN_ASIDE = 30
 
 
@@ -38,7 +36,7 @@ class Segmented:
     layout: Layout
     spans: list[Span]
     tags: Floats
-    above: list[tuple[Heading, ...]]  # for each line, the headings that it stands under
+    above: list[Stack]  # for each line, the headings that it stands under
 
 
 class Read(NamedTuple):
@@ -65,7 +63,10 @@ def blocks_of(items: Sequence[Item]) -> tuple[Block, ...]:
 def segment_page(page: Page) -> Segmented:
     tokens, layout = tokenize(page.lines), lay_out(page)
     spans, tags = segment(tokens, layout)
-    return Segmented(page, tokens, layout, spans, tags, stacks(layout.headings, {n for s in spans for n in s.lines}))
+    above, firsts = stacks(layout.headings, {n for s in spans for n in s.lines}), [span.lines[0] for span in spans]
+    for first, headings in zip(firsts, list(over_items(above, page.lines, firsts)), strict=True):
+        above[first] = headings
+    return Segmented(page, tokens, layout, spans, tags, above)
 
 
 def completed(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
@@ -93,23 +94,14 @@ def read_items(found: Segmented) -> Iterator[Read]:
         )
         confidence = round((citation.confidence or 0) * models.chance("confidence", "item", signs), 3)
         citation = replace(citation, confidence=confidence, source=found.page.url)
-        dropped = why_dropped(citation, reading.rest, headings)
+        dropped = why_dropped(reading, headings)
         item = Item(span.lines, citation, reading.marks, headings[-1].text if headings else None, dropped)
         yield Read(item, reading, span, signs)
 
 
 def _readings(found: Segmented) -> Iterator[Reading]:
-    page, tokens, starts = found.page, found.tokens, found.tokens.line_starts.tolist()
-    items = [np.concatenate([np.arange(starts[n], starts[n + 1]) for n in span.cited]) for span in found.spans]
-    seen = np.exp(found.tags)
-    seen[:, : Tag.PROSE] += seen[:, Tag.PROSE :] / Tag.PROSE  # a doubt that it is an item says nothing of its fields
-    seen, costs = PAGE_VIEW * np.log(seen), seams(tokens)
-    for span, at, scores in zip(found.spans, items, tag(tokens, items), strict=True):
-        pieces: list[str] = []
-        for number in span.cited:
-            pieces += [" " + tokens.pieces[starts[number]], *tokens.pieces[starts[number] + 1 : starts[number + 1]]]
-        chances = np.exp((1 - PAGE_VIEW) * scores + seen[at])
-        chances /= chances.sum(axis=1, keepdims=True)
+    page, tokens = found.page, found.tokens
+    for span, chances in zip(found.spans, tag(tokens, [span.cited for span in found.spans], found.tags), strict=True):
         runs = [
             run
             for number in span.lines
@@ -119,4 +111,4 @@ def _readings(found: Segmented) -> Iterator[Reading]:
         headings = found.above[span.lines[0]][::-1]
         section = next((heading.text for heading in headings if not heading.is_date), None)
         year = next((heading.year for heading in headings if heading.year or heading.is_date), None)
-        yield read_citation(Tagged(pieces, chances, costs[at]), Context(runs, page.resolve, section, year))
+        yield read_citation(Tagged(tokens, span.cited, chances), Context(runs, page.resolve, section, year))

@@ -19,6 +19,7 @@ IN_FILE_NAME = re.compile(r"(?i)publi[ck]a|pubs|publist|\bpub\b|papers|biblio|gy
 NOT_LETTERS = re.compile(r"[\W\d_]+")
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 OTHER_TOPICS = frozenset(("talks", "news", "grants", "awards", "teaching", "people", "service", "career", "contact"))
+CV_TOPICS = frozenset(("grants", "awards", "teaching", "career", "patents", "media", "news"))
 LONGEST_ANCHOR = 60
 
 #: The signs that a verdict names among its reasons. The others are weighed without being named.
@@ -80,7 +81,10 @@ def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_
         "named_otherwise": bool(about & OTHER_TOPICS) and not about & words.LIST_KINDS,
         "named_research": "research" in about,
         "topics": math.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
+        "cv_sections": math.log1p(len({kind for heading in headings for kind in heading.kinds & CV_TOPICS})),
+        "named_often": sum(map(_names_list, (page.title, name, folder))) > 1,
         "about_a_person": any(heading.kinds & {"career", "contact"} for heading in headings),
+        "has_talks": any("talks" in heading.kinds for heading in headings),
         "first_heading": bool(headings) and any(heading in named for heading in headings[:2]),
     }
     return {sign: float(value) for sign, value in (values | _of_items(found, items) | _of_rest(found, items)).items()}
@@ -98,6 +102,7 @@ def _of_items(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
         "one_paper": any(len(title) > 12 and title in name for title in titles for name in names),
         "items": math.log(min(len({citation.title for citation in citations}), 30)),
         "several": len(items) > 1,
+        "many": len(items) >= 10,
         "under_heading": math.log1p(min(sum(map(bool, under)), 4)),
         "cited_under_heading": any(kinds and is_cited for kinds, is_cited in zip(under, cited, strict=True)),
         "cited": fmean(cited),
@@ -118,12 +123,19 @@ def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
     is_listed[[number for item in items for number in item.lines]] = True
     is_text = np.array([len(line.text) > 30 and not all(run.href for run in line.runs) for line in lines])
     is_under = np.array([bool(kinds_under(stack) & words.LIST_KINDS) for stack in found.above])
-    rest, total = sizes * (is_text & ~is_listed), max(sizes[is_text | is_listed].sum(), 1)
+    is_other = np.array([bool(kinds_under(stack) & OTHER_TOPICS) for stack in found.above]) & ~is_under
+    is_item = np.zeros(len(lines), bool)
+    is_item[[number for span in found.spans for number in span.lines]] = True
+    rest, total = sizes * (is_text & ~is_item), max(sizes[is_text | is_item].sum(), 1)
     return {
         "share": sizes[is_listed].sum() / total,
         "rest": math.log1p(rest.sum() / 200),
         "rest_before": math.log1p(rest[: items[0].lines[0]].sum() / 200),
         "rest_elsewhere": math.log1p(rest[~is_under].sum() / 200),
+        "share_of_other_topics": sizes[is_other & ~is_listed].sum() / max(sizes.sum(), 1),
+        "share_of_look_alikes": sizes[is_item & ~is_listed].sum() / total,
+        "rest_in_prose": math.log1p(rest[(sizes > 200) & ~is_under].sum() / 200),
+        "rest_lines": math.log1p(np.count_nonzero(rest[~is_under])) / 2,
         "share_elsewhere": rest[~is_under].sum() / total,
     }
 

@@ -1,7 +1,7 @@
 """Which lines are headings, and which headings each line stands under."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from pubwatch import words
@@ -32,6 +32,9 @@ class Heading:
     is_date: bool
 
 
+Stack = tuple[Heading, ...]
+
+
 def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     """The line as a heading, if it is marked up as one, or is short and says no more than a heading would."""
     line = lines[number]
@@ -45,7 +48,7 @@ def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     if not line.heading and (len(name) > LONGEST or _is_row_of_links(line)):
         return _introduction(line, number)
     found = words.matches("heading", name)
-    kinds = frozenset(kind for *_, kinds in found for kind in kinds)
+    kinds = _kinds(name, found)
     several = YEARS_HEADING.fullmatch(text)
     year = None if several else YEAR_HEADING.fullmatch(text)
     covered = sum(end - start for start, end, _ in found) / max(len(name), 1)
@@ -66,6 +69,17 @@ def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
 
 
+def _kinds(name: str, found: Sequence[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+    """ "Papers and talks" lists both, but "Conference paper presentations" only talks."""
+    if (
+        len(found) > 1
+        and not name[found[-2][1] : found[-1][0]].strip()
+        and found[-1][2] & {"talks", "awards", "service"}
+    ):
+        found = [match for match in found if match[1] < found[-2][0] - 1 or match is found[-1]]
+    return frozenset(kind for *_, kinds in found for kind in kinds)
+
+
 def _introduction(line: Line, number: int) -> Heading | None:
     """A sentence that does a heading's work: "Here are some of my recent papers:"."""
     if line.text[-1] in ":：" and "publications" in words.kinds_in("heading", line.text[-60:]):
@@ -77,15 +91,30 @@ def _is_row_of_links(line: Line) -> bool:
     return line.text[0] in "[(" and any(run.href for run in line.runs[:2])
 
 
-def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[tuple[Heading, ...]]:
+def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[Stack]:
     """For each line, the headings above it, outermost first. Lines in `skipped` do not count as headings."""
-    stack: tuple[Heading, ...] = ()
+    stack: Stack = ()
     result = []
     for number, heading in enumerate(headings):
         result.append(stack)
         if heading is not None and number not in skipped:
-            stack = (*(outer for outer in stack[-8:] if _outranks(outer, heading)), heading)
+            stack = (*(outer for outer in stack[-8:] if _outranks(outer, heading, stack[-1])), heading)
     return result
+
+
+def over_items(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequence[int]) -> Iterator[Stack]:
+    """The headings of the items that begin at the lines `firsts`.
+
+    A heading that is only styled as one reaches no further than the block that it shares with its first item.
+    It may be that item's own label, such as "Work in progress".
+    """
+    reach: dict[int, tuple[int, ...]] = {}
+    for first in firsts:
+        path = lines[first].path
+        for heading in above[first]:
+            if heading.rank in (STYLED, PLAIN) and heading.line not in reach:
+                reach[heading.line] = path[: lines[first].shared_depth(lines[heading.line])]
+        yield tuple(h for h in above[first] if path[: len(block := reach.get(h.line, ()))] == block)
 
 
 def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
@@ -93,9 +122,11 @@ def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
     return next((heading.kinds for heading in reversed(stack) if heading.kinds), frozenset())
 
 
-def _outranks(outer: Heading, inner: Heading) -> bool:
-    if inner.is_date and not outer.is_date:  # years divide a section whatever their size
-        return outer.rank <= inner.rank or outer.line == inner.line - 1
+def _outranks(outer: Heading, inner: Heading, last: Heading) -> bool:
+    if inner.is_date and not outer.is_date and not outer.rank < min(inner.rank, STYLED):
+        # Years of its own size divide a section that starts with one. After "In press" and its items, they follow it.
+        is_divided = last.is_date and last.line > outer.line and outer.rank <= inner.rank
+        return is_divided or inner.line - outer.line <= 2 or bool(outer.kinds & {"publications"})
     if outer.is_date and not inner.is_date and not inner.kinds and inner.rank >= STYLED:
         return True  # a bold remark does not end a year
     return outer.rank < inner.rank

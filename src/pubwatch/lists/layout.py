@@ -47,7 +47,7 @@ def lay_out(page: Page) -> Layout:
     headings = [heading_at(lines, number) for number in range(len(lines))]
     above = stacks(headings)
     depths = np.array([len(line.path) for line in lines])
-    shared = np.array([0, *map(_shared_depth, lines, lines[1:])])
+    shared = np.array([0, *map(Line.shared_depth, lines, lines[1:])])
     breaks = np.array([min(line.breaks, 3) for line in lines])
     opened, closed = depths - shared, np.roll(depths, 1) - shared
     ruled, pictured = np.array([(line.ruled, line.pictured) for line in lines]).T
@@ -95,13 +95,6 @@ def _in_bibtex(lines: Sequence[Line]) -> Iterator[bool]:
     for line in lines:
         is_inside = bool((BIBTEX_FIELD if is_inside else BIBTEX_START).match(line.text))
         yield is_inside
-
-
-def _shared_depth(before: Line, line: Line) -> int:
-    depth = min(len(before.path), len(line.path))
-    while depth and before.path[depth - 1] != line.path[depth - 1]:
-        depth -= 1
-    return depth
 
 
 def _number(keys: Iterable[Hashable]) -> Ints:

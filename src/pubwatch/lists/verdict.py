@@ -20,9 +20,9 @@ def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) ->
         why = f"its items are no publications: {items[0].dropped}" if items else "no item reads as a publication"
         return Verdict(None, (why,))
     seen = signs(found, kept, anchors, is_entry=is_entry)
-    is_list, is_dedicated = (models.chance("verdict", name, seen.values()) > 0.5 for name in ("list", "dedicated"))
     share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {seen['share']:.0%} of the text"
     reasons = [wording for sign, wording in REASONS.items() if seen[sign] > 0.5]
-    if not is_list:
+    if models.chance("verdict", "list", seen.values()) < 0.5:
         return Verdict(None, (f"it only mentions papers: {share}", *reasons))
+    is_dedicated = models.vote("verdict", "dedicated", seen.values()) > 0.5
     return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(completed(page, items)))

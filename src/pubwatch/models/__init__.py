@@ -1,5 +1,6 @@
 """The shipped models: loading their weights, and the few layers that run them."""
 
+from pubwatch.models.forest import vote
 from pubwatch.models.store import Weights, chance, load, version
 
-__all__ = ["Weights", "chance", "load", "version"]
+__all__ = ["Weights", "chance", "load", "version", "vote"]

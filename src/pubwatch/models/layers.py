@@ -41,11 +41,12 @@ def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
 
 def convolve(weights: Weights, name: str, x: Floats, reach: int = 1, starts: Ints | None = None) -> Floats:
     """Mix each row with those `reach` before and after it. With a reach of 1, nothing crosses a row in `starts`."""
-    before, own, after = np.split(weights[f"{name}.weight"], 3)
+    before, own, after = weights[f"{name}.weight"].reshape(3, x.shape[1], -1)
     forward, backward = x[:-reach] @ before, x[reach:] @ after
     if starts is not None:
         forward[starts[1:] - 1] = backward[starts[1:] - 1] = 0
-    y: Floats = x @ own + weights[f"{name}.bias"]
+    y: Floats = x @ own
+    y += weights[f"{name}.bias"]
     y[reach:] += forward
     y[:-reach] += backward
     return relu(y)

@@ -62,6 +62,7 @@ def read(path: Path) -> Weights:
 @cache
 def _digest(folder: Path) -> str:
     sources = [path for package in EXTRACTING for path in sorted((SHIPPED.parent / package).rglob("*"))]
+    sources.append(SHIPPED.parent / "titles.py")
     digest = hashlib.sha256()
     for path in [folder / f"{name}.npz" for name in NAMES] + [p for p in sources if p.suffix in (".py", ".toml")]:
         try:

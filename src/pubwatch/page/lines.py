@@ -1,6 +1,7 @@
 """The DOM flattened into the lines that a reader sees, each a row of styled runs."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -50,6 +51,13 @@ class Line:
     ruled: bool  # an <hr> came since the line before
     pictured: bool  # an image came since the line before
     heading: int  # 1 to 6 inside <h1> to <h6>, else 0
+
+    def shared_depth(self, other: "Line") -> int:
+        """How many blocks enclose both lines."""
+        depth = min(len(self.path), len(other.path))
+        while depth and self.path[depth - 1] != other.path[depth - 1]:
+            depth -= 1
+        return depth
 
 
 def _names(text: str) -> frozenset[str]:
@@ -109,7 +117,7 @@ def label_of(link: LexborNode) -> str:
 
 def plain_line(text: str) -> Line:
     """Text that came from no page, as a line without markup."""
-    text = " ".join(INVISIBLE.sub("", text).split())
+    text = " ".join(visible(text).split())
     return Line(text, (Run(text),), (), (), 0, False, False, 0)
 
 
@@ -213,17 +221,19 @@ class _Walk:
                 self.write(row, context)
             return
         words = " ".join(text.split())
-        if not words.isprintable() or ICON in words or "\u00ad" in words:
-            text = INVISIBLE.sub("", text)
+        if not (words.isascii() and words.isprintable()):
+            text = visible(text)
             words = " ".join(text.split())
         if not words:
             self.space |= bool(text)
             return
-        if self.runs and (self.space or text[0].isspace()):
+        is_spaced = self.space or text[0].isspace()
+        is_fused = bool(self.runs) and not is_spaced and _fused(self.runs[-1].text, words, context.style)
+        if self.runs and (is_spaced or is_fused):
             words = " " + words
         self.space = text[-1].isspace()
         run = Run(words, context.style, context.href, context.mark)
-        if self.runs and (last := self.runs[-1])[1:] == run[1:] and not _fused(last.text, words):
+        if self.runs and (last := self.runs[-1])[1:] == run[1:] and not is_fused:
             self.runs[-1] = Run(last.text + words, *run[1:])
             self.texts += 1
         else:
@@ -245,9 +255,15 @@ class _Walk:
         self.runs, self.breaks, self.ruled, self.pictured = [], 0, False, False
 
 
-def _fused(before: str, after: str) -> bool:
+def visible(text: str) -> str:
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+
+
+def _fused(before: str, after: str, style: int) -> bool:
     """Whether two elements hold separate words that only a style sheet sets apart: <span>Li</span><span>Ana</span>."""
-    return before[-1].isalpha() and after[0].isupper()
+    if not (before[-2:].isalpha() and len(before) > 1 and after[0].isalpha()) or style & Style.LOWERED:
+        return False
+    return bool(style & Style.RAISED) or (before[-1].islower() and after[0].isupper())
 
 
 def _look(tag: str, classes: str, css: str) -> tuple[int, str] | None:

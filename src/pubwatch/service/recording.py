@@ -92,6 +92,9 @@ def _record_lists(site: Site, before: Kept, scan: Scan, now: datetime) -> Outcom
         ledger = Ledger(site)
         old, new = earlier_texts(before, after, site.unread), texts(after.pages)
         events = ledger.write(compare(ledger.known, seen, before=old, after=new, today=now.date()), now)
+    elif seen != before.citations:  # a linked .bib file or the entry page has completed them, which is no news
+        ledger = Ledger(site)
+        ledger.write(identify(ledger.known, seen), now)
     site.unread = sorted(set(site.unread) - {page.url for page in scan.pages})
     _store_pages(site, before, after)
     return Outcome(
