@@ -12,6 +12,7 @@ from pubwatch.citations.identifiers import find_arxiv, find_doi
         ("10.5555/abcPDF", ["https://doi.org/10.5555%2Fabc"], "10.5555/abc"),
         ("", ["https://press.example/doi/10.5555/x.12/abstract;session=1"], "10.5555/x.12"),
         ("", ["https://rxiv.example/content/10.1101/2020.01.02.123v2.full.pdf"], "10.1101/2020.01.02.123"),
+        ("", ["https://press.example/doi/10.5555/tides/abc044/8268163?login=false"], "10.5555/tides/abc044"),
         ("Vol. 10.2/3", [], None),
     ],
 )

@@ -134,7 +134,7 @@ def _take_publisher(item: Tagged) -> str | None:
     if not (stretches := item.stretches(Tag.PUBLISHER)):
         return None
     item.claim("publisher", span := max(stretches, key=len))
-    publisher = item.phrase(span)
+    publisher = item.phrase(span).rpartition(": ")[2]  # without its place
     return (
         publisher
         if sum(map(str.isalpha, publisher)) > 1 and not words.kinds_in("link", publisher) & {"fulltext"}

@@ -9,6 +9,7 @@ DOI = re.compile(r"\b10\.\d{4,9}/[!#-~]+")
 AFTER_DOI = re.compile(
     r"(?i)(?:[?#&].*|/(?:abstract|full|fulltext|meta|html|e?pdf|suppinfo)\b.*|(?:\.(?:full|abstract|short|pdf))+.*|/)$"
 )
+PAGE_NUMBER = re.compile(r"(/[a-z]+/[a-z]+\d+)/\d{6,}$")  # a publisher's own, as in "10.5555/tides/abc044/8268163"
 PREPRINT_VERSION = re.compile(r"(?<=^10\.1101/)(.*\d)v\d+$")
 #: "arXiv:2101.00001v2", "arxiv.org/pdf/hep-th/9901001", "abs/2101.00001", or a bare "math.GT/0309136".
 ARXIV = re.compile(
@@ -23,7 +24,8 @@ SUBJECT_CLASS = re.compile(r"\.[a-z]{2}(?=/)")  # math.GT/0309136 is math/030913
 def find_doi(text: str, urls: Sequence[str]) -> str | None:
     for url in sorted((url for url in urls if "10." in url), key=lambda url: "doi.org/" not in url):
         if found := DOI.search(unquote(url)):
-            return PREPRINT_VERSION.sub(r"\1", _closed(AFTER_DOI.sub("", found[0])))
+            doi = PREPRINT_VERSION.sub(r"\1", _closed(AFTER_DOI.sub("", found[0])))
+            return doi if "doi.org/" in url else PAGE_NUMBER.sub(r"\1", doi)
     found = DOI.search(text) if "10." in text else None
     return _closed(AFTER_DOI.sub("", unquote(found[0]))) if found else None
 
