@@ -8,6 +8,7 @@ from urllib.parse import quote
 from zlib import crc32
 
 from pubwatch.page import Page
+from pubwatch.page.lines import visible
 
 FOLDS = 5
 #: The references that `parse` is tested on. No model may see them.
@@ -46,4 +47,5 @@ def labelled_pages(corpus: Path) -> list[LabelledPage]:
 def references(corpus: Path) -> list[Segments]:
     """Each reference string as (field, text) pairs."""
     files = [file for file in sorted(corpus.glob("citations/*.jsonl")) if file.stem != UNSEEN_REFERENCES]
-    return [json.loads(line)["segments"] for file in files for line in file.read_bytes().splitlines()]
+    rows = (json.loads(line)["segments"] for file in files for line in file.read_bytes().splitlines())
+    return [[(label, visible(text)) for label, text in row] for row in rows]
