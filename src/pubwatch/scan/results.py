@@ -78,6 +78,10 @@ class Scan:
     error: str | None = None
     #: The crawl stopped with links still to follow.
     budget_spent: bool = False
+    #: Why the site has no list that can be read, where that can be told: one sentence.
+    notice: str | None = None
+    #: The whole site was crawled, rather than only its lists and the pages that lead to them.
+    is_whole: bool = False
 
     @property
     def lists(self) -> tuple[PageState, ...]:

@@ -51,7 +51,8 @@ async def scan_one(
     for number, page in enumerate(pages):
         if page.verdict.index:
             pages[number] = completed(replace(page, bibliographies=await files.of(page)), owner_for(page, pages))
-    return Scan(site, tuple(pages), (*crawler.failures, *files.failures), budget_spent=crawler.budget_spent)
+    failures = (*crawler.failures, *files.failures)
+    return Scan(site, tuple(pages), failures, budget_spent=crawler.budget_spent, is_whole=True)
 
 
 def _continues(page: PageState, link: Link) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Container, Generator, Sequence
 from contextlib import closing
 from functools import partial
 
@@ -26,11 +26,13 @@ def scan_sites(
     settings: Settings,
     *,
     one_off: bool,
+    recrawl: Container[Site] = (),
     on_page: Callable[[Site, PageState], None] | None = None,
 ) -> Generator[Scan, None, None]:
     """Yield one scan for each job, as each is finished.
 
     `one_off` says that the user typed these URLs just now, so each site may reach its own host even if it is private.
+    `recrawl` names the sites to crawl whole. A site with no last pages always is.
     `on_page` hears of each page. It is called in the caller's thread, where no event loop is running.
     """
     with closing(stream(partial(_scan_all, jobs, settings, one_off))) as results:
