@@ -2,11 +2,15 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from datetime import time
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Literal, Self
+from urllib.parse import unquote, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pubwatch.errors import InputError
 
@@ -16,6 +20,27 @@ EVERY_NETWORK: tuple[Network, ...] = (ip_network("0.0.0.0/0"), ip_network("::/0"
 #: How far a site reaches, and its page budget. Each site has its own; these are the choices and the default.
 ScopeName = Literal["page", "folder", "host"]
 MAX_PAGES = 200
+
+#: The schemes of a mail server's URL, each with its usual port.
+SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+#: "3", "03:00" or "3:30".
+TIME_OF_DAY = re.compile(r"(?P<hour>\d\d?)(:(?P<minute>\d\d))?")
+#: "papers@example.org". Only ASCII, which every mail server takes.
+MAIL_ADDRESS = re.compile(
+    r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[a-zA-Z\d-]+(\.[a-zA-Z\d-]+)*", re.ASCII
+)
+
+
+@dataclass(frozen=True, slots=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    user: str = ""
+    password: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
 
 
 def _folder(text: str) -> Path:
@@ -27,6 +52,12 @@ def _folder(text: str) -> Path:
 
 def _existing_folder(text: str) -> Path:
     if not (path := _folder(text)).exists():
+        raise ValueError(text)
+    return path
+
+
+def _existing_file(text: str) -> Path:
+    if not (path := Path(text).expanduser().absolute()).is_file():
         raise ValueError(text)
     return path
 
@@ -43,12 +74,37 @@ def _networks(text: str) -> tuple[Network, ...]:
     return tuple(ip_network(word, strict=False) for word in text.replace(",", " ").split())
 
 
+def _time_of_day(text: str) -> time:
+    if not (found := TIME_OF_DAY.fullmatch(text)):
+        raise ValueError(text)
+    return time(int(found["hour"]), int(found["minute"] or 0))
+
+
+def _mail_server(text: str) -> MailServer:
+    url = urlsplit(text)
+    # A path, a query or a fragment is most often the rest of a password that was not percent-encoded.
+    if url.scheme not in SMTP_PORTS or not url.hostname or url.path.strip("/") or url.query or url.fragment:
+        raise ValueError(text)
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    if bool(user) != bool(password) or not (user + password).isascii():
+        raise ValueError(text)
+    return MailServer(
+        url.scheme, url.hostname.encode("idna").decode(), url.port or SMTP_PORTS[url.scheme], user, password
+    )
+
+
+def _mail_address(text: str) -> str:
+    if not MAIL_ADDRESS.fullmatch(text):
+        raise ValueError(text)
+    return text
+
+
 def _default_home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pubwatch"
 
 
-def _read_as(read: Callable[[str], object], wanted: str) -> dict[str, object]:
-    return {"read": read, "wanted": wanted}
+def _read_as(read: Callable[[str], object], wanted: str, *, secret: bool = False) -> dict[str, object]:
+    return {"read": read, "wanted": wanted, "secret": secret}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +121,28 @@ class Settings:
     )
     #: A folder of models to use in place of the shipped ones.
     models: Path | None = field(default=None, metadata=_read_as(_existing_folder, "a folder that exists"))
+    #: When in the day sites fall due.
+    check_at: time = field(default=time(3), metadata=_read_as(_time_of_day, "a time of day such as 3, 03:00 or 23:30"))
+    #: The zone of that time. None is the machine's.
+    time_zone: ZoneInfo | None = field(default=None, metadata=_read_as(ZoneInfo, "a time zone such as Europe/Oslo"))
+    #: The server that digests are handed to.
+    smtp_url: MailServer | None = field(
+        default=None,
+        metadata=_read_as(
+            _mail_server,
+            "smtp://HOST:PORT, smtp+starttls://USER:PASSWORD@HOST or smtps://USER:PASSWORD@HOST, "
+            "with the user and password in ASCII and percent-encoded",
+            secret=True,
+        ),
+    )
+    #: The sender's address.
+    mail_from: str | None = field(
+        default=None, metadata=_read_as(_mail_address, "an address such as papers@example.org")
+    )
+    #: An Apprise configuration file, which names the channels other than mail.
+    notify_config: Path | None = field(
+        default=None, metadata=_read_as(_existing_file, "the path of an Apprise configuration file", secret=True)
+    )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -75,6 +153,7 @@ class Settings:
             if text := environment.get(variable, "").strip():
                 try:
                     values[setting.name] = setting.metadata["read"](text)
-                except (ValueError, OSError, RuntimeError):  # RuntimeError: "~nobody" has no home folder
-                    raise InputError(f"{variable} must be {setting.metadata['wanted']}, not {text!r}.") from None
+                except (ValueError, OSError, ZoneInfoNotFoundError, RuntimeError):  # the last: "~nobody" has no home
+                    given = "" if setting.metadata["secret"] else f", not {text!r}"
+                    raise InputError(f"{variable} must be {setting.metadata['wanted']}{given}.") from None
         return cls(**values)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from cyclopts import Parameter
+
+from pubwatch.cli.cells import plain
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -11,10 +14,19 @@ if TYPE_CHECKING:
 
 NO_SITES = "You watch no sites yet. Run `pubwatch add URL` to watch one."
 
+UserName = Annotated[str | None, Parameter(name="--user", help="The user to act for. By default the first.")]
+
+
+@contextmanager
+def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
+    """Open the database, and give the user of this name or else the first, who is created when needed."""
+    from pubwatch.service import database, users
+
+    with database.opened(settings.home):
+        yield users.first() if name is None else users.named(plain(name))
+
 
 @contextmanager
 def first_user(settings: Settings) -> Iterator["User"]:
-    from pubwatch.service import database, subscriptions
-
-    with database.opened(settings.home):
-        yield subscriptions.first_user()
+    with acting_for(None, settings) as user:
+        yield user

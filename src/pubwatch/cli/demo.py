@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from pubwatch.cli import output
-from pubwatch.cli.watch import run_check
+from pubwatch.cli.check import run_round
 from pubwatch.settings import Settings
 
 LOOPBACK = (ip_network("127.0.0.1"),)
@@ -47,14 +47,14 @@ def _step(sentence: str) -> None:
 
 def _add(sites: dict[str, str], settings: Settings) -> None:
     from pubwatch.scan import Site
-    from pubwatch.service import database, subscriptions
+    from pubwatch.service import database, subscriptions, users
 
     with database.opened(settings.home):
         for name, url in sites.items():
             output.say(f'$ pubwatch add {url} --name "{name}"')
-            subscriptions.follow(subscriptions.first_user(), url, Site(url), researcher=name)
+            subscriptions.follow(users.first(), url, Site(url), researcher=name)
 
 
 def _check(settings: Settings) -> None:
     output.say("$ pubwatch check --all")
-    run_check(settings, everything=True, format="table")
+    run_round(settings, everything=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from pubwatch.cli import options, output
-from pubwatch.cli.account import NO_SITES, first_user
+from pubwatch.cli.account import NO_SITES, UserName, acting_for
 from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
@@ -30,6 +30,7 @@ def papers(
     until: Annotated[str | None, Parameter(help="Only papers first seen on this day or earlier.")] = None,
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
+    user: UserName = None,
     format: options.CitationFormat = "table",
 ) -> None:
     """List or export the publications of the watched sites, the last found first."""
@@ -41,8 +42,8 @@ def papers(
     wanted = Filter(_years(year), _day(since), _day(until), Confidences(min_confidence, max_confidence))
     if wanted.since and wanted.until and wanted.since > wanted.until:
         raise InputError(f"--since {since} is later than --until {until}.")
-    with first_user(Settings.from_environment()) as user:
-        subscriptions = chosen(user, site, tag)
+    with acting_for(user, Settings.from_environment()) as account:
+        subscriptions = chosen(account, site, tag)
         everything = entries(subscriptions)
         print_entries(found := list(filter(wanted.admits, everything)), format)
         if not found:

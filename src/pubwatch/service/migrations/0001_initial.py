@@ -120,8 +120,10 @@ class Migration(migrations.Migration):
                 ("has_baseline", models.BooleanField(default=False)),
                 ("unread", models.JSONField(default=list)),
                 ("checked_at", models.DateTimeField(null=True)),
+                ("crawled_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(db_index=True)),
                 ("trouble", models.TextField(blank=True)),
+                ("notice", models.TextField(blank=True)),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope")],

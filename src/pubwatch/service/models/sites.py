@@ -25,9 +25,13 @@ class Site(models.Model):
     #: The pages that this check could not fetch, and none has read since. Their baseline is still to come.
     unread = models.JSONField(default=list)
     checked_at = models.DateTimeField(null=True)
+    #: When the whole site was last crawled, and not only its lists and the pages that lead to them.
+    crawled_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(db_index=True)
     #: Why the last check failed, or empty.
     trouble = models.TextField(blank=True)
+    #: Why the site has no list that can be read, where the last check could tell.
+    notice = models.TextField(blank=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope"),)
