@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from pubwatch.cli import demo, extract, output, papers, parse, scan, watch
+from pubwatch.cli import backup, check, demo, extract, mail, output, papers, parse, scan, serve, users, watch
 
 MISUSED = 2
 
+SERVICE = "Run a service"
 COMMANDS: dict[str, list[Callable[..., int | None]]] = {
     "Read publications": [scan.scan, extract.extract, parse.parse],
-    "Watch sites": [watch.add, watch.check, papers.papers, watch.sites, watch.remove, demo.demo],
+    "Watch sites": [watch.add, check.check, papers.papers, watch.sites, watch.remove, demo.demo],
+    SERVICE: [serve.serve, backup.backup, backup.restore],
 }
 
 
@@ -25,10 +27,12 @@ def build_app() -> App:
         exit_on_error=False,
         suppress_keyboard_interrupt=False,
     )
+    groups = {title: Group.create_ordered(title) for title in COMMANDS}
     for title, commands in COMMANDS.items():
-        group = Group.create_ordered(title)
         for order, command in enumerate(commands):
-            app.command(command, group=group, sort_key=order)
+            app.command(command, group=groups[title], sort_key=order)
+    users.register(app, groups[SERVICE])
+    mail.register(app, groups[SERVICE])
     return app
 
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from pubwatch import watchlist
 from pubwatch.cli import output
 from pubwatch.cli.cells import Cell, Column, Detailed
 from pubwatch.cli.citations import print_citations
-from pubwatch.cli.options import CitationFormat, Format
+from pubwatch.cli.options import CitationFormat, SiteFormat
 from pubwatch.formats import Record, as_record, write
 from pubwatch.service.folder import Entry
 from pubwatch.service.models import Site, Subscription
+from pubwatch.settings import MAX_PAGES
 
 SITE_COLUMNS = (
     Column("Site", 1),
@@ -19,14 +21,22 @@ SITE_COLUMNS = (
     Column("Last check"),
     Column("State", 1),
 )
+SITE_FIELDS = (
+    *("site", "url", "scope", "external", "max_pages", "researcher", "tags"),
+    *("state", "trouble", "notice", "lists", "publications", "checked_at", "due_at"),
+)
 
 
 def print_sites(
-    subscriptions: Sequence[Subscription], lists: Mapping[int, int], publications: Mapping[int, int], format: Format
+    subscriptions: Sequence[Subscription], lists: Mapping[int, int], publications: Mapping[int, int], format: SiteFormat
 ) -> None:
     counted = [(each, lists.get(each.site_id, 0), publications.get(each.site_id, 0)) for each in subscriptions]
     if format == "jsonl":
         output.print_records(_site_record(*site) for site in counted)
+    elif format == "csv":
+        output.print_document(watchlist.write_csv(SITE_FIELDS, (_site_record(*site) for site in counted)))
+    elif format == "opml":
+        output.print_document(watchlist.write_opml(map(_watchlist_entry, subscriptions)))
     else:
         output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
 
@@ -46,10 +56,13 @@ def _site_record(subscription: Subscription, lists: int, publications: int) -> d
         "site": subscription.url,
         "url": site.url,
         "scope": site.scope or None,
+        "external": site.external,
+        "max_pages": site.max_pages,
         "researcher": subscription.researcher or None,
         "tags": subscription.tags,
         "state": _state(site, lists),
         "trouble": site.trouble or None,
+        "notice": site.notice or None,
         "lists": lists,
         "publications": publications,
         "checked_at": site.checked_at and _stamp(site.checked_at),
@@ -63,7 +76,15 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
     details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
     counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
     checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
-    return [Detailed(subscription.url, details), *counts, checked, Detailed(_state(site, lists), [site.trouble])]
+    state = Detailed(_state(site, lists), list(dict.fromkeys([site.trouble, site.notice])))
+    return [Detailed(subscription.url, details), *counts, checked, state]
+
+
+def _watchlist_entry(subscription: Subscription) -> watchlist.Entry:
+    site = subscription.site.target
+    budget = None if site.max_pages == MAX_PAGES else site.max_pages
+    tags = tuple(subscription.tags)
+    return watchlist.Entry(subscription.url, subscription.researcher, tags, site.scope, site.external, budget)
 
 
 def _state(site: Site, lists: int) -> str:

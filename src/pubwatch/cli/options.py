@@ -12,10 +12,21 @@ def _is_chance(_: object, value: float | None) -> None:
         raise ValueError("A confidence is a number from 0 to 1.")
 
 
+def refuse_options(_: object, sources: list[str]) -> None:
+    """Letting "-" in as a source lets a misspelt option in too."""
+    for source in sources:
+        if source.startswith("--"):
+            raise ValueError(f"There is no option {source}.")
+
+
 Format = Annotated[Literal["table", "jsonl"], Parameter(help="A table to read, or one JSON record on each line.")]
 CitationFormat = Annotated[
     Literal["table", "jsonl", "bibtex", "ris", "csl-json", "csv"],
     Parameter(help="A table to read, or a format for another program."),
+]
+SiteFormat = Annotated[
+    Literal["table", "jsonl", "csv", "opml"],
+    Parameter(help="A table to read, or a format for another program. `add` reads CSV and OPML back."),
 ]
 Scope = Annotated[ScopeName | None, Parameter(help="How far the site reaches. By default its URL says.")]
 External = Annotated[

@@ -60,6 +60,8 @@ def scan(
         for result in scans:
             if result.error:
                 output.error(result.error)
+                if result.notice and result.notice != result.error:
+                    output.warn(result.notice)
                 failed = True
             else:
                 _report(result, typed[result.site], pages, results)
@@ -97,6 +99,8 @@ def _report(result: "Scan", typed: str, pages: bool, results: "Results") -> None
         _print_pages(result.pages)
     for sentence in _troubles(result):
         output.warn(sentence)
+    if result.notice:
+        output.warn(result.notice)
     fetched = counted(len(result.pages), "page")
     if citations:
         output.note(f"{typed}: {summary(citations)}; {counted(len(result.lists), 'list')} in {fetched}.")

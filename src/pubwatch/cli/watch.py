@@ -1,101 +1,151 @@
-"""The commands that watch sites: add, sites, remove and check."""
+"""The commands that say which sites are watched: add, sites and remove."""
 
-from contextlib import closing
-from typing import Annotated
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli import output
-from pubwatch.cli.account import NO_SITES, first_user
+from pubwatch.cli.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.cells import plain
-from pubwatch.cli.options import External, Format, MaxPages, Scope
+from pubwatch.cli.options import External, MaxPages, Scope, SiteFormat, refuse_options
+from pubwatch.cli.output import counted
 from pubwatch.errors import InputError
 from pubwatch.settings import MAX_PAGES, Settings
 
-Urls = Annotated[list[str], Parameter(name="URL", negative=(), help="The address of a site.")]
+if TYPE_CHECKING:
+    from pubwatch.service.models import User
+    from pubwatch.watchlist import Entry, Watchlist
+
+Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
+Sources = Annotated[
+    list[str],
+    Parameter(
+        name="SOURCE",
+        allow_leading_hyphen=True,
+        validator=refuse_options,
+        help="A URL, a file of sites as text, CSV or OPML, or - for standard input.",
+    ),
+]
+#: A mistyped file name with one of these endings must not be watched as if it were a host.
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".opml", ".xml", ".list", ".xls", ".xlsx", ".ods")
 
 
 def add(
-    urls: Urls,
+    sources: Sources,
     /,
     *,
     name: Annotated[str, Parameter(help="The researcher or group whose site it is.", show_default=False)] = "",
-    tag: Annotated[tuple[str, ...], Parameter(negative=(), help="A label; may be repeated.", show_default=False)] = (),
+    tag: Annotated[tuple[str, ...], Parameter(help="A label; may be repeated.", show_default=False)] = (),
     scope: Scope = None,
     external: External = True,
     max_pages: MaxPages = MAX_PAGES,
+    user: UserName = None,
 ) -> int:
     """Watch sites for new papers. Nothing is fetched until the next check."""
     from pubwatch.crawl import canonical_url
-    from pubwatch.scan import Site
-    from pubwatch.service.subscriptions import follow
+    from pubwatch.watchlist import Entry
 
-    added = refused = 0
-    with first_user(Settings.from_environment()) as user:
-        for typed in urls:
+    given = Entry("", name, tag, scope, external, max_pages)
+    added, failed = 0, False
+    with acting_for(user, Settings.from_environment()) as account:
+        for source in sources:
             try:
-                site = Site(canonical_url(typed), scope, external, max_pages)
+                if _is_list(source):
+                    watchlist = _read_list(source)
+                    added += _add_list(account, watchlist, given, source)
+                    failed |= bool(watchlist.refusals)
+                else:
+                    is_new = _follow(account, replace(given, url=source))
+                    output.note(f"{'Watching' if is_new else 'Already watching'} {canonical_url(source)}")
+                    added += is_new
             except InputError as problem:
                 output.error(str(problem))
-                refused += 1
-                continue
-            is_new = follow(user, plain(typed), site, researcher=plain(name), tags=[plain(word) for word in tag])
-            output.note(f"Watching {site.url}" if is_new else f"Already watching {site.url}")
-            added += is_new
+                failed = True
     if added:
         output.note("Next, run `pubwatch check`. It notes the papers listed today; later checks report only new ones.")
-    return 1 if refused else 0
+    return int(failed)
 
 
-def sites(*, format: Format = "table") -> None:
+def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
     """List the watched sites, and how the last check of each went."""
     from pubwatch.cli.holdings import print_sites
     from pubwatch.service.subscriptions import followed, list_counts, publication_counts
 
-    with first_user(Settings.from_environment()) as user:
-        if subscriptions := followed(user):
-            print_sites(subscriptions, list_counts(user), publication_counts(user), format)
-        else:
+    with acting_for(user, Settings.from_environment()) as account:
+        subscriptions = followed(account)
+        print_sites(subscriptions, list_counts(account), publication_counts(account), format)
+        if not subscriptions:
             output.note(NO_SITES)
 
 
-def remove(urls: Urls, /) -> int:
+def remove(urls: Urls, /, *, user: UserName = None) -> int:
     """Stop watching sites."""
     from pubwatch.service.subscriptions import unfollow
 
-    refused = 0
-    with first_user(Settings.from_environment()) as user:
+    failed = False
+    with acting_for(user, Settings.from_environment()) as account:
         for typed in urls:
             try:
-                unfollow(user, typed)
+                unfollow(account, typed)
                 output.note(f"No longer watching {typed}")
             except InputError as problem:
                 output.error(str(problem))
-                refused += 1
-    return 1 if refused else 0
+                failed = True
+    return int(failed)
 
 
-def check(
-    *,
-    everything: Annotated[bool, Parameter(name="--all", negative=(), help="Check every site, due or not.")] = False,
-    format: Format = "table",
-) -> None:
-    """Check the sites that are due, and report their new papers."""
-    run_check(Settings.from_environment(), everything=everything, format=format)
+def _is_list(source: str) -> bool:
+    """What could be either a file or a URL without a scheme is the file, if there is one."""
+    from pubwatch.crawl import looks_like_url
+
+    if os.path.lexists(source):
+        return not (Path(source).is_dir() and looks_like_url(source))
+    return source == "-" or (source.lower().endswith(LIST_SUFFIXES) and not ("/" in source and looks_like_url(source)))
 
 
-def run_check(settings: Settings, *, everything: bool, format: Format) -> None:
-    from pubwatch.cli.rounds import Round
-    from pubwatch.service import checks
-    from pubwatch.service.subscriptions import followed
+def _read_list(source: str) -> "Watchlist":
+    from pubwatch.sources import STANDARD_INPUT, name_of
+    from pubwatch.watchlist import MAX_BYTES, read
 
-    with first_user(settings) as user, output.progress() as show:
-        subscriptions, due = followed(user), checks.due_sites(everything=everything)
-        if not (total := due.count()):
-            output.note("No site is due. `pubwatch check --all` checks them anyway." if subscriptions else NO_SITES)
-            return
-        report = Round(subscriptions, total, format)
-        with closing(checks.check(due, settings, lambda _, page: show(report.progress(page.url)))) as outcomes:
-            for outcome in outcomes:
-                report.tell(outcome)
-        report.sum_up()
+    if source == STANDARD_INPUT:
+        if sys.stdin.isatty():
+            output.note("Type an address on each line, then Ctrl-D.")
+        return read(sys.stdin.buffer.read(MAX_BYTES + 1), name_of(source))
+    try:
+        with Path(source).open("rb") as file:
+            return read(file.read(MAX_BYTES + 1), source)
+    except OSError as problem:
+        raise InputError(f"{source} cannot be read: {problem.strerror}.") from None
+
+
+def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str) -> int:
+    """Follow its sites, say what became of its rows, and give the number of sites that are new."""
+    from pubwatch.sources import name_of
+
+    name, entries = name_of(source), watchlist.entries
+    for line, sentence in watchlist.warnings:
+        output.warn(f"{name}, line {line}: {sentence}")
+    for line, sentence in watchlist.refusals:
+        output.error(f"{name}, line {line}: {sentence}")
+    added = sum(_follow(user, entry.completed_by(given)) for entry in entries)
+    parts = [f"{counted(added, 'site')} added"]
+    if added < len(entries):
+        parts.append(f"{len(entries) - added:,} already watched")
+    if watchlist.refusals:
+        parts.append(f"{counted(len(watchlist.refusals), 'row')} not taken")
+    output.note(f"{name}: {', '.join(parts)}.")
+    return added
+
+
+def _follow(user: "User", entry: "Entry") -> bool:
+    from pubwatch.crawl import canonical_url
+    from pubwatch.scan import Site
+    from pubwatch.service.subscriptions import follow
+
+    site = Site(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages or MAX_PAGES)
+    tags = [tag for tag in map(plain, entry.tags) if tag]
+    return follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags)

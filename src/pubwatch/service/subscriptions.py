@@ -44,8 +44,7 @@ def unfollow(user: User, typed: str) -> None:
         subscription.delete()
         if not site.subscriptions.exists():
             site.pages.all().delete()
-            site.has_baseline, site.checked_at, site.due_at, site.trouble = False, None, timezone.now(), ""
-            site.save()
+            _start_afresh(site)
 
 
 def named(user: User, typed: str) -> list[Subscription]:
@@ -85,6 +84,11 @@ def publication_counts(user: User) -> dict[int, int]:
     """How many publications each of the user's sites lists, by the site's id."""
     listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
     return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
+
+
+def _start_afresh(site: Site) -> None:
+    """Keep what says which site it is. All that checks have noted goes back to its default."""
+    Site(id=site.id, url=site.url, scope=site.scope, host=site.host, due_at=timezone.now()).save()
 
 
 def _bare(url: str) -> tuple[str, str, str]:

@@ -1,0 +1,85 @@
+"""The file: a ZIP archive of a manifest and an SQLite database. Each has a checksum.
+
+The database records which migrations it has had, so any later release can bring it up to date.
+"""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
+
+from pubwatch.errors import InputError
+
+#: It rises only when the archive is laid out anew. A change to the tables is a migration, not a new format.
+FORMAT = 1
+MANIFEST, DATABASE = "pubwatch-backup.json", "database.sqlite3"
+MAX_MANIFEST_BYTES = 100_000
+#: How reading a foreign or damaged archive fails. `RuntimeError` is for a password or an unknown compression.
+DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
+
+
+def pack(database: Path, made_at: datetime, path: Path) -> None:
+    manifest = {"format": FORMAT, "made_at": made_at.isoformat(timespec="seconds"), "pubwatch": version("pubwatch")}
+    with _replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest))
+        archive.write(database, DATABASE)
+
+
+def unpack(path: Path, database: Path) -> datetime:
+    """Check the archive, write its database to `database`, and give the time at which it was made."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    try:
+        with ZipFile(path) as archive:
+            made_at = _read_manifest(archive, path)
+            if archive.getinfo(DATABASE).file_size > shutil.disk_usage(database.parent).free:
+                raise InputError(f"The disk of the data folder has no room to unpack {path}.")
+            with archive.open(DATABASE) as packed, database.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    except PermissionError:
+        raise
+    except (*DAMAGE, OSError) as error:
+        raise not_whole(path) from error
+    return made_at
+
+
+def is_backup(path: Path) -> bool:
+    if not (path.is_file() and is_zipfile(path)):
+        return False
+    try:
+        with ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except DAMAGE:
+        return False
+
+
+def not_whole(path: Path) -> InputError:
+    return InputError(f"{path} is cut short, damaged or not a pubwatch backup, so nothing was restored.")
+
+
+def _read_manifest(archive: ZipFile, path: Path) -> datetime:
+    with archive.open(MANIFEST) as file:
+        manifest = json.loads(file.read(MAX_MANIFEST_BYTES))
+    if manifest["format"] > FORMAT:
+        raise InputError(f"The backup {path} was written by a newer pubwatch: upgrade this one.")
+    return datetime.fromisoformat(manifest["made_at"])
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that only its owner can read, and that takes the place of `path` once it is whole and on the disk."""
+    with TemporaryDirectory(prefix=".pubwatch-", dir=path.parent) as scratch:
+        (draft := Path(scratch, path.name)).touch(0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -1,0 +1,70 @@
+"""Restoring a backup: checked and migrated on the side, then copied in by one transaction."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import DatabaseError, connections, transaction
+from django.utils import timezone
+
+from pubwatch.errors import InputError
+from pubwatch.service import database
+from pubwatch.service.backup import archive, tables
+from pubwatch.service.backup.saving import write_snapshot
+from pubwatch.service.models import Digest, Lease, Publication, Site, User
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    made_at: datetime
+    users: int
+    sites: int
+    publications: int
+    #: A backup of the data that it replaced, if there was any.
+    displaced: Path | None
+
+
+def restore(home: Path, path: Path, *, replace: bool = False) -> Restored:
+    """Put the backup at `path` into the data folder `home`, which must hold no data unless `replace` is true."""
+    with database.opened(home), _checked(path, home) as (source, made_at):
+        displaced = _set_aside(home) if replace and _holds_data() else None
+        with transaction.atomic():
+            if not displaced and _holds_data():
+                raise InputError(f"{home} already holds data: --replace sets it aside and restores the backup.")
+            sent = dict(Digest.objects.filter(sent_at__isnull=False).values_list("token", "sent_at"))
+            tables.replace_all(source)
+            for digest in Digest.objects.filter(sent_at=None):
+                if sent_at := sent.get(digest.token):  # it waited when the backup was made, but has gone out since
+                    Digest.objects.filter(id=digest.id).update(sent_at=sent_at, due_at=None, text="", html="")
+            # Without its lease, a running check drops the results that it drew from the replaced data.
+            Lease.objects.all().delete()
+            sites = Site.objects.filter(subscriptions__isnull=False).distinct()
+            return Restored(made_at, User.objects.count(), sites.count(), Publication.objects.count(), displaced)
+
+
+@contextmanager
+def _checked(path: Path, home: Path) -> Iterator[tuple[str, datetime]]:
+    """The alias of the backup's database, whole and with today's tables, and when the backup was made."""
+    with TemporaryDirectory(prefix="restore-", dir=home) as scratch, ExitStack() as stack:
+        made_at = archive.unpack(path, unpacked := Path(scratch, archive.DATABASE))
+        try:
+            source = stack.enter_context(database.attached(unpacked, f"The backup {path}"))
+            connections[source].check_constraints()
+        except DatabaseError as error:
+            raise error if database.passing_remedy(error) else archive.not_whole(path) from error
+        yield source, made_at
+
+
+def _holds_data() -> bool:
+    """A lone user without an address or a password is none: any command creates one."""
+    users = list(User.objects.all()[:2])
+    return Site.objects.exists() or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
+
+
+def _set_aside(home: Path) -> Path:
+    path = home / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+    write_snapshot(home, path)
+    return path

@@ -1,0 +1,129 @@
+"""What a list of sites says, whatever its format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, cast, get_args
+
+from pubwatch.crawl import canonical_url, page_key
+from pubwatch.errors import InputError
+from pubwatch.formats.records import one_line
+from pubwatch.settings import ScopeName
+from pubwatch.watchlist.addresses import is_address
+
+YES, NO = ("", "true", "yes", "1"), ("false", "no", "0")
+MAX_BUDGET_DIGITS = 18
+MAX_URL_LENGTH = 2_000
+MAX_TAGS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A site to watch."""
+
+    #: As it was written.
+    url: str
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    scope: ScopeName | None = None
+    external: bool = True
+    max_pages: int | None = None
+
+    def completed_by(self, other: "Entry") -> "Entry":
+        """With the other's tags too, and with its choices where this one makes none."""
+        return Entry(
+            self.url,
+            self.name or other.name,
+            tuple(sorted({*self.tags, *other.tags})),
+            self.scope or other.scope,
+            self.external and other.external,
+            self.max_pages or other.max_pages,
+        )
+
+
+class Remark(NamedTuple):
+    line: int
+    sentence: str
+
+
+class Watchlist:
+    """The sites of one file, each once, and what could not be taken from it."""
+
+    def __init__(self) -> None:
+        self._entries: dict[object, Entry] = {}
+        #: The rows that were not taken.
+        self.refusals: list[Remark] = []
+        #: What was passed over, although it loses no site.
+        self.warnings: list[Remark] = []
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._entries.values())
+
+    def refuse(self, line: int, sentence: str) -> None:
+        self.refusals.append(Remark(line, sentence))
+
+    def warn(self, line: int, sentence: str) -> None:
+        self.warnings.append(Remark(line, sentence))
+
+    def take(
+        self,
+        line: int,
+        url: str,
+        name: str = "",
+        tags: Iterable[str] = (),
+        *,
+        scope: str = "",
+        external: str = "",
+        max_pages: str = "",
+    ) -> None:
+        """Take a row, or refuse it. A site that comes again keeps its first name and gains the new tags."""
+        labels = tuple(filter(None, map(one_line, tags)))
+        try:
+            _check_letters(url, name, *labels)
+            entry = Entry(_url(url), one_line(name), labels, _scope(scope), _external(external), _max_pages(max_pages))
+            key = page_key(canonical_url(entry.url)), entry.scope
+        except InputError as problem:
+            self.refuse(line, str(problem))
+            return
+        entry = self._entries.get(key, entry).completed_by(entry)
+        if len(entry.tags) > MAX_TAGS:
+            self.refuse(line, f"It gives its site more than {MAX_TAGS} tags, the limit.")
+        else:
+            self._entries[key] = entry
+
+
+def _check_letters(*texts: str) -> None:
+    if any("\N{REPLACEMENT CHARACTER}" in text for text in texts):
+        raise InputError("Some of its letters cannot be read: save the file as UTF-8.")
+
+
+def _url(text: str) -> str:
+    if not (url := one_line(text)):
+        raise InputError("It has no web address.")
+    if len(url) > MAX_URL_LENGTH:
+        raise InputError(f"Its address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
+    if " " in url and any(map(is_address, url.split()[1:])):
+        raise InputError("It has several addresses in one cell: give each a row of its own.")
+    if not is_address(url):
+        raise InputError(f"{url!r} is not a web address such as https://example.org/lab/.")
+    return url
+
+
+def _scope(text: str) -> ScopeName | None:
+    if (scope := text.strip().lower()) not in ("", *get_args(ScopeName)):
+        raise InputError(f"The scope must be page, folder or host, not {text!r}.")
+    return cast("ScopeName | None", scope or None)
+
+
+def _external(text: str) -> bool:
+    if (answer := text.strip().lower()) not in (*YES, *NO):
+        raise InputError(f"Whether to follow external links must be yes or no, not {text!r}.")
+    return answer in YES
+
+
+def _max_pages(text: str) -> int | None:
+    if not (digits := text.strip().removesuffix(".0")):
+        return None
+    if not digits.isdecimal() or len(digits) > MAX_BUDGET_DIGITS or not int(digits):
+        raise InputError(f"The page budget must be a whole number from 1 up, not {text!r}.")
+    return int(digits)

@@ -1,0 +1,44 @@
+"""A file's bytes to the sites that it lists. What it holds decides its format, not its name."""
+
+import io
+import re
+
+from w3lib.encoding import html_to_unicode
+
+from pubwatch.errors import InputError
+from pubwatch.watchlist.entries import Watchlist
+from pubwatch.watchlist.opml import read_opml
+from pubwatch.watchlist.table import find_table
+from pubwatch.watchlist.text import read_text
+
+MAX_BYTES = 5_000_000
+MAX_LINES = 50_000
+#: How .xlsx and .ods files start, and how .xls files do.
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MARKUP = re.compile(r"\s*<([?!]|[\w:]+[\s>])")  # "<?xml" or "<opml ", but not "<https://example.org>"
+WEB_PAGE = re.compile(r"\s*<!doctype\s+(html|netscape)", re.IGNORECASE)
+JSON_OR_RTF = re.compile(r'\s*(\{|\[\s*[{"])')
+
+
+def read(body: bytes, name: str) -> Watchlist:
+    """Raises `InputError`, which calls the file `name`, if it is no list of sites at all."""
+    if len(body) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for a list of sites.")
+    if body.startswith(WORKBOOK_STARTS):
+        raise InputError(f"{name} is a workbook or an archive: save the list as CSV in UTF-8.")
+    # XML declares its encoding. Other text is UTF-8 unless a byte order mark says otherwise.
+    _, text = html_to_unicode(None if body.startswith(b"<?xml") else "text/plain; charset=utf-8", body)
+    if "\0" in text or JSON_OR_RTF.match(text):
+        raise InputError(f"{name} is not a list of sites: save it as plain text, CSV or OPML, in UTF-8.")
+    if WEB_PAGE.match(text):
+        raise InputError(f"{name} is a web page, not a list of sites in text, CSV or OPML.")
+    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    if len(lines) > MAX_LINES:
+        raise InputError(f"{name} has more than {MAX_LINES:,} lines, the limit for a list of sites.")
+    if MARKUP.match(text):
+        found = read_opml("".join(lines), name)
+    else:
+        found = table.read() if (table := find_table(lines)) else read_text(lines)
+    if not found.entries and not found.refusals:
+        raise InputError(f"{name} holds no web address.")
+    return found

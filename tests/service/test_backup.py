@@ -1,0 +1,176 @@
+import json
+import subprocess
+import sys
+import threading
+import uuid
+from datetime import UTC, datetime, time
+from zipfile import ZipFile
+
+import pytest
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from pubwatch.errors import InputError, PubwatchError, StorageError
+from pubwatch.service import backup, database, models
+from pubwatch.service.backup import archive, tables
+from tests.lab import NEW, TITLES, lab
+
+LONG_AGO = datetime(2001, 2, 3, 4, 5, 6, 789012, tzinfo=UTC)
+SAMPLES = {
+    "BinaryField": b"\0\xff<",
+    "BooleanField": True,
+    "CharField": "é山",
+    "DateField": LONG_AGO.date(),
+    "DateTimeField": LONG_AGO,
+    "JSONField": {"title": ["é", None, 1.5]},
+    "TextField": "é\n山",
+    "TimeField": time(3),
+    "UUIDField": uuid.UUID(int=7),
+}
+
+
+def sample(field):
+    field = field.target_field if field.is_relation else field
+    return SAMPLES.get(field.get_internal_type(), 9000)
+
+
+def fill_every_table():
+    with transaction.atomic():
+        for model in tables.every_model():
+            values = {field.attname: sample(field) for field in model._meta.local_fields}
+            model.objects.bulk_create([model(**values)])
+            model.objects.filter(pk=sample(model._meta.pk)).update(**values)  # the dates that set themselves
+
+
+def everything():
+    return {model: list(model.objects.order_by("pk").values()) for model in tables.every_model()}
+
+
+def pubwatch(*words):
+    return subprocess.run([sys.executable, "-m", "pubwatch", *map(str, words)], capture_output=True, text=True)
+
+
+@pytest.fixture
+def file(settings, tmp_path):
+    """A backup with a row in every table."""
+    with database.opened(settings.home):
+        fill_every_table()
+    backup.save(settings.home, path := tmp_path / "backup.zip")
+    return path
+
+
+def test_every_table_comes_back_as_it_was_but_the_leases(file, settings, tmp_path):
+    with database.opened(settings.home):
+        before = everything()
+        assert {model._meta.db_table for model in before} | {"django_migrations"} == set(
+            connection.introspection.table_names()
+        )
+    assert all(before.values())
+    assert backup.restore(tmp_path / "new", file).displaced is None
+    with database.opened(tmp_path / "new"):
+        assert everything() == before | {models.Lease: []}
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_backup_of_the_first_schema_is_migrated(tmp_path):
+    connection.settings_dict["NAME"] = old = tmp_path / "old.sqlite3"
+    apps = MigrationExecutor(connection).migrate([("service", "0001_initial")]).apps
+    apps.get_model("service.Site").objects.create(url="http://example.org/", host="example.org", due_at=LONG_AGO)
+    connection.close()
+    archive.pack(old, LONG_AGO, file := tmp_path / "old.zip")
+    assert backup.restore(tmp_path / "new", file).made_at == LONG_AGO.replace(microsecond=0)
+    with database.opened(tmp_path / "new"):
+        assert models.Site.objects.get().due_at == LONG_AGO
+
+
+def test_data_is_replaced_only_on_request_and_then_kept(file, settings, tmp_path):
+    with database.opened(settings.home):
+        models.User.objects.create_user("later")
+    with pytest.raises(InputError, match="--replace"):
+        backup.restore(settings.home, file)
+    done = backup.restore(settings.home, file, replace=True)
+    assert (done.users, backup.restore(tmp_path / "undone", done.displaced).users) == (1, 2)
+
+
+def test_a_digest_sent_since_the_backup_does_not_go_out_again(file, settings):
+    with database.opened(settings.home):
+        models.Digest.objects.update(sent_at=None)
+    backup.save(settings.home, file)
+    with database.opened(settings.home):
+        models.Digest.objects.update(sent_at=LONG_AGO, due_at=None)
+    backup.restore(settings.home, file, replace=True)
+    with database.opened(settings.home):
+        assert models.Digest.objects.values_list("sent_at", "due_at").get() == (LONG_AGO, None)
+
+
+def rewritten(file, member, content):
+    with ZipFile(file) as old:
+        members = {name: old.read(name) for name in old.namelist()} | {member: content}
+    with ZipFile(file, "w") as new:
+        for name, data in members.items():
+            new.writestr(name, data)
+
+
+def flipped(file):
+    data = bytearray(file.read_bytes())
+    data[len(data) // 2] ^= 1
+    file.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda file: file.write_bytes(file.read_bytes()[:-30]), "cut short"),
+        (flipped, "damaged"),
+        (lambda file: file.write_text("url,name"), "not a pubwatch backup"),
+        (lambda file: ZipFile(file, "w").close(), "not a pubwatch backup"),
+        (lambda file: rewritten(file, archive.DATABASE, "no database " * 100), "damaged"),
+        (lambda file: rewritten(file, archive.MANIFEST, json.dumps({"format": 2})), "newer pubwatch"),
+        (lambda file: file.unlink(), "no file"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_changes(file, settings, spoil, cause):
+    with database.opened(settings.home):
+        before = everything()
+    spoil(file)
+    with pytest.raises(PubwatchError, match=cause):
+        backup.restore(settings.home, file, replace=True)
+    assert [path.name for path in settings.home.iterdir()] == [database.FILE_NAME]
+    with database.opened(settings.home):
+        assert everything() == before
+
+
+def test_a_backup_replaces_only_another_backup(file, settings, tmp_path):
+    backup.save(settings.home, file)
+    with pytest.raises(InputError, match="not a pubwatch backup"):
+        backup.save(settings.home, settings.home / database.FILE_NAME)
+    with pytest.raises(InputError, match="nothing to back up"):
+        backup.save(tmp_path / "mistyped", file)
+    with pytest.raises(StorageError, match="cannot be written"):
+        backup.save(settings.home, tmp_path / "missing/backup.zip")
+
+
+def test_a_backup_leaves_out_a_transaction_under_way(user, tmp_path):
+    with transaction.atomic():
+        models.User.objects.create_user("halfway")
+        assert pubwatch("backup", tmp_path / "backup.zip").returncode == 0
+    connection.close()
+    assert backup.restore(tmp_path / "new", tmp_path / "backup.zip").users == 1
+
+
+def test_a_backup_and_a_restore_during_a_check_lose_no_paper_and_repeat_none(watch, check, tmp_path):
+    site = watch(lab())
+    check()
+    site.pages |= lab(TITLES)
+    once, done = threading.Lock(), []
+
+    def back_up_and_restore(*_):
+        if once.acquire(blocking=False):
+            done.append(pubwatch("backup", tmp_path / "backup.zip"))
+            done.append(pubwatch("restore", tmp_path / "backup.zip", "--replace"))
+
+    assert check(back_up_and_restore) == []
+    assert [run.returncode for run in done] == [0, 0]
+    assert "Restored 1 user, 1 site and 5 papers" in done[1].stderr
+    assert check() == [("new", NEW)]
+    assert check() == []

@@ -1,0 +1,184 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pubwatch.errors import InputError
+from pubwatch.watchlist import MAX_BYTES, Entry, read, write_csv, write_opml
+
+BERG = Entry("https://example.org/~berg/", "Nils Berg", ("ocean", "physics"))
+PENA = Entry("lab.example.net/peña", "Peña, Ana", ("geology",))
+SHEET = [["Name", "URL", "Tags"], [BERG.name, BERG.url, "physics; ocean"], [PENA.name, PENA.url, "geology"]]
+
+
+def saved(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def listed(text):
+    return read(text.encode(), "sites")
+
+
+def opml(body):
+    return f'<?xml version="1.0"?>\n<opml version="2.0"><head><title>Mine</title></head><body>\n{body}\n</body></opml>'
+
+
+@given(
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.permutations(range(3)),
+    st.sampled_from(["", "Whom we follow\r\n\r\n", "# kept by Ana, since May\r\n", "Sites\r\nAs of 1.2.2025\r\n"]),
+)
+def test_a_sheet_reads_the_same_however_it_is_saved(delimiter, encoding, line_end, order, title):
+    text = title + saved([[row[at] for at in order] for row in [*SHEET, ["", "", ""]]], delimiter)
+    found = read(text.replace("\r\n", line_end).encode(encoding), "sites")
+    assert (found.entries, found.refusals, found.warnings) == ([BERG, PENA], [], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "https://example.org/~berg/ Nils Berg",
+        "Nils Berg: https://example.org/~berg/",
+        "Nils Berg <https://example.org/~berg/>",
+        "1. Nils Berg – https://example.org/~berg/  # moved in May",
+        "# Physics\n\n- [Nils Berg](https://example.org/~berg/)",
+        "Nils Berg,https://example.org/~berg/",
+        "7\thttps://example.org/~berg/\tNils Berg",
+        "sep=;\nLab website;Name of researcher\nhttps://example.org/~berg/;Nils Berg",
+        "#,Surname,First name,Scholar,Homepage\n1,Berg,Nils,https://example.com/u,https://example.org/~berg/",
+        "Name,Address,Wo\nNils Berg,4 Quay Street,https://example.org/~berg/",
+    ],
+)
+def test_a_name_is_found_beside_its_address(text):
+    found = listed(text)
+    assert (found.entries, found.refusals, found.warnings) == ([Entry(BERG.url, BERG.name)], [], [])
+
+
+def test_an_address_keeps_its_commas_and_brackets():
+    urls = ["https://example.org/?years=2020,2021", "example.org/a;b", "https://example.org/Tide_(lab)", "example.net"]
+    assert [entry.url for entry in listed("\n".join(urls)).entries] == urls
+
+
+def test_a_site_that_comes_twice_is_one_with_all_its_tags():
+    rows = "url,name,tags\nhttps://example.org/~berg/,,physics\nhttp://www.example.org/~berg/#top,Nils Berg,ocean"
+    assert listed(rows).entries == [BERG]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Li,,", "no web address"),
+        ("Li,3.14,", "'3.14' is not a web address"),
+        ("Li,li@example.org,", "not a web address"),
+        ("Li,ftp://example.org/,", "not a web address"),
+        ("Li,example.org/a example.org/b,", "several addresses"),
+        ('"Li,example.org/li/,', "quotation marks"),
+        ("Li, Mei,example.org/li/,page", "more cells"),
+        ("Li,example.org/li/,world", "page, folder or host"),
+    ],
+)
+def test_a_bad_row_is_reported_with_its_line_and_the_rest_are_taken(row, cause):
+    found = listed(f'Ours\nname,url,scope\n"Nils\nBerg",example.org/a/,\n{row}\nAna,example.org/b/,host\n')
+    assert found.entries == [Entry("example.org/a/", "Nils Berg"), Entry("example.org/b/", "Ana", scope="host")]
+    [(line, sentence)] = found.refusals
+    assert line == 5
+    assert cause in sentence
+
+
+def test_no_line_of_a_text_is_passed_over_in_silence():
+    found = listed("People to follow\nexample.org/a/\nask J.Smith\nexample.org/b/")
+    assert len(found.entries) == 2
+    assert ([line for line, _ in found.warnings], [line for line, _ in found.refusals]) == ([1], [3])
+
+
+def test_columns_without_a_header_are_not_guessed():
+    found = listed("physics,Nils Berg,example.org/a/")
+    assert found.entries == [Entry("example.org/a/")]
+    assert "header" in found.warnings[0].sentence
+
+
+def test_an_old_encoding_is_not_misread_in_silence():
+    found = read(saved(SHEET).encode("cp1252"), "sites")
+    assert found.entries == [BERG]
+    assert found.refusals == [(3, "Some of its letters cannot be read: save the file as UTF-8.")]
+
+
+def test_folders_of_opml_are_tags_and_a_page_comes_before_its_feed():
+    found = listed(
+        opml(f"""<outline text="physics"><outline title="ocean">
+        <outline text="Nils Berg" xmlUrl="https://example.org/feed.xml" htmlUrl="{BERG.url}"/></outline></outline>
+        <outline text="Tides &amp; silt" xmlUrl="https://example.net/?a=1&b=2" category="/sea/coast"/>
+        <outline text="Someone"/><outline text="old" isComment="true"><outline url="example.com"/></outline>""")
+    )
+    assert found.entries == [BERG, Entry("https://example.net/?a=1&b=2", "Tides & silt", ("coast", "sea"))]
+    assert found.refusals == [(6, "'Someone' has no web address.")]
+
+
+def test_opml_is_read_in_the_encoding_that_it_declares():
+    text = opml('<outline text="山田" url="example.org"/>').replace("?>", ' encoding="Shift_JIS"?>')
+    assert read(text.encode("shift_jis"), "sites").entries == [Entry("example.org", "山田")]
+
+
+def test_opml_that_is_cut_short_gives_what_it_has_and_says_so():
+    found = listed(opml('<outline url="example.org"/>\n<outline url="example.net"/>')[:-25])
+    assert found.entries == [Entry("example.org")]
+    assert "cut short" in found.refusals[0].sentence
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"", "holds no web address"),
+        (b"PK\x03\x04", "workbook"),
+        (b"\x89PNG\0\0", "not a list of sites"),
+        (b'{"site": "https://example.org"}', "not a list of sites"),
+        (b"<!doctype html><html><a href='https://example.org'>", "web page"),
+        (b"<opml>" + b"<outline>" * 1000, "50 deep"),
+        (b"\n" * 50_001, "50,000 lines"),
+        (b"x" * (MAX_BYTES + 1), "5 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_list_gets_one_sentence(body, cause):
+    with pytest.raises(InputError, match=cause):
+        read(body, "sites")
+
+
+@given(st.lists(st.sampled_from([*',;\t"\n #<>[]()', "url", "name", "example.org", "https://", "<opml>", "<outline "])))
+def test_any_text_is_read_or_refused(pieces):
+    try:
+        found = listed("".join(pieces))
+    except InputError:
+        return
+    assert found.entries or found.refusals
+
+
+words = st.text("aé山,;/%&<\"'=2F ", min_size=1).map(lambda text: " ".join(text.split())).filter(bool)
+entries = st.builds(
+    Entry,
+    st.just("https://example.org/?a=1&b=2,3"),
+    st.just("") | words,
+    st.sets(words).map(lambda tags: tuple(sorted(tags))),
+    st.sampled_from([None, "page", "folder", "host"]),
+    st.booleans(),
+    st.none() | st.integers(1, 10_000),
+)
+
+
+@given(entries)
+def test_opml_is_read_back_as_it_was_written(entry):
+    assert listed(write_opml([entry])).entries == [entry]
+
+
+def test_no_cell_runs_as_a_formula_and_each_is_read_back():
+    text = write_csv(
+        ["site", "researcher", "tags"], [{"site": "example.org", "researcher": "=1+1", "tags": ["@a", "b"]}]
+    )
+    assert text.splitlines()[1] == "example.org,'=1+1,'@a; b"
+    assert listed(text).entries == [Entry("example.org", "=1+1", ("@a", "b"))]
