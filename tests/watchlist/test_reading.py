@@ -65,6 +65,16 @@ def test_an_address_keeps_its_commas_and_brackets():
     assert [entry.url for entry in listed("\n".join(urls)).entries] == urls
 
 
+@pytest.mark.parametrize("line", ["https://example.org/?years=2020,2021", "https://example.org/ ,https://example.net/"])
+def test_a_line_of_nothing_but_addresses_is_no_table(line):
+    assert [entry.url for entry in listed(line).entries] == line.split(" ,")
+
+
+def test_a_title_above_rows_without_a_header_is_no_error():
+    found = listed("Whom we follow\nNils Berg;example.org/a/\nMei Li;example.org/b/")
+    assert ([entry.name for entry in found.entries], found.refusals) == (["Nils Berg", "Mei Li"], [])
+
+
 def test_a_site_that_comes_twice_is_one_with_all_its_tags():
     rows = "url,name,tags\nhttps://example.org/~berg/,,physics\nhttp://www.example.org/~berg/#top,Nils Berg,ocean"
     assert listed(rows).entries == [BERG]
@@ -78,6 +88,7 @@ def test_a_site_that_comes_twice_is_one_with_all_its_tags():
         ("Li,li@example.org,", "not a web address"),
         ("Li,ftp://example.org/,", "not a web address"),
         ("Li,example.org/a example.org/b,", "several addresses"),
+        ("Li,example.org/li/ (old),", "has a space"),
         ('"Li,example.org/li/,', "quotation marks"),
         ("Li, Mei,example.org/li/,page", "more cells"),
         ("Li,example.org/li/,world", "page, folder or host"),

@@ -83,8 +83,8 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
 def _watchlist_entry(subscription: Subscription) -> watchlist.Entry:
     site = subscription.site.target
     budget = None if site.max_pages == MAX_PAGES else site.max_pages
-    tags = tuple(subscription.tags)
-    return watchlist.Entry(subscription.url, subscription.researcher, tags, site.scope, site.external, budget)
+    url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
+    return watchlist.Entry(url, subscription.researcher, tags, site.scope, site.external, budget)
 
 
 def _state(site: Site, lists: int) -> str:

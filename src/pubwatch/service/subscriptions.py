@@ -11,13 +11,6 @@ from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
 from pubwatch.service.models import Citation, Page, Site, Subscription, User
 
-FIRST_USER = "me"
-
-
-@transaction.atomic
-def first_user() -> User:
-    return User.objects.order_by("id").first() or User.objects.create_user(FIRST_USER)
-
 
 @transaction.atomic
 def follow(user: User, typed: str, target: scan.Site, *, researcher: str = "", tags: Sequence[str] = ()) -> bool:

@@ -102,10 +102,12 @@ def _url(text: str) -> str:
         raise InputError("It has no web address.")
     if len(url) > MAX_URL_LENGTH:
         raise InputError(f"Its address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
-    if " " in url and any(map(is_address, url.split()[1:])):
+    if sum(map(is_address, url.split())) > 1:
         raise InputError("It has several addresses in one cell: give each a row of its own.")
     if not is_address(url):
         raise InputError(f"{url!r} is not a web address such as https://example.org/lab/.")
+    if " " in url:
+        raise InputError(f"The address {url!r} has a space in it: remove what follows, or write the space as %20.")
     return url
 
 

@@ -32,29 +32,33 @@ class Table:
 
     @property
     def fit(self) -> int:
-        """How many rows have an address as a cell, among others or under a header."""
-        return sum(any(map(is_address, cells)) and (len(cells) > 1 or bool(self.header)) for _, cells in self.rows)
+        """How many rows have an address as a cell, under a header or beside cells of another kind."""
+        return sum(_has_address(row) and bool(self.header or _has_other_cells(row)) for row in self.rows)
 
     def read(self) -> Watchlist:
         found = Watchlist()
         cells = [row.cells for row in self.rows]
         columns = named_columns(self.header, cells) if self.header else self._unnamed_columns(found)
+        first = next(row.line for row in self.rows if _has_address(row))
         for row in self.rows:
             if not row.cells:
                 found.refuse(row.line, "Its quotation marks are not paired.")
             elif self.header and any(row.cells[len(self.header) :]):
                 found.refuse(row.line, "It has more cells than the header: quote any cell that holds the delimiter.")
+            elif not self.header and row.line < first:
+                found.warn(row.line, "It has no web address, and was taken for a title.")
             elif row.cells != self.header:
                 _take(row, columns, found)
         return found
 
     def _unnamed_columns(self, found: Watchlist) -> dict[str, int]:
         """The addresses, and the names if just one other column holds words."""
-        counts = address_counts([row.cells for row in self.rows])
+        rows = list(filter(_has_address, self.rows))
+        counts = address_counts([row.cells for row in rows])
         url = counts.index(max(counts))
-        worded = {at for _, cells in self.rows for at, cell in enumerate(cells) if any(map(str.isalpha, cell))} - {url}
+        worded = {at for _, cells in rows for at, cell in enumerate(cells) if any(map(str.isalpha, cell))} - {url}
         if len(worded) > 1:
-            found.warn(self.rows[0].line, "Only the addresses were read: add a header row such as url,name,tags.")
+            found.warn(rows[0].line, "Only the addresses were read: add a header row such as url,name,tags.")
         return {"url": url, "name": worded.pop()} if len(worded) == 1 else {"url": url}
 
 
@@ -69,7 +73,7 @@ def find_table(lines: Sequence[str]) -> Table | None:
 
 def _table(rows: Sequence[Row]) -> Table:
     """The header is the widest row of headings above the first address. What stands above it is a title."""
-    first = next((at for at, row in enumerate(rows) if any(map(is_address, row.cells))), 0)
+    first = next((at for at, row in enumerate(rows) if _has_address(row)), 0)
     top = rows[: min(first, MAX_TITLE_ROWS)]
     headers = [(sum(map(bool, row.cells)), at) for at, row in enumerate(top) if is_header(row.cells)]
     if not headers:
@@ -93,6 +97,16 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
         if any(map(str.isalnum, "".join(cells))):
             yield Row(start + 1, cells)
         start += max(reader.line_num, 1)
+
+
+def _has_address(row: Row) -> bool:
+    return any(map(is_address, row.cells))
+
+
+def _has_other_cells(row: Row) -> bool:
+    """Not so "www.example.org,www.example.net", which is two sites, nor "example.org/?y=2020,2021", which is one."""
+    first, *rest = row.cells
+    return not is_address(first) or any(any(map(str.isalpha, cell)) and not is_address(cell) for cell in rest)
 
 
 def _text(cell: str) -> str:

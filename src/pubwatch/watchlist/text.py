@@ -10,7 +10,7 @@ COMMENT = re.compile(r"^\s*(#|//\s).*|\s#(\s.*|$)")  # "# physics", "example.org
 BULLET = re.compile(r"^\s*([-*+•]|\d+[.)])\s+")  # "- ", "12. "
 MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((?=\S)")  # the "[Nils Berg](" of "[Nils Berg](https://example.org)"
 #: What parts two addresses, or a name and an address, where there is no space: the comma of "Berg,https://".
-TIGHT_SEPARATOR = re.compile(r"[,;|：](?=https?://)")
+TIGHT_SEPARATOR = re.compile(r"[,;|：](?=https?://|www\.)")
 #: What stands around an address or a name without being part of it.
 WRAPPING = "<>\"'“”‘’,;:|"
 DASHES = "-–—="
