@@ -12,6 +12,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
+FOR_ROBOTS = ("/robots.txt", "/sitemap.xml")
+
 
 @dataclass
 class Reply:
@@ -53,8 +55,8 @@ class LocalSite:
 
     @property
     def paths(self):
-        """The paths asked for so far, in order, without robots.txt."""
-        return [request.path for request in self.requests if request.path != "/robots.txt"]
+        """The paths asked for so far, in order, without those that are meant for robots."""
+        return [request.path for request in self.requests if not request.path.endswith(FOR_ROBOTS)]
 
     def stop(self):
         self.server.shutdown()
@@ -130,7 +132,7 @@ def dead_url(serve):
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path):
     """Each test has its own data folder and no delay. Private addresses are refused unless it allows them."""
-    for variable in [name for name in os.environ if name.startswith("PUBWATCH_")]:
+    for variable in [name for name in os.environ if name.startswith("PUBWATCH_") or name.lower().endswith("_proxy")]:
         monkeypatch.delenv(variable)
     monkeypatch.setenv("PUBWATCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PUBWATCH_DELAY", "0")

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -11,15 +11,16 @@ from urllib.parse import unquote
 from ada_url import join_url
 
 from pubwatch.crawl import canonical_url, looks_like_url
-from pubwatch.crawl.hosts import Hosts
-from pubwatch.crawl.media import MAX_PAGE_BYTES, check_content, text_of
+from pubwatch.crawl.media import check_content, text_of
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
 from pubwatch.page import Page
+from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
     from pubwatch.crawl.fetcher import Response
+    from pubwatch.crawl.hosts import Hosts
 
 STANDARD_INPUT = "-"
 
@@ -32,7 +33,7 @@ class Sources:
     """Reads single pages. Those from one host are paced like the pages of a crawl."""
 
     def __init__(self, settings: Settings, base_url: str | None = None) -> None:
-        self._settings, self._hosts = settings, Hosts(settings.delay)
+        self._settings = settings
         self._base_url = None if base_url is None else canonical_url(base_url)
 
     def read(self, source: str | Path) -> Page:
@@ -41,10 +42,10 @@ class Sources:
             raise InputError("An empty name is neither a URL nor a file.")
         if typed := _url_in(source):
             response = self._fetch(typed, typed)
-            return Page(response.body, self._base_url or response.url, response.content_type)
+            return Page(response.body, self._base_url or response.url, response.content_type, name=typed)
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
         check_content(name_of(str(source)), body)
-        return Page(body, self._base_url)
+        return Page(body, self._base_url, name=name_of(str(source)))
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
         """The text of a file that a page links to, within its site or its folder. Empty if it cannot be had."""
@@ -54,6 +55,12 @@ class Sources:
             return "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
         except (FetchError, InputError, OSError, ValueError):  # the last two are from a malformed address or path
             return ""
+
+    @cached_property
+    def _hosts(self) -> "Hosts":
+        from pubwatch.crawl.hosts import Hosts  # a file needs none of what this loads
+
+        return Hosts(self._settings.delay)
 
     def _fetch_linked(self, typed: str, page: Page, href: str) -> str:
         address = typed if self._base_url else page.url or typed

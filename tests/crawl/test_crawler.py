@@ -13,23 +13,38 @@ from pubwatch.page import Page
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 
-def crawl(url, max_pages=50, known=None, **scope):
-    """The finished crawler, and the lead of each page that it read, by URL. Links worded "Wanted" are sought."""
-    read = {}
+class Reader:
+    """It remembers nothing, and links worded "Wanted" are sought."""
 
-    def reader(response, lead):
-        read[response.url] = lead
-        return Page(response.body, response.url).links
+    def __init__(self):
+        self.known, self.leads = {}, {}
+
+    def priority(self, text, url):
+        return float(text == "Wanted")
+
+    def continues(self, page, link):
+        return False
+
+    def recall(self, lead):
+        return None
+
+    async def read(self, response, lead):
+        self.leads[response.url] = lead
+        return Page(response.body, response.url)
+
+
+def crawl(url, max_pages=50, **scope):
+    """The finished crawler, and the lead of each page that it read, by URL."""
+    reader = Reader()
 
     async def run():
         async with open_fetcher(url, Settings(allow_private=EVERY_NETWORK), Hosts(0), one_off=True) as fetcher:
-            crawler = Crawler(
-                fetcher, Scope(url, **scope), lambda text, _: float(text == "Wanted"), reader, known or {}
-            )
-            await crawler.run(url, max_pages)
+            crawler = Crawler(fetcher, Scope(url, **scope), reader)
+            await crawler.enter(url)
+            await crawler.follow(max_pages)
             return crawler
 
-    return asyncio.run(run()), read
+    return asyncio.run(run()), reader.leads
 
 
 def links(*urls, text="more"):
@@ -61,7 +76,7 @@ def test_dead_links_are_failures_that_do_not_spend_the_budget(serve):
     crawler, read = crawl(site.url(), max_pages=2)
     assert site.url("/a") in read
     assert not crawler.budget_spent
-    assert [(failure.url, failure.gone) for failure in crawler.failures] == [
+    assert [(miss.failure.url, miss.failure.gone) for miss in crawler.misses] == [
         (site.url("/missing"), True),
         (site.url("/removed"), True),
         (site.url("/broken"), False),
@@ -71,7 +86,7 @@ def test_dead_links_are_failures_that_do_not_spend_the_budget(serve):
 def test_a_site_of_dead_links_still_ends(serve, monkeypatch):
     monkeypatch.setattr(crawler_module, "MAX_FRUITLESS_LINKS", 3)
     crawler, _ = crawl(serve({"/": links(*range(9))}).url())
-    assert len(crawler.failures) == 3
+    assert len(crawler.misses) == 3
     assert crawler.budget_spent
 
 
@@ -83,7 +98,7 @@ def test_a_dead_entry_page_is_an_error(serve):
 def test_other_files_are_neither_pages_nor_failures(serve):
     site = serve({"/": links("paper.PDF", "photo.jpg?size=2", "download"), "/download": b"%PDF-1.4"})
     crawler, read = crawl(site.url())
-    assert (site.paths, list(read), crawler.failures) == (["/", "/download"], [site.url()], [])
+    assert (site.paths, list(read), crawler.misses) == (["/", "/download"], [site.url()], [])
 
 
 def test_one_page_under_several_urls_counts_once(serve):
@@ -136,7 +151,7 @@ def test_a_host_that_the_guard_will_not_look_up_is_never_asked(serve, monkeypatc
     monkeypatch.setattr(Guard, "may_look_up", lambda guard, url: far.host not in url)
     site = serve({"/": refresh(far.url()) + links(far.url(), "away", text="Wanted"), "/away": far.redirect(far.url())})
     crawler, _ = crawl(site.url())
-    assert crawler.failures == []
+    assert crawler.misses == []
     with pytest.raises(FetchError, match="off this machine"):
         crawl(site.url("/away"))
     assert far.requests == []

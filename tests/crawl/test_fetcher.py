@@ -7,9 +7,9 @@ import pytest
 
 from pubwatch.crawl import connection
 from pubwatch.crawl.fetcher import open_fetcher
-from pubwatch.crawl.hosts import Hosts
-from pubwatch.crawl.media import MAX_PAGE_BYTES
+from pubwatch.crawl.hosts import Host, Hosts
 from pubwatch.errors import FetchError
+from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 
@@ -60,17 +60,12 @@ def test_the_date_of_the_last_version_is_sent_back(serve):
     assert site.requests[-1].headers["If-Modified-Since"] == date
 
 
-def test_every_request_waits_for_its_turn(serve):
+def test_every_request_waits_for_its_turn(serve, monkeypatch):
     turns = []
-
-    class Recording(Hosts):
-        def reserve(self, host, now):
-            turns.append(host)
-            return 0.001
-
+    monkeypatch.setattr(Host, "wait", lambda host, now: turns.append(host.name) or 0)
     site = serve({"/b": "<p>Hello"})
     site.pages["/a"] = site.redirect("/b")
-    fetch(site.url("/a"), hosts=Recording(0))
+    fetch(site.url("/a"))
     assert turns == [site.host] * len(site.requests) == [site.host] * 3
 
 
@@ -114,7 +109,7 @@ def test_https_to_a_plain_server_suggests_http(serve):
 
 
 def test_a_silent_server_is_given_up(serve, monkeypatch):
-    monkeypatch.setattr(connection, "TIMEOUT", aiohttp.ClientTimeout(total=0.05))
+    monkeypatch.setattr(connection, "PAGE_SECONDS", 0.3)
     over = threading.Event()
     site = serve({"/": lambda handler: over.wait()})
     sentence = fetch(site.url())

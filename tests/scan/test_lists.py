@@ -76,7 +76,7 @@ def test_a_file_that_is_closed_to_robots_or_on_another_host_is_not_asked_for(sit
 
 def test_a_known_file_is_asked_for_conditionally_and_merged_again_when_it_changes(site):
     first = scan(site.url())
-    assert scan(site.url(), first.pages) == first
+    assert scan(site.url(), first.pages).pages == first.pages
     assert (site.requests[-1].path, site.requests[-1].status) == ("/all.bib", 304)
     site.pages["/all.bib"] = bib(OLD[:2])
     assert published(scan(site.url(), first.pages).citations) == OLD[:2]

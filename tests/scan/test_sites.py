@@ -42,7 +42,10 @@ def test_a_scan_can_be_sent_to_another_process(lab):
 
 def test_an_unchanged_site_is_neither_downloaded_nor_parsed(lab, parsed):
     first = scan(lab.url())
-    assert scan(lab.url(), first.pages) == first
+    lab.requests.clear()
+    assert scan(lab.url(), first.pages) == replace(first, is_whole=False)
+    assert [(request.path, request.status) for request in lab.requests[1:]] == [("/", 304), ("/papers.html", 304)]
+    assert scan(lab.url(), first.pages, recrawl={first.site}) == first
     assert [request.status for request in lab.requests[-3:]] == [304] * 3
     assert len(parsed) == 3
 
@@ -50,7 +53,7 @@ def test_an_unchanged_site_is_neither_downloaded_nor_parsed(lab, parsed):
 def test_the_same_bytes_are_not_parsed_again_when_the_server_has_no_validators(lab, parsed):
     lab.pages = {path: lab.reply(200, html) for path, html in lab.pages.items()}
     first = scan(lab.url())
-    assert scan(lab.url(), first.pages) == first
+    assert scan(lab.url(), first.pages).pages == first.pages
     assert len(parsed) == 3
 
 
@@ -90,7 +93,8 @@ def test_a_watched_site_must_be_public(lab):
 def test_the_sites_of_one_host_are_scanned_in_turn_and_share_its_robots_txt(serve):
     host = serve({"/~a/": '<a href="cv">a</a>', "/~a/cv": "a", "/~b/": '<a href="cv">b</a>', "/~b/cv": "b"})
     list(scan_sites([(Site(host.url(path)), ()) for path in ("/~a/", "/~b/")], SETTINGS, one_off=True))
-    assert [request.path for request in host.requests] == ["/robots.txt", "/~a/", "/~a/cv", "/~b/", "/~b/cv"]
+    assert host.paths == ["/~a/", "/~a/cv", "/~b/", "/~b/cv"]
+    assert [request.path for request in host.requests].count("/robots.txt") == 1
 
 
 def test_different_hosts_are_scanned_side_by_side(serve):

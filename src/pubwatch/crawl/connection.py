@@ -6,73 +6,131 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from importlib.metadata import version
 
 import aiohttp
 import yarl
 
+from pubwatch.crawl.failures import PrivateAddressError, UnreachableError
 from pubwatch.crawl.guard import Guard, RefusedAddressError
-from pubwatch.crawl.hosts import Hosts
+from pubwatch.crawl.hosts import Hosts, retry_after
+from pubwatch.crawl.proxies import Proxies
+from pubwatch.crawl.robots import AGENT
 from pubwatch.crawl.urls import host_of
 from pubwatch.errors import FetchError
 
-AGENT = "pubwatch"
 HEADERS = {
     "User-Agent": f"{AGENT}/{version('pubwatch')} (a robot that watches publication lists for new papers)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.1",
 }
-TIMEOUT = aiohttp.ClientTimeout(total=30, sock_connect=10)
+#: For one page, with its redirects and its whole body. Waiting for a host's turn does not count.
+PAGE_SECONDS = 15.0
+CONNECT_SECONDS = 10.0
+BUSY_STATUSES = (429, 503)
 #: A host that fails this often in a row is not asked again, or each link to it would cost a timeout.
 MAX_FAILURES_IN_A_ROW = 5
 #: A Content-Security-Policy header can be several times the client's default limit.
 MAX_HEADER_BYTES = 65_536
 
 
+@dataclass(slots=True)
+class Allowance:
+    """The time that is left for one page."""
+
+    seconds: float = field(default_factory=lambda: PAGE_SECONDS)
+
+    @asynccontextmanager
+    async def spending(self) -> AsyncIterator[None]:
+        start = time.monotonic()
+        try:
+            async with asyncio.timeout(self.seconds):
+                yield
+        finally:
+            self.seconds -= time.monotonic() - start
+
+
 class Connection:
     """The requests made for one site. Its sockets are shared with no other, since each site has its own guard."""
 
     def __init__(self, guard: Guard, hosts: Hosts) -> None:
-        self._guard, self._hosts = guard, hosts
+        self._guard, self._hosts, self._proxies = guard, hosts, Proxies(guard)
         self._failures: defaultdict[str, list[str]] = defaultdict(list)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(socket_factory=guard.open_socket),
-            headers=HEADERS,
-            timeout=TIMEOUT,
-            max_field_size=MAX_HEADER_BYTES,
-        )
+        self._direct = _session(aiohttp.TCPConnector(socket_factory=guard.open_socket))
+        # The operator chose the proxy, so it may be private. This session connects to nothing else.
+        self._proxied = _session(aiohttp.TCPConnector())
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._direct.close()
+        await self._proxied.close()
 
     @asynccontextmanager
-    async def get(self, url: str, headers: Mapping[str, str] | None = None) -> AsyncIterator[aiohttp.ClientResponse]:
-        """The reply, with its body still unread and a redirect not followed."""
-        host = host_of(url)
+    async def get(
+        self, url: str, allowance: Allowance, headers: Mapping[str, str] | None = None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """The reply, with its body still unread and a redirect not followed. After a Retry-After it asks once more."""
+        async with self._get_once(url, allowance, headers) as reply:
+            if _rest_asked(reply) is None:
+                yield reply
+                return
+        async with self._get_once(url, allowance, headers) as reply:
+            yield reply
+
+    @asynccontextmanager
+    async def _get_once(
+        self, url: str, allowance: Allowance, headers: Mapping[str, str] | None
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        name = host_of(url)
         if not self._guard.may_look_up(url):
             raise FetchError(f"{url} is off this machine, and nothing off it is fetched for a local site.")
-        if len(failures := self._failures[host]) >= MAX_FAILURES_IN_A_ROW:
-            raise FetchError(failures[-1])
-        if wait := self._hosts.reserve(host, time.monotonic()):
-            await asyncio.sleep(wait)
+        if len(failures := self._failures[name]) >= MAX_FAILURES_IN_A_ROW:
+            raise UnreachableError(failures[-1])
+        host = self._hosts[name]
         try:
-            async with self._session.get(yarl.URL(url, encoded=True), headers=headers, allow_redirects=False) as reply:
-                yield reply
+            async with host.turn(), allowance.spending(), await self._send(url, headers) as reply:
+                if (seconds := _rest_asked(reply)) is not None:
+                    host.rest(seconds, time.monotonic())
+                if seconds is not None or reply.status == 429:
+                    failures.append(f"{name} keeps saying that it is busy; try later, or raise PUBWATCH_DELAY.")
+                    yield reply
+                else:
+                    yield reply
+                    failures.clear()
         except (aiohttp.ClientError, OSError, UnicodeError) as problem:
-            failures.append(explain(problem, host))
-            raise FetchError(failures[-1]) from problem
-        failures.clear()
+            if isinstance(getattr(problem, "os_error", None), RefusedAddressError):
+                raise PrivateAddressError(name) from problem
+            failures.append(explain(problem, name))
+            raise UnreachableError(failures[-1]) from problem
+
+    async def _send(self, url: str, headers: Mapping[str, str] | None) -> aiohttp.ClientResponse:
+        proxy = await self._proxies.for_url(url)
+        session = self._proxied if proxy else self._direct
+        return await session.get(yarl.URL(url, encoded=True), headers=headers, allow_redirects=False, proxy=proxy)
+
+
+def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+    timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS)
+    return aiohttp.ClientSession(connector=connector, headers=HEADERS, timeout=timeout, max_field_size=MAX_HEADER_BYTES)
+
+
+def _rest_asked(reply: aiohttp.ClientResponse) -> float | None:
+    if reply.status not in BUSY_STATUSES:
+        return None
+    return retry_after(reply.headers.get("Retry-After", ""), reply.headers.get("Date", ""))
 
 
 def explain(problem: Exception, host: str) -> str:
     match problem:
+        case aiohttp.ClientProxyConnectionError():
+            return f"The proxy for {host} could not be reached; check http_proxy and https_proxy."
+        case aiohttp.ClientHttpProxyError(status=status):
+            return f"The proxy would not connect to {host} (HTTP {status})."
         case aiohttp.ClientConnectorCertificateError():
             return f"{host} has a certificate that cannot be trusted: it is expired, self-signed or for another name."
         case aiohttp.ClientSSLError():
             return f"{host} did not accept a secure connection; try its address with http://."
         case aiohttp.ClientConnectorDNSError() | aiohttp.InvalidURL() | UnicodeError():
             return f"The host {host} was not found; check its spelling and your network."
-        case aiohttp.ClientConnectorError(os_error=RefusedAddressError()):
-            return f"{host} is a private address; set PUBWATCH_ALLOW_PRIVATE=1 to allow it."
         case aiohttp.ClientConnectorError(errno=errno.ECONNREFUSED, port=80):
             return f"{host} refused the connection; if the site is up, try its address with https://."
         case aiohttp.ClientConnectorError(errno=errno.ECONNREFUSED):

@@ -9,20 +9,21 @@ from typing import Protocol
 
 from ada_url import join_url
 from aiohttp import ClientResponse
-from protego import Protego
 
-from pubwatch.crawl.connection import AGENT, Connection
-from pubwatch.crawl.failures import StatusError
+from pubwatch.crawl.connection import Allowance, Connection
+from pubwatch.crawl.failures import NotFollowedError, StatusError, UnreachableError
 from pubwatch.crawl.guard import Guard
 from pubwatch.crawl.hosts import Hosts
-from pubwatch.crawl.media import HEAD_BYTES, MAX_PAGE_BYTES, check_content, check_type
+from pubwatch.crawl.media import HEAD_BYTES, check_content, check_type
+from pubwatch.crawl.robots import MAX_ROBOTS_BYTES, Robots
 from pubwatch.crawl.urls import host_of
 from pubwatch.errors import FetchError
+from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import Settings
 
-#: RFC 9309 asks for at least 500 KiB to be read.
-MAX_ROBOTS_BYTES = 512_000
 MAX_REDIRECTS = 10
+#: The client decompresses as much at a time as it is asked for.
+CHUNK_BYTES = 262_144
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -52,16 +53,10 @@ class Response:
     content_type: str | None = None
 
 
-class NotFollowedError(FetchError):
-    """A redirect leads where the caller does not want to go."""
-
-
 class Fetcher:
     def __init__(self, guard: Guard, hosts: Hosts) -> None:
-        self.guard = guard
+        self.guard, self._hosts = guard, hosts
         self._connection = Connection(guard, hosts)
-        self._robots = hosts.robots
-        self._unreadable_robots: dict[str, str] = {}
 
     async def fetch(
         self,
@@ -75,47 +70,63 @@ class Fetcher:
 
         `any_type` admits text that is not declared as HTML, since servers give a .bib file every type there is.
         """
-        at = url
+        async with self._follow(url, known, may_follow) as (at, reply):
+            if (last := known.get(at)) and reply.status == 304:
+                return Response(at, b"", last.body_hash, last.etag, last.last_modified)
+            return await _page(at, reply, any_type)
+
+    async def fetch_bytes(self, url: str, limit: int, may_follow: Callable[[str], bool]) -> bytes:
+        """The first `limit` bytes of a file of any kind."""
+        async with self._follow(url, NOTHING_KNOWN, may_follow) as (at, reply):
+            _check_status(at, reply)
+            return await _read(reply, limit)
+
+    async def robots(self, url: str) -> Robots:
+        """The robots.txt that holds for a URL. It is read once for all the sites of a round."""
+        host = host_of(url)
+        origin, known = f"{url.partition(':')[0]}://{host}", self._hosts.robots
+        async with self._hosts.reading_robots[origin]:
+            if origin not in known or known[origin].is_stale:
+                try:
+                    known[origin] = await self._read_robots(f"{origin}/robots.txt")
+                except UnreachableError as problem:
+                    known[origin] = Robots(trouble=str(problem))
+                self._hosts[host].slow_to(known[origin].crawl_delay)
+        return known[origin]
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    @asynccontextmanager
+    async def _follow(
+        self, url: str, known: Mapping[str, Version], may_follow: Callable[[str], bool]
+    ) -> AsyncIterator[tuple[str, ClientResponse]]:
+        """Where the redirects from `url` end, and the reply there."""
+        at, allowance = url, Allowance()
         for _ in range(MAX_REDIRECTS + 1):
-            await self._obey_robots(at)
-            last = known.get(at)
-            async with self._connection.get(at, _conditions(last)) as reply:
-                if last and reply.status == 304:
-                    return Response(at, b"", last.body_hash, last.etag, last.last_modified)
+            (await self.robots(at)).check(at)
+            async with self._connection.get(at, allowance, _conditions(known.get(at))) as reply:
                 if reply.status not in REDIRECTS:
-                    return await _page(at, reply, any_type)
+                    yield at, reply
+                    return
                 at = _redirect_target(at, reply)
             if not may_follow(at):
                 raise NotFollowedError(f"{url} redirects to {at}, which is not followed.")
         raise FetchError(f"{url} redirects without end.")
 
-    async def close(self) -> None:
-        await self._connection.close()
-
-    async def _obey_robots(self, url: str) -> None:
-        origin = f"{url.partition(':')[0]}://{host_of(url)}"
-        if origin in self._unreadable_robots:
-            raise FetchError(self._unreadable_robots[origin])
-        if origin not in self._robots:
-            try:
-                self._robots[origin] = Protego.parse(await self._read_robots(f"{origin}/robots.txt"))
-            except FetchError as problem:
-                self._unreadable_robots[origin] = str(problem)
-                raise
-        if not self._robots[origin].can_fetch(url, AGENT):
-            raise FetchError(f"{url} is closed to robots by its site's robots.txt.")
-
-    async def _read_robots(self, url: str) -> str:
+    async def _read_robots(self, url: str) -> Robots:
         """As in RFC 9309, a missing file allows everything, and a failing server allows nothing."""
+        allowance = Allowance()
         for _ in range(MAX_REDIRECTS + 1):
-            async with self._connection.get(url) as reply:
+            async with self._connection.get(url, allowance) as reply:
                 if reply.status >= 500:
-                    raise FetchError(f"{url} gave a server error (HTTP {reply.status}), so its site is left alone.")
+                    return Robots(
+                        trouble=f"{url} gave a server error (HTTP {reply.status}), so its site is left alone."
+                    )
                 if reply.status not in REDIRECTS:
-                    body = await _read(reply, MAX_ROBOTS_BYTES) if reply.status < 300 else b""
-                    return body.decode("utf-8-sig", "replace")
+                    return Robots.parse(await _read(reply, MAX_ROBOTS_BYTES + 1)) if reply.status < 300 else Robots()
                 url = _redirect_target(url, reply)
-        return ""
+        return Robots()
 
 
 @asynccontextmanager
@@ -140,12 +151,18 @@ def _redirect_target(url: str, reply: ClientResponse) -> str:
         target = ""
     if not target.startswith(("http://", "https://")):
         raise FetchError(f"{url} redirects to something that is not a web address.")
+    if "@" in host_of(target):
+        raise FetchError(f"{url} redirects to an address that holds a login.")
     return target
 
 
-async def _page(url: str, reply: ClientResponse, any_type: bool) -> Response:
+def _check_status(url: str, reply: ClientResponse) -> None:
     if reply.status not in (200, 203):
         raise StatusError(url, reply.status)
+
+
+async def _page(url: str, reply: ClientResponse, any_type: bool) -> Response:
+    _check_status(url, reply)
     content_type = _header(reply, "Content-Type")
     if not any_type:
         check_type(url, content_type)
@@ -160,7 +177,7 @@ async def _page(url: str, reply: ClientResponse, any_type: bool) -> Response:
 async def _read(reply: ClientResponse, limit: int) -> bytes:
     """The next `limit` bytes of the body, or all that is left of it."""
     chunks = []
-    while limit and (chunk := await reply.content.read(limit)):
+    while limit and (chunk := await reply.content.read(min(limit, CHUNK_BYTES))):
         chunks.append(chunk)
         limit -= len(chunk)
     return b"".join(chunks)

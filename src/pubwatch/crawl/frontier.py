@@ -19,12 +19,15 @@ class Lead:
     anchors: tuple[str, ...] = ()
     #: It is the entry page, one of its frames, or where it refreshes to.
     is_entry: bool = False
+    #: The first page found to link to it.
+    source: str = ""
 
     def merge(self, other: "Lead") -> None:
         ranked = (other, self) if other.priority > self.priority else (self, other)
         self.anchors = _distinct(anchor for lead in ranked for anchor in lead.anchors)
         self.priority = ranked[0].priority
         self.is_entry |= other.is_entry
+        self.source = self.source or other.source
 
 
 class Frontier:
@@ -58,6 +61,9 @@ class Frontier:
     def mark_visited(self, url: str) -> None:
         self._visited.add(key := page_key(url))
         self._waiting.pop(key, None)
+
+    def forget(self, url: str) -> None:
+        self._visited.discard(page_key(url))
 
     def has_visited(self, url: str) -> bool:
         return page_key(url) in self._visited

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -11,11 +12,15 @@ from typing import Self
 from ada_url import URL
 from aiohttp import AddrInfoType
 
+from pubwatch.crawl.failures import PrivateAddressError
 from pubwatch.crawl.urls import host_of
-from pubwatch.settings import Network
+from pubwatch.errors import FetchError
+from pubwatch.settings import EVERY_NETWORK, Network
 
 Address = IPv4Address | IPv6Address
 NAT64 = ip_network("64:ff9b::/96")
+#: Special-purpose networks that some versions of Python take for global.
+NOT_GLOBAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20")))
 WEB_PORTS = (80, 443)
 
 
@@ -32,14 +37,16 @@ class Guard:
     typed: frozenset[tuple[Address, int]] = frozenset()
     #: The host of a site on loopback. Such a site is a local copy, and nothing off loopback is reached from it.
     local_host: str | None = None
+    #: The name of the typed host, for when only a proxy can look it up.
+    typed_host: str | None = None
 
     @classmethod
     async def for_site(cls, url: str, allowed: tuple[Network, ...], *, one_off: bool) -> Self:
-        parts = URL(url)
-        addresses = await _resolve(parts.hostname.strip("[]"))
+        parts, addresses = URL(url), await addresses_of(url)
         ports = [int(parts.port)] if parts.port else WEB_PORTS
-        typed = frozenset((address, port) for address in addresses for port in ports if one_off)
-        return cls(allowed, typed, parts.host if any(map(_is_loopback, addresses)) else None)
+        typed = frozenset((_unwrapped(address), port) for address in addresses for port in ports if one_off)
+        local_host = parts.host if any(map(is_loopback, addresses)) else None
+        return cls(allowed, typed, local_host, parts.host if one_off else None)
 
     def may_look_up(self, url: str) -> bool:
         """False if the URL leaves a local copy. This is told from the name alone, so not even DNS is asked."""
@@ -47,9 +54,19 @@ class Guard:
 
     def may_connect(self, host: str, port: int) -> bool:
         address = _unwrapped(host)
-        if self.local_host and not _is_loopback(address):
+        if self.local_host and not is_loopback(host):
             return False
         return _is_public(address) or (address, port) in self.typed or any(address in net for net in self.allowed)
+
+    def check_proxied(self, url: str, addresses: Sequence[str]) -> None:
+        """Raise `FetchError` unless a proxy may be sent to the URL. It may pick any of the host's `addresses`."""
+        host, port = host_of(url), int(URL(url).port or WEB_PORTS[url.startswith("https:")])
+        if not all(self.may_connect(address, port) for address in addresses):
+            raise PrivateAddressError(host)
+        if not addresses and host != self.typed_host and self.allowed != EVERY_NETWORK:
+            raise FetchError(
+                f"The host {host} was not found; if only your proxy can look it up, set PUBWATCH_ALLOW_PRIVATE=1."
+            )
 
     def open_socket(self, info: AddrInfoType) -> socket.socket:
         family, kind, protocol, _, (host, port, *_) = info
@@ -58,13 +75,22 @@ class Guard:
         return socket.socket(family, kind, protocol)
 
 
-async def _resolve(hostname: str) -> list[Address]:
+async def addresses_of(url: str) -> list[str]:
     """A name that does not resolve has no addresses. The first request to it says so to the user."""
+    hostname = URL(url).hostname.strip("[]")
     try:
         found = await asyncio.get_running_loop().getaddrinfo(hostname, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         return []
-    return [_unwrapped(str(info[4][0])) for info in found]
+    return [str(info[4][0]) for info in found]
+
+
+def is_loopback(host: str) -> bool:
+    """Whether an address is this machine's. One that only holds 127.0.0.1, as NAT64 does, is reached by a router."""
+    address = ip_address(host)
+    if isinstance(address, IPv6Address):
+        address = address.ipv4_mapped or address
+    return address.is_loopback or address.is_unspecified  # 0.0.0.0 connects to this machine
 
 
 def _unwrapped(host: str) -> Address:
@@ -79,17 +105,14 @@ def _unwrapped(host: str) -> Address:
 
 def _is_public(address: Address) -> bool:
     is_site_local = isinstance(address, IPv6Address) and address.is_site_local
-    return address.is_global and not (address.is_multicast or address.is_reserved or is_site_local)
-
-
-def _is_loopback(address: Address) -> bool:
-    return address.is_loopback or address.is_unspecified  # 0.0.0.0 connects to this machine
+    is_special = address.is_multicast or address.is_reserved or any(address in network for network in NOT_GLOBAL)
+    return address.is_global and not (is_special or is_site_local)
 
 
 @lru_cache(maxsize=1024)
 def _names_loopback(host: str) -> bool:
     hostname = URL(f"http://{host}").hostname
     try:
-        return hostname == "localhost" or _is_loopback(_unwrapped(hostname.strip("[]")))
+        return hostname == "localhost" or is_loopback(hostname.strip("[]"))
     except ValueError:
         return False

@@ -7,6 +7,7 @@ from w3lib.encoding import http_content_type_encoding, read_bom
 
 from pubwatch.crawl.failures import NotAPageError
 from pubwatch.errors import FetchError
+from pubwatch.page.limits import LimitError, check_size
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 #: A path that is not worth a request, as in "/talks/intro.pptx".
@@ -16,12 +17,11 @@ OTHER_FILE = re.compile(
     r"|png|jpe?g|gif|svg|webp|bmp|tiff?|ico|mp[34g]|mpeg|m4[av]|mov|avi|wmv|webm|wav|ogg|swf)$",
     re.IGNORECASE,
 )
-SIGNATURES = {b"%PDF-": "a PDF", b"%!PS": "a PostScript file", b"\x1f\x8b": "a compressed file"}
+GZIP = b"\x1f\x8b"
+SIGNATURES = {b"%PDF-": "a PDF", b"%!PS": "a PostScript file", GZIP: "a compressed file"}
 MARKUP_STARTS = (b"<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 #: Enough of a file's start to tell text from binary data.
 HEAD_BYTES = 512
-#: Counted after decompression.
-MAX_PAGE_BYTES = 20_000_000
 
 
 def check_type(name: str, content_type: str | None) -> None:
@@ -46,5 +46,7 @@ def check_content(name: str, body: bytes) -> None:
             raise NotAPageError(name, kind)
     if b"\0" in head and not head.lstrip().startswith(MARKUP_STARTS):
         raise NotAPageError(name, "a binary file")
-    if len(body) > MAX_PAGE_BYTES:
-        raise FetchError(f"{name} is larger than {MAX_PAGE_BYTES // 1_000_000} MB, the limit for a page.")
+    try:
+        check_size(name, len(body))
+    except LimitError as problem:
+        raise FetchError(str(problem)) from None

@@ -9,7 +9,9 @@ from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
+from pubwatch.page import limits
 from pubwatch.page.lines import Line, flatten, label_of
+from pubwatch.page.nesting import check_nesting
 
 REFRESH_TARGET = re.compile(r"""[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # 0; URL='new/'
 UNREAD_TAGS = ["script", "style", "template", "textarea", "select", "rt", "rp", "annotation"]
@@ -25,11 +27,18 @@ class Link:
 
 
 class Page:
-    """One HTML document. Without a `url`, its links stay as written."""
+    """One HTML document. Without a `url`, its links stay as written.
 
-    def __init__(self, body: bytes | str, url: str | None = None, content_type: str | None = None) -> None:
-        self.url = url
+    Past a limit it raises `LimitError`, as may its `lines` and `links`. `name` is what that error calls it.
+    """
+
+    def __init__(
+        self, body: bytes | str, url: str | None = None, content_type: str | None = None, *, name: str | None = None
+    ) -> None:
+        self.url, self._name = url, name or url or "The page"
+        limits.check_size(self._name, len(body))
         self.html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+        check_nesting(self._name, self.html)
         self.tree = LexborHTMLParser(self.html)
         #: The type and text of each script that holds data rather than code, such as JSON-LD.
         self.data_scripts = tuple((node.attrs.get("type") or "", node.text()) for node in self.tree.css("script[type]"))
@@ -47,13 +56,17 @@ class Page:
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        return flatten(self.tree.body) if self.tree.body else ()
+        limits.check_text(self._name, self.text)
+        lines = flatten(self.tree.body) if self.tree.body else ()
+        limits.check_count(self._name, len(lines), limits.MAX_LINES, "lines")
+        return lines
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
         """Links, frames and meta refreshes that lead to web addresses, in page order."""
-        found = (self._link(node) for node in self.tree.css("a[href], area[href], frame, iframe, meta[http-equiv]"))
-        return tuple(link for link in found if link)
+        nodes = self.tree.css("a[href], area[href], frame, iframe, meta[http-equiv]")
+        limits.check_count(self._name, len(nodes), limits.MAX_LINKS, "links")
+        return tuple(filter(None, map(self._link, nodes)))
 
     def resolve(self, href: str) -> str | None:
         """The address that `href` means on this page, or None if it is malformed."""
@@ -70,9 +83,10 @@ class Page:
         if node is None or self.url is None:
             return self.url
         try:
-            return join_url(self.url, node.attrs.get("href") or "")
+            base = join_url(self.url, node.attrs.get("href") or "")
         except ValueError:
             return self.url
+        return base if len(base) <= limits.MAX_URL_LENGTH else self.url
 
     def _link(self, node: LexborNode) -> Link | None:
         kind: Literal["link", "frame", "refresh"]
@@ -85,7 +99,7 @@ class Page:
         else:
             kind, href = "link", node.attrs.get("href")
         url = self.resolve(href) if href else None
-        if not url or not url.startswith(("http://", "https://")):
+        if not url or not url.startswith(("http://", "https://")) or len(url) > limits.MAX_URL_LENGTH:
             return None
         text = " ".join(node.text().split()) if kind == "link" else ""
         return Link(url.partition("#")[0], text or label_of(node), kind)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pubwatch.crawl.failures import Failure, StatusError
+from pubwatch.crawl.failures import Failure, is_gone
 from pubwatch.crawl.fetcher import Fetcher
 from pubwatch.crawl.media import text_of
 from pubwatch.crawl.scope import Scope
@@ -32,7 +32,7 @@ class Bibliographies:
                 old.url, known, lambda target: self._scope.admits_file(target, source), any_type=True
             )
         except FetchError as problem:
-            self.failures.append(Failure(old.url, str(problem), isinstance(problem, StatusError) and problem.gone))
+            self.failures.append(Failure(old.url, str(problem), is_gone(problem)))
             return old
         text = old.text if response.body_hash == old.body_hash else text_of(response.body, response.content_type)
         if not has_bibtex(text):  # an error page or a login wall that answers "200 OK"

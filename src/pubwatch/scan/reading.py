@@ -7,27 +7,32 @@ from urllib.parse import unquote
 from pubwatch import words
 from pubwatch.citations import Citation
 from pubwatch.crawl import page_key
+from pubwatch.crawl.crawler import SOUGHT
 from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.frontier import Lead
-from pubwatch.lists import Block, find_items, judge
+from pubwatch.lists import Block, find_items, judge, promise
 from pubwatch.lists.blocks import blocks_of
 from pubwatch.lists.owner import may_belong_to, owner_of
 from pubwatch.lists.stated import bibliography_links, with_bibliographies
-from pubwatch.page import Page
+from pubwatch.page import Link, Page
+from pubwatch.scan.notices import is_scripted
 from pubwatch.scan.results import Bibliography, PageState
+
+MAX_LINKS_KEPT = 5000
 
 
 def judged(response: Response, lead: Lead, version: str) -> PageState:
     page = Page(response.body, response.url, response.content_type)
     verdict = judge(page, lead.anchors, is_entry=lead.is_entry)
     is_kept = verdict.index or lead.is_entry
+    is_sought = lead.priority >= SOUGHT
     files = filter(None, map(page.resolve, bibliography_links(page, verdict.citations) if is_kept else ()))
     return PageState(
         url=response.url,
         etag=response.etag,
         last_modified=response.last_modified,
         body_hash=response.body_hash,
-        links=tuple(dict.fromkeys(page.links)),
+        links=_best_links(page),
         verdict=verdict,
         models_version=version,
         content=response.body if is_kept else None,
@@ -36,7 +41,15 @@ def judged(response: Response, lead: Lead, version: str) -> PageState:
         is_entry=lead.is_entry,
         owner=owner_of(page) if lead.is_entry else None,
         bibliographies=tuple(Bibliography(url) for url in files if url.startswith(("http://", "https://"))),
+        is_scripted=not verdict.index and (lead.is_entry or is_sought) and is_scripted(page, is_sought=is_sought),
     )
+
+
+def _best_links(page: Page) -> tuple[Link, ...]:
+    links = list(dict.fromkeys(page.links))
+    if len(links) > MAX_LINKS_KEPT:
+        links.sort(key=lambda link: max(promise(link.text, link.url), SOUGHT * link.text.isdigit()), reverse=True)
+    return tuple(links[:MAX_LINKS_KEPT])
 
 
 def owner_for(state: PageState, pages: Sequence[PageState]) -> str | None:

@@ -64,6 +64,18 @@ class PageState:
     unlisted: tuple[Citation, ...] = ()
     #: What from beyond the page has gone into the verdict: the hashes of those files and the site's owner.
     completed_by: tuple[str, ...] = ()
+    #: The way to the page: its URL before redirects, and the page that links to it.
+    linked_as: str = ""
+    linked_from: str = ""
+    is_from_sitemap: bool = False
+    #: It was linked as a list, or as more of one.
+    is_sought: bool = False
+    #: It shows no list, but looks as if a script would draw one.
+    is_scripted: bool = False
+    #: A list that the whole site has been searched for in vain. The next check need not search again.
+    is_missing: bool = False
+    #: On the entry page: links of the site that failed, and that the next check is to try again.
+    to_retry: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +83,7 @@ class Scan:
     """One visit to a site."""
 
     site: Site
-    #: In the order fetched, so the entry page is first.
+    #: In the order reached, so the entry page is first. Unless the scan is whole, some are as they last were.
     pages: tuple[PageState, ...] = ()
     failures: tuple[Failure, ...] = ()
     #: Why the entry page could not be fetched. There are no pages then.
@@ -82,6 +94,8 @@ class Scan:
     notice: str | None = None
     #: The whole site was crawled, rather than only its lists and the pages that lead to them.
     is_whole: bool = False
+    #: With an error: the seconds for which the server has asked to be left alone.
+    retry_after: float | None = None
 
     @property
     def lists(self) -> tuple[PageState, ...]:

@@ -1,63 +1,107 @@
-"""The scan of one site: crawl it, judge each page that is new or has changed, and complete its lists."""
+"""The scan of one site: its lists and the way to them, or all of it, and then what completes those lists."""
 
-import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 
-from pubwatch import words
-from pubwatch.crawl.crawler import SOUGHT, Crawler
-from pubwatch.crawl.fetcher import Fetcher, Response
-from pubwatch.crawl.frontier import Lead
+from ada_url import join_url
+
+from pubwatch.crawl.crawler import Crawler
+from pubwatch.crawl.failures import BusyError, Failure, ForbiddenError
+from pubwatch.crawl.fetcher import Fetcher
 from pubwatch.crawl.scope import Scope
+from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.errors import FetchError
-from pubwatch.lists import models_version, promise
-from pubwatch.page import Link
+from pubwatch.lists import models_version
 from pubwatch.scan.bibliographies import Bibliographies
-from pubwatch.scan.reading import completed, judged, owner_for
+from pubwatch.scan.memory import Memory, worth_retrying
+from pubwatch.scan.notices import forbidden, notice_for
+from pubwatch.scan.reader import ListReader
+from pubwatch.scan.reading import owner_for
+from pubwatch.scan.refusals import refusing
 from pubwatch.scan.results import PageState, Scan, Site
 
-#: The text of a link in a pager or a row of years: "2", "[3]", "2019年", "2010-2014", "»".
-PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
+#: Links have this share of the page budget to themselves. For the rest they compete with the pages of a sitemap.
+SHARE_OF_LINKS = 0.8
 
 
-async def scan_one(
-    site: Site, last: Sequence[PageState], fetcher: Fetcher, on_page: Callable[[PageState], None]
-) -> Scan:
-    version = models_version()
-    # What other models made of a page says nothing now, so such a page is fetched and judged as if it were new.
-    known = {page.url: page for page in last if page.models_version == version}
-    pages: list[PageState] = []
+class SiteScan:
+    def __init__(
+        self,
+        site: Site,
+        last: Sequence[PageState],
+        fetcher: Fetcher,
+        *,
+        recrawl: bool,
+        sitemaps: Sitemaps,
+        judge: Executor,
+        on_page: Callable[[PageState], None],
+    ) -> None:
+        self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
+        self._scope = Scope(site.url, site.scope, external=site.external)
+        self._memory = Memory(last, models_version())
+        self._reader = ListReader(self._memory, judge, on_page)
+        self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=recrawl or not self._memory.is_enough)
+        self._files = Bibliographies(fetcher, self._scope, last)
 
-    def read(response: Response, lead: Lead) -> tuple[Link, ...]:
-        old = known.get(response.url)
-        if old and old.body_hash == response.body_hash:
-            page = replace(old, etag=response.etag, last_modified=response.last_modified)
-        else:
-            page = judged(response, lead, version)
-        pages.append(page)
-        on_page(page)
-        return page.links
+    async def run(self) -> Scan:
+        try:
+            with refusing(self._site.url):
+                await self._crawl()
+                return await self._result()
+        except FetchError as problem:
+            notice = forbidden(self._site.url) if isinstance(problem, ForbiddenError) else None
+            rest = problem.seconds if isinstance(problem, BusyError) else None
+            return Scan(self._site, error=str(problem), notice=notice, retry_after=rest)
 
-    def continues(link: Link) -> bool:
-        return _continues(pages[-1], link)
+    async def _crawl(self) -> None:
+        crawler, budget = self._crawler, self._site.max_pages
+        entry = await crawler.enter(self._site.url)
+        if not crawler.is_whole:
+            await crawler.follow(budget)
+            crawler.suggest(self._memory.from_sitemap)
+            await crawler.follow(budget)
+            if self._memory.lists <= self._list_urls():
+                return
+            crawler.widen()
+        await crawler.follow(int(budget * SHARE_OF_LINKS))
+        crawler.suggest(filter(self._memory.is_watched, self._memory.from_sitemap))
+        crawler.suggest(await self._sitemap_pages(entry.url))
+        await crawler.follow(budget)
 
-    scope = Scope(site.url, site.scope, external=site.external)
-    crawler = Crawler(fetcher, scope, promise, read, known, continues)
-    try:
-        await crawler.run(site.url, site.max_pages)
-    except FetchError as problem:
-        return Scan(site, error=str(problem))
-    files = Bibliographies(fetcher, scope, last)
-    for number, page in enumerate(pages):
-        if page.verdict.index:
-            pages[number] = completed(replace(page, bibliographies=await files.of(page)), owner_for(page, pages))
-    failures = (*crawler.failures, *files.failures)
-    return Scan(site, tuple(pages), failures, budget_spent=crawler.budget_spent, is_whole=True)
+    def _list_urls(self) -> set[str]:
+        return {page.url for page in self._crawler.pages.values() if page.verdict.index}
 
+    async def _sitemap_pages(self, entry: str) -> list[str]:
+        """A sitemap that robots.txt does not name is looked for only if links have led to no list."""
+        if self._site.scope == "page":
+            return []
+        sitemaps = (await self._fetcher.robots(entry)).sitemaps
+        if not sitemaps and not self._list_urls() and self._scope.contains(usual := join_url(entry, "sitemap.xml")):
+            sitemaps = [usual]
+        return await self._sitemaps.pages(self._fetcher, sitemaps, entry)
 
-def _continues(page: PageState, link: Link) -> bool:
-    """Whether a link leads from a list, or from a page that only names its years, to more of that list."""
-    if page.verdict.index != "dedicated" and not any(promise(text, page.url) >= SOUGHT for text in page.anchors):
-        return False
-    text = link.text.lower().strip()
-    return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
+    async def _result(self) -> Scan:
+        crawler = self._crawler
+        # A list whose server is in trouble has shown the way to other pages, but it has not been seen.
+        seen = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
+        seen[0] = replace(seen[0], to_retry=worth_retrying(crawler.misses))
+        pages, failures = [], [miss.failure for miss in crawler.misses]
+        for page in seen:
+            try:
+                pages.append(await self._completed(page, seen) if page.verdict.index else page)
+            except FetchError as problem:  # the list as it is printed is still good
+                pages.append(page)
+                failures.append(Failure(page.url, str(problem), gone=False))
+        return Scan(
+            self._site,
+            tuple(pages),
+            (*failures, *self._files.failures),
+            budget_spent=crawler.budget_spent,
+            notice=None if self._list_urls() else notice_for(pages, crawler.misses),
+            is_whole=crawler.is_whole,
+        )
+
+    async def _completed(self, page: PageState, pages: Sequence[PageState]) -> PageState:
+        page = replace(page, bibliographies=await self._files.of(page))
+        return await self._reader.complete(page, owner_for(page, pages))

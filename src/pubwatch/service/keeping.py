@@ -1,14 +1,17 @@
 """Which pages a site has after a scan. An error or an empty page never replaces a good list."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from pubwatch import lists
 from pubwatch.changes import letters
 from pubwatch.citations import Citation
+from pubwatch.errors import FetchError
 from pubwatch.page import Page
 from pubwatch.scan import PageState, Scan
+from pubwatch.scan.refusals import refusing
 
 #: How long a list that cannot be found is taken to be in trouble, rather than gone.
 PATIENCE = timedelta(days=30)
@@ -40,7 +43,7 @@ def after_scan(kept: Kept, scan: Scan, now: datetime) -> Kept:
     arrived = {title for _, title in _placed_titles(scan.lists) - _placed_titles(kept.pages)}
     missed_at = dict(kept.missing)
     held = {
-        page.url: page
+        page.url: replace(page, is_missing=page.is_missing or scan.is_whole)
         for page in lost
         if not _has_moved(page, arrived) and now - missed_at.get(page.url, now) < PATIENCE
     }
@@ -57,12 +60,17 @@ def read_again(kept: Kept) -> Kept:
 def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page]:
     """The lists as they were.
 
-    Two kinds of page count as having always been as they are now: one that has not changed but is only now taken
-    for a list, and one that the first check could not fetch.
+    Three kinds of page count as having always been as they are now: one that has not changed but is only now taken
+    for a list, one that only older models have passed over, and one that the first check could not fetch.
     """
-    hashes = {page.url: page.body_hash for page in before.pages if page.content is None}
-    late = (page for page in after.pages if hashes.get(page.url) == page.body_hash or page.url in unread)
-    return texts([*before.pages, *late])
+    version = lists.models_version()
+    passed_over = {page.url: page for page in before.pages if page.content is None}
+
+    def was_there(page: PageState) -> bool:
+        old = passed_over.get(page.url)
+        return page.url in unread or bool(old and (old.body_hash == page.body_hash or old.models_version != version))
+
+    return texts([*before.pages, *filter(was_there, after.pages)])
 
 
 def texts(pages: Sequence[PageState]) -> list[Page]:
@@ -70,10 +78,13 @@ def texts(pages: Sequence[PageState]) -> list[Page]:
 
 
 def _read_again(page: PageState, version: str) -> PageState:
-    if page.models_version == version or page.content is None:
-        return page
-    verdict = lists.judge(Page(page.content, page.url, page.content_type), page.anchors, is_entry=page.is_entry)
-    return replace(page, verdict=verdict, models_version=version)
+    """A page that today's models refuse stays as it was, and the scan will say why."""
+    if page.models_version != version and page.content is not None:
+        with suppress(FetchError), refusing(page.url):
+            content = Page(page.content, page.url, page.content_type)
+            verdict = lists.judge(content, page.anchors, is_entry=page.is_entry)
+            return replace(page, verdict=verdict, models_version=version)
+    return page
 
 
 def _has_moved(page: PageState, arrived: set[str]) -> bool:

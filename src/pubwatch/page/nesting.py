@@ -1,0 +1,191 @@
+"""A linear look at a page's tags, which refuses what would take the parser minutes or gigabytes.
+
+The parser cannot be interrupted. Its time grows with the square of the nesting, and in each new paragraph it opens
+again every formatting tag that was left unclosed. So this follows HTML's rules for closing tags just far enough to
+estimate both.
+"""
+
+import re
+from collections import Counter, defaultdict
+
+from pubwatch.page import limits
+from pubwatch.page.limits import LimitError, check_count
+
+#: A comment, or a tag with its slash, name and attributes: `<a title="a > b">`.
+TAG = re.compile(
+    r"""<!--(?:-?>|.*?(?:--!?>|\Z))|<(/?)([a-zA-Z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)""",
+    re.DOTALL | re.ASCII,
+)
+ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
+#: A page whose length times its number of tags is below this is harmless whatever it holds.
+HARMLESS = 5_000_000
+#: The sum of the depth over all characters, with each tag counted as `TAG_WEIGHT` more of them.
+MAX_WORK = 10_000_000_000
+TAG_WEIGHT = 40
+#: Elements and attributes that the parser would copy.
+MAX_COPIES = 1_500_000
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+RAW_TEXT_ENDS = {
+    tag: re.compile(rf"</{tag}[\s/>]|\Z", re.IGNORECASE | re.ASCII)
+    for tag in _names("script style textarea title xmp iframe noembed noframes")
+}
+NEVER_OPEN = _names(
+    "area base basefont body br col embed frame head hr html img input link meta param source track wbr"
+)
+FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
+#: Formatting does not reach into or out of these.
+CELLS = _names("td th caption applet marquee object template")
+#: No end tag closes anything outside these, except for the parts of a table.
+WALLS = CELLS | _names("table foreignobject button select")
+TABLE_PARTS = _names("td th tr tbody thead tfoot caption colgroup")
+BLOCKS = _names(
+    "address article aside blockquote center dd details dir div dl dt fieldset figcaption figure footer form h1 header "
+    "hgroup li listing main menu nav ol p pre section summary ul"
+)
+SPECIAL = BLOCKS | WALLS | TABLE_PARTS | {"noscript"}
+#: These end an unclosed <svg> or <math>.
+ONLY_HTML = BLOCKS | (FORMATTING - {"a"}) | _names("body br embed head hr img meta ruby span sub sup table var")
+#: Tags that close each other.
+ALIASES = {"th": "td", "dt": "dd", "thead": "tbody", "tfoot": "tbody", "math": "svg"} | {f"h{n}": "h1" for n in "23456"}
+
+
+def check_nesting(name: str, html: str) -> None:
+    """Raise `LimitError` if the markup is too much for the parser."""
+    tags = html.count("<")
+    if max(tags, 100) * len(html) <= HARMLESS:
+        return
+    check_count(name, tags, limits.MAX_TAGS, "tags")
+    tree, at, work, attributes = _Tree(), 0, 0, 0
+    while found := TAG.search(html, at):
+        depth = tree.depth + tree.formatting.count
+        work += depth * (found.end() - at + TAG_WEIGHT)
+        at = found.end()
+        if depth > limits.MAX_DEPTH:
+            raise LimitError(name, f"nests its tags more than {limits.MAX_DEPTH:,} deep")
+        is_end, tag, rest = found.groups()
+        if tag is None:
+            continue
+        tag = tag.lower()
+        count = len(ATTRIBUTE.findall(rest)) if rest else 0
+        attributes += count
+        check_count(name, count, limits.MAX_ATTRIBUTES_IN_A_TAG, "attributes in one tag")
+        if is_end:
+            tree.end(ALIASES.get(tag, tag))
+        elif tag in RAW_TEXT_ENDS and not tree.is_in_svg:
+            at = next(RAW_TEXT_ENDS[tag].finditer(html, at)).start()
+        else:
+            tree.start(ALIASES.get(tag, tag), rest, weight=1 + count + len(rest) // 100)
+    check_count(name, attributes, limits.MAX_ATTRIBUTES, "attributes")
+    check_count(name, tree.copies, MAX_COPIES, "repeats of formatting tags that it leaves unclosed")
+    if work > MAX_WORK:
+        raise LimitError(name, f"nests its tags more than {MAX_WORK // (at + tags * TAG_WEIGHT):,} deep on average")
+
+
+class _Formatting:
+    """The unclosed formatting tags of one cell. Of identical ones the parser remembers three."""
+
+    def __init__(self) -> None:
+        self.count = self.weight = 0
+        self._open: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._alike: Counter[tuple[str, str]] = Counter()
+
+    def add(self, tag: str, attributes: str, weight: int) -> None:
+        if self._alike[tag, attributes] < 3:
+            self._alike[tag, attributes] += 1
+            self._open[tag].append((attributes, weight))
+            self.count, self.weight = self.count + 1, self.weight + weight
+
+    def remove(self, tag: str) -> bool:
+        if not self._open[tag]:
+            return False
+        attributes, weight = self._open[tag].pop()
+        self._alike[tag, attributes] -= 1
+        self.count, self.weight = self.count - 1, self.weight - weight
+        return True
+
+
+class _Tree:
+    """The elements that are open. Formatting tags add to the depth, but are not on the stack."""
+
+    def __init__(self) -> None:
+        self.depth = self.copies = 0
+        self.formatting = _Formatting()
+        #: Each element's tag, and the depth and formatting outside it.
+        self._stack: list[tuple[str, int, _Formatting]] = []
+        #: Where on the stack each tag is, and each group of tags. -1 stands below them all.
+        self._places: defaultdict[str, list[int]] = defaultdict(lambda: [-1])
+        self._specials, self._walls, self._lists = [-1], [-1], [-1]
+
+    @property
+    def is_in_svg(self) -> bool:
+        return self._places["svg"][-1] > self._specials[-1]
+
+    def start(self, tag: str, attributes: str, weight: int) -> None:
+        while tag in ONLY_HTML and self.is_in_svg:
+            self.end("svg")
+        if self.is_in_svg or tag == "svg":
+            if not attributes.endswith("/"):
+                self._push(tag)
+        elif tag in FORMATTING:
+            if tag == "a":
+                self.end(tag)
+            self.formatting.add(tag, attributes, weight)
+            self.depth += 1
+        elif tag == "hr":
+            self.end("p")
+        elif tag not in NEVER_OPEN and (tag not in TABLE_PARTS or self._places["table"][-1] >= 0):
+            self._close_before(tag)
+            self._push(tag)
+
+    def end(self, tag: str) -> None:
+        if tag in FORMATTING and self.formatting.remove(tag):
+            self.depth = max(self.depth - 1, len(self._stack))
+        elif tag in TABLE_PARTS or tag == "table":
+            self._close(tag, within=self._places["table"][-1])
+        else:
+            self._close(tag, within=(self._walls if tag in SPECIAL else self._specials)[-1])
+
+    def _close_before(self, tag: str) -> None:
+        if tag in TABLE_PARTS:
+            self.end("td")
+            self.end(tag)
+        elif tag in ("li", "dd"):
+            self._close(tag, within=self._lists[-1])
+        elif tag in ("option", "optgroup", "rt", "rp", "h1"):
+            self._close(tag, within=len(self._stack) - 1)
+        if tag in BLOCKS:
+            self.end("p")
+
+    def _push(self, tag: str) -> None:
+        place = len(self._stack)
+        self._stack.append((tag, self.depth, self.formatting))
+        self._places[tag].append(place)
+        self.depth += 1
+        if tag in SPECIAL:
+            self._specials.append(place)
+            if tag not in ("address", "div", "p"):  # the only blocks through which one <li> closes another
+                self._lists.append(place)
+            if tag in WALLS:
+                self._walls.append(place)
+            if tag in CELLS:
+                self.formatting = _Formatting()
+
+    def _close(self, tag: str, within: int) -> None:
+        """Close the innermost such element and all inside it, unless it lies outside the place `within`."""
+        place = self._places[tag][-1]
+        if place < 0 or place < within:
+            return
+        while len(self._stack) > place:
+            inner, self.depth, outside = self._stack.pop()
+            self._places[inner].pop()
+            if inner in CELLS:
+                self.formatting = outside
+        for places in (self._specials, self._walls, self._lists):
+            while places[-1] >= place:
+                places.pop()
+        self.copies += self.formatting.weight

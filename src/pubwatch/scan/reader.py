@@ -1,0 +1,77 @@
+"""The scan's part in a crawl: it steers towards lists, and judges each page that is new or has changed."""
+
+import asyncio
+import re
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from dataclasses import replace
+
+from pubwatch import words
+from pubwatch.crawl.crawler import CONTINUED, SOUGHT
+from pubwatch.crawl.fetcher import Response
+from pubwatch.crawl.frontier import Lead
+from pubwatch.lists import models_version, promise
+from pubwatch.page import Link
+from pubwatch.scan.memory import Memory
+from pubwatch.scan.reading import completed, judged
+from pubwatch.scan.refusals import refusing
+from pubwatch.scan.results import PageState
+
+#: The text of a link in a pager or a row of years: "2", "[3]", "2019年", "2010-2014", "»".
+PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
+#: The least priority of a known list and the way to it, so that a site that grows cannot push them out of the budget.
+WATCHED = CONTINUED - 0.01
+
+
+class ListReader:
+    def __init__(self, memory: Memory, judge: Executor, on_page: Callable[[PageState], None]) -> None:
+        """Pages are read in `judge`, so that a long one does not make the requests of other sites time out."""
+        self._memory, self._judge, self._on_page = memory, judge, on_page
+        self._version = models_version()
+
+    @property
+    def known(self) -> Mapping[str, PageState]:
+        return self._memory.known
+
+    def priority(self, text: str, url: str) -> float:
+        return max(promise(text, url), WATCHED if self._memory.is_watched(url) else 0)
+
+    def continues(self, page: PageState, link: Link) -> bool:
+        """Whether a link leads from a list, or from a page that only names its years, to more of that list."""
+        if page.verdict.index != "dedicated" and not any(promise(text, page.url) >= SOUGHT for text in page.anchors):
+            return False
+        text = link.text.lower().strip()
+        return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
+
+    def wants(self, lead: Lead) -> bool:
+        return self._memory.is_due(lead.url)
+
+    def recall(self, lead: Lead) -> PageState | None:
+        page = self._memory.page_at(lead.url)
+        return page and _reached_by(page, lead)
+
+    async def read(self, response: Response, lead: Lead) -> PageState:
+        old = self.known.get(response.url)
+        if old and old.body_hash == response.body_hash:
+            page = replace(old, etag=response.etag, last_modified=response.last_modified, is_missing=False)
+        else:
+            with refusing(response.url):
+                page = await asyncio.wrap_future(self._judge.submit(judged, response, lead, self._version))
+            self._memory.note_change(page)
+        page = _reached_by(page, lead)
+        self._on_page(page)
+        return page
+
+    async def complete(self, page: PageState, owner: str | None) -> PageState:
+        with refusing(page.url):
+            return await asyncio.wrap_future(self._judge.submit(completed, page, owner))
+
+
+def _reached_by(page: PageState, lead: Lead) -> PageState:
+    return replace(
+        page,
+        linked_as=lead.url,
+        linked_from=lead.source,
+        is_sought=lead.priority >= CONTINUED,
+        is_from_sitemap=not (lead.source or lead.is_entry),
+    )
