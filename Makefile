@@ -24,7 +24,7 @@ crossvalidate: .venv/installed-training
 
 # After changing the dependencies in pyproject.toml. This target alone needs uv.
 lock:
-	PATH="$(BIN):$$PATH" uv pip compile pyproject.toml --group build --group dev --universal --python-version 3.11 \
+	PATH="$(BIN):$$PATH" uv pip compile pyproject.toml --all-extras --group build --group dev --universal --python-version 3.11 \
 		--custom-compile-command "make lock" --no-annotate --quiet --output-file requirements.lock
 
 # After changing src/pubwatch/service/models.

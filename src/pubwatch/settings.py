@@ -26,9 +26,7 @@ SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 #: "3", "03:00" or "3:30".
 TIME_OF_DAY = re.compile(r"(?P<hour>\d\d?)(:(?P<minute>\d\d))?")
 #: "papers@example.org". Only ASCII, which every mail server takes.
-MAIL_ADDRESS = re.compile(
-    r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[a-zA-Z\d-]+(\.[a-zA-Z\d-]+)*", re.ASCII
-)
+MAIL_ADDRESS = re.compile(r"(?=.{,254}$)[\w%'+=#&/-]+(\.[\w%'+=#&/-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)

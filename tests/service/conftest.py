@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pubwatch.scan import Site
-from pubwatch.service import checks, database, subscriptions
+from pubwatch.service import checks, database, subscriptions, users
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 
@@ -15,7 +15,7 @@ def settings(own_environment):
 @pytest.fixture
 def user(settings):
     with database.opened(settings.home):
-        yield subscriptions.first_user()
+        yield users.first()
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def test_a_site_is_due_until_it_is_checked_and_again_by_the_next_night(watch, ch
     assert checks.due_sites().count() == 1
     check()
     assert not checks.due_sites()
-    assert models.Site.objects.get().due_at < timezone.now() + timedelta(hours=23)
+    assert models.Site.objects.get().due_at < timezone.now() + timedelta(hours=25)
 
 
 @pytest.mark.parametrize("path", ["/", "/papers.html"])
@@ -156,9 +156,9 @@ def test_a_site_that_is_removed_and_added_again_keeps_its_ids_and_starts_silentl
     assert ids(user).items() > before.items()
 
 
-def test_a_host_that_another_check_holds_is_left_alone(watch, check):
+def test_a_host_that_another_check_holds_is_left_alone(watch, check, settings):
     site = watch(lab())
-    with leased([site.host]):
+    with leased([models.Site.objects.get().lease], settings.home):
         check()
     assert site.requests == []
 

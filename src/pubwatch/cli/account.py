@@ -24,9 +24,3 @@ def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
 
     with database.opened(settings.home):
         yield users.first() if name is None else users.named(plain(name))
-
-
-@contextmanager
-def first_user(settings: Settings) -> Iterator["User"]:
-    with acting_for(None, settings) as user:
-        yield user

@@ -1,20 +1,25 @@
 """`pubwatch check`."""
 
 from contextlib import closing
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli import output
-from pubwatch.cli.account import NO_SITES, UserName, acting_for
+from pubwatch.cli.account import NO_SITES
+from pubwatch.cli.cells import plain
+from pubwatch.cli.mail import NO_SERVER, send_digests
 from pubwatch.cli.options import Format
 from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.models import User
 
 
 def check(
     *,
     everything: Annotated[bool, Parameter(name="--all", help="Check every site, due or not.")] = False,
-    user: UserName = None,
+    user: Annotated[str | None, Parameter(help="Check only this user's sites. By default everyone's.")] = None,
     format: Format = "table",
 ) -> None:
     """Check the sites that are due, report their new papers, and send the digests that are due."""
@@ -25,17 +30,31 @@ def run_round(
     settings: Settings, *, everything: bool = False, user: str | None = None, format: Format = "table"
 ) -> None:
     """Make one round of checks and send the digests that are due. It opens the database itself."""
-    from pubwatch.cli.rounds import Round
-    from pubwatch.service import checks
-    from pubwatch.service.subscriptions import followed
+    from pubwatch.service import database, users
 
-    with acting_for(user, settings) as account, output.progress() as show:
-        subscriptions, due = followed(account), checks.due_sites(everything=everything)
-        if not (total := due.count()):
-            output.note("No site is due. `pubwatch check --all` checks them anyway." if subscriptions else NO_SITES)
-            return
-        report = Round(subscriptions, total, format)
-        with closing(checks.check(due, settings, lambda _, page: show(report.progress(page.url)))) as outcomes:
-            for outcome in outcomes:
-                report.tell(outcome)
-        report.sum_up()
+    with database.opened(settings.home):
+        _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
+        send_digests(settings)
+
+
+def _check_sites(settings: Settings, everything: bool, user: "User | None", format: Format) -> None:
+    from pubwatch.cli.rounds import Report
+    from pubwatch.service import checks, users
+
+    followed, due = checks.followed_sites(user), checks.due_sites(everything=everything, user=user)
+    report = Report(user, total := due.count(), format)
+    with closing(checks.unprinted(followed, settings)) as left_over:
+        for site, events in left_over:
+            report.print_events(site, events)
+    if not total:
+        output.note("No site is due. `pubwatch check --all` checks them anyway." if followed.exists() else NO_SITES)
+        return
+    with (
+        output.progress() as show,
+        closing(checks.check(due, settings, lambda _, page: show(report.progress(page.url)))) as outcomes,
+    ):
+        for outcome in outcomes:
+            report.tell(outcome)
+    report.sum_up()
+    if report.new_papers and not settings.smtp_url and users.any_expects_mail():
+        output.warn(NO_SERVER)

@@ -1,6 +1,5 @@
 """The demo: the real commands, run on an example department."""
 
-from dataclasses import replace
 from ipaddress import ip_network
 from pathlib import Path
 
@@ -18,7 +17,8 @@ def demo() -> None:
     from pubwatch import example
 
     with TemporaryDirectory(prefix="pubwatch-demo-") as scratch, example.served(pages := Path(scratch, "www")) as url:
-        settings = replace(Settings.from_environment(), home=Path(scratch, "data"), delay=0, allow_private=LOOPBACK)
+        models = Settings.from_environment().models  # and no other setting, so that the demo notifies nobody
+        settings = Settings(home=Path(scratch, "data"), delay=0, allow_private=LOOPBACK, models=models)
         sites = {name: url + path for name, path in example.RESEARCHERS.items()}
 
         output.say(f"An invented department is being served at {url}")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from uuid import UUID
 
 from pubwatch.citations import Citation
 from pubwatch.cli import output
@@ -10,48 +9,68 @@ from pubwatch.cli.cells import Cell, Column, Detailed
 from pubwatch.cli.options import Format
 from pubwatch.cli.output import counted
 from pubwatch.formats import as_record
-from pubwatch.service.models import Event, Subscription
+from pubwatch.service.models import Event, Site, Subscription, User
 from pubwatch.service.recording import Outcome
 
 COLUMNS = (Column("Year"), Column("New paper", 1))
 MOST_AUTHORS = 8
 
 
-class Round:
+class Report:
     """New papers go to standard output, and all else to standard error. As JSON Lines, every event is a result."""
 
-    def __init__(self, subscriptions: Sequence[Subscription], total: int, format: Format) -> None:
-        self._subscriptions = {subscription.site_id: subscription for subscription in subscriptions}
+    def __init__(self, user: User | None, total: int, format: Format) -> None:
+        subscriptions = user.subscriptions.all() if user else Subscription.objects.all()
+        # A site that several users follow is named as the first of them added it.
+        self._subscriptions = {each.site_id: each for each in subscriptions.order_by("-id")}
+        self._printed = Event.objects.filter(is_printed=True, site__in=subscriptions.values("site"))
         self._total, self._format = total, format
         self._sites: Counter[str] = Counter()
         self._events: Counter[str] = Counter()
-        self._new: set[UUID | None] = set()
+        self.new_papers = 0
 
     def progress(self, url: str) -> str:
         return f"Checked {self._sites.total():,} of {counted(self._total, 'site')}; reading {url}"
 
     def tell(self, outcome: Outcome) -> None:
-        subscription = self._subscriptions.get(outcome.site.id)
-        url = subscription.url if subscription else outcome.site.url
+        url = self._url(outcome.site)
         if outcome.skipped:
             self._sites["skipped"] += 1
             output.warn(f"{url} was not checked: {outcome.skipped}.")
             return
         self._sites["failing" if outcome.site.trouble else "first" if outcome.is_baseline else "compared"] += 1
-        self._events.update(event.kind for event in outcome.events)
         _tell_pages(outcome, url)
-        new = [event for event in outcome.events if event.kind == "new" and event.publication_id not in self._new]
-        self._new.update(event.publication_id for event in new)
+        self.print_events(outcome.site, outcome.events)
+
+    def print_events(self, site: Site, events: Sequence[Event]) -> None:
+        """Print them, and only then mark them: a kill in between then repeats a line rather than losing it."""
+        if not events:
+            return
+        url, new = self._url(site), self._unseen(events)
+        self._events.update(event.kind for event in events)
+        self.new_papers += len(new)
+        rows = Event.objects.filter(id__in=[event.id for event in events])
         if self._format == "jsonl":
-            output.print_records(_record(event, url) for event in outcome.events)
+            output.print_records(_record(event, url) for event in events)
         else:
-            title = f"{subscription.researcher} ({url})" if subscription and subscription.researcher else url
+            researcher = subscription.researcher if (subscription := self._subscriptions.get(site.id)) else ""
+            title = f"{researcher} ({url})" if researcher else url
             output.print_table(COLUMNS, (_row(citation) for event in new if (citation := event.citation)), title)
+        rows.update(is_printed=True)
+
+    def _url(self, site: Site) -> str:
+        return self._subscriptions.get(site.id, site).url
+
+    def _unseen(self, events: Sequence[Event]) -> list[Event]:
+        """The new papers that have not been printed for another site."""
+        new = {event.publication_id: event for event in events if event.kind == "new"}
+        seen = set(self._printed.filter(kind="new", publication__in=new).values_list("publication", flat=True))
+        return [event for publication, event in new.items() if publication not in seen]
 
     def sum_up(self) -> None:
         parts = []
-        if self._sites["compared"]:
-            parts.append(counted(len(self._new), "new paper") if self._new else "no new papers")
+        if self._sites["compared"] or self.new_papers:
+            parts.append(counted(self.new_papers, "new paper") if self.new_papers else "no new papers")
         parts += (f"{self._events[kind]:,} {kind}" for kind in ("updated", "removed") if self._events[kind])
         if self._sites["failing"]:
             parts.append(f"{counted(self._sites['failing'], 'site')} failing")
@@ -68,6 +87,8 @@ def _tell_pages(outcome: Outcome, url: str) -> None:
     elif outcome.is_baseline and after:
         found = counted(outcome.site.count_publications(), "publication")
         output.note(f"{url}: found {found} on {counted(len(after), 'list')}.")
+    elif outcome.is_baseline and outcome.site.notice:
+        output.warn(f"{url}: {outcome.site.notice}")
     elif outcome.is_baseline:
         pages = counted(len(outcome.after.pages), "page")
         output.warn(f"{url}: found no publication list in {pages}. Try adding the address of the list itself.")

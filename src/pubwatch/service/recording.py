@@ -1,21 +1,32 @@
-"""One site's scan into the database: its pages, its publications and its events, all or nothing."""
+"""One site's scan into the database: its pages, its publications, its events and their news, all or nothing."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 
 from pubwatch.changes import compare, identify
 from pubwatch.scan import Scan
+from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.keeping import Kept, after_scan, earlier_texts, read_again, texts
 from pubwatch.service.leasing import Holder
 from pubwatch.service.ledger import Ledger
 from pubwatch.service.models import Event, Page, Site
+from pubwatch.service.schedule import next_check
+from pubwatch.settings import Settings
 
-#: Under a day, so that a nightly job finds every site due although it never starts at quite the same time.
-INTERVAL = timedelta(hours=20)
-INTERVAL_AFTER_FAILURE = timedelta(hours=1)
+#: The fields of a site that a check sets.
+STANDING = ("trouble", "notice", "failures", "strikes", "checked_at", "crawled_at", "due_at", "has_baseline", "unread")
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """What the checks of one round share."""
+
+    settings: Settings
+    channels: Channels
+    began: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +60,7 @@ def prepare(site: Site, holder: Holder) -> Kept:
 
 
 @transaction.atomic
-def record(site: Site, before: Kept, scan: Scan, holder: Holder) -> Outcome:
+def record(site: Site, before: Kept, scan: Scan, holder: Holder, round_: Round) -> Outcome:
     if not _may_write(site, holder):
         return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
     now = timezone.now()
@@ -59,17 +70,28 @@ def record(site: Site, before: Kept, scan: Scan, holder: Holder) -> Outcome:
         kind = Event.Kind.FAILING if trouble else Event.Kind.RECOVERED
         event = Event.objects.create(site=site, kind=kind, detail=trouble, at=now)
         outcome = replace(outcome, events=(event, *outcome.events))
-    site.trouble, site.checked_at = trouble, now
-    site.due_at = now + (INTERVAL_AFTER_FAILURE if trouble else INTERVAL)
-    site.has_baseline |= not trouble
-    site.save(update_fields=["trouble", "checked_at", "due_at", "has_baseline", "unread"])
+    outbox.add(site, outcome.events, round_.channels)
+    _store_standing(site, scan, trouble, now, round_)
     return outcome
+
+
+def _store_standing(site: Site, scan: Scan, trouble: str, now: datetime, round_: Round) -> None:
+    if not (trouble and site.trouble):
+        site.failures = site.strikes = 0
+    if trouble:
+        site.failures += 1
+    else:
+        site.has_baseline = True
+        site.crawled_at = now if scan.is_whole else site.crawled_at
+    site.trouble, site.notice, site.checked_at = trouble, scan.notice or "", now
+    site.due_at = next_check(round_.began, round_.settings, failures=site.failures)
+    site.save(update_fields=STANDING)
 
 
 def _may_write(site: Site, holder: Holder) -> bool:
     """Whether the lease still runs, and nobody has removed or reset the site since it was read."""
     unchanged = Site.objects.filter(id=site.id, due_at=site.due_at, subscriptions__isnull=False)
-    return holder.holds(site.host) and unchanged.exists()
+    return holder.holds(site.lease) and unchanged.exists()
 
 
 def _trouble(before: Kept, scan: Scan) -> str:

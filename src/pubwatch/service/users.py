@@ -1,11 +1,31 @@
-"""Adding, finding and removing users."""
+"""Adding, finding, changing and removing users."""
+
+import re
+from dataclasses import asdict, dataclass
 
 from django.db import transaction
+from django.db.models import Q
 
 from pubwatch.errors import InputError
-from pubwatch.service.models import User
+from pubwatch.service import subscriptions
+from pubwatch.service.delivery import outbox
+from pubwatch.service.delivery.smtp import MAIL
+from pubwatch.service.models import News, User
+from pubwatch.settings import MAIL_ADDRESS
 
 FIRST_USER = "me"
+#: "ada", "k.moss" or "佐藤": what Django takes, but for a first character that would make it a flag.
+NAME = re.compile(r"\w[\w.@+-]{0,149}")
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """Fields of a `User` to set. None leaves one as it is."""
+
+    email: str | None = None
+    frequency: str | None = None
+    keywords: list[str] | None = None
+    wants_published: bool | None = None
 
 
 @transaction.atomic
@@ -13,7 +33,58 @@ def first() -> User:
     return User.objects.order_by("id").first() or User.objects.create_user(FIRST_USER)
 
 
+def everyone() -> list[User]:
+    return list(User.objects.order_by("id"))
+
+
 def named(name: str) -> User:
-    if user := User.objects.filter(username__iexact=User.normalize_username(name)).first():
+    if user := _find(name):
         return user
     raise InputError(f"There is no user {name}: `pubwatch user list` lists the users.")
+
+
+@transaction.atomic
+def add(name: str, wishes: Wishes) -> User:
+    if not NAME.fullmatch(User.normalize_username(name)):
+        raise InputError(f"{name!r} cannot be a user's name: use one word of letters, digits and . _ - + @")
+    if _find(name):
+        raise InputError(f"There is a user {name} already: `pubwatch user set {name}` changes them.")
+    change(user := User.objects.create_user(name), wishes)
+    return user
+
+
+@transaction.atomic
+def change(user: User, wishes: Wishes) -> None:
+    """What waits to be sent goes to a new address, and is dropped if the user no longer wants it."""
+    if wishes.email and not MAIL_ADDRESS.fullmatch(wishes.email):
+        raise InputError(f"{wishes.email!r} is not a mail address such as ada@example.org.")
+    given = {field: value for field, value in asdict(wishes).items() if value is not None}
+    for field, value in given.items():
+        setattr(user, field, value)
+    user.save(update_fields=given)
+    if user.frequency == User.Frequency.NEVER:
+        outbox.discard(user, Q())
+    if not user.email:
+        outbox.discard(user, Q(channel=MAIL))
+    if not user.wants_published:
+        user.news.filter(kind=News.Kind.PUBLISHED, digest=None).delete()
+
+
+@transaction.atomic
+def remove(user: User) -> None:
+    for url in {subscription.site.url for subscription in subscriptions.followed(user)}:
+        subscriptions.unfollow(user, url)
+    user.delete()
+
+
+def any_expects_mail() -> bool:
+    return User.objects.exclude(email="").exclude(frequency=User.Frequency.NEVER).exists()
+
+
+def delivery_trouble(user: User) -> str:
+    """Why a digest of the user's is waiting, or nothing."""
+    return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
+
+
+def _find(name: str) -> User | None:
+    return User.objects.filter(username__iexact=User.normalize_username(name)).first()

@@ -17,9 +17,32 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Event",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("updated", "Updated"),
+                            ("removed", "Removed"),
+                            ("failing", "Failing"),
+                            ("recovered", "Recovered"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(db_index=True)),
+                ("detail", models.TextField(blank=True)),
+                ("data", models.JSONField(null=True)),
+                ("is_printed", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Lease",
             fields=[
-                ("host", models.TextField(primary_key=True, serialize=False)),
+                ("name", models.TextField(primary_key=True, serialize=False)),
                 ("holder", models.UUIDField(db_index=True)),
                 ("expires_at", models.DateTimeField()),
             ],
@@ -77,6 +100,16 @@ class Migration(migrations.Migration):
                 ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
                 (
+                    "frequency",
+                    models.CharField(
+                        choices=[("each-check", "Each Check"), ("weekly", "Weekly"), ("never", "Never")],
+                        default="each-check",
+                        max_length=10,
+                    ),
+                ),
+                ("keywords", models.JSONField(default=list)),
+                ("wants_published", models.BooleanField(default=False)),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,
@@ -109,6 +142,75 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Digest",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("channel", models.CharField(max_length=40)),
+                ("token", models.UUIDField(default=uuid.uuid4)),
+                ("created_at", models.DateTimeField()),
+                ("subject", models.TextField()),
+                ("text", models.TextField(blank=True)),
+                ("html", models.TextField(blank=True)),
+                ("due_at", models.DateTimeField(db_index=True, null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("trouble", models.TextField(blank=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="digests", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="News",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("channel", models.CharField(max_length=40)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("published", "Published"),
+                            ("failing", "Failing"),
+                            ("recovered", "Recovered"),
+                            ("offline", "Offline"),
+                            ("online", "Online"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "digest",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="news", to="service.digest"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="news", to="service.event"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="news", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="publication",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="events", to="service.publication"
+            ),
+        ),
+        migrations.CreateModel(
             name="Site",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -123,48 +225,20 @@ class Migration(migrations.Migration):
                 ("crawled_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(db_index=True)),
                 ("trouble", models.TextField(blank=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("strikes", models.PositiveIntegerField(default=0)),
                 ("notice", models.TextField(blank=True)),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope")],
             },
         ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("new", "New"),
-                            ("updated", "Updated"),
-                            ("removed", "Removed"),
-                            ("failing", "Failing"),
-                            ("recovered", "Recovered"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("at", models.DateTimeField(db_index=True)),
-                ("detail", models.TextField(blank=True)),
-                ("data", models.JSONField(null=True)),
-                (
-                    "publication",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="events",
-                        to="service.publication",
-                    ),
-                ),
-                (
-                    "site",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="events", to="service.site"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="event",
+            name="site",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="events", to="service.site"
+            ),
         ),
         migrations.CreateModel(
             name="Citation",
@@ -189,26 +263,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Page",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("url", models.TextField()),
-                ("index", models.CharField(blank=True, max_length=10)),
-                ("data", models.JSONField()),
-                ("content", models.BinaryField(null=True)),
-                ("missing_since", models.DateTimeField(null=True)),
-                (
-                    "site",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="service.site"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url")],
-            },
-        ),
-        migrations.CreateModel(
             name="Subscription",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -231,8 +285,33 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Page",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                ("index", models.CharField(blank=True, max_length=10)),
+                ("data", models.JSONField()),
+                ("content", models.BinaryField(null=True)),
+                ("missing_since", models.DateTimeField(null=True)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="service.site"
+                    ),
+                ),
+            ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("user", "site"), name="one_subscription_to_a_site")],
+                "constraints": [models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url")],
             },
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(condition=models.Q(("is_printed", False)), fields=["site"], name="unprinted_events"),
+        ),
+        migrations.AddConstraint(
+            model_name="subscription",
+            constraint=models.UniqueConstraint(fields=("user", "site"), name="one_subscription_to_a_site"),
         ),
     ]

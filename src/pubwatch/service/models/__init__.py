@@ -2,9 +2,10 @@
 
 from pubwatch.service.models.events import Event
 from pubwatch.service.models.leases import Lease
+from pubwatch.service.models.outbox import Digest, News
 from pubwatch.service.models.pages import Page
 from pubwatch.service.models.publications import Citation, Publication
 from pubwatch.service.models.sites import Site, Subscription
 from pubwatch.service.models.users import User
 
-__all__ = ["Citation", "Event", "Lease", "Page", "Publication", "Site", "Subscription", "User"]
+__all__ = ["Citation", "Digest", "Event", "Lease", "News", "Page", "Publication", "Site", "Subscription", "User"]

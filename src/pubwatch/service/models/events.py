@@ -24,6 +24,11 @@ class Event(models.Model):
     publication = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="events")
     #: The paper's best citation at the time.
     data = models.JSONField(null=True)
+    #: Whether `check` has printed it. If that process is killed first, the next one does.
+    is_printed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=("site",), condition=models.Q(is_printed=False), name="unprinted_events"),)
 
     @property
     def citation(self) -> citations.Citation | None:

@@ -1,9 +1,10 @@
-"""Who is checking which host."""
+"""Which process is working on what."""
 
 from django.db import models
 
 
 class Lease(models.Model):
-    host = models.TextField(primary_key=True)
+    #: What is leased, as in "host example.org" or "digest 12".
+    name = models.TextField(primary_key=True)
     holder = models.UUIDField(db_index=True)
     expires_at = models.DateTimeField()

@@ -12,6 +12,8 @@ from pubwatch.settings import MAX_PAGES, ScopeName
 class Site(models.Model):
     """A canonical URL and a scope. It is fetched once, however many users follow it."""
 
+    LEASE_PREFIX = "host "
+
     url = models.TextField()
     #: Empty where the URL says how far the site reaches.
     scope = models.CharField(max_length=10, blank=True)
@@ -30,6 +32,9 @@ class Site(models.Model):
     due_at = models.DateTimeField(db_index=True)
     #: Why the last check failed, or empty.
     trouble = models.TextField(blank=True)
+    #: How many checks in a row have failed, and how many of those while this machine seemed to be online.
+    failures = models.PositiveIntegerField(default=0)
+    strikes = models.PositiveIntegerField(default=0)
     #: Why the site has no list that can be read, where the last check could tell.
     notice = models.TextField(blank=True)
 
@@ -39,6 +44,11 @@ class Site(models.Model):
     @property
     def target(self) -> scan.Site:
         return scan.Site(self.url, cast("ScopeName | None", self.scope or None), self.external, self.max_pages)
+
+    @property
+    def lease(self) -> str:
+        """The name of the lease that a check of this site needs."""
+        return self.LEASE_PREFIX + self.host
 
     def count_publications(self) -> int:
         return self.citations.filter(listed=True).values("publication").distinct().count()

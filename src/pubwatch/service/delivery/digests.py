@@ -1,0 +1,80 @@
+"""Gathering each user's news into a digest, when one is due."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from pubwatch.service.delivery import wording
+from pubwatch.service.delivery.channels import Channels
+from pubwatch.service.leasing import is_any_leased
+from pubwatch.service.models import Digest, News, Site, User
+from pubwatch.settings import Settings
+
+#: Of checks that run side by side, the last to end makes the digests, unless the news has waited this long.
+WAIT_FOR_OTHER_CHECKS = timedelta(hours=6)
+#: A digest that cannot be sent holds back the next, so that an outage does not end in a mail for each night.
+#: But only this long, since a filter may never let that one through.
+WAIT_FOR_UNSENT = timedelta(days=7)
+PAPERS = (News.Kind.NEW, News.Kind.PUBLISHED)
+
+
+def gather(settings: Settings, channels: Channels) -> None:
+    now = timezone.now()
+    users = list(User.objects.filter(id__in=News.objects.filter(digest=None).values("user")).order_by("id"))
+    cutoff = now - WAIT_FOR_OTHER_CHECKS if users and is_any_leased(Site.LEASE_PREFIX, settings.home) else now
+    for user in users:
+        is_weekly = user.frequency == User.Frequency.WEEKLY
+        for channel in channels.of(user):
+            _gather(user, channel, min(cutoff, _start_of_week(now, settings)) if is_weekly else cutoff, settings)
+
+
+@transaction.atomic
+def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> None:
+    """Make a digest of all that waits, if any of it is from before the cutoff."""
+    if not User.objects.select_for_update().filter(id=user.id):  # two processes take turns here
+        return
+    waiting = user.news.filter(channel=channel, digest=None)
+    unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
+    if not waiting.filter(at__lte=cutoff).exists() or unsent.exists():
+        return
+    subscriptions = {subscription.site_id: subscription for subscription in user.subscriptions.select_related("site")}
+    everything = list(waiting.select_related("event__site").order_by("id"))
+    wanted = [news for news in everything if news.event.site_id in subscriptions]
+    if fresh := _untold(wanted, user, channel):
+        message = wording.digest(fresh, subscriptions, user, settings)
+        digest = Digest.objects.create(
+            user=user,
+            channel=channel,
+            token=message.token,
+            created_at=message.date,
+            due_at=message.date,
+            subject=message.subject,
+            text=message.text,
+            html=message.html,
+        )
+        News.objects.filter(id__in=[news.id for news in fresh]).update(digest=digest)
+    waiting.filter(id__lte=everything[-1].id).delete()
+
+
+def _untold(waiting: Sequence[News], user: User, channel: str) -> list[News]:
+    """Without the papers that the user has been told of, by any site."""
+    papers = {news.event.publication_id for news in waiting if news.kind in PAPERS}
+    earlier = user.news.filter(channel=channel, digest__isnull=False, event__publication__in=papers)
+    told: set[tuple[UUID | None, str]] = set(earlier.values_list("event__publication", "kind"))
+    fresh = []
+    for news in waiting:
+        if news.kind in PAPERS:
+            paper = news.event.publication_id
+            if (paper, news.kind) in told or (paper, News.Kind.PUBLISHED) in told:
+                continue
+            told.add((paper, news.kind))
+        fresh.append(news)
+    return fresh
+
+
+def _start_of_week(now: datetime, settings: Settings) -> datetime:
+    today = now.astimezone(settings.time_zone).date()
+    return datetime.combine(today - timedelta(days=today.weekday()), time(), settings.time_zone).astimezone(now.tzinfo)

@@ -1,0 +1,120 @@
+"""Handing a mail to the mail server, and saying in plain words why that failed."""
+
+import smtplib
+import socket
+import ssl
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from email import policy
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr
+
+from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, Message
+from pubwatch.settings import MAIL_ADDRESS, MailServer, Settings
+
+MAIL = "mail"
+TIMEOUT = 30
+#: A server may scan a mail before it answers. To give up on it then would send the mail twice.
+TIMEOUT_FOR_ACCEPTANCE = 300
+SEVEN_BIT = policy.SMTP.clone(cte_type="7bit")
+SCHEMES = "smtp:// is plain, smtp+starttls:// is usual on port 587, and smtps:// on 465"
+
+
+@dataclass(frozen=True, slots=True)
+class Mailbox:
+    """The channel to one address."""
+
+    server: MailServer
+    sender: str
+    address: str
+
+    @property
+    def key(self) -> str:
+        return MAIL
+
+    def __str__(self) -> str:
+        return self.address
+
+    def send(self, message: Message, on_accepted: Callable[[], object] = lambda: None) -> None:
+        mail = self._mail(message).as_bytes()
+        is_up = False
+        try:
+            with closing(_connect(self.server)) as session:
+                _log_in(session, self.server)
+                is_up = True
+                if session.sock:
+                    session.sock.settimeout(TIMEOUT_FOR_ACCEPTANCE)
+                session.sendmail(self.sender, [self.address], mail)
+                on_accepted()
+                with suppress(OSError):  # the mail is the server's now, whatever it makes of the goodbye
+                    session.putcmd("quit")
+        except OSError as error:  # which smtplib's and ssl's errors are too
+            kind = DeliveryError if is_up else ChannelDownError
+            raise kind(f"The mail server {self.server} {self._explain(error)}.") from None
+
+    def _mail(self, message: Message) -> EmailMessage:
+        mail = EmailMessage(SEVEN_BIT)
+        mail["From"] = formataddr(("pubwatch", self.sender))
+        mail["To"] = self.address
+        # "=?utf-8?q?...?=" in a title would be decoded, line breaks and all.
+        mail["Subject"] = message.subject.replace("=?", "= ?")
+        mail["Date"] = format_datetime(message.date)
+        mail["Message-ID"] = f"<{message.token.hex}@{self.sender.rpartition('@')[2]}>"
+        mail["Auto-Submitted"] = "auto-generated"  # asks for no out-of-office replies
+        mail.set_content(message.text, cte="quoted-printable")
+        mail.add_alternative(message.html, subtype="html", cte="quoted-printable")
+        return mail
+
+    def _explain(self, error: OSError) -> str:
+        match error:
+            case smtplib.SMTPRecipientsRefused():
+                return f"refused the address {self.address} ({self._reply(*error.recipients[self.address])})"
+            case smtplib.SMTPAuthenticationError():
+                return f"refused the login of {self.server.user}: check the user and password in PUBWATCH_SMTP_URL"
+            case smtplib.SMTPResponseException(smtp_code=code, smtp_error=words):
+                reply = self._reply(code, words)
+                if code == 530:
+                    return f"wants a login or encryption ({reply}): use smtp+starttls://USER:PASSWORD@HOST"
+                if isinstance(error, smtplib.SMTPSenderRefused):
+                    return f"refused the sender {self.sender} ({reply}): check PUBWATCH_MAIL_FROM"
+                return f"did not accept the mail ({reply})"
+            case smtplib.SMTPNotSupportedError():
+                return f"does not offer {'STARTTLS' if 'STARTTLS' in str(error) else 'a login here'}: {SCHEMES}"
+            case ssl.SSLCertVerificationError():
+                return f"has a certificate that cannot be trusted ({error.verify_message.rstrip('.')})"
+            case ssl.SSLError():
+                return f"did not agree on encryption: {SCHEMES}"
+            case socket.gaierror():
+                return "was not found: check its name in PUBWATCH_SMTP_URL, and this machine's network"
+            case ConnectionRefusedError():
+                return "refused the connection: check that it runs, and its port in PUBWATCH_SMTP_URL"
+            case smtplib.SMTPServerDisconnected() | TimeoutError():
+                return f"hung up or did not answer. If it always does, check the scheme: {SCHEMES}"
+            case _:
+                return f"could not be used ({str(error.strerror or error).rstrip('.')})"
+
+    def _reply(self, code: int, words: bytes | str) -> str:
+        text = " ".join((words.decode(errors="replace") if isinstance(words, bytes) else words).split())
+        return f"{code} {text.replace(self.server.password, '***') if self.server.password else text}"
+
+
+def mailbox(address: str, settings: Settings) -> Mailbox | None:
+    """None unless there are both an address and a mail server."""
+    if not (address and (server := settings.smtp_url)):
+        return None
+    login = server.user if MAIL_ADDRESS.fullmatch(server.user) else None
+    return Mailbox(server, settings.mail_from or login or "pubwatch@localhost", address)
+
+
+def _connect(server: MailServer) -> smtplib.SMTP:
+    if server.scheme == "smtps":
+        return smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT, context=ssl.create_default_context())
+    return smtplib.SMTP(server.host, server.port, timeout=TIMEOUT)
+
+
+def _log_in(session: smtplib.SMTP, server: MailServer) -> None:
+    if server.scheme == "smtp+starttls":
+        session.starttls(context=ssl.create_default_context())
+    if server.user:
+        session.login(server.user, server.password)

@@ -1,0 +1,149 @@
+"""News to the subject, text and HTML of a digest. All that came from a page stays text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.template import Context, Engine
+
+from pubwatch.citations import Citation
+from pubwatch.service.delivery.message import Message
+from pubwatch.service.models import News, Subscription, User
+from pubwatch.settings import Settings
+
+TEMPLATES = Engine(dirs=[str(Path(__file__).with_name("templates"))])
+MOST_AUTHORS = 12
+LONGEST_SUBJECT = 120
+#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    title: str
+    authors: str
+    #: The venue, the year and the status.
+    where: str
+    pdf: str
+    #: The paper's own page, or else the list that it is on.
+    link: str
+    is_update: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """What there is to say of one site."""
+
+    name: str
+    url: str
+    papers: Sequence[Paper] = ()
+    remark: str = ""
+
+
+def digest(news: Sequence[News], subscriptions: Mapping[int, Subscription], user: User, settings: Settings) -> Message:
+    by_site = _papers_by_site(news)
+    sites = [_section(subscriptions[site], papers=papers) for site, papers in by_site.items()]
+    sites.sort(key=lambda section: section.name.casefold())
+    failing = [
+        _section(subscriptions[each.event.site_id], remark=_failure(each, settings))
+        for each in news
+        if each.kind == News.Kind.FAILING
+    ]
+    recovered = [_section(subscriptions[each.event.site_id]) for each in news if each.kind == News.Kind.RECOVERED]
+    network = {each.kind: each for each in news if each.kind in (News.Kind.OFFLINE, News.Kind.ONLINE)}
+    papers = [paper for section in sites for paper in section.papers]
+    new = [paper for paper in papers if not paper.is_update]
+    parts = [
+        new and _counted(len(new), "new paper"),
+        len(papers) > len(new) and f"{_counted(len(papers) - len(new), 'paper')} now published",
+        failing and f"{_counted(len(failing), 'site')} failing",
+        recovered and f"{_counted(len(recovered), 'site')} recovered",
+        News.Kind.OFFLINE in network and "None of your sites can be read",
+        News.Kind.ONLINE in network and "checks work again",
+    ]
+    headline = ", ".join(part for part in parts if isinstance(part, str))
+    headline = headline[0].upper() + headline[1:]
+    return _message(
+        _subject(headline, sites, is_only_papers=not (failing or recovered or network)),
+        headline=headline,
+        sites=sites,
+        failing=failing,
+        recovered=recovered,
+        offline=_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
+        online=News.Kind.ONLINE in network,
+        user=user.username,
+        keywords=_line(", ".join(user.keywords)),
+    )
+
+
+def trial() -> Message:
+    headline = "A test from pubwatch"
+    return _message(headline, headline=headline, is_trial=True)
+
+
+def _papers_by_site(news: Sequence[News]) -> dict[int, list[Paper]]:
+    """A paper that is both new and published since the last digest is shown once: as new, in its later wording."""
+    about_papers = [(each, citation) for each in news if (citation := each.event.citation)]
+    latest = {each.event.publication_id: citation for each, citation in about_papers}
+    by_site = defaultdict(list)
+    for each, _ in about_papers:
+        if citation := latest.pop(each.event.publication_id, None):
+            by_site[each.event.site_id].append(_paper(citation, is_update=each.kind == News.Kind.PUBLISHED))
+    return by_site
+
+
+def _paper(citation: Citation, *, is_update: bool) -> Paper:
+    is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
+    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + (" et al." if is_cut else "")
+    year = str(citation.year or "")
+    where = (citation.venue, None if year in (citation.venue or "") else year, STATUS_WORDS.get(citation.status or ""))
+    doi = citation.doi and f"https://doi.org/{citation.doi}"
+    arxiv = citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}"
+    return Paper(
+        title=_line(citation.title or ""),
+        authors=_line(f"with {authors}" if citation.omits_owner and authors else authors),
+        where=_line(", ".join(filter(None, where))),
+        pdf=_web_link(citation.pdf_url),
+        link=_web_link(doi, citation.url, arxiv, citation.source),
+        is_update=is_update,
+    )
+
+
+def _section(subscription: Subscription, *, papers: Sequence[Paper] = (), remark: str = "") -> Section:
+    url = _web_link(subscription.site.url)
+    return Section(_line(subscription.researcher) or url.partition("://")[2].rstrip("/"), url, papers, remark)
+
+
+def _failure(news: News, settings: Settings) -> str:
+    day = news.event.at.astimezone(settings.time_zone)
+    return _line(f"Since {day.day} {day:%B %Y}: {news.event.site.trouble or news.event.detail}")
+
+
+def _subject(headline: str, sites: Sequence[Section], *, is_only_papers: bool) -> str:
+    subject = headline
+    if is_only_papers and len(sites) == 1 and len(sites[0].papers) == 1:
+        subject = f"{'Now published' if sites[0].papers[0].is_update else 'New paper'}: {sites[0].papers[0].title}"
+    elif is_only_papers:
+        subject += f" from {sites[0].name if len(sites) == 1 else _counted(len(sites), 'site')}"
+    return subject if len(subject) <= LONGEST_SUBJECT else f"{subject[: LONGEST_SUBJECT - 1].rstrip()}…"
+
+
+def _message(subject: str, **values: object) -> Message:
+    text = TEMPLATES.get_template("digest.txt").render(Context(values, autoescape=False))
+    return Message(subject, text.strip() + "\n", TEMPLATES.get_template("digest.html").render(Context(values)))
+
+
+def _web_link(*urls: str | None) -> str:
+    """The first that a browser would fetch, rather than run."""
+    return next((_line(url).replace(" ", "%20") for url in urls if url and url.startswith(("http://", "https://"))), "")
+
+
+def _line(text: str) -> str:
+    return UNPRINTABLE.sub("", " ".join(text.split()))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
