@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.delivery.conftest import MailServer
 from tests.lab import NEW, TITLES, lab
 
 #: The real command, with a quicker tick and less patience for a locked database.
@@ -23,7 +24,7 @@ raise SystemExit(main(["serve"]))
 class Service:
     def __init__(self):
         self.process = subprocess.Popen([sys.executable, "-c", HURRIED], stderr=subprocess.PIPE, text=True)
-        self.watchdog = threading.Timer(120, self.process.kill)
+        self.watchdog = threading.Timer(90, self.process.kill)
         self.watchdog.start()
         self.log = []
 
@@ -100,6 +101,27 @@ def test_a_locked_database_fails_a_round_and_not_the_service(start, run, serve, 
     database.execute("ROLLBACK")
     service.wait_for("Checked 1 site")
     assert sum("checks failed" in line for line in service.log) == 1
+
+
+def test_a_digest_is_tried_again_between_rounds_and_finished_before_a_stop(
+    start, run, serve, database, monkeypatch, request
+):
+    smtp, site = MailServer(), serve(lab())
+    request.addfinalizer(smtp.stop)
+    monkeypatch.setenv("PUBWATCH_SMTP_URL", f"smtp://{smtp.host}")
+    run("user", "set", "--email", "ada@example.org")
+    run("add", site.url())
+    run("check")
+    site.pages |= lab(TITLES)
+    database.execute("UPDATE service_site SET due_at = '2001-01-01 03:00:00'")
+    smtp.answer, service = "451 Try again later", start()
+    service.wait_for("1 digest will be tried again")
+    smtp.answer, smtp.on_mail = None, service.process.terminate
+    database.execute("UPDATE service_digest SET due_at = '2001-01-01 03:00:00'")
+    service.wait_for("Sent 1 digest.")
+    assert service.process.wait() == 0
+    run("check")
+    assert len(smtp.take()) == 1
 
 
 def test_a_damaged_database_is_an_error_at_the_start(run, tmp_path):

@@ -43,6 +43,25 @@ def test_an_export_is_read_back_whole(run, format, monkeypatch, tmp_path):
     assert watched(run) == before
 
 
+def test_a_site_added_again_loses_nothing_that_is_not_given(run):
+    run("add", "example.org", "--name", "Berg", "--tag", "sea", "--no-external", "--max-pages", "12")
+    run("add", "-", "--tag", "ice", stdin=b"example.org")
+    assert watched(run) == [["example.org", None, False, 12, "Berg", ["ice", "sea"]]]
+    run("add", "example.org", "--external", "--tag", "silt")
+    assert watched(run) == [["example.org", None, True, 12, "Berg", ["silt"]]]
+
+
+def test_a_site_says_why_it_has_no_list_to_read(run, serve, monkeypatch):
+    monkeypatch.setenv("PUBWATCH_ALLOW_PRIVATE", "1")
+    site = serve({"/robots.txt": "User-agent: *\nDisallow: /"})
+    run("add", site.url())
+    run("check")
+    [notice] = [record["notice"] for record in run("sites", "--format", "jsonl").records]
+    assert "robots.txt" in notice
+    assert run("sites").out.count(notice) == 1
+    assert run("scan", site.url()).err.count(notice) == 1
+
+
 def test_an_unknown_user_gets_no_sites(run):
     done = run("add", "example.org", "--user", "nobody")
     assert (done.code, watched(run)) == (1, [])

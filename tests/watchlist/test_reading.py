@@ -177,7 +177,7 @@ entries = st.builds(
     st.just("") | words,
     st.sets(words).map(lambda tags: tuple(sorted(tags))),
     st.sampled_from([None, "page", "folder", "host"]),
-    st.booleans(),
+    st.none() | st.booleans(),
     st.none() | st.integers(1, 10_000),
 )
 

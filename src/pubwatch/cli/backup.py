@@ -7,7 +7,6 @@ from cyclopts import Parameter
 
 from pubwatch.cli import output
 from pubwatch.cli.output import counted
-from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
 File = Annotated[Path, Parameter(name="FILE", help="The backup, such as pubwatch.zip.")]
@@ -17,10 +16,8 @@ def backup(file: File, /) -> None:
     """Save all users, sites, papers and waiting mail in one file. Checks may run meanwhile."""
     from pubwatch.service.backup import save
 
-    if file == Path("-"):
-        raise InputError("A backup is written to a file, not to standard output: name one, such as pubwatch.zip.")
     save(Settings.from_environment().home, file)
-    output.note(f"Backed up everything to {file} ({file.stat().st_size / 1e6:,.1f} MB).")
+    output.note(f"Backed up everything to {file}")
 
 
 def restore(

@@ -82,9 +82,9 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
 
 def _watchlist_entry(subscription: Subscription) -> watchlist.Entry:
     site = subscription.site.target
-    budget = None if site.max_pages == MAX_PAGES else site.max_pages
+    external, budget = None if site.external else False, None if site.max_pages == MAX_PAGES else site.max_pages
     url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
-    return watchlist.Entry(url, subscription.researcher, tags, site.scope, site.external, budget)
+    return watchlist.Entry(url, subscription.researcher, tags, site.scope, external, budget)
 
 
 def _state(site: Site, lists: int) -> str:

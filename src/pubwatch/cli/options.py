@@ -29,11 +29,10 @@ SiteFormat = Annotated[
     Parameter(help="A table to read, or a format for another program. `add` reads CSV and OPML back."),
 ]
 Scope = Annotated[ScopeName | None, Parameter(help="How far the site reaches. By default its URL says.")]
-External = Annotated[
-    bool,
-    Parameter(negative="--no-external", help="Follow a link worded as publications one hop to another host."),
-]
-MaxPages = Annotated[int, Parameter(validator=validators.Number(gte=1), help="The page budget of each site.")]
+EXTERNAL = Parameter(negative="--no-external", help="Follow a link worded as publications one hop to another host.")
+BUDGET = Parameter(validator=validators.Number(gte=1), help="The page budget of each site.")
+External = Annotated[bool, EXTERNAL]
+MaxPages = Annotated[int, BUDGET]
 MinConfidence = Annotated[
     float | None, Parameter(validator=_is_chance, help="Only papers with at least this confidence, from 0 to 1.")
 ]

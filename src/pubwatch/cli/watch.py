@@ -11,10 +11,10 @@ from cyclopts import Parameter
 from pubwatch.cli import output
 from pubwatch.cli.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.cells import plain
-from pubwatch.cli.options import External, MaxPages, Scope, SiteFormat, refuse_options
+from pubwatch.cli.options import BUDGET, EXTERNAL, Scope, SiteFormat, refuse_options
 from pubwatch.cli.output import counted
 from pubwatch.errors import InputError
-from pubwatch.settings import MAX_PAGES, Settings
+from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
     from pubwatch.service.models import User
@@ -41,11 +41,14 @@ def add(
     name: Annotated[str, Parameter(help="The researcher or group whose site it is.", show_default=False)] = "",
     tag: Annotated[tuple[str, ...], Parameter(help="A label; may be repeated.", show_default=False)] = (),
     scope: Scope = None,
-    external: External = True,
-    max_pages: MaxPages = MAX_PAGES,
+    external: Annotated[bool | None, EXTERNAL] = None,
+    max_pages: Annotated[int | None, BUDGET] = None,
     user: UserName = None,
 ) -> int:
-    """Watch sites for new papers. Nothing is fetched until the next check."""
+    """Watch sites for new papers. Nothing is fetched until the next check.
+
+    A site that is watched already keeps the options that are not given.
+    """
     from pubwatch.crawl import canonical_url
     from pubwatch.watchlist import Entry
 
@@ -59,7 +62,7 @@ def add(
                     added += _add_list(account, watchlist, given, source)
                     failed |= bool(watchlist.refusals)
                 else:
-                    is_new = _follow(account, replace(given, url=source))
+                    is_new = _follow(account, replace(given, url=source), keeps_tags=False)
                     output.note(f"{'Watching' if is_new else 'Already watching'} {canonical_url(source)}")
                     added += is_new
             except InputError as problem:
@@ -131,7 +134,7 @@ def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str)
         output.warn(f"{name}, line {line}: {sentence}")
     for line, sentence in watchlist.refusals:
         output.error(f"{name}, line {line}: {sentence}")
-    added = sum(_follow(user, entry.completed_by(given)) for entry in entries)
+    added = sum(_follow(user, entry.completed_by(given), keeps_tags=True) for entry in entries)
     parts = [f"{counted(added, 'site')} added"]
     if added < len(entries):
         parts.append(f"{len(entries) - added:,} already watched")
@@ -141,11 +144,10 @@ def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str)
     return added
 
 
-def _follow(user: "User", entry: "Entry") -> bool:
+def _follow(user: "User", entry: "Entry", *, keeps_tags: bool) -> bool:
     from pubwatch.crawl import canonical_url
-    from pubwatch.scan import Site
-    from pubwatch.service.subscriptions import follow
+    from pubwatch.service.subscriptions import follow, target_of
 
-    site = Site(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages or MAX_PAGES)
+    site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages)
     tags = [tag for tag in map(plain, entry.tags) if tag]
-    return follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags)
+    return follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags)

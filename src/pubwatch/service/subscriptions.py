@@ -10,10 +10,25 @@ from pubwatch import scan
 from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
 from pubwatch.service.models import Citation, Page, Site, Subscription, User
+from pubwatch.settings import ScopeName
+
+
+def target_of(url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None) -> scan.Site:
+    """An option that is None stays as the site has it, so that one user's `add` does not undo another's."""
+    site = Site.objects.filter(url=url, scope=scope or "").first() or Site()
+    return scan.Site(url, scope, site.external if external is None else external, max_pages or site.max_pages)
 
 
 @transaction.atomic
-def follow(user: User, typed: str, target: scan.Site, *, researcher: str = "", tags: Sequence[str] = ()) -> bool:
+def follow(
+    user: User,
+    typed: str,
+    target: scan.Site,
+    *,
+    researcher: str = "",
+    tags: Sequence[str] = (),
+    keeps_tags: bool = False,
+) -> bool:
     """Subscribe to a site, or change the subscription's options. True if it is a new one."""
     options = {"external": target.external, "max_pages": target.max_pages}
     site, _ = Site.objects.update_or_create(
@@ -24,7 +39,7 @@ def follow(user: User, typed: str, target: scan.Site, *, researcher: str = "", t
     )
     subscription, is_new = Subscription.objects.get_or_create(user=user, site=site, defaults={"url": typed})
     subscription.researcher = researcher or subscription.researcher
-    subscription.tags = sorted(set(tags)) or subscription.tags
+    subscription.tags = sorted({*tags, *subscription.tags} if keeps_tags or not tags else set(tags))
     subscription.save()
     return is_new
 

@@ -10,7 +10,7 @@ from pubwatch.formats.records import one_line
 from pubwatch.settings import ScopeName
 from pubwatch.watchlist.addresses import is_address
 
-YES, NO = ("", "true", "yes", "1"), ("false", "no", "0")
+YES, NO = ("true", "yes", "1"), ("false", "no", "0")
 MAX_BUDGET_DIGITS = 18
 MAX_URL_LENGTH = 2_000
 MAX_TAGS = 100
@@ -25,7 +25,8 @@ class Entry:
     name: str = ""
     tags: tuple[str, ...] = ()
     scope: ScopeName | None = None
-    external: bool = True
+    #: None where nothing is said.
+    external: bool | None = None
     max_pages: int | None = None
 
     def completed_by(self, other: "Entry") -> "Entry":
@@ -35,7 +36,7 @@ class Entry:
             self.name or other.name,
             tuple(sorted({*self.tags, *other.tags})),
             self.scope or other.scope,
-            self.external and other.external,
+            other.external if self.external is None else self.external,
             self.max_pages or other.max_pages,
         )
 
@@ -117,10 +118,10 @@ def _scope(text: str) -> ScopeName | None:
     return cast("ScopeName | None", scope or None)
 
 
-def _external(text: str) -> bool:
-    if (answer := text.strip().lower()) not in (*YES, *NO):
+def _external(text: str) -> bool | None:
+    if (answer := text.strip().lower()) not in ("", *YES, *NO):
         raise InputError(f"Whether to follow external links must be yes or no, not {text!r}.")
-    return answer in YES
+    return answer in YES if answer else None
 
 
 def _max_pages(text: str) -> int | None:

@@ -48,7 +48,7 @@ def _attributes(entry: Entry) -> dict[str, str]:
         "htmlUrl": entry.url,
         "category": ",".join(CATEGORY_MARK.sub(lambda mark: quote(mark[0], safe=""), tag) for tag in entry.tags),
         "scope": entry.scope,
-        "external": None if entry.external else "false",
+        "external": None if entry.external is None else str(entry.external).lower(),
         "maxPages": entry.max_pages,
     }
     return {name: NOT_IN_XML.sub("", one_line(value)) for name, value in attributes.items() if value}

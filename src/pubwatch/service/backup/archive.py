@@ -3,6 +3,7 @@
 The database records which migrations it has had, so any later release can bring it up to date.
 """
 
+import errno
 import json
 import os
 import shutil
@@ -16,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
-from pubwatch.errors import InputError
+from pubwatch.errors import InputError, StorageError
 
 #: It rises only when the archive is laid out anew. A change to the tables is a migration, not a new format.
 FORMAT = 1
@@ -44,10 +45,12 @@ def unpack(path: Path, database: Path) -> datetime:
                 raise InputError(f"The disk of the data folder has no room to unpack {path}.")
             with archive.open(DATABASE) as packed, database.open("wb") as file:
                 shutil.copyfileobj(packed, file)
-    except PermissionError:
-        raise
-    except (*DAMAGE, OSError) as error:
+    except DAMAGE as error:
         raise not_whole(path) from error
+    except OSError as error:
+        if error.errno in (None, errno.EINVAL):  # a damaged archive can point before its own start
+            raise not_whole(path) from error
+        raise StorageError(f"{path} cannot be unpacked in the data folder: {error.strerror}.") from error
     return made_at
 
 
