@@ -13,6 +13,8 @@ from pubwatch.settings import EVERY_NETWORK
 PUBLIC = ["93.184.215.14", "2a00:1450::1", "64:ff9b::5db8:d70e"]
 NOT_PUBLIC = ["127.0.0.1", "0.0.0.0", "10.2.3.4", "172.16.0.9", "192.168.1.1", "169.254.7.7", "100.64.0.1", "224.0.0.9"]
 NOT_PUBLIC += ["::1", "::", "fe80::1", "fd00::1", "fec0::1", "ff0e::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "::a00:1"]
+NOT_PUBLIC += ["2002:a00:1::1", "2001:0:a00:1::1", "64:ff9b:1::a00:1", "::ffff:0:a00:1", "::ffff:100.64.0.1"]
+NOT_PUBLIC += ["192.0.0.100", "198.18.0.1", "255.255.255.255", "fe80::1%lo"]
 
 
 def guard_for(url, allowed=(), one_off=True):
@@ -56,3 +58,8 @@ def test_a_local_copy_never_leaves_loopback(url):
     assert not guard.may_look_up("https://lab.example/")
     assert not guard.may_look_up("http://127.0.0.1.lab.example/")
     assert not any(guard.may_connect(address, 80) for address in [*PUBLIC, "10.0.0.5"])
+
+
+@pytest.mark.parametrize("address", ["64:ff9b::7f00:1", "2002:7f00:1::1"])
+def test_an_address_that_only_holds_loopback_is_off_loopback(address):
+    assert not guard_for("http://127.0.0.1:8000/", EVERY_NETWORK).may_connect(address, 8000)

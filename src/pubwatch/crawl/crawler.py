@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pubwatch.crawl.failures import Failure, NotAPageError, NotFollowedError, is_gone, is_passing
 from pubwatch.crawl.fetcher import Fetcher, Response, Version
-from pubwatch.crawl.frontier import Frontier, Lead
+from pubwatch.crawl.frontier import MAX_ANCHORS, Frontier, Lead
 from pubwatch.crawl.media import OTHER_FILE
 from pubwatch.crawl.scope import Scope
 from pubwatch.crawl.urls import PageKey, page_key
@@ -173,7 +173,9 @@ class Crawler(Generic[P]):
                 self._scope.move_entry(link.url, keep_old=True)
             onward = replace(self._lead_from(link, lead), source=page.url)
             if self._reader.continues(page, link) and self._scope.admits_sequel(link.url, page.url):
-                self._frontier.add(replace(onward, priority=max(onward.priority, CONTINUED)))
+                # A link that says only "2026" leads to more of whatever this page was called.
+                anchors = (*onward.anchors, *lead.anchors)[:MAX_ANCHORS]
+                self._frontier.add(replace(onward, priority=max(onward.priority, CONTINUED), anchors=anchors))
             elif self._admits(link, page.url, from_entry=lead.is_entry, is_sought=_is_sought(onward)):
                 self._frontier.add(onward)
 

@@ -16,6 +16,7 @@ class Lead:
 
     url: str
     priority: float = 0.0
+    #: That of the most promising link is first.
     anchors: tuple[str, ...] = ()
     #: It is the entry page, one of its frames, or where it refreshes to.
     is_entry: bool = False

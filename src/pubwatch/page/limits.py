@@ -11,6 +11,8 @@ MAX_TAGS = 600_000
 MAX_ATTRIBUTES = 1_500_000
 MAX_ATTRIBUTES_IN_A_TAG = 2_000
 MAX_DEPTH = 10_000
+#: The parser looks through a menu's options for each one that it adds.
+MAX_OPTIONS = 15_000
 MAX_LINKS = 100_000
 MAX_URL_LENGTH = 4_000
 #: These bound what the models are given. A page that is only crawled through may have more.

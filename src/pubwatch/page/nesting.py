@@ -60,7 +60,8 @@ def check_nesting(name: str, html: str) -> None:
     if max(tags, 100) * len(html) <= HARMLESS:
         return
     check_count(name, tags, limits.MAX_TAGS, "tags")
-    tree, at, work, attributes = _Tree(), 0, 0, 0
+    tree = _Tree()
+    at = work = attributes = options = 0
     while found := TAG.search(html, at):
         depth = tree.depth + tree.formatting.count
         work += depth * (found.end() - at + TAG_WEIGHT)
@@ -80,6 +81,8 @@ def check_nesting(name: str, html: str) -> None:
             at = next(RAW_TEXT_ENDS[tag].finditer(html, at)).start()
         else:
             tree.start(ALIASES.get(tag, tag), rest, weight=1 + count + len(rest) // 100)
+            options += tag == "option"
+    check_count(name, options, limits.MAX_OPTIONS, "options in its menus")
     check_count(name, attributes, limits.MAX_ATTRIBUTES, "attributes")
     check_count(name, tree.copies, MAX_COPIES, "repeats of formatting tags that it leaves unclosed")
     if work > MAX_WORK:

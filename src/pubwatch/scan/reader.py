@@ -38,7 +38,8 @@ class ListReader:
 
     def continues(self, page: PageState, link: Link) -> bool:
         """Whether a link leads from a list, or from a page that only names its years, to more of that list."""
-        if page.verdict.index != "dedicated" and not any(promise(text, page.url) >= SOUGHT for text in page.anchors):
+        is_called_a_list = bool(page.anchors) and promise(page.anchors[0], page.url) >= SOUGHT
+        if page.verdict.index != "dedicated" and not is_called_a_list:
             return False
         text = link.text.lower().strip()
         return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")

@@ -58,7 +58,7 @@ def read_again(kept: Kept) -> Kept:
 
 
 def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page]:
-    """The lists as they were.
+    """The lists as they were, each under the URL that it has now.
 
     Three kinds of page count as having always been as they are now: one that has not changed but is only now taken
     for a list, one that only older models have passed over, and one that the first check could not fetch.
@@ -70,7 +70,7 @@ def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page
         old = passed_over.get(page.url)
         return page.url in unread or bool(old and (old.body_hash == page.body_hash or old.models_version != version))
 
-    return texts([*before.pages, *filter(was_there, after.pages)])
+    return texts([*_at_new_urls(before, after), *filter(was_there, after.pages)])
 
 
 def texts(pages: Sequence[PageState]) -> list[Page]:
@@ -85,6 +85,24 @@ def _read_again(page: PageState, version: str) -> PageState:
             verdict = lists.judge(content, page.anchors, is_entry=page.is_entry)
             return replace(page, verdict=verdict, models_version=version)
     return page
+
+
+def _at_new_urls(before: Kept, after: Kept) -> list[PageState]:
+    """A list that has moved is still a known list, on which a paper is news whatever its year."""
+    old_urls, new_urls = set(before.list_urls), set(after.list_urls)
+    arrivals = {page.url: _titles(page) for page in after.pages if page.url in new_urls - old_urls}
+
+    def url_now(page: PageState) -> str:
+        # Each must be mostly the other, or an archive that has swallowed a short list would pass for that list.
+        titles = _titles(page)
+        alike = (url for url, there in arrivals.items() if 2 * len(titles & there) > max(len(titles), len(there)))
+        return next(alike, page.url)
+
+    return [replace(page, url=url_now(page)) if page.url in old_urls - new_urls else page for page in before.pages]
+
+
+def _titles(page: PageState) -> set[str]:
+    return {letters(citation.title) for citation in page.verdict.citations}
 
 
 def _has_moved(page: PageState, arrived: set[str]) -> bool:
