@@ -1,4 +1,6 @@
+import importlib
 import json
+import shutil
 import subprocess
 import sys
 import threading
@@ -8,10 +10,11 @@ from zipfile import ZipFile
 
 import pytest
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.test import override_settings
 
 from pubwatch.errors import InputError, PubwatchError, StorageError
-from pubwatch.service import backup, database, models
+from pubwatch.service import backup, database, migrations, models
 from pubwatch.service.backup import archive, tables
 from tests.lab import NEW, TITLES, lab
 
@@ -27,6 +30,19 @@ SAMPLES = {
     "TimeField": time(3),
     "UUIDField": uuid.UUID(int=7),
 }
+
+
+#: The migration of a release to come.
+RELEASE = """
+from django.db import migrations
+
+def amend(apps, _):
+    apps.get_model("service.Site").objects.update(url="amended")
+
+class Migration(migrations.Migration):
+    dependencies = [{after!r}]
+    operations = [{operations}]
+"""
 
 
 def sample(field):
@@ -72,15 +88,23 @@ def test_every_table_comes_back_as_it_was_but_the_leases(file, settings, tmp_pat
     assert file.stat().st_mode & 0o777 == 0o600
 
 
-def test_a_backup_of_the_first_schema_is_migrated(tmp_path):
-    connection.settings_dict["NAME"] = old = tmp_path / "old.sqlite3"
-    apps = MigrationExecutor(connection).migrate([("service", "0001_initial")]).apps
-    apps.get_model("service.Site").objects.create(url="http://example.org/", host="example.org", due_at=LONG_AGO)
-    connection.close()
-    archive.pack(old, LONG_AGO, file := tmp_path / "old.zip")
-    assert backup.restore(tmp_path / "new", file).made_at == LONG_AGO.replace(microsecond=0)
-    with database.opened(tmp_path / "new"):
-        assert models.Site.objects.get().due_at == LONG_AGO
+def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, settings, tmp_path, monkeypatch):
+    shutil.copytree(migrations.__path__[0], releases := tmp_path / "releases")
+    monkeypatch.syspath_prepend(tmp_path)
+    [last] = MigrationLoader(None).graph.leaf_nodes("service")
+    rename = "migrations.RenameField('site', 'url', 'address')"
+    (releases / "9001_older.py").write_text(RELEASE.format(after=last, operations=rename))
+    with override_settings(MIGRATION_MODULES={"service": "releases"}):
+        backup.save(settings.home, file)
+    with pytest.raises(StorageError, match="newer pubwatch"):
+        backup.restore(tmp_path / "earlier", file)
+    rename_back = "migrations.RenameField('site', 'address', 'url'), migrations.RunPython(amend)"
+    (releases / "9002_later.py").write_text(RELEASE.format(after=("service", "9001_older"), operations=rename_back))
+    importlib.invalidate_caches()
+    with override_settings(MIGRATION_MODULES={"service": "releases"}):
+        backup.restore(tmp_path / "later", file)
+        with database.opened(tmp_path / "later"):
+            assert models.Site.objects.values_list("url", "due_at").get() == ("amended", LONG_AGO)
 
 
 def test_data_is_replaced_only_on_request_and_then_kept(file, settings, tmp_path):
