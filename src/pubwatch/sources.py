@@ -15,7 +15,7 @@ from pubwatch.crawl.media import check_content, text_of
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
 from pubwatch.page import Page
-from pubwatch.page.limits import MAX_PAGE_BYTES
+from pubwatch.page.limits import MAX_PAGE_BYTES, check_bibtex
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -48,11 +48,14 @@ class Sources:
         return Page(body, self._base_url, name=name_of(str(source)))
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
-        """The text of a file that a page links to, within its site or its folder. Empty if it cannot be had."""
+        """The text of a .bib file that a page links to, within its site or its folder. Empty if it cannot be had."""
         try:
             if typed := _url_in(source):
-                return self._fetch_linked(typed, page, href)
-            return "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
+                text = self._fetch_linked(typed, page, href)
+            else:
+                text = "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
+            check_bibtex(href, text)
+            return text
         except (FetchError, InputError, OSError, ValueError):  # the last two are from a malformed address or path
             return ""
 

@@ -61,6 +61,14 @@ def test_a_page_past_a_limit_is_refused_alone(lab, monkeypatch, answer, words):
     assert result.lists
 
 
+def test_a_bib_file_past_the_limit_is_refused_and_its_list_is_kept(lab):
+    lab.pages["/papers.html"] += '<p><a href="all.bib">BibTeX of all publications</a>'
+    lab.pages["/all.bib"] = "@article{a, title={Tides}}\n" * 20_001
+    result = scan(lab.url())
+    assert "20,000 BibTeX entries" in result.failures[0].sentence
+    assert result.citations
+
+
 def test_a_calendar_without_end_spends_the_budget_but_hides_no_list(lab):
     lab.pages |= {f"/day/{day}": f'<a href="{day + 1}">Next</a>' for day in range(99)}
     lab.pages["/"] = '<a href="day/0">Calendar</a>' + lab.pages["/"]

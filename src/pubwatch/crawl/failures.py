@@ -70,7 +70,7 @@ class NotAPageError(FetchError):
         return f"{self.name} is {self.kind}, not a web page."
 
 
-def is_gone(problem: FetchError) -> bool:
+def is_gone(problem: Exception) -> bool:
     return isinstance(problem, StatusError) and problem.status in (404, 410)
 
 

@@ -19,6 +19,7 @@ MAX_URL_LENGTH = 4_000
 MAX_WORDS = 350_000
 MAX_LINES = 60_000
 MAX_CHARACTERS = 4_000_000
+MAX_BIBTEX_ENTRIES = 20_000
 #: What the models take as a word: a run of letters, a number, or one Chinese or Japanese character.
 WORD = re.compile(r"[^\W\d_\u2e80-\U0010ffff]+|\d+|[ァ-ヺー]+|[가-힣]+|[^\W_]")
 
@@ -42,6 +43,10 @@ def check_size(name: str, size: int) -> None:
 def check_count(name: str, count: int, limit: int, things: str) -> None:
     if count > limit:
         raise LimitError(name, f"has more than {limit:,} {things}")
+
+
+def check_bibtex(name: str, text: str) -> None:
+    check_count(name, text.count("@"), MAX_BIBTEX_ENTRIES, "BibTeX entries")
 
 
 def check_text(name: str, text: str) -> None:

@@ -8,6 +8,7 @@ from pubwatch.crawl.media import text_of
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
 from pubwatch.lists.stated import has_bibtex
+from pubwatch.page.limits import LimitError, check_bibtex
 from pubwatch.scan.results import Bibliography, PageState
 
 
@@ -31,10 +32,11 @@ class Bibliographies:
             response = await self._fetcher.fetch(
                 old.url, known, lambda target: self._scope.admits_file(target, source), any_type=True
             )
-        except FetchError as problem:
+            text = old.text if response.body_hash == old.body_hash else text_of(response.body, response.content_type)
+            check_bibtex(old.url, text)
+        except (FetchError, LimitError) as problem:
             self.failures.append(Failure(old.url, str(problem), is_gone(problem)))
             return old
-        text = old.text if response.body_hash == old.body_hash else text_of(response.body, response.content_type)
         if not has_bibtex(text):  # an error page or a login wall that answers "200 OK"
             self.failures.append(Failure(old.url, f"{old.url} holds no BibTeX.", gone=False))
             return old
