@@ -52,6 +52,13 @@ class MailServer:
     def subjects(self):
         return [mail["Subject"].strip() for mail in self.take()]
 
+    def settle(self):
+        """Wait until it has dealt with all that a client sent before it died."""
+        asyncio.run_coroutine_threadsafe(self._sessions_ended(), self.loop).result()
+
+    async def _sessions_ended(self):
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
+
     def stop(self):
         if not self.loop.is_closed():
             asyncio.run_coroutine_threadsafe(self._close(), self.loop).result()

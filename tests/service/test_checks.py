@@ -182,3 +182,23 @@ def test_a_result_is_committed_whole_or_not_at_all(watch, check):
     sql("DROP TRIGGER full_disk")
     assert not models.Event.objects.exists()
     assert check() == [("new", NEW)]
+
+
+@pytest.mark.parametrize(("titles", "cut_at"), [(TITLES, " glaciers in Patagonia"), (OLD, "Firn")])
+def test_a_list_that_comes_cut_off_is_not_believed(watch, check, titles, cut_at):
+    site = watch({"/": list_page(OLD, below="</body></html>")})
+    check()
+    site.pages["/"] = list_page(titles).partition(cut_at)[0]
+    assert check() == [("failing", None)]
+    site.pages["/"] = list_page(TITLES)
+    assert check() == [("recovered", None), ("new", NEW)]
+
+
+def test_a_site_is_crawled_whole_once_a_week(watch, check):
+    site = watch(lab() | {"/": home_page("/papers.html") + '<a href="/walks.html">Walks</a>', "/walks.html": "<p>Far"})
+    check()
+    check()
+    assert site.paths.count("/walks.html") == 1
+    models.Site.objects.update(crawled_at=timezone.now() - timedelta(days=7))
+    check()
+    assert site.paths.count("/walks.html") == 2

@@ -1,5 +1,6 @@
 """One site's scan into the database: its pages, its publications, its events and their news, all or nothing."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -7,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from pubwatch.changes import compare, identify
-from pubwatch.scan import Scan
+from pubwatch.scan import Failure, PageState, Scan
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.keeping import Kept, after_scan, earlier_texts, read_again, texts
 from pubwatch.service.leasing import Holder
@@ -16,6 +17,7 @@ from pubwatch.service.models import Event, Page, Site
 from pubwatch.service.schedule import next_check
 from pubwatch.settings import Settings
 
+END_OF_PAGE = re.compile(rb"</(body|html)\s*>", re.IGNORECASE)
 #: The fields of a site that a check sets.
 STANDING = ("trouble", "notice", "failures", "strikes", "checked_at", "crawled_at", "due_at", "has_baseline", "unread")
 
@@ -64,6 +66,7 @@ def record(site: Site, before: Kept, scan: Scan, holder: Holder, round_: Round) 
     if not _may_write(site, holder):
         return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
     now = timezone.now()
+    scan = _without_half_lists(before, scan)
     trouble = _trouble(before, scan)
     outcome = Outcome(site, before=before, after=before) if trouble else _record_lists(site, before, scan, now)
     if bool(trouble) != bool(site.trouble):
@@ -92,6 +95,23 @@ def _may_write(site: Site, holder: Holder) -> bool:
     """Whether the lease still runs, and nobody has removed or reset the site since it was read."""
     unchanged = Site.objects.filter(id=site.id, due_at=site.due_at, subscriptions__isnull=False)
     return holder.holds(site.lease) and unchanged.exists()
+
+
+def _without_half_lists(before: Kept, scan: Scan) -> Scan:
+    """A list that came cut off counts as not fetched. Its last title may be half of one, which would pass for news."""
+    lists = {page.url: page for page in before.pages if page.verdict.index}
+    cut = [page.url for page in scan.pages if page.url in lists and _is_cut_off(lists[page.url], page)]
+    failures = (Failure(url, f"{url} came cut off: the end of the page is missing.", gone=False) for url in cut)
+    pages = tuple(page for page in scan.pages if page.url not in cut)
+    return replace(scan, pages=pages, failures=(*scan.failures, *failures))
+
+
+def _is_cut_off(last: PageState, page: PageState) -> bool:
+    """A page may drop its end tags on purpose, so it must also stop mid-text or be the mere start of what it was."""
+    old, new = last.content, page.content
+    if not (old and new and END_OF_PAGE.search(old)) or END_OF_PAGE.search(new):
+        return False
+    return old.startswith(new) or not new.rstrip().endswith(b">")
 
 
 def _trouble(before: Kept, scan: Scan) -> str:

@@ -1,0 +1,94 @@
+"""Running `check` in a forked process that is killed on the way.
+
+The process counts its steps: before and after each SQL statement, commit, SMTP exchange, page and write of results.
+Each step belongs to a phase, by the functions that it is inside, and a plan names the step at which to die.
+"""
+
+import gc
+import json
+import os
+import signal
+import smtplib
+import sys
+import traceback
+from collections import Counter
+
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.backends.utils import CursorWrapper
+
+from pubwatch.cli import main, output, rounds
+
+STEPS = [
+    (CursorWrapper, "_execute"),
+    (DatabaseWrapper, "_commit"),
+    (smtplib.SMTP, "send"),
+    (smtplib.SMTP, "getreply"),
+    (rounds.Report, "progress"),
+    (output, "print_records"),
+]
+#: By the innermost of these functions.
+PHASES = {
+    "leased": "leasing",
+    "_check_held": "fetching",
+    "record": "recording",
+    "Report.print_events": "printing",
+    "review": "reviewing",
+    "gather": "gathering",
+    "_send": "sending",
+    "_send.<locals>.<lambda>": "marking",
+}
+
+
+class Check:
+    """`check`, started at once. It dies at `step`, a phase and a number, or after `seconds`."""
+
+    def __init__(self, stem, step=None, seconds=0, options=("--all",)):
+        self.out, self.notes = stem.with_suffix(".out"), stem.with_suffix(".json")
+        self.step, self.steps = step, Counter()
+        self.pid = os.fork()
+        if not self.pid:
+            try:
+                os._exit(self._run(seconds, options))
+            finally:
+                traceback.print_exc(file=sys.__stderr__)
+                os._exit(70)
+
+    def wait(self):
+        """Give the events that it printed, and set `was_killed`, the `phase` that it ended in, and its `steps`."""
+        code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        assert code in (0, -signal.SIGKILL)
+        self.was_killed = code != 0
+        self.phase, self.steps = json.loads(self.notes.read_text())
+        return [json.loads(line) for line in self.out.read_text().splitlines()]
+
+    def _run(self, seconds, options):
+        gc.disable()  # or it would copy all the memory that it shares with the tests
+        sys.stdout, sys.stderr = self.out.open("w"), self.out.with_suffix(".err").open("w")
+        for owner, name in STEPS:
+            setattr(owner, name, self._counted(getattr(owner, name)))
+        signal.signal(signal.SIGALRM, lambda *_: self._die("by the clock"))
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        code = main(["check", *options, "--format", "jsonl"])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        self.notes.write_text(json.dumps([None, self.steps]))
+        return code
+
+    def _counted(self, function):
+        def with_steps(*args, **kwargs):
+            self._count()
+            result = function(*args, **kwargs)
+            self._count()
+            return result
+
+        return with_steps
+
+    def _count(self):
+        phases = (PHASES.get(frame.f_code.co_qualname) for frame, _ in traceback.walk_stack(None))
+        phase = next(filter(None, phases), "other")
+        self.steps[phase] += 1
+        if self.step == (phase, self.steps[phase]):
+            self._die(phase)
+
+    def _die(self, phase):
+        self.notes.write_text(json.dumps([phase, self.steps]))
+        os.kill(os.getpid(), signal.SIGKILL)
