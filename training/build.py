@@ -49,7 +49,7 @@ class Build:
         """For each fold, a folder of models that have not seen its sites. The fold None leaves no site out."""
         folds = list(folds)
         in_parallel([(self.generate, 0), (self.generate, 1), (self.sites,)])
-        in_parallel([(self.pretrained, name) for name in NETWORKS])
+        in_parallel([*((self.pretrained, name) for name in NETWORKS), (self.rehearsed,)])
         in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in {*folds, *range(corpus.FOLDS)}])
         in_parallel([(self.observed, fold) for fold in range(corpus.FOLDS)])
         for fold in folds:
@@ -67,6 +67,9 @@ class Build:
     def generate(self, half: int) -> recipe.Generated:
         return self._kept(f"generated-{half}", lambda: recipe.generate(self.corpus, half))
 
+    def rehearsed(self) -> recipe.Generated:
+        return self._kept("rehearsed", lambda: recipe.rehearsed(self.generate(0)))
+
     def sites(self) -> list:
         return self._kept("sites", lambda: recipe.label_sites(self.corpus))
 
@@ -76,7 +79,7 @@ class Build:
     def tune(self, name: str, fold: int | None) -> None:
         if (file := self.folder(fold) / f"{name}.npz").exists():
             return
-        network, data = self.pretrained(name), self.generated()
+        network, data = self.pretrained(name), self.rehearsed()
         NETWORKS[name][1](network, data, [(site, page) for site, page in self.sites() if corpus.fold_of(site) != fold])
         np.savez(file, **network.export())
         twins.check(network, file, data.pages[0])

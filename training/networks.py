@@ -73,12 +73,12 @@ def group_means(x: Tensor, groups: Tensor) -> Tensor:
 
 
 class Tagger(Reader):
-    def __init__(self, known: np.ndarray, width: int = 96, memory: int = 80) -> None:
+    def __init__(self, known: np.ndarray, width: int = 80, memory: int = 64) -> None:
         super().__init__(known, width)
         self.near = nn.Linear(3 * width, width)
         self.lstm = nn.ModuleList(nn.LSTM(width, memory, batch_first=True) for _ in range(2))
-        self.far = nn.Linear(6 * memory, 64)
-        self.tags = nn.Linear(64, len(Tag))
+        self.far = nn.Linear(6 * memory, 48)
+        self.tags = nn.Linear(48, len(Tag))
 
     def forward(self, ids: np.ndarray, marks: Tensor, lengths: Tensor) -> Tensor:
         """The items come padded to one length, in a row."""
@@ -98,11 +98,11 @@ class Tagger(Reader):
 
     def export(self) -> dict[str, np.ndarray]:
         def gates(*names: str) -> np.ndarray:
-            """Both directions' weights, with the sigmoid gates first and halved."""
+            """Both directions' weights, in the order and scale that `layers.bilstm` expects."""
             both = []
             for lstm in self.lstm:
                 enter, forget, cell, leave = sum(getattr(lstm, name) for name in names).detach().chunk(4)
-                both.append(torch.cat([enter / 2, forget / 2, leave / 2, cell]).view(4 * lstm.hidden_size, -1).T)
+                both.append(-torch.cat([enter, forget, leave, 2 * cell]).view(4 * lstm.hidden_size, -1).T)
             return torch.stack(both).numpy().astype(np.float16)
 
         return super().export() | {

@@ -1,5 +1,6 @@
 """What each network learns from. Pretraining sees no site, so every fold of a cross-validation can share it."""
 
+import copy
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -21,8 +22,10 @@ from training.synthetic.dice import Dice
 
 SEED = 1
 SYNTHETIC_PAGES = 16000
-NO_LIST_WEIGHT = 0.3
+NO_LIST_WEIGHT = 0.2
 LONGEST_NO_LIST = 3000  # tokens
+#: How far the tuned segmenter is moved back to the pretrained one. A hundred lists narrow what it takes for a list.
+STEP_BACK = 0.25
 MOST_ITEMS = 50  # of one page in one epoch
 
 
@@ -50,6 +53,11 @@ def generate(folder: Path, half: int) -> Generated:
     return Generated(examples, plain, [marked.plain_item(html) for html in strings if marked.shown(html).strip()])
 
 
+def rehearsed(data: Generated) -> Generated:
+    """The part that is mixed into tuning, so that the networks do not forget what the corpus lacks."""
+    return Generated(data.pages[:1500], [], _sample(data.references, 8000, _seed()))
+
+
 def label_sites(folder: Path) -> list[tuple[str, Example]]:
     """The corpus pages whose lines are known: the labelled lists, and the pages that are no list."""
     found = []
@@ -65,7 +73,7 @@ def pretrain_tagger(data: Generated) -> Tagger:
     random = _seed()
     items = [item for page in data.pages for item in page.items()] + data.plain + data.references * 2
     tagger = Tagger(_vocabulary(data))
-    fit.fit(tagger, fit.item_batches(items, random), fit.item_loss, 3e-3)
+    fit.fit(tagger, fit.item_batches(items + _sample(items, len(items) // 2, random), random), fit.item_loss, 3e-3)
     return tagger
 
 
@@ -96,7 +104,9 @@ def tune_segmenter(segmenter: Segmenter, data: Generated, sites: Sequence[tuple[
     for _ in range(5):
         synthetic = [(page, 0.5) for page in _sample(data.pages, 250, random)]
         batches += fit.page_batches(lists + synthetic + _sample(others, 300, random), random)
+    pretrained = copy.deepcopy(segmenter.state_dict())
     fit.fit(segmenter, batches, fit.page_loss, 7e-4)
+    segmenter.load_state_dict({k: v.lerp(pretrained[k], STEP_BACK) for k, v in segmenter.state_dict().items()})
 
 
 def _excused(segmenter: Segmenter, page: Example) -> Example:

@@ -20,6 +20,7 @@ def parse(text):
             {"venue": "Phys. Rev. Fluids", "pages": None, "article_number": "084502"},
         ),
         ("Tide Bulletin 1999; 50: 27-33. Reprinted in Tide Annual 2000; 9: 181-190.", {"volume": "50", "issue": None}),
+        ("Coastal Letters 12 (2019) 45-67. pdf (2017/08/31, 2018/05/25)", {"year": 2019}),
         ("In Proceedings of the Tide Symposium, pages 1-9, 2019.", {"type": "conference", "pages": "1-9"}),
         ("PhD thesis, Harbour University, 2019.", {"type": "thesis", "publisher": "Harbour University", "venue": None}),
         ("Technical Report TR-7, Harbour University, 2019.", {"type": "report", "year": 2019}),

@@ -10,8 +10,8 @@ def plain_lstm(x, input_weights, recurrent, bias):
     hidden = cell = np.zeros(len(recurrent))
     for row in x:
         enter, forget, leave, candidate = np.split(row @ input_weights + hidden @ recurrent + bias[0], 4)
-        enter, forget, leave = (1 / (1 + np.exp(-2 * gate)) for gate in (enter, forget, leave))
-        cell = forget * cell + enter * np.tanh(candidate)
+        enter, forget, leave = (1 / (1 + np.exp(gate)) for gate in (enter, forget, leave))
+        cell = forget * cell + enter * np.tanh(-candidate / 2)
         yield (hidden := leave * np.tanh(cell))
 
 

@@ -52,6 +52,7 @@ class NameStyle:
         self.all = markup.wrap(dice, {"": 24, "italic": 1, "author": 2, "bold": 0.5, "small": 0.5})
         self.marks, self.slips = dice.rate(0.3) / 4, dice.rate(0.3) / 14
         self.most = dice.of(1, 3, 6, 10) if dice.chance(0.12) else 100
+        self.is_stacked = dice.chance(0.008)  # a name on each line
         self.is_fused, self.honorifics = dice.chance(0.012), dice.rate(0.02)
 
     def print(self, people: list[Person], tag: Tag = Tag.NAME) -> str:
@@ -88,7 +89,7 @@ class NameStyle:
         separator = "" if self.is_fused else self.last if is_last else self.between
         if self.dice.chance(self.slips):
             separator = self.dice.of(" ", ",", " , ", ". ", ", ... ", ", … & ", "; ", ", ")
-        return field(Tag.BETWEEN_NAMES if tag == Tag.NAME else tag, text(separator))
+        return field(Tag.BETWEEN_NAMES if tag == Tag.NAME else tag, text(separator)) + "<br>" * self.is_stacked
 
     def _name(self, person: Person, form: str) -> str:
         if self.language == "en" and self.dice.chance(0.004):

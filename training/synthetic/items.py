@@ -11,13 +11,13 @@ from training.synthetic.marked import aside, field, shown, text
 #: A "/" starts a line.
 ONE_LINE = {
     **{"ATD": 24, "AYTD": 17, "TAD": 5, "TWD": 4, "TDW": 2.5, "WTD": 0.7, "TD": 3, "T": 2, "TYD": 1, "TYDW": 0.7},
-    **{"YATD": 1.2, "TP": 1.6, "TAYD": 0.8, "ADT": 0.5, "YTD": 0.5, "TDA": 0.5, "YTWD": 0.5, "TW": 0.7, "AT": 0.3},
+    **{"YATD": 1.2, "TP": 2.2, "TAYD": 0.8, "ADT": 0.5, "YTD": 0.5, "TDA": 0.5, "YTWD": 0.5, "TW": 0.7, "AT": 0.3},
 }
 MANY_LINES = {
     **{"T/A/D": 24, "A/T/D": 5, "T/AD": 2, "AT/D": 2, "A/TD": 1.5, "AY/T/D": 1.5, "AY/TD": 1.5, "T/W/D": 3},
     **{"TW/D": 3.5, "T/WD": 1.5, "T/DW": 1, "T/D/W": 1, "T/D/A": 2, "T/D": 3, "T/AYD": 1.2, "T/A": 1.2, "T/AY/D": 1},
     **{"D/T/A": 1.2, "Y/T/A/D": 1, "T/A/D/Y": 1, "Y/ATD": 1, "TY/A/D": 0.5, "AYT/D": 1, "T/W": 0.6, "TA/D": 0.7},
-    **{"T": 1.2, "T/ARD": 0.7, "T/Y": 0.4, "T/AYRD": 0.3, "T/P": 0.3, "TD/A": 0.4},
+    **{"T": 1.2, "T/ARD": 1.2, "T/Y": 0.4, "T/AYRD": 0.3, "T/P": 0.3, "TD/A": 0.4, "A/T/D/Y": 0.8},
 }
 TITLE_LOOKS = {"": 10, "bold": 4, "italic": 3, "link": 5, "bold link": 3, "italic link": 0.7, "title": 1, "colour": 0.4}
 QUOTES = {"": 30, '""': 5, "“”": 5, "‘’": 0.7, "''": 0.4, "«»": 0.2, "„“": 0.2}
@@ -150,8 +150,10 @@ class Extras:
         self.labels = [(kind, case(content.keyword("link", kind, self.language))) for kind in kinds]
         self.link_rate, self.note_rate, self.badge_rate = dice.rate(0.7), dice.rate(0.45) / 3, dice.rate(0.08)
         self.pattern = dice.pick({"[{}]": 5, "{}": 5, "({})": 1.5, "button": 2, "icon": 1})
-        if dice.chance(0.1):
-            self.labels = [("fulltext", dice.of("Download", "Read the full paper here", "read more", "Download Paper"))]
+        self.is_shelf = dice.chance(0.04)  # hardly more than titles, each with its file
+        if self.is_shelf or dice.chance(0.08):
+            label = dice.of("Download", "Download", "PDF", "Read the full paper here", "read more", "Download Paper")
+            self.labels, self.link_rate = [("fulltext", label)], max(self.link_rate, self.is_shelf)
         self.between = " " if self.pattern != "{}" else dice.of(" | ", " / ", ", ", " ", " · ")
         self.note = markup.wrap(dice, {"": 4, "bold": 1, "colour": 1, "italic": 1, "link": 1, "bold colour": 1})
 

@@ -22,14 +22,16 @@ LAYOUTS = {
     "cards": (14, "<div>{}</div>", "{}"),
     "flat": (5, "{}", "{}"),
 }
-CLASSES = ("publication", "pub-item", "paper", "card", "item", "row", "entry", "col", "post", "media", "flex")
+CLASSES = ("publication", "pub-item", "paper", "card", "item", "row", "entry", "col", "post", "media", "flex", "book")
 
 
 class ListStyle:
     def __init__(self, dice: Dice, *, many_lines: bool) -> None:
         self.dice = dice
         weights = {name: layout[0] for name, layout in LAYOUTS.items()}
-        self.name = dice.pick(weights | ({"single breaks": 0.6} if many_lines else {"cards": 4, "cells": 0, "flat": 1}))
+        self.name = dice.pick(
+            weights | ({"single breaks": 0.6, "cells": 2.5} if many_lines else {"cards": 4, "cells": 0, "flat": 1})
+        )
         self.title_tag = dice.of("div", "div", "p", "h2", "h3", "h3", "h4", "h5") if many_lines else "p"
         self.line_tag, self.has_classes = dice.of("div", "p"), dice.chance(0.5)
         self.has_blocks = self.name in ("cards", "flat") or (self.name in ("list", "rows") and dice.chance(0.2))
@@ -39,6 +41,7 @@ class ListStyle:
         )
         self.card = self.card.format(dice.choice(CLASSES))
         self.spacer = dice.of("", "", "<p>&nbsp;</p>", "<hr>", "<br>")
+        self.has_linked_headings = dice.chance(0.15)
         self.is_sloppy = dice.chance(0.15)
         self.has_loose_title = self.name in ("paragraphs", "cards") and many_lines and dice.chance(0.2)
 
@@ -62,6 +65,8 @@ class ListStyle:
         return html
 
     def block(self, items: list[str]) -> str:
+        if self.name == "cells" and self.has_classes:
+            items = ["<tr><th>Title</th><th>Authors</th><th>Venue</th><th>Date</th><th>Links</th></tr>", *items]
         return LAYOUTS[self.name][1].format("\n".join(items))
 
     def _body(self, lines: list[str]) -> str:
@@ -77,4 +82,6 @@ class ListStyle:
         is_title = TITLE_MARKER in line
         tag = self.title_tag if is_title else self.line_tag
         name = "title" if is_title else "authors" if chr(FIRST_MARKER + Tag.NAME) in line else "meta"
+        if self.has_linked_headings and line.startswith("<a") and not is_title:
+            tag = self.title_tag
         return f'<{tag} class="{name}">{line}</{tag}>' if self.has_classes else f"<{tag}>{line}</{tag}>"

@@ -40,13 +40,16 @@ class _Site:
         self.many_lines = dice.chance(0.45)
         self.layout = ListStyle(dice, many_lines=self.many_lines)
         order = dice.pick(MANY_LINES if self.many_lines else ONE_LINE)
+        if self.extras.is_shelf:
+            order = dice.of("T", "T", "T", "T/Y", "T/D")
         dated = "year" not in self.grouping or dice.chance(0.65)
         self.styles = {tongue: ItemStyle(self.content, tongue, order, dated=dated) for tongue in ("en", self.language)}
         self.drift, self.number = dice.of(0, 0, 0, 0.1, 0.4), dice.pick(NUMBERS)
         self.links_at = dice.pick({"end": 5, "line": 6 if self.many_lines else 1.5, "first": self.many_lines * 1.5})
+        self.links_at = dice.of("line", self.links_at) if self.extras.is_shelf else self.links_at
         self.abstracts, self.bibtex = dice.rate(0.3 if self.many_lines else 0.08), dice.rate(0.05)
         self.abstract_form = dice.of("{}", "{}", "Abstract: {}", "<i>{}</i>", '<span class="abstract hidden">{}</span>')
-        self.summary_first, self.panels = dice.chance(0.2), dice.rate(0.04)
+        self.summary_first, self.panels, self.tags = dice.chance(0.2), dice.rate(0.04), dice.rate(0.04)
         self.side = dice.of("", "picture", "picture", "number", "badge", "linked picture")
 
     def page(self) -> tuple[str, str]:
@@ -147,6 +150,11 @@ class _Site:
             label = ["Abstract"] * (self.abstract_form == "{}" and self.side == "")
             at = 1 if self.summary_first and style.order.startswith("T/") else len(lines)
             lines[at:at] = [*label, aside(abstract)]
+        if dice.chance(self.tags):
+            tags = (
+                markup.link(dice, text(self.content.topic("en").title()), "other") for _ in range(dice.randint(1, 4))
+            )
+            lines.append(dice.of("", "Tags: ", "Keywords: ") + dice.of(" ", ", ").join(tags))
         if dice.chance(self.panels):
             lines += self.extras.panel()
         if dice.chance(self.bibtex):

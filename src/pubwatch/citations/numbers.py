@@ -24,6 +24,7 @@ BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°�
 AFTER_ISSUE = ("号", "期", "호")
 NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
 TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
+STAMP = re.compile(r"/\d\d?/\d")
 LONGEST_WORK = 2000  # pages
 
 
@@ -41,14 +42,21 @@ def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
             elif best != Tag.YEAR:
                 chance += 0.25 * (chances[Tag.VENUE] + chances[Tag.VENUE_START] + chances[Tag.DATE])
             if chance > 0.01 and YEAR.fullmatch(str(year)):
-                found.append((chance * 0.9 ** len(found), at, year))
+                found.append((chance * 0.9 ** len(found) * _fitness(item, at), at, year))
     chance, at, year = max(found, default=(0, 0, 0))
-    if chance < 0.12:
-        return None, None, 1 - 4 * chance
+    if chance < 0.08:
+        return None, None, 1 - 6 * chance
     if item.best[at] == Tag.YEAR:
         item.spans.append(("year", range(at, at + 1)))
     rival = max((other for other, _, candidate in found if candidate != year), default=0)
-    return year, _month(item, at), (0.5 + chance / 2) * chance / (chance + rival)
+    return year, _month(item, at), (0.5 + min(chance / _fitness(item, at), 1) / 2) * chance / (chance + rival)
+
+
+def _fitness(item: Tagged, at: int) -> float:
+    """Among several years, that beside the volume or pages is the publication's, and "2009/08/31" is an upload's."""
+    if STAMP.match(item.source, item.ends[at]):
+        return 0.3
+    return 1 if {Tag.VOLUME, Tag.PAGES} & {*item.best[max(at - 1, 0) : at + 2]} else 0.7
 
 
 def _month(item: Tagged, year_at: int) -> int | None:

@@ -29,10 +29,8 @@ class Role(IntEnum):
     ASIDE = 6  # part of the item but not of its citation: an abstract, a BibTeX entry
 
 
-_ENDS = (Role.OUTSIDE, Role.TITLE_FIRST, Role.TITLE, Role.REST, Role.ASIDE)
-_LEADS = (Role.LEAD_FIRST, Role.LEAD)
-#: For each role in turn, the roles that the line before may have.
-FOLLOWS = (_ENDS, _ENDS, _LEADS, _ENDS, _LEADS, _ENDS[1:], _ENDS[1:])
+_LEADS = (Role.LEAD_FIRST.value, Role.LEAD.value)
+_INSIDE = tuple(range(Role.TITLE_FIRST, len(Role)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +83,11 @@ def _best_roles(scores: Floats) -> list[int]:
     best = [0.0] + [-np.inf] * (len(Role) - 1)
     trail = []
     for row in scores.tolist():
-        choices = {before: max(before, key=best.__getitem__) for before in set(FOLLOWS)}
-        trail.append(previous := [choices[before] for before in FOLLOWS])
+        inside, lead = max(_INSIDE, key=best.__getitem__), max(_LEADS, key=best.__getitem__)
+        ended = inside if best[inside] > best[0] else 0
+        trail.append(previous := (ended, ended, lead, ended, lead, inside, inside))  # the best to come before each role
         best = [best[role] + score for role, score in zip(previous, row, strict=True)]
-    roles: list[int] = [max(_ENDS, key=best.__getitem__)]
+    roles = [max((0, *_INSIDE), key=best.__getitem__)]
     for previous in reversed(trail[1:]):
         roles.append(previous[roles[-1]])
     return roles[::-1]

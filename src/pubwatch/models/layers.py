@@ -64,28 +64,32 @@ def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
     lengths = np.diff(starts, append=len(x))
     longest_first = np.argsort(-lengths, kind="stable")
     starts, lengths = starts[longest_first], lengths[longest_first]
-    step, sequence = np.divmod(
-        np.sort(np.concatenate([np.arange(n) * len(starts) + i for i, n in enumerate(lengths)])), len(starts)
-    )
+    counts = np.searchsorted(-lengths, -np.arange(lengths[0]))  # how many sequences still run at each step
+    step = np.repeat(np.arange(len(counts)), counts)
+    sequence = np.arange(len(x)) - (np.cumsum(counts) - counts)[step]
     rows = np.stack([starts[sequence] + step, starts[sequence] + lengths[sequence] - 1 - step])
-
-    # The weights of the three sigmoid gates are stored halved, since sigmoid(z) = (tanh(z / 2) + 1) / 2.
     inputs = x[rows] @ weights["lstm.input"]
     inputs += weights["lstm.bias"]
     recurrent = weights["lstm.recurrent"]
     size = recurrent.shape[1]
     states = np.empty((2, len(x), size), np.float32)
     hidden, cell, done = np.zeros((2, len(starts), size), np.float32), np.zeros((2, len(starts), size), np.float32), 0
-    for running in np.bincount(step).tolist():
-        gates = hidden[:, :running] @ recurrent
-        gates += inputs[:, done : done + running]
-        np.tanh(gates, out=gates)
-        opened = gates[..., : 3 * size] * np.float32(0.5)
-        opened += np.float32(0.5)
-        cell = opened[..., size : 2 * size] * cell[:, :running]
-        cell += opened[..., :size] * gates[..., 3 * size :]
-        hidden = np.multiply(opened[..., 2 * size :], np.tanh(cell), out=states[:, done : done + running])
-        done += running
+    one = np.float32(1)
+    # The weights are stored negated, and doubled for the last gate, so that one quick exp serves all four gates:
+    # sigmoid(z) = 1 / (1 + exp(-z)), and tanh(z) = 2 sigmoid(2z) - 1.
+    with np.errstate(over="ignore"):
+        for running in counts.tolist():
+            gates = hidden[:, :running] @ recurrent
+            gates += inputs[:, done : done + running]
+            np.exp(gates, out=gates)
+            gates += one
+            enter, forget, leave, half = (
+                np.divide(one, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
+            )
+            cell = forget * cell[:, :running]
+            cell += enter * (half + half - one)
+            hidden = np.multiply(leave, np.tanh(cell), out=states[:, done : done + running])
+            done += running
     result = np.empty((len(x), 2 * size), np.float32)
     result[rows[0], :size], result[rows[1], size:] = states
     return result
