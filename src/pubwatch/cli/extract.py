@@ -10,18 +10,11 @@ from pubwatch.errors import FetchError, InputError
 from pubwatch.settings import Settings
 
 
-def _refuse_options(_: object, sources: list[str]) -> None:
-    """Letting "-" in as a source lets a misspelt option in too."""
-    for source in sources:
-        if source.startswith("--"):
-            raise ValueError(f"There is no option {source}.")
-
-
 SOURCE = Parameter(
     name="SOURCE",
     help="A URL, an HTML file, or - for standard input.",
     allow_leading_hyphen=True,
-    validator=_refuse_options,
+    validator=options.refuse_options,
 )
 
 

@@ -14,6 +14,8 @@ TOKEN_REACHES = (1, 2, 4)
 LINE_REACHES = (1, 1, 2, 4)
 #: The line layers after which each line also sees the lines of its markup, its section and its heading.
 SURVEYS = (0, 2)
+#: No citation reaches more lines than this from its title, even with an author on each.
+FARTHEST_LINE = 100
 IMPOSSIBLE = -100
 
 
@@ -74,7 +76,7 @@ def spans(scores: Floats) -> list[Span]:
     for first, limit in zip(firsts, [*firsts[1:], len(roles)], strict=False):
         lines = range(first, next((n for n in range(first, limit) if roles[n] == Role.OUTSIDE), limit))
         title = next(n for n in lines if roles[n] in (Role.TITLE_FIRST, Role.TITLE))
-        cited = tuple(n for n in lines if roles[n] != Role.ASIDE)
+        cited = tuple(n for n in lines if roles[n] != Role.ASIDE and abs(n - title) <= FARTHEST_LINE)
         found.append(Span(lines, cited, title, float(np.exp(scores[title, [Role.TITLE_FIRST, Role.TITLE]]).sum())))
     return found
 

@@ -105,6 +105,8 @@ DIGITS = re.compile(r"\d+")
 #: Blocks nested deeper than this share their ancestor's path, which keeps the walk linear.
 MAX_PATH = 60
 LONGEST_INLINE = 120
+#: A run is not lengthened beyond this, since each time its text is copied.
+LONGEST_RUN = 5000
 
 
 def label_of(link: LexborNode) -> str:
@@ -233,7 +235,7 @@ class _Walk:
             words = " " + words
         self.space = text[-1].isspace()
         run = Run(words, context.style, context.href, context.mark)
-        if self.runs and (last := self.runs[-1])[1:] == run[1:] and not is_fused:
+        if self.runs and (last := self.runs[-1])[1:] == run[1:] and not is_fused and len(last.text) < LONGEST_RUN:
             self.runs[-1] = Run(last.text + words, *run[1:])
             self.texts += 1
         else:
