@@ -16,7 +16,7 @@ from tests.lab import lab
 
 
 class MailServer:
-    """It keeps what it accepts in `mails`. `answer` replaces its reply to a mail, and `unknown` are refused addresses."""
+    """What it accepts is in `mails`. `answer` replaces its reply to a mail, and it refuses `unknown` addresses."""
 
     def __init__(self, tls=None, **options):
         self.mails, self.unknown, self.answer = [], set(), None
@@ -112,7 +112,7 @@ def records(run):
 
 @pytest.fixture
 def watch(run, serve):
-    """The first user, Ada, has an address. `watch()` gives a site that she follows, and that has had its first check."""
+    """The first user, Ada, has an address. `watch()` gives a site that she follows, after its first check."""
     run("user", "add", "ada", "--email", "ada@example.org")
 
     def start(*options, pages=None):

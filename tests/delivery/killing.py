@@ -10,13 +10,16 @@ import os
 import signal
 import smtplib
 import sys
+import time
 import traceback
 from collections import Counter
 
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
-from pubwatch.cli import main, output, rounds
+from pubwatch.cli import output, rounds
+from pubwatch.cli.check import run_round
+from pubwatch.settings import Settings
 
 STEPS = [
     (CursorWrapper, "_execute"),
@@ -42,36 +45,36 @@ PHASES = {
 class Check:
     """`check`, started at once. It dies at `step`, a phase and a number, or after `seconds`."""
 
-    def __init__(self, stem, step=None, seconds=0, options=("--all",)):
+    def __init__(self, stem, step=None, seconds=0, everything=True):
         self.out, self.notes = stem.with_suffix(".out"), stem.with_suffix(".json")
-        self.step, self.steps = step, Counter()
+        self.step, self.steps, self.began = step, Counter(), time.monotonic()
         self.pid = os.fork()
         if not self.pid:
             try:
-                os._exit(self._run(seconds, options))
+                self._run(seconds, everything)
+                os._exit(0)
             finally:
                 traceback.print_exc(file=sys.__stderr__)
                 os._exit(70)
 
     def wait(self):
-        """Give the events that it printed, and set `was_killed`, the `phase` that it ended in, and its `steps`."""
+        """Give the events that it printed, and set `was_killed`, its last `phase`, its `steps` and its `seconds`."""
         code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         assert code in (0, -signal.SIGKILL)
-        self.was_killed = code != 0
+        self.was_killed, self.seconds = code != 0, time.monotonic() - self.began
         self.phase, self.steps = json.loads(self.notes.read_text())
         return [json.loads(line) for line in self.out.read_text().splitlines()]
 
-    def _run(self, seconds, options):
+    def _run(self, seconds, everything):
         gc.disable()  # or it would copy all the memory that it shares with the tests
         sys.stdout, sys.stderr = self.out.open("w"), self.out.with_suffix(".err").open("w")
         for owner, name in STEPS:
             setattr(owner, name, self._counted(getattr(owner, name)))
         signal.signal(signal.SIGALRM, lambda *_: self._die("by the clock"))
         signal.setitimer(signal.ITIMER_REAL, seconds)
-        code = main(["check", *options, "--format", "jsonl"])
+        run_round(Settings.from_environment(), everything=everything, format="jsonl")
         signal.setitimer(signal.ITIMER_REAL, 0)
         self.notes.write_text(json.dumps([None, self.steps]))
-        return code
 
     def _counted(self, function):
         def with_steps(*args, **kwargs):

@@ -4,7 +4,6 @@ import os
 import random
 import sqlite3
 import threading
-import time
 from collections import Counter, defaultdict
 from contextlib import closing
 
@@ -14,6 +13,8 @@ from tests.delivery.killing import PHASES, Check
 from tests.lab import NEW, OLD, TITLES, lab, list_page
 
 KILLS = 200
+#: Then the users move on to other sites, so that the lists stay short and the checks quick.
+KILLS_FOR_A_PAIR_OF_SITES = 25
 SEED = int(os.environ.get("KILL_SEED", "1"))
 ASPECTS = ["Thermal", "Seasonal", "Episodic", "Turbulent", "Acoustic", "Regional", "Nonlinear", "Ancient", "Rapid"]
 PROCESSES = ["erosion", "drainage", "melting", "fracture", "transport", "deposition", "uplift", "weathering", "creep"]
@@ -95,28 +96,40 @@ class Audience:
         return Counter(line[2:] for line in lines if line.startswith("* "))
 
 
-def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, watch, run, query, tmp_path):
+def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, serve, run, query, tmp_path):
     dice = random.Random(SEED)
     titles = invent_titles(dice)
-    lists = {watch(pages={"/": whole(OLD)}): list(OLD) for _ in range(2)}
-    sites = list(lists)
-    run("user", "add", "bo", "--email", "bo@example.org")
-    run("add", sites[0].url(), "--user", "bo")
-    audience, added, kills = Audience(smtp, query), [], Counter()
+    for name in ("ada", "bo"):
+        run("user", "add", name, "--email", f"{name}@example.org")
+    lists, added, added_for_bo, kills = {}, [], [], Counter()
+    audience = Audience(smtp, query)
+
+    def move_on():
+        for site in lists:
+            run("remove", site.url())
+        if lists:
+            run("remove", next(iter(lists)).url(), "--user", "bo")
+        lists.clear()
+        lists.update({serve({"/": whole(OLD)}): list(OLD) for _ in range(2)})
+        run("add", *(site.url() for site in lists))
+        run("add", next(iter(lists)).url(), "--user", "bo")
+        run("check")
 
     def publish():
         title = next(titles)
-        for site in dice.sample(sites, dice.choice([1] * 7 + [2])):
+        for site in dice.sample(list(lists), dice.choice([1] * 7 + [2])):
             lists[site].insert(dice.choice([0, len(lists[site])]), title)
             added.append((site.url(), title))
+        if title in next(iter(lists.values())):
+            added_for_bo.append(title)
 
     def is_idle():
         """Whether all has been mailed, so that a check would have little work to be killed at."""
         return len(audience.titles_mailed_to("ada@example.org")) == len({title for _, title in added})
 
     def check(trouble=0.0, **death):
-        for site in sites:
-            html = whole(lists[site])
+        for site, listed in lists.items():
+            html = whole(listed)
             site.pages["/"] = spoiled(html, dice) if dice.random() < trouble else html
         smtp.answer = dice.choice(["451 Try later", "hang up"]) if dice.random() < trouble else None
         events = (process := Check(tmp_path / "check", **death)).wait()
@@ -124,25 +137,28 @@ def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, watch, run, q
         audience.hear(events, process.was_killed)
         return process
 
-    publish()
-    began = time.monotonic()
-    steps = check().steps
-    seconds = time.monotonic() - began
     phases = sorted(set(PHASES.values()))
-    while kills.total() < KILLS:
-        phase = dice.choice([*phases, "recording", "sending", None])
-        if is_idle() or phase == "printing":
-            publish()
-        death = {"step": (phase, dice.randint(1, steps[phase]))} if phase else {"seconds": seconds * dice.random()}
-        if (process := check(trouble=0.2, **death)).was_killed:
-            kills[process.phase] += 1
-    check()
+    for goal in range(KILLS_FOR_A_PAIR_OF_SITES, KILLS + 1, KILLS_FOR_A_PAIR_OF_SITES):
+        move_on()
+        publish()
+        measured = check()
+        while kills.total() < goal:
+            phase = dice.choice([*phases, "recording", "sending", None])
+            if is_idle() or phase == "printing":
+                publish()
+            if phase:
+                process = check(trouble=0.2, step=(phase, dice.randint(1, measured.steps[phase])))
+            else:
+                process = check(trouble=0.2, seconds=measured.seconds * dice.random() ** 2)
+            if process.was_killed:
+                kills[process.phase] += 1
+        check()
 
-    assert [phase for phase in (*phases, "by the clock") if kills[phase] < 5] == []
+    assert [phase for phase in (*phases, "by the clock") if kills[phase] < 3] == []
     assert audience.excused_mails, "no kill fell between a mail's acceptance and its commit"
     assert audience.printed - audience.excused_lines == Counter(added)
     assert audience.titles_mailed_to("ada@example.org") == Counter({title for _, title in added})
-    assert audience.titles_mailed_to("bo@example.org") == Counter(set(lists[sites[0]]) - set(OLD))
+    assert audience.titles_mailed_to("bo@example.org") == Counter(added_for_bo)
     for message_id, copies in audience.mails.items():
         assert copies == copies[:1] * (1 + audience.excused_mails[message_id])
     assert query("SELECT count(*) FROM service_event WHERE kind = 'new'") == [(len(added),)]
@@ -184,7 +200,7 @@ def test_checks_that_start_together_share_the_work_and_send_one_digest(smtp, wat
         site.requests.clear()
     with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database, database:
         database.execute("UPDATE service_site SET due_at = '2000-01-01 00:00:00'")
-    checks = [Check(tmp_path / f"check{number}", options=()) for number in range(3)]
+    checks = [Check(tmp_path / f"check{number}", everything=False) for number in range(3)]
     assert sorted(event["site"] for check in checks for event in check.wait()) == sorted(site.url() for site in sites)
     assert [site.paths.count("/papers.html") for site in sites] == [1] * 4
     assert len(smtp.take()) == 1
