@@ -6,12 +6,16 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+#: Needs every part that is loaded on first use.
+WARM_UP = b"""<title>Ana Lima</title><h2>Papers</h2><p>"Tides in narrow bays" (with Mei Li), Coastal Letters, 2020.
+<a href="a.pdf">PDF</a><pre>@article{a, title = {Tides in narrow bays}, author = {Lim\\'a, Ana}}</pre>"""
+
 
 def cpu_seconds(work: Callable[[bytes], object], bodies: Sequence[bytes]) -> float:
-    """One pass, so that no cache knows a page in advance. Only loading the models is left out."""
-    work(bodies[0])
+    """One pass, so that no cache knows a page in advance. Loading code and models is left out."""
+    work(WARM_UP)
     started = time.process_time()
-    for body in bodies[1:]:
+    for body in bodies:
         work(body)
     return time.process_time() - started
 
@@ -30,7 +34,7 @@ def main() -> None:
         parser.error(f"{corpus} holds no labelled list.")
     extracting = cpu_seconds(lambda body: pubwatch.extract_html(body, base_url="https://lab.example/"), bodies)
     parsing = cpu_seconds(lambda body: Page(body).text, bodies)
-    print(f"extract: {(len(bodies) - 1) / extracting:.1f} lists a CPU second")
+    print(f"extract: {len(bodies) / extracting:.1f} lists a CPU second")
     print(f"that is {extracting / parsing:.0f} times the CPU of decoding and parsing them")
 
 

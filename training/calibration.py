@@ -65,10 +65,10 @@ def _of_items(page: LabelledPage, found: Sequence[Read]) -> Iterator[Observation
         title = key(read.item.citation.title or "")
         if process.extractOne(title, titles, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS):
             is_whole = any(_is_whole(read.item.citation, publication) for publication in publications)
-            yield Observation("item", page, read.signs, True, weight)
-            yield Observation("fields", page, read.reading.signs, is_whole, weight)
+            yield Observation("item", page, read.signs.item, True, weight)
+            yield Observation("fields", page, read.signs.fields, is_whole, weight)
         elif not process.extractOne(title, optional, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS):
-            yield Observation("item", page, read.signs, False, weight)
+            yield Observation("item", page, read.signs.item, False, weight)
 
 
 def _is_whole(citation: Citation, labels: dict[str, Any]) -> bool:

@@ -67,6 +67,12 @@ def test_work_in_progress_that_can_be_read_is_a_paper():
     assert [c.title for c in found] == TITLES
 
 
+@pytest.mark.parametrize("wrapper", ["<nav>", '<div style="display: none">'])
+def test_a_wrapper_around_the_whole_page_hides_nothing(wrapper):
+    found = citations(f"{wrapper}<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}")
+    assert [(c.title, c.section) for c in found] == [(title, "Publications") for title in TITLES]
+
+
 def test_a_topic_that_sounds_like_another_section_keeps_its_papers():
     assert [c.title for c in citations(f"<h1>Publications</h1><h2>Education</h2>{listed()}")] == TITLES
 

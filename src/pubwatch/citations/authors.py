@@ -1,8 +1,8 @@
 """The authors and editors of a tagged item, each name as printed."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from pubwatch import words
 from pubwatch.citations.spans import Tagged
@@ -24,8 +24,7 @@ BETWEEN_EDITORS = re.compile(r"[;、，・/]|,(?! ?(?:[A-Z]\.[ -]?)+(?:[,;(]|$|\
 START, INSIDE, BETWEEN = int(Tag.NAME_START), int(Tag.NAME), int(Tag.BETWEEN_NAMES)
 
 
-@dataclass(frozen=True, slots=True)
-class Authors:
+class Authors(NamedTuple):
     names: tuple[str, ...] = ()
     et_al: bool = False
     are_coauthors: bool = False  # they come with a word like "with"

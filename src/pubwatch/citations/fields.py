@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from pubwatch import models, words
+from pubwatch import words
 from pubwatch.citations.authors import Authors, take_authors, take_editors
+from pubwatch.citations.confidence import Signs, log_odds
 from pubwatch.citations.identifiers import find_arxiv, find_doi
 from pubwatch.citations.kinds import Said, status_of, type_of
 from pubwatch.citations.links import Links, sort_links
@@ -14,7 +15,7 @@ from pubwatch.citations.numbers import take_pages, take_volume, take_year
 from pubwatch.citations.record import Citation
 from pubwatch.citations.spans import Mark, Tagged
 from pubwatch.citations.tagger import Tag
-from pubwatch.page import ICON, Run
+from pubwatch.page import ICON, Page, Run
 
 # Plain integers, which index a list several times faster.
 TITLE_START, TITLE, VENUE_START, VENUE = map(int, (Tag.TITLE_START, Tag.TITLE, Tag.VENUE_START, Tag.VENUE))
@@ -25,22 +26,21 @@ PREPRINT_SERVER = re.compile(r"\b[A-Za-z]*[rR][xX]iv\b(?![./])")
 LEAST_VENUE = -1.5
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(NamedTuple):
     """What a page adds to the text of an item."""
 
+    page: Page
     runs: Sequence[Run]
-    resolve: Callable[[str], str | None]
     section: str | None
     year: int | None  # of the heading
+    signs: tuple[float, ...]  # that it is an item, going by the page around it
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     citation: Citation
     marks: tuple[Mark, ...]
     said: Said
-    signs: tuple[float, ...]  # what the citation's confidence is worked out from
+    signs: Signs
 
 
 def read_citation(item: Tagged, context: Context | None = None) -> Reading:
@@ -52,7 +52,7 @@ def read_citation(item: Tagged, context: Context | None = None) -> Reading:
         item.claim("title", span)
     authors = take_authors(item)
     rest = item.unclaimed()
-    year, month, year_sureness = take_year(item)
+    printed_year, month, year_sureness = take_year(item)
     pages, article_number = take_pages(item)
     venue, editors = _take_venue(item), take_editors(item)
     if editors and not authors.names and item.spans[-1][1].stop <= span.start:  # an edited book, named by its editors
@@ -61,22 +61,25 @@ def read_citation(item: Tagged, context: Context | None = None) -> Reading:
     if not venue and not publisher and (server := PREPRINT_SERVER.search(rest)):
         venue = server[0]
     weakest = min([row[TITLE_START] + row[TITLE] for row in item.chances[span.start : span.stop]], default=0)
-    signs = (
-        *map(_log_odds, (share, authors.sureness, year_sureness, weakest)),
-        *map(bool, (title, authors.names, year, venue, item.seam(span.start) + item.seam(span.stop))),
+    year = printed_year or (context.year if context else None)
+    of_fields = (
+        *map(log_odds, (share, authors.sureness, year_sureness, weakest)),
+        *map(bool, (title, authors.names, printed_year, venue, item.seam(span.start) + item.seam(span.stop))),
         math.log1p(len(authors.names)),
     )
+    of_item = (math.log(min(len(title) or 1, 60)), *map(bool, (authors.names, year, venue or publisher, pages)))
+    signs = Signs(of_fields, (*context.signs, *of_item, of_fields[0]) if context else None)
     section = context.section if context else None
     said = Said(venue, publisher, bool(editors), volume, bool(issue or article_number), pages, rest, section or "")
     kind = type_of(said)
-    links = sort_links(context.runs, title, context.resolve) if context else Links()
+    links = sort_links(context.runs, title, context.page.resolve) if context else Links()
     citation = Citation(
         title=title or None,
         authors=authors.names,
         et_al=authors.et_al,
         omits_owner=context is not None and (authors.are_coauthors or not authors.names),
         editors=editors,
-        year=year or (context.year if context else None),
+        year=year,
         month=month,
         venue=venue or (publisher if kind != "thesis" else None),
         volume=volume,
@@ -93,7 +96,8 @@ def read_citation(item: Tagged, context: Context | None = None) -> Reading:
         links=links.others,
         section=section,
         text=item.source.replace(ICON, "").strip(),
-        confidence=round(models.chance("confidence", "fields", signs), 3),
+        confidence=signs.confidence(),
+        source=context.page.url if context else None,
     )
     return Reading(citation, item.marks(), said, signs)
 
@@ -115,11 +119,6 @@ def _without_remark(item: Tagged, span: range) -> range:
     return span
 
 
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 0.01), 0.995)
-    return math.log(chance / (1 - chance))
-
-
 def _take_venue(item: Tagged) -> str | None:
     span, odds, _ = item.likeliest(VENUE_START, VENUE, Tag.YEAR)
     while len(span) > 1 and item.best[span[-1]] == Tag.YEAR:
@@ -135,8 +134,5 @@ def _take_publisher(item: Tagged) -> str | None:
         return None
     item.claim("publisher", span := max(stretches, key=len))
     publisher = item.phrase(span).rpartition(": ")[2]  # without its place
-    return (
-        publisher
-        if sum(map(str.isalpha, publisher)) > 1 and not words.kinds_in("link", publisher) & {"fulltext"}
-        else None
-    )
+    is_link_text = "fulltext" in words.kinds_in("link", publisher)
+    return publisher if sum(map(str.isalpha, publisher)) > 1 and not is_link_text else None

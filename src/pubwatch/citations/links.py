@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter, itemgetter
-from typing import cast
+from typing import NamedTuple, cast
 
 from pubwatch import words
 from pubwatch.citations.record import LinkKind, Resource
@@ -29,8 +28,7 @@ CONTROLS = dict.fromkeys(range(32))
 LONGEST_LABEL = 45
 
 
-@dataclass(frozen=True, slots=True)
-class Links:
+class Links(NamedTuple):
     full_text: str | None = None
     landing_page: str | None = None
     own: tuple[str, ...] = ()  # all that lead to the paper in some form, and so may hold its identifiers

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch import models
-from pubwatch.citations.fields import Context, Reading, read_citation
+from pubwatch.citations.confidence import Signs, log_odds
+from pubwatch.citations.fields import Context, read_citation
 from pubwatch.citations.spans import Tagged
 from pubwatch.citations.tagger import tag
 from pubwatch.citations.tokens import Tokens, tokenize
@@ -22,7 +22,7 @@ from pubwatch.lists.owner import owner_of
 from pubwatch.lists.segmenter import Span, segment
 from pubwatch.lists.stated import with_stated
 from pubwatch.models.layers import Floats
-from pubwatch.page import Page
+from pubwatch.page import Page, Run
 
 LONGEST_LINK_IN_ASIDE = 30
 
@@ -41,9 +41,8 @@ class Segmented:
 
 class Read(NamedTuple):
     item: Item
-    reading: Reading
+    signs: Signs
     span: Span
-    signs: tuple[float, ...]  # that it is an item at all
 
 
 def find_items(page: Page) -> tuple[Item, ...]:
@@ -80,35 +79,32 @@ def completed(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
 
 
 def read_items(found: Segmented) -> Iterator[Read]:
-    alike = Counter(found.layout.alike[[span.title_line for span in found.spans]].tolist())
-    sizes = np.bincount(found.layout.alike).tolist()
-    for span, reading in zip(found.spans, _readings(found), strict=True):
-        citation, headings, markup = reading.citation, found.above[span.lines[0]], found.layout.alike[span.title_line]
-        signs = (
-            math.log(max(span.confidence, 0.01) / max(1 - span.confidence, 0.01)),
-            alike[markup] / sizes[markup],
-            math.log(min(alike[markup], 10)),
-            math.log(min(len(citation.title or "?"), 60)),
-            *(float(bool(value)) for value in (citation.authors, citation.year, citation.venue, citation.pages)),
-            reading.signs[0],
+    spans, markups = found.spans, found.layout.alike[[span.title_line for span in found.spans]].tolist()
+    titles, lines = Counter(markups), np.bincount(found.layout.alike).tolist()  # how many of each markup there are
+    tagged = tag(found.tokens, [span.cited for span in spans], found.tags)
+    for span, markup, chances in zip(spans, markups, tagged, strict=True):
+        headings = found.above[span.lines[0]]
+        context = Context(
+            found.page,
+            _runs(found.page, span),
+            section=next((heading.text for heading in reversed(headings) if not heading.is_date), None),
+            year=next((heading.year for heading in reversed(headings) if heading.year or heading.is_date), None),
+            signs=(log_odds(span.confidence, 0.99), titles[markup] / lines[markup], math.log(min(titles[markup], 10))),
         )
-        confidence = round((citation.confidence or 0) * models.chance("confidence", "item", signs), 3)
-        citation = replace(citation, confidence=confidence, source=found.page.url)
-        dropped = why_dropped(reading, headings)
-        item = Item(span.lines, citation, reading.marks, headings[-1].text if headings else None, dropped)
-        yield Read(item, reading, span, signs)
+        reading = read_citation(Tagged(found.tokens, span.cited, chances), context)
+        heading = headings[-1].text if headings else None
+        yield Read(
+            Item(span.lines, reading.citation, reading.marks, heading, why_dropped(reading, headings)),
+            reading.signs,
+            span,
+        )
 
 
-def _readings(found: Segmented) -> Iterator[Reading]:
-    page, tokens = found.page, found.tokens
-    for span, chances in zip(found.spans, tag(tokens, [span.cited for span in found.spans], found.tags), strict=True):
-        runs = [
-            run
-            for number in span.lines
-            for run in page.lines[number].runs
-            if number in span.cited or len(run.text) < LONGEST_LINK_IN_ASIDE
-        ]
-        headings = found.above[span.lines[0]][::-1]
-        section = next((heading.text for heading in headings if not heading.is_date), None)
-        year = next((heading.year for heading in headings if heading.year or heading.is_date), None)
-        yield read_citation(Tagged(tokens, span.cited, chances), Context(runs, page.resolve, section, year))
+def _runs(page: Page, span: Span) -> list[Run]:
+    """The runs that may hold the item's links. A long link in an abstract leads to some other work."""
+    return [
+        run
+        for number in span.lines
+        for run in page.lines[number].runs
+        if len(run.text) < LONGEST_LINK_IN_ASIDE or number in span.cited
+    ]

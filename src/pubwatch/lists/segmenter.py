@@ -1,7 +1,7 @@
 """The network that finds a page's items: it reads the tokens, then each line in the light of the others."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,8 +35,7 @@ _LEADS = (Role.LEAD_FIRST.value, Role.LEAD.value)
 _INSIDE = tuple(range(Role.TITLE_FIRST, len(Role)))
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """The lines of one item."""
 
     lines: range

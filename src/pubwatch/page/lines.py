@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -105,6 +106,7 @@ DIGITS = re.compile(r"\d+")
 #: Blocks nested deeper than this share their ancestor's path, which keeps the walk linear.
 MAX_PATH = 60
 LONGEST_INLINE = 120
+LEAST_CONTENT = 400  # characters
 #: A run is not lengthened beyond this, since each time its text is copied.
 LONGEST_RUN = 5000
 
@@ -124,7 +126,17 @@ def plain_line(text: str) -> Line:
 
 
 def flatten(body: LexborNode) -> tuple[Line, ...]:
-    return _Walk().run(body)
+    lines = _Walk().run(body)
+    total = sum(len(line.text) for line in lines)
+    for style in (Style.CHROME, Style.HIDDEN):
+        # What holds nearly the whole page is its content: a <nav> left open, or a wrapper that a script will show.
+        if total > LEAST_CONTENT and sum(len(line.text) for line in lines if line.runs[0].style & style) > 0.95 * total:
+            lines = tuple(_without(style, line) for line in lines)
+    return lines
+
+
+def _without(style: int, line: Line) -> Line:
+    return replace(line, runs=tuple(run._replace(style=run.style & ~style) for run in line.runs))
 
 
 class _Context(NamedTuple):
@@ -146,7 +158,6 @@ class _Walk:
         self.first = _Context()
         self.space = self.ruled = self.pictured = False
         self.breaks = self.blocks = self.texts = 0
-        self.looks: dict[tuple[str, str, str], tuple[int, str] | None] = {}
 
     def run(self, body: LexborNode) -> tuple[Line, ...]:
         stack: list[tuple[LexborNode, str, _Context, int]] = []
@@ -179,10 +190,8 @@ class _Walk:
         if tag[0] == "-":
             return None
         attributes = node.attributes
-        key = (tag, attributes.get("class") or "", attributes.get("style") or "")
-        if key not in self.looks:
-            self.looks[key] = _look(*key)
-        if (look := self.looks[key]) is None:
+        classes = attributes.get("class") or ""
+        if (look := _look(tag, classes, attributes.get("style") or "")) is None:
             return None
         style, name = look
         style |= context.style
@@ -200,7 +209,7 @@ class _Walk:
             heading, preformatted = HEADINGS.get(tag, heading), preformatted or tag == "pre"
         elif tag == "a":
             href = attributes.get("href") or href
-        if key[1]:
+        if classes:
             mark = name
         return _Context(style, href, mark, path, tags, heading, preformatted)
 
@@ -221,6 +230,9 @@ class _Walk:
                     self.end_line()
                     self.breaks += 1
                 self.write(row, context)
+            return
+        if text.isspace():
+            self.space = True
             return
         words = " ".join(text.split())
         if not (words.isascii() and words.isprintable()):
@@ -268,6 +280,7 @@ def _fused(before: str, after: str, style: int) -> bool:
     return bool(style & Style.RAISED) or (before[-1].islower() and after[0].isupper())
 
 
+@lru_cache(maxsize=4096)
 def _look(tag: str, classes: str, css: str) -> tuple[int, str] | None:
     """An element's style bits and its name, or None if only screen readers get its text."""
     classes = " ".join(classes.lower().split())
