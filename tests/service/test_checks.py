@@ -71,6 +71,23 @@ def test_a_list_that_is_down_at_first_gets_a_silent_baseline_of_its_own(watch, c
     assert check() == [("new", NEW)]
 
 
+def test_a_server_that_asks_to_be_left_alone_is_not_due_before_then(watch, check):
+    site = watch({})
+    site.pages["/"] = replace(site.redirect("/", 429), headers={"Retry-After": str(3 * 24 * 3600)})
+    assert check() == [("failing", None)]
+    assert models.Site.objects.get().due_at > timezone.now() + timedelta(days=2)
+
+
+def test_half_a_page_that_never_had_end_tags_changes_nothing(watch, check):
+    whole = list_page(OLD).replace("</body>", "").replace("</html>", "")
+    site = watch({"/": whole})
+    check()
+    site.pages["/"] = whole[: whole.index(OLD[-1]) + 25]
+    assert check() == [("failing", None)]
+    site.pages["/"] = whole
+    assert check() == [("recovered", None)]
+
+
 def test_one_failing_list_of_two_is_kept_until_it_returns(watch, check):
     site = watch({"/": home_page("/all", "/best"), "/all": list_page(OLD, 2010), "/best": list_page(OLD[:4], 2010)})
     check()

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,6 +17,7 @@ from pubwatch.service.models import Event, Page, Site
 from pubwatch.service.schedule import next_check
 from pubwatch.settings import Settings
 
+LONGEST_RETRY_AFTER = 7 * 24 * 3600  # seconds
 END_OF_PAGE = re.compile(rb"</(body|html)\s*>", re.IGNORECASE)
 #: The fields of a site that a check sets.
 STANDING = ("trouble", "notice", "failures", "strikes", "checked_at", "crawled_at", "due_at", "has_baseline", "unread")
@@ -88,6 +89,8 @@ def _store_standing(site: Site, scan: Scan, trouble: str, now: datetime, round_:
         site.crawled_at = now if scan.is_whole else site.crawled_at
     site.trouble, site.notice, site.checked_at = trouble, scan.notice or "", now
     site.due_at = next_check(round_.began, round_.settings, failures=site.failures)
+    if scan.retry_after:
+        site.due_at = max(site.due_at, now + timedelta(seconds=min(scan.retry_after, LONGEST_RETRY_AFTER)))
     site.save(update_fields=STANDING)
 
 
@@ -109,9 +112,12 @@ def _without_half_lists(before: Kept, scan: Scan) -> Scan:
 def _is_cut_off(last: PageState, page: PageState) -> bool:
     """A page may drop its end tags on purpose, so it must also stop mid-text or be the mere start of what it was."""
     old, new = last.content, page.content
-    if not (old and new and END_OF_PAGE.search(old)) or END_OF_PAGE.search(new):
+    if not (old and new) or END_OF_PAGE.search(new):
         return False
-    return old.startswith(new) or not new.rstrip().endswith(b">")
+    if END_OF_PAGE.search(old):
+        return old.startswith(new) or not new.rstrip().endswith(b">")
+    # Without end tags, a page that has lost its last items is a start of the old one too, but it stops between two.
+    return old.startswith(new) and not new.endswith((b">", b"\n")) and old[len(new) :].lstrip()[:1] not in b"<"
 
 
 def _trouble(before: Kept, scan: Scan) -> str:
