@@ -9,7 +9,6 @@ from pubwatch.cli import options, output
 from pubwatch.errors import FetchError, InputError
 from pubwatch.settings import Settings
 
-
 SOURCE = Parameter(
     name="SOURCE",
     help="A URL, an HTML file, or - for standard input.",
