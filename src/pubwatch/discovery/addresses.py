@@ -1,0 +1,70 @@
+"""Where a page lies, and which pages of its own site it links to. As in the paper, a site is a host."""
+
+import re
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from ada_url import join_url, normalize_url
+
+from pubwatch.crawl.media import OTHER_FILE
+from pubwatch.crawl.urls import page_key
+from pubwatch.errors import InputError
+
+#: What a server leaves out of an address: "a/", "a/index.php" and "a.html" are linked to as one page.
+OPTIONAL_END = re.compile(r"(/(index|default)\.\w+|\.html?|/)$", re.IGNORECASE)
+#: The page that stands for its folder.
+ENTRY_PAGE = re.compile(r"((index|default|home|welcome)\.\w+)?", re.IGNORECASE)
+ID_BYTES = 8
+
+
+class Address(NamedTuple):
+    """For https://www.example.org/~li/cv.html: "example.org", "/~li/" and "cv.html"."""
+
+    site: str
+    folder: str
+    #: With the query, if there is one.
+    file: str
+
+    @property
+    def id(self) -> bytes:
+        return _id(self.site + self.folder + self.file)
+
+    @property
+    def is_entry(self) -> bool:
+        return bool(ENTRY_PAGE.fullmatch(self.file))
+
+
+def web_url(url: str) -> str:
+    """A URL as a crawl recorded it, in the form that links are resolved against. Old crawls hold ftp: pages too."""
+    scheme, is_url, rest = url.partition("://")
+    try:
+        return normalize_url(f"{'https' if scheme.lower() == 'https' else 'http'}{is_url}{rest}").partition("#")[0]
+    except ValueError:
+        raise InputError(f"{url!r} is not a web address.") from None
+
+
+def address_of(url: str) -> Address:
+    """`url` is as `web_url` or `canonical_url` gives it."""
+    site, path, query = page_key(url)
+    folder, _, file = path.rpartition("/")
+    if file.startswith("~") and not query:  # the server adds the slash
+        return Address(site, f"{path}/", "")
+    return Address(site, f"{folder}/", f"{file}?{query}" if query else file)
+
+
+@lru_cache(maxsize=16384)
+def link_id(site: str, base: str, href: str) -> bytes | None:
+    """The id of the page that a link leads to, if that is on this site."""
+    try:
+        url = join_url(base, href).partition("#")[0]
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")) or OTHER_FILE.search(url):
+        return None
+    address = address_of(url)
+    return address.id if address.site == site else None
+
+
+def _id(address: str) -> bytes:
+    return blake2b(OPTIONAL_END.sub("", address).encode(errors="surrogateescape"), digest_size=ID_BYTES).digest()
