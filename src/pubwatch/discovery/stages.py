@@ -1,13 +1,19 @@
-"""The sketches of whole sites to their candidates."""
+"""The sketches of whole sites to their candidates: a rough filter with high recall, then an accurate classifier."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from pubwatch import models
+from pubwatch.discovery.evidence import evidence_for
 from pubwatch.discovery.graph import Array, Graph
 from pubwatch.discovery.method import PAPERS_MODEL, Method
-from pubwatch.discovery.records import Candidate, Sketch
+from pubwatch.discovery.neighbours import group_signs, neighbour_signs, own_signs
+from pubwatch.discovery.records import Candidate, Sketch, Standing
+from pubwatch.discovery.terms import MODEL
+from pubwatch.discovery.thresholds import HOMEPAGE, MOST_FROM_GROUP, PASSING, UNCERTAIN
+from pubwatch.models.forest import boosted
 
 
 class Assessment(NamedTuple):
@@ -21,15 +27,40 @@ class Assessment(NamedTuple):
 
 
 def assess(graph: Graph, method: Method) -> Assessment:
-    first = (method.model or PAPERS_MODEL).scores(graph, method.keywords)
-    return Assessment(first, first >= method.threshold, (first >= method.threshold) * first / 12)
+    if method.model:
+        first = method.model.scores(graph, method.keywords)
+        passed = first >= method.threshold
+    else:
+        odds = first_odds(graph, models.load(MODEL)["group"])
+        first, passed = _chance(odds), odds >= PASSING
+    second = np.zeros(graph.size)
+    if len(pages := np.flatnonzero(passed & np.array([bool(sketch.signs) for sketch in graph.sketches], bool))):
+        signs = np.hstack([own_signs(graph, pages), neighbour_signs(graph, pages)])
+        second[pages] = _chance(boosted(models.load(MODEL), "second", signs))
+    return Assessment(first, passed, second)
+
+
+def first_odds(graph: Graph, weights: Array) -> Array:
+    """Each page's own log-odds, and what the keywords that it takes from its group add."""
+    own = np.array([sketch.score for sketch in graph.sketches])
+    return np.asarray(own + (group_signs(graph) @ weights).clip(max=MOST_FROM_GROUP))
 
 
 def candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Candidate]:
     """The pages that pass the first stage, in the order given. No URL may be there twice."""
-    found = assess(Graph(sketches), method)
-    for page in np.flatnonzero(found.passed).tolist():
-        chance = float(found.second[page])
-        yield Candidate(
-            sketches[page].url, chance, "homepage" if chance > 0.7 else "uncertain", *sketches[page].profile
-        )
+    graph = Graph(sketches)
+    found = assess(graph, method)
+    pages = np.flatnonzero(found.passed)
+    scores = (found.first if method.rough else found.second)[pages].round(3).tolist()
+    evidence = evidence_for(graph, pages, method.model or PAPERS_MODEL, method.keywords)
+    for page, score, supplied in zip(pages.tolist(), scores, evidence, strict=True):
+        verdict = "uncertain" if method.rough else standing(score)
+        yield Candidate(sketches[page].url, score, verdict, *sketches[page].profile, supplied)
+
+
+def standing(chance: float) -> Standing:
+    return "homepage" if chance >= HOMEPAGE else "uncertain" if chance >= UNCERTAIN else "rejected"
+
+
+def _chance(odds: Array) -> Array:
+    return np.asarray(0.5 + np.tanh(odds / 2) / 2)

@@ -25,7 +25,11 @@ EXTRACTING = ("words", "page", "models", "citations", "lists")
 
 
 def load(name: str) -> Weights:
-    return read(_path(name, os.environ.get("PUBWATCH_MODELS")))
+    return read(path_of(name))
+
+
+def path_of(name: str) -> Path:
+    return _path(name, os.environ.get("PUBWATCH_MODELS"))
 
 
 def chance(name: str, question: str, signs: Iterable[float]) -> float:

@@ -70,15 +70,16 @@ class Page:
 
     def resolve(self, href: str) -> str | None:
         """The address that `href` means on this page, or None if it is malformed."""
-        if self._base is None:
+        if self.base is None:
             return href.strip()
         try:
-            return join_url(self._base, href)
+            return join_url(self.base, href)
         except ValueError:
             return None
 
     @cached_property
-    def _base(self) -> str | None:
+    def base(self) -> str | None:
+        """What its links are relative to."""
         node = self.tree.css_first("base[href]")
         if node is None or self.url is None:
             return self.url

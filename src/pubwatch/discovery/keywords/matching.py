@@ -42,12 +42,13 @@ class Keywords:
         self.lists = tuple(lists)
         #: The bits of the organisation-related lists.
         self.organisation = sum(each.is_organisation << bit for bit, each in enumerate(self.lists))
-        bits: defaultdict[str, int] = defaultdict(int)
-        for bit, each in enumerate(self.lists):
+        places: defaultdict[str, set[int]] = defaultdict(set)
+        for place, each in enumerate(self.lists):
             for word in each.words:
-                bits[word] |= 1 << bit
-        self._words, self._bits = list(bits), list(bits.values())
-        self._automaton = BytesAhoCorasick(map(_pattern, bits), implementation=Implementation.DFA)
+                places[word].add(place)
+        self._words, self._places = list(places), list(places.values())
+        self._bits = [sum(1 << place for place in some) for some in self._places]
+        self._automaton = BytesAhoCorasick(map(_pattern, places), implementation=Implementation.DFA)
 
     def __reduce__(self) -> tuple[type["Keywords"], tuple[tuple[KeywordList, ...]]]:
         return Keywords, (self.lists,)  # an automaton cannot be sent to another process
@@ -55,9 +56,20 @@ class Keywords:
     def vector(self, text: list[bytes]) -> int:
         return reduce(or_, map(self._bits.__getitem__, self._matches(text)), 0)
 
+    def names(self, vector: int) -> tuple[str, ...]:
+        return tuple([each.name for bit, each in enumerate(self.lists) if vector >> bit & 1])
+
     def found(self, text: list[bytes]) -> set[str]:
         """The keywords in a text, as their lists spell them."""
         return {self._words[index] for index in self._matches(text)}
+
+    def counts(self, text: list[bytes]) -> list[int]:
+        """How many different keywords of each list a text has."""
+        counts = [0] * len(self.lists)
+        for index in self._matches(text):
+            for place in self._places[index]:
+                counts[place] += 1
+        return counts
 
     def _matches(self, text: list[bytes]) -> set[int]:
         found = self._automaton.find_matches_as_indexes(b" %b " % b" ".join(text), overlapping=True)

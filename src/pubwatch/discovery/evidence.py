@@ -1,0 +1,31 @@
+"""Which page of its group supplied each keyword list that a page has."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from pubwatch.discovery.graph import NONE, Array, Graph
+from pubwatch.discovery.groups import GroupModel
+from pubwatch.discovery.keywords import Keywords
+from pubwatch.discovery.records import Evidence
+
+
+def evidence_for(graph: Graph, pages: Array, model: GroupModel, keywords: Keywords) -> Iterator[tuple[Evidence, ...]]:
+    """For each of these pages, its own lists, and then for each list that it lacks one page that has it."""
+    rows = np.full(graph.size, NONE)
+    rows[pages] = np.arange(len(pages))
+    suppliers = np.full((len(pages), len(keywords.lists)), NONE, np.int32)
+    vectors = graph.vectors.copy()
+    for takers, givers, mask in model.flows(graph, keywords):
+        gained = graph.vectors[givers] & mask & ~vectors[takers] * (rows[takers] != NONE)
+        takers, givers, gained = (column[gained != 0] for column in (takers, givers, gained))
+        links, bits = np.nonzero(gained[:, None] >> np.arange(len(keywords.lists)) & 1)
+        suppliers[rows[takers[links]], bits] = givers[links]
+        np.bitwise_or.at(vectors, takers, gained)
+    for page, row in zip(pages.tolist(), suppliers, strict=True):
+        supplied = defaultdict(int, {page: graph.sketches[page].vector})
+        for bit, supplier in enumerate(row.tolist()):
+            if supplier != NONE:
+                supplied[supplier] |= 1 << bit
+        yield tuple(Evidence(graph.sketches[at].url, keywords.names(bits)) for at, bits in supplied.items() if bits)
