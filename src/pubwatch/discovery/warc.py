@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
@@ -29,6 +30,7 @@ UNPACKERS: dict[str, Callable[[BinaryIO], WarcReader]] = {
     "br": BrotliReader,
     "zstd": ZstdReader,
 }
+MAX_HEADER_BYTES = 1 << 20
 SEARCH_BYTES = 1 << 16
 #: Enough of a gzip member to unpack its first word.
 MEMBER_HEAD_BYTES = 2048
@@ -84,7 +86,7 @@ def _page_of(capture: Capture) -> Page:
 
 def _captures_in(path: str, on_trouble: Tell) -> Iterator[Capture]:
     try:
-        with open(path, "rb") as file:
+        with Path(path).open("rb") as file:
             reading = _Reading(file)
             yield from reading.captures()
     except OSError as problem:
@@ -121,7 +123,7 @@ class _Reading:
             self._last = record.stream_pos
             capture = _capture_of(record)
             left = record.content_length - len(capture.body if capture else b"")
-            if "Content-Length" not in record.headers or (left and record.consume() < left):
+            if not record.headers.get("Content-Length") or (left and record.consume() < left):
                 raise EOFError
             self.records += 1
             if capture:
@@ -162,7 +164,7 @@ def _capture_of(record: WarcRecord) -> Capture | None:
     kind, headers, codings = record.record_type, record.headers, ""
     if kind == WarcRecordType.response and record.is_http:
         # The body is unpacked later: here, one bad body would end the whole file.
-        record.parse_http(auto_decode="none", quirks_mode=True)
+        record.parse_http(auto_decode="none", max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
         headers = record.http_headers
         if headers.status_code != 200:
             return None
