@@ -1,0 +1,46 @@
+"""All that a sample shows."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from pubwatch.discovery.calibration.exact import trials_needed
+from pubwatch.discovery.calibration.overlooked import overlooked
+from pubwatch.discovery.calibration.recall import cheapest, settings_of
+from pubwatch.discovery.calibration.review import least_review
+from pubwatch.discovery.calibration.sample import SECOND, Sample
+from pubwatch.discovery.calibration.usefulness import idle_keywords
+from pubwatch.errors import InputError
+
+
+class Findings:
+    def __init__(self, sample: Sample, wanted: float, confidence: float) -> None:
+        if not sample.homepages:
+            raise InputError("No page labelled yes is in the crawl, so there is no recall to measure.")
+        self.sample, self.wanted, self.confidence = sample, wanted, confidence
+        self.settings = list(settings_of(sample, confidence))
+        self.chosen = cheapest(self.settings, wanted)
+        self.fullest = max(self.settings, key=lambda setting: (setting.recall, -setting.pages_kept))
+        #: If none is chosen: with how many labelled homepages `fullest` would be. None if its recall is too low.
+        self.needed = (
+            None if self.chosen else trials_needed(self.fullest.homepages, sample.homepages, wanted, confidence)
+        )
+        self.idle = list(idle_keywords(sample, confidence))
+        self.overlooked = overlooked(sample)
+        #: Precision cannot be measured without pages labelled no.
+        self.has_second_stage = bool(sample.others) and not sample.method.rough
+        self.review = least_review(sample.tally(SECOND)) if self.has_second_stage else None
+
+    def records(self) -> Iterator[dict[str, object]]:
+        sample, chosen = self.sample, self.chosen
+        for kind, found in ("setting", self.settings), ("keyword", self.idle), ("overlooked", self.overlooked):
+            yield from ({"kind": kind, **asdict(each)} for each in found)
+        yield from ({"kind": "missing", "url": label.url, "homepage": label.is_homepage} for label in sample.missing)
+        yield {
+            "kind": "summary",
+            "pages": sample.pages,
+            "homepages": sample.homepages,
+            "others": sample.others,
+            "choice": chosen and {"model": chosen.model, "threshold": chosen.threshold},
+            "homepages_needed": self.needed,
+            "review": self.review and asdict(self.review),
+        }

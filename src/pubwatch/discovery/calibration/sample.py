@@ -1,0 +1,122 @@
+"""A crawl and its labels to counts. Of the pages without a label, only how many got each score is kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pubwatch.discovery.calibration.labels import Label
+from pubwatch.discovery.graph import Array, Graph
+from pubwatch.discovery.groups import PRESETS, GroupModel, group_model
+from pubwatch.discovery.method import Method
+from pubwatch.discovery.records import Sketch
+from pubwatch.discovery.shelf import opened_shelf
+from pubwatch.discovery.sketching import sketch_of, text_of
+from pubwatch.discovery.stages import assess
+from pubwatch.page import Page
+
+#: The simple and the modified models of the paper's figures 2 to 6.
+SINGLE_MODELS = (
+    *("od(0,2)", "ou(0,3)", "i(0,3)", "u(0,3)"),
+    *("od@5(0,2)", "od@10(0,2)", "od@20(0,2)", "ou#(1,3)", "i#(0,3)", "u#(0,3)"),
+)
+FIRST, SECOND = "trained", "second"
+#: A trained stage's chance is counted in thousandths, as `discover` prints it.
+STEPS = 1000
+#: In place of a trained stage's score, for a page that did not pass the first.
+DROPPED = -1
+
+
+class Tally(NamedTuple):
+    """How many pages got each score from one model: in the whole crawl, and among those labelled yes and no."""
+
+    pages: Counter[int]
+    homepages: Counter[int]
+    others: Counter[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    label: Label
+    keywords: tuple[str, ...]
+    scores: dict[str, int]
+
+
+class Sample:
+    def __init__(self, labels: Sequence[Label], method: Method, more_models: Iterable[GroupModel] = ()) -> None:
+        """The trained stages are measured too, unless `method` is rough."""
+        self.labels, self.method = labels, method
+        models = (*map(group_model, (*PRESETS, *SINGLE_MODELS)), *more_models)
+        self.models = {model.name: model for model in models}
+        self.pages = 0
+        #: The labelled pages that are in the crawl.
+        self.scored: list[Scored] = []
+        self._crawl: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._keywords: dict[str, tuple[str, ...]] = {}
+        self._by_id: defaultdict[bytes, list[Label]] = defaultdict(list)
+        for label in labels:
+            self._by_id[label.id].append(label)
+
+    def read(self, pages: Iterable[tuple[str, Page]]) -> None:
+        """Takes the whole crawl, in any order."""
+        with opened_shelf() as shelf:
+            shelf.add(self._sketch(url, page) for url, page in pages)
+            for sketches in shelf.batches():
+                self._count(sketches)
+
+    @property
+    def homepages(self) -> int:
+        return sum(page.label.is_homepage for page in self.scored)
+
+    @property
+    def others(self) -> int:
+        return len(self.scored) - self.homepages
+
+    @property
+    def missing(self) -> list[Label]:
+        found = {page.label for page in self.scored}
+        return [label for label in self.labels if label not in found]
+
+    def tally(self, model: str) -> Tally:
+        tally = Tally(self._crawl[model], Counter(), Counter())
+        for page in self.scored:
+            (tally.homepages if page.label.is_homepage else tally.others)[page.scores[model]] += 1
+        return tally
+
+    def _sketch(self, url: str, page: Page) -> Sketch:
+        sketch = sketch_of(page, url, self.method)
+        if sketch.address.id in self._by_id:
+            self._keywords[url] = tuple(self.method.keywords.found(text_of(page)))
+        return sketch
+
+    def _count(self, sketches: Sequence[Sketch]) -> None:
+        self.pages += len(sketches)
+        scores = dict(self._scores(Graph(sketches)))
+        for model, each in scores.items():
+            self._crawl[model].update(each.tolist())
+        for page, label in self._labelled(sketches):
+            own = {model: int(each[page]) for model, each in scores.items()}
+            self.scored.append(Scored(label, self._keywords[sketches[page].url], own))
+
+    def _scores(self, graph: Graph) -> Iterator[tuple[str, Array]]:
+        for name, model in self.models.items():
+            yield name, model.scores(graph, self.method.keywords)
+        if not self.method.rough:
+            first, passed, second = assess(graph, self.method)
+            for name, chances in (FIRST, first), (SECOND, second):
+                yield name, np.where(passed, np.rint(chances * STEPS), DROPPED).astype(int)
+
+    def _labelled(self, sketches: Sequence[Sketch]) -> Iterator[tuple[int, Label]]:
+        """A label stands for one page: that of its very URL, or else one with another spelling of it."""
+        pairs = [(at, label) for at, sketch in enumerate(sketches) for label in self._by_id.get(sketch.address.id, ())]
+        taken: set[int | Label] = set()
+        for pair in sorted(pairs, key=lambda pair: sketches[pair[0]].url != pair[1].url):
+            if taken.isdisjoint(pair):
+                taken.update(pair)
+                yield pair
+
+
+def at_least(counts: Counter[int], score: int) -> int:
+    return sum(count for each, count in counts.items() if each >= score)
