@@ -7,6 +7,7 @@ from pubwatch.page import Page, limits, nesting
 from pubwatch.page.limits import LimitError
 
 UNCLOSED_FONTS = "".join(f"<p><font size={number}>x" for number in range(3500))
+LINKS_AROUND_BLOCKS = "".join(f"<a id={number}>{'<div>' * 9}</a>" for number in range(400))
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,11 @@ UNCLOSED_FONTS = "".join(f"<p><font size={number}>x" for number in range(3500))
         ("<div>" * 9000 + "<hr>" * 30_000, "deep on average"),
         (UNCLOSED_FONTS, "formatting tags that it leaves unclosed"),
         ("<p " + " ".join(f"a{number}" for number in range(20_000)) + ">", "2,000 attributes in one tag"),
+        ("".join(f"<body a{number} b{number}>" for number in range(9000)), "2,000 attributes in one tag"),
+        ("<p " + " ".join(f"a{number}='>'" for number in range(20_000)) + ">", "2,000 attributes in one tag"),
+        ("<!-- <b a=' -->" + UNCLOSED_FONTS + "'>", "formatting tags that it leaves unclosed"),
+        ("".join(f"<p><b id={number}><i title='</b>'></i>" for number in range(2000)), "leaves unclosed"),
+        ("<nav>" + LINKS_AROUND_BLOCKS + "</nav>" + "<p>x" * 5000, "formatting tags that it leaves unclosed"),
         ("<select>" + "<option>a" * 20_000, "15,000 options"),
         ("<br>" * (limits.MAX_TAGS + 1), "600,000 tags"),
         (" " * (limits.MAX_PAGE_BYTES + 1), "larger than 20 MB"),
@@ -46,6 +52,14 @@ def test_markup_that_would_stall_the_parser_is_refused(html, words):
 def test_a_long_list_in_tag_soup_is_not_taken_for_deep(item, monkeypatch):
     monkeypatch.setattr(limits, "MAX_DEPTH", 20)
     assert Page("<table>" * item.startswith("<tr>") + item * 1000).tree.body
+
+
+def test_an_ordinary_long_page_is_not_followed_tag_by_tag(monkeypatch):
+    monkeypatch.delattr(nesting, "_follow_tags")
+    item = '<li><i class="icon"></i> Tides in narrow bays, <a href="{}.pdf" title="a > b"><b>PDF</b></a></li>'
+    items = [item.format(number) for number in range(600)]
+    html = items[0] + "".join(items[1:]).replace(" > ", " ")
+    assert len(Page(html, "http://lab.example/").links) == 600
 
 
 def depth_of(page):

@@ -50,7 +50,7 @@ def owner_of(page: Page) -> str | None:
 def may_belong_to(page: Page, owner: str) -> bool:
     """Whether a page of someone's site shows no sign of being a group's or another person's."""
     shown = (person.name for person in _people(page) if person.signs & SHOWN)
-    return all(_key(name) == _key(owner) for name in shown) and not _is_of_group(page)
+    return all(name_key(name) == name_key(owner) for name in shown) and not _is_of_group(page)
 
 
 def _is_owner(person: Candidate, page: Page) -> bool:
@@ -83,10 +83,10 @@ def _people(page: Page) -> list[Candidate]:
     found: defaultdict[frozenset[str], Candidate] = defaultdict(Candidate)
     for place, text in _texts(page):
         for name, is_worded in _names_in(text):
-            person = found[_key(name)]
+            person = found[name_key(name)]
             person.name = person.name or name
             person.signs |= {place, "wording"} if is_worded else {place}
-            if _is_common(name):
+            if is_common(name):
                 person.signs.add("common name")
     return list(found.values())
 
@@ -146,7 +146,7 @@ def _is_name(text: str) -> bool:
     return 2 <= len(parts) <= 4 and is_written_so and len(letters(parts[-1])) > 1
 
 
-def _is_common(name: str) -> bool:
+def is_common(name: str) -> bool:
     if name >= words.UNSPACED:  # the family name comes first, and one or two characters follow it
         joined = name.replace(" ", "")
         return any(joined[:-given] in _common_names() for given in (1, 2))
@@ -160,7 +160,7 @@ def _common_names() -> frozenset[str]:
     return frozenset(name if name >= words.UNSPACED else letters(name) for name in names)
 
 
-def _key(name: str) -> frozenset[str]:
+def name_key(name: str) -> frozenset[str]:
     """Equal for "Ana B. Lima" and "LIMA Ana"."""
     parts = [name] if name >= words.UNSPACED else name.split()
     return frozenset((letters(parts[0]), letters(parts[-1])))

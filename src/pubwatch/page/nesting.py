@@ -11,11 +11,9 @@ from collections import Counter, defaultdict
 from pubwatch.page import limits
 from pubwatch.page.limits import LimitError, check_count
 
+ATTRIBUTES = r"""((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)"""
 #: A comment, or a tag with its slash, name and attributes: `<a title="a > b">`.
-TAG = re.compile(
-    r"""<!--(?:-?>|.*?(?:--!?>|\Z))|<(/?)([a-zA-Z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)""",
-    re.DOTALL | re.ASCII,
-)
+TAG = re.compile(rf"<!--(?:-?>|.*?(?:--!?>|\Z))|<(/?)([a-zA-Z][^\s/>]*+){ATTRIBUTES}", re.DOTALL | re.ASCII)
 ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
 #: A page whose length times its number of tags is below this is harmless whatever it holds.
 HARMLESS = 5_000_000
@@ -24,6 +22,18 @@ MAX_WORK = 10_000_000_000
 TAG_WEIGHT = 40
 #: Elements and attributes that the parser would copy.
 MAX_COPIES = 1_500_000
+#: The parser compares each attribute with those before it in its tag. So many comparisons take about a second.
+FEW_COMPARISONS = 300_000_000
+#: A longer page is always followed tag by tag.
+ORDINARY_LENGTH = 2_000_000
+#: A formatting tag outlives its end tag if it holds so many open blocks.
+TOO_MANY_BLOCKS = 8
+#: Each attribute follows white space, a slash or a quote. These are all the other bytes but ">".
+NO_GAPS = bytes(set(range(256)) - set(b" \t\n\r\f/\"'>"))
+#: A ">" that may not end its tag: `title="a >`.
+QUOTED_END = re.compile(r"""=\s*+(?:"[^">]*+|'[^'>]*+)>""", re.ASCII)
+#: The attributes of all such tags end up on one element.
+MERGED_TAG = re.compile(r"<(?:html|body)", re.IGNORECASE | re.ASCII)
 
 
 def _names(text: str) -> frozenset[str]:
@@ -38,6 +48,15 @@ NEVER_OPEN = _names(
     "area base basefont body br col embed frame head hr html img input link meta param source track wbr"
 )
 FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
+#: The rest of a tag that can be read in only one way: ` href="a.pdf" target=_top>`.
+PLAIN_REST = r"""(?:[ \t\r\n]++[\w:-]++(?:="[^"<>]*+"|='[^'<>]*+'|=[^\s<>"']++)?+)*+\s*+/?>"""
+#: A formatting tag and its attributes, unless it plainly ends within its line: `<a href="a.pdf"><b>PDF</b></a>`.
+UNCLOSED = re.compile(
+    rf"<(?=[abcefinstu])({'|'.join(sorted(FORMATTING))})(?=[\s/>])"
+    rf"(?!{PLAIN_REST}[^<]*+(?:</?(?!\1\b)(?:span|img|br|b|i|em|strong|font){PLAIN_REST}[^<]*+){{0,6}}</\1>)"
+    + ATTRIBUTES,
+    re.IGNORECASE | re.ASCII,
+)
 #: Formatting does not reach into or out of these.
 CELLS = _names("td th caption applet marquee object template")
 #: No end tag closes anything outside these, except for the parts of a table.
@@ -60,7 +79,13 @@ def check_nesting(name: str, html: str) -> None:
     if max(tags, 100) * len(html) <= HARMLESS:
         return
     check_count(name, tags, limits.MAX_TAGS, "tags")
+    if not _is_ordinary(html, tags):
+        _follow_tags(name, html, tags)
+
+
+def _follow_tags(name: str, html: str, tags: int) -> None:
     tree = _Tree()
+    merged: set[str] = set()
     at = work = attributes = options = 0
     while found := TAG.search(html, at):
         depth = tree.depth + tree.formatting.count
@@ -74,13 +99,16 @@ def check_nesting(name: str, html: str) -> None:
         tag = tag.lower()
         count = len(ATTRIBUTE.findall(rest)) if rest else 0
         attributes += count
+        if tag in ("html", "body"):
+            merged.update(ATTRIBUTE.findall(rest))
+            count = len(merged)
         check_count(name, count, limits.MAX_ATTRIBUTES_IN_A_TAG, "attributes in one tag")
         if is_end:
             tree.end(ALIASES.get(tag, tag))
         elif tag in RAW_TEXT_ENDS and not tree.is_in_svg:
             at = next(RAW_TEXT_ENDS[tag].finditer(html, at)).start()
         else:
-            tree.start(ALIASES.get(tag, tag), rest, weight=1 + count + len(rest) // 100)
+            tree.start(ALIASES.get(tag, tag), rest, _weight(rest, count))
             options += tag == "option"
     check_count(name, options, limits.MAX_OPTIONS, "options in its menus")
     check_count(name, attributes, limits.MAX_ATTRIBUTES, "attributes")
@@ -89,24 +117,55 @@ def check_nesting(name: str, html: str) -> None:
         raise LimitError(name, f"nests its tags more than {MAX_WORK // (at + tags * TAG_WEIGHT):,} deep on average")
 
 
+def _is_ordinary(html: str, tags: int) -> bool:
+    """Whether a page is harmless even if its end tags close next to nothing. Nearly all are, and this is quick."""
+    depth = tags - html.count("</")
+    if depth > limits.MAX_DEPTH or len(html) > ORDINARY_LENGTH or depth * (len(html) + tags * TAG_WEIGHT) > MAX_WORK:
+        return False
+    if _comparisons(html) > FEW_COMPARISONS:
+        return False
+    unclosed = Counter(UNCLOSED.findall(html))
+    if any("<" in rest for _, rest in unclosed):  # it may be no tag at all, and hide real ones
+        return False
+    weights = (min(count, 3) * _weight(rest, len(ATTRIBUTE.findall(rest))) for (_, rest), count in unclosed.items())
+    return tags * sum(weights) <= MAX_COPIES
+
+
+def _comparisons(html: str) -> int:
+    """At most how many pairs of attributes share an element."""
+    gaps = html.encode(errors="replace").translate(None, NO_GAPS)
+    if len(gaps) ** 2 <= FEW_COMPARISONS:
+        return len(gaps) ** 2
+    stretches = sorted(map(len, gaps.split(b">")), reverse=True)
+    joined = len(QUOTED_END.findall(html)) + len(MERGED_TAG.findall(html))
+    return sum(stretches[: 1 + joined]) * len(gaps)
+
+
+def _weight(attributes: str, count: int) -> int:
+    """What one copy of a formatting tag costs."""
+    return 1 + count + len(attributes) // 100
+
+
 class _Formatting:
     """The unclosed formatting tags of one cell. Of identical ones the parser remembers three."""
 
     def __init__(self) -> None:
         self.count = self.weight = 0
-        self._open: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._open: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
         self._alike: Counter[tuple[str, str]] = Counter()
 
-    def add(self, tag: str, attributes: str, weight: int) -> None:
+    def add(self, tag: str, attributes: str, weight: int, blocks: int) -> None:
         if self._alike[tag, attributes] < 3:
             self._alike[tag, attributes] += 1
-            self._open[tag].append((attributes, weight))
+            self._open[tag].append((attributes, weight, blocks))
             self.count, self.weight = self.count + 1, self.weight + weight
 
-    def remove(self, tag: str) -> bool:
+    def remove(self, tag: str, blocks: int) -> bool:
         if not self._open[tag]:
             return False
-        attributes, weight = self._open[tag].pop()
+        attributes, weight, outer_blocks = self._open[tag].pop()
+        if blocks - outer_blocks >= TOO_MANY_BLOCKS:
+            return False
         self._alike[tag, attributes] -= 1
         self.count, self.weight = self.count - 1, self.weight - weight
         return True
@@ -137,7 +196,7 @@ class _Tree:
         elif tag in FORMATTING:
             if tag == "a":
                 self.end(tag)
-            self.formatting.add(tag, attributes, weight)
+            self.formatting.add(tag, attributes, weight, len(self._specials))
             self.depth += 1
         elif tag == "hr":
             self.end("p")
@@ -146,7 +205,7 @@ class _Tree:
             self._push(tag)
 
     def end(self, tag: str) -> None:
-        if tag in FORMATTING and self.formatting.remove(tag):
+        if tag in FORMATTING and self.formatting.remove(tag, len(self._specials)):
             self.depth = max(self.depth - 1, len(self._stack))
         elif tag in TABLE_PARTS or tag == "table":
             self._close(tag, within=self._places["table"][-1])

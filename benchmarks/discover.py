@@ -1,0 +1,108 @@
+"""What discovery costs beside merely reading the same WARC files: python -m benchmarks.discover"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from fastwarc.warc import ArchiveIterator, WarcRecord
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+Result = TypeVar("Result")
+TARGETS = {"first stage": 3, "both stages": 8}
+ROUNDS = 3
+#: Makes every part load that is loaded on first use.
+WARM_UP = b"""<title>Ana Lima's Home Page</title><h1>Ana Lima</h1>Professor, Department of Geology, Westhaven University
+<h2>Research interests</h2><a href=papers.html>Publications</a><a href=cv.html>Curriculum vitae</a>"""
+
+
+def records_in(paths: Sequence[str]) -> Iterator[WarcRecord]:
+    for path in paths:
+        with Path(path).open("rb") as file:
+            yield from ArchiveIterator(file, auto_decode="all")
+
+
+def read(paths: Sequence[str]) -> None:
+    for record in records_in(paths):
+        LexborHTMLParser(html_to_unicode(record.http_content_type, record.reader.read())[1])
+
+
+def cost(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
+    """CPU seconds, without loading code and models, and peak megabytes."""
+    from pubwatch.discovery.archives import discover_in
+    from pubwatch.discovery.method import Method
+
+    def discover(files: Sequence[str]) -> None:
+        for _ in discover_in(files, Method(rough=work == "first stage"), print):
+            pass
+
+    run = read if work == "reading" else discover
+    run([warm_up])
+    started = time.process_time()
+    run(paths)
+    return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def afresh(work: Callable[..., Result], *arguments: object) -> Result:
+    """In a new process, so that no cache knows a page in advance."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def resource_record(url: str, body: bytes) -> bytes:
+    head = f"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: {url}\r\nContent-Length: {len(body)}\r\n\r\n"
+    return head.encode() + body + b"\r\n\r\n"
+
+
+def write_copies(paths: Sequence[str], copies: int, target: Path) -> int:
+    """Writes the pages again and again under new hosts, and says how many there are."""
+    pages = 0
+    with target.open("wb") as file:
+        for copy in range(copies):
+            for record in records_in(paths):
+                url = record.headers["WARC-Target-URI"].replace("://", f"://copy{copy}.", 1)
+                file.write(resource_record(url, record.reader.read()))
+                pages += 1
+    return pages
+
+
+def compare(name: str, paths: Sequence[str], warm_up: str) -> None:
+    rounds = [{work: afresh(cost, work, paths, warm_up)[0] for work in ("reading", *TARGETS)} for _ in range(ROUNDS)]
+    reading, *seconds = (min(each[work] for each in rounds) for work in rounds[0])
+    pages = sum(1 for _ in records_in(paths))
+    print(f"{name}: {pages:,} pages; reading, decoding and parsing one takes {1000 * reading / pages:.2f} ms")
+    for (work, target), spent in zip(TARGETS.items(), seconds, strict=True):
+        print(f"  {work}: {1000 * spent / pages:.2f} ms, {spent / reading:.1f} times that (target: {target})")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.discover", description=__doc__)
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
+    corpus = parser.parse_args().corpus
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+    webkb = sorted(map(str, corpus.glob("webkb/*.warc.gz")))
+    if not webkb:
+        parser.error(f"{corpus} holds no WARC file.")
+    with TemporaryDirectory() as folder:
+        sites, warm_up, copied = (Path(folder, name) for name in ("sites.warc.gz", "warm.warc", "copies.warc"))
+        subprocess.run([sys.executable, corpus.parent / "tools/sites.py", "warc", sites], check=True)
+        warm_up.write_bytes(resource_record("http://uni.example/~lima/", WARM_UP))
+        compare("WebKB", webkb, str(warm_up))
+        compare("today's sites", [str(sites)], str(warm_up))
+        for copies in (1, 10):
+            pages = write_copies(webkb, copies, copied)
+            _, peak = afresh(cost, "both stages", [str(copied)], str(warm_up))
+            print(f"peak memory for {pages:,} pages: {peak} MB")
+
+
+if __name__ == "__main__":
+    main()
