@@ -69,6 +69,8 @@ def test_the_name_is_as_printed_without_titles(html, name):
         ("西港大学理学部 教授", "西港大学理学部"),
         ("现任职于西港大学海洋学院", "西港大学海洋学院"),
         ("서항대학교 해양학과 교수", "서항대학교, 해양학과"),
+        ("Ana Lima<br>Ph.D., Eastby University<br>Tides", None),
+        ("Once I was a diver, and now I teach at Westhaven University", "Westhaven University"),
         ("B.S., Eastby University, 1981", None),
     ],
 )
@@ -99,7 +101,8 @@ def test_only_a_valid_orcid_of_ones_own_counts(html, orcid):
 @pytest.mark.parametrize(
     ("html", "lists"),
     [
-        ("<a href=a>Veröffentlichungen</a><a href=a>Papers</a><a href=pubs.html>here</a>", ["a", "pubs.html"]),
+        ("<a href=a>Veröffentlichungen</a><a href=a>Papers</a>", ["a"]),
+        ("See <a href=pubs.html>here</a>, or <a href=pubs/tides.html>there</a>", ["pubs.html"]),
         ("<a href=cv.html>CV</a><a href=all.pdf>Publications</a><a href=mailto:a@uni.example>Reprints</a>", []),
         ("<h2>Selected publications</h2>", [""]),
         ("<h2><a href=a>Publications</a></h2>", ["a"]),

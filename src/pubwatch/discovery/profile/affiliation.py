@@ -24,7 +24,7 @@ UNSPACED_LEAD = re.compile(r".*(?:[于於是在年月]|现任|現任|现为|目�
 #: "Austin" in "University of Texas at Austin".
 CAMPUS = re.compile(r" at [A-Z][a-z]+(?: [A-Z][a-z]+)?(?=[,.\0]|$)")
 PAST_YEAR = re.compile(r"\b(?:19|20)\d\d\b(?!\s*[-–~〜]\s*(?:[^\d\s]|$))")
-SENTENCE_END = re.compile(r"[a-z\0)]{3}[.!] ?|。|[)）]\0")
+SENTENCE_END = re.compile(r"(?:[a-z]{5}|[\0)\d])[.!](?=[ \0])|。|[)）]\0")
 
 
 class Mention(NamedTuple):
@@ -142,13 +142,14 @@ def _unspaced_span(text: str, start: int, end: int, done: int) -> tuple[int, int
 
 
 def _is_past(text: str, lower: str, first: int, last: int) -> bool:
-    """Whether its sentence or row speaks of a degree, an earlier post or a year gone by."""
+    """Whether its sentence or row speaks last of a degree, an earlier post or a year gone by."""
     before = SENTENCE_END.split(lower[max(0, first - REACH) : first])[-1]
     after = text[last : last + REACH // 6].partition(BREAK)[0]
-    if any(_found("present", text=before[-REACH // 2 :])):
-        return False
+    marks = [word for *_, word in _found("past", "present", text=before)]
+    if marks:
+        return marks[-1] in listed("past")
     is_dated = PAST_YEAR.search(f"{before[-REACH // 3 :]} {after}") and "©" not in before
-    return bool(is_dated) or any(_found("past", text=f"{before} {after.lower()[:6]}"))
+    return bool(is_dated) or any(_found("past", text=after.lower()[:6]))
 
 
 def _found(*kinds: str, text: str) -> Iterable[tuple[int, int, str]]:

@@ -30,11 +30,7 @@ def list_pages_of(page: Page, name: str | None) -> tuple[str, ...]:
     texts = [link.text() for link in links]
     worded = [(links[place], text) for place, text in _naming_lists(texts)]
     urls = [url for link, text in worded if (url := _target(page, link)) and promise(text, url) >= PLAINLY]
-    for link in page.tree.css("a[href*=pub i], a[href*=papers i]")[:MOST_LINKS]:
-        href = link.attrs.get("href") or ""
-        if "//" not in href and LIST_FILE.search(href) and (url := _target(page, link)):
-            urls.append(url)
-    urls = list(dict.fromkeys(urls))
+    urls = list(dict.fromkeys(urls or _list_files(page)))
     if urls and not words.keywords("owner", "members").isdisjoint(text.strip().lower() for text in texts):
         urls = [url for url in urls if not _is_of_group(url, page.url or "", name or "")]
     del urls[MOST_LISTS - 1 :]
@@ -43,14 +39,22 @@ def list_pages_of(page: Page, name: str | None) -> tuple[str, ...]:
     return tuple(urls)
 
 
+def _list_files(page: Page) -> Iterator[str]:
+    for link in page.tree.css("a[href*=pub i], a[href*=papers i]")[:MOST_LINKS]:
+        href = link.attrs.get("href") or ""
+        if "//" not in href and LIST_FILE.search(href) and (url := _target(page, link)):
+            yield url
+
+
 def _naming_lists(texts: list[str]) -> Iterator[tuple[int, str]]:
     """The short texts that have a word for publications, with their places. One search serves them all."""
     joined = BREAK.join(texts).lower()
-    place, at = 0, 0
+    place, at, last = 0, 0, None
     for _, start, _ in _automaton().find_matches_as_indexes(joined):
         place, at = place + joined.count(BREAK, at, start), start
-        if len(text := " ".join(texts[place].split())) <= LONGEST_ANCHOR:
+        if place != last and len(text := " ".join(texts[place].split())) <= LONGEST_ANCHOR:
             yield place, text
+        last = place
 
 
 @cache

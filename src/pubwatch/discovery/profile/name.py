@@ -22,7 +22,7 @@ HEADINGS, TEXTS = 5, 30
 LONGEST_TEXT = 120
 #: "Lima, Ana B." at the start of a title or heading.
 INVERTED = re.compile(r"([^\s,]+), ([^\s,.]+(?: [^\W\d]\.)*)(?:$|, | [-|(])")
-POSSESSIVE = re.compile(r"['’`]s\b|(?<=s)['’](?= )", re.IGNORECASE)
+POSSESSIVE = re.compile(r"['’`]s\b|(?<=\w\w)['’](?= )", re.IGNORECASE)
 OWNS = "'s"
 
 
