@@ -24,6 +24,8 @@ TAG_WEIGHT = 40
 MAX_COPIES = 1_500_000
 #: The parser compares each attribute with those before it in its tag. So many comparisons take about a second.
 FEW_COMPARISONS = 300_000_000
+#: A shorter page has no room for so many.
+SHORT_LENGTH = 70_000
 #: A longer page is always followed tag by tag.
 ORDINARY_LENGTH = 2_000_000
 #: A formatting tag outlives its end tag if it holds so many open blocks.
@@ -122,7 +124,7 @@ def _is_ordinary(html: str, tags: int) -> bool:
     depth = tags - html.count("</")
     if depth > limits.MAX_DEPTH or len(html) > ORDINARY_LENGTH or depth * (len(html) + tags * TAG_WEIGHT) > MAX_WORK:
         return False
-    if _comparisons(html) > FEW_COMPARISONS:
+    if len(html) > SHORT_LENGTH and _comparisons(html) > FEW_COMPARISONS:
         return False
     unclosed = Counter(UNCLOSED.findall(html))
     if any("<" in rest for _, rest in unclosed):  # it may be no tag at all, and hide real ones
