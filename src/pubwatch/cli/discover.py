@@ -1,33 +1,147 @@
 """`pubwatch discover`."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from pubwatch.cli import output
+from pubwatch.cli.account import UserName, acting_for
+from pubwatch.cli.cells import plain
 from pubwatch.cli.method import KeywordFile, Model, Threshold, method_from
+from pubwatch.cli.options import refuse_options
+from pubwatch.cli.output import counted
+from pubwatch.errors import InputError
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.cli.researchers import Printer
+    from pubwatch.discovery.method import Method
+
+Sources = Annotated[
+    list[str], Parameter(name="SOURCE", validator=refuse_options, help="A department's URL, or a WARC file.")
+]
+Format = Annotated[Literal["table", "jsonl", "csv"], Parameter(help="A table to read, or a format for a program.")]
+Budget = Annotated[int, Parameter(validator=validators.Number(gte=1), help="The page budget of each department.")]
+External = Annotated[bool, Parameter(negative="--no-external", help="Follow members to their sites on other hosts.")]
+Tags = Annotated[
+    tuple[str, ...],
+    Parameter(help="A label for those who are followed; by default the department's address.", show_default=False),
+]
+#: Enough for some 250 members, each with a profile, a site and its list.
+MAX_PAGES = 1000
+#: A mistyped file name with one of these endings must not be looked up as a host.
+ARCHIVE_SUFFIXES = (".warc", ".arc", ".wacz", ".gz", ".zst", ".lz4")
+PAGES_BETWEEN_PROGRESS = 100
 
 
 def discover(
-    sources: Annotated[list[str], Parameter(name="SOURCE", help="A WARC file.")],
+    sources: Sources,
     /,
     *,
-    format: Literal["table", "jsonl", "csv"] = "table",
+    watch: Annotated[bool, Parameter(help="Follow each researcher found. Run again, it adds only newcomers.")] = False,
+    tag: Tags = (),
+    format: Format = "table",
     everything: Annotated[bool, Parameter(name="--all", help="Also show what the second stage rejected.")] = False,
-    rough: Annotated[bool, Parameter(help="Stop after the first stage.")] = False,
+    max_pages: Budget = MAX_PAGES,
+    external: External = True,
+    rough: Annotated[bool, Parameter(help="Stop after the first stage, which keeps nearly every homepage.")] = False,
     model: Model = None,
     threshold: Threshold = None,
     keywords: KeywordFile = None,
+    user: UserName = None,
 ) -> int:
-    """Find researchers' homepages."""
+    """Find researchers' homepages on a department's site or in a web crawl."""
     from pubwatch.cli.researchers import Printer
+
+    method, settings = method_from(model, threshold, keywords, rough), Settings.from_environment()
+    files = list(dict.fromkeys(filter(_is_file, sources)))
+    _check_watching(watch, method, files, has_options=bool(tag or user))
+    errors: list[str] = []
+
+    def fail(sentence: str) -> None:
+        errors.append(sentence)
+        output.error(sentence)
+
+    pages, urls = 0, _urls([source for source in sources if source not in files], fail)
+    with ExitStack() as stack:
+        account = stack.enter_context(acting_for(user, settings)) if watch else None
+        printer = Printer(format, everything=everything, has_status=watch)
+        notes: list[str] = []
+        if urls:
+            from pubwatch.cli.surveys import report, surveys_with_progress
+
+            tags = list(filter(None, map(plain, tag)))
+            surveys = surveys_with_progress(urls, method, settings, not watch, max_pages, external)
+            for survey in stack.enter_context(closing(surveys)):
+                if survey.error:
+                    fail(survey.error)
+                else:
+                    notes += report(survey, printer, account, tags, max_pages)
+                    pages += survey.pages
+        if files:
+            pages += _read_files(files, method, printer, fail)
+    printer.finish()
+    if pages or not errors:
+        output.note(printer.summary(pages, is_rough=method.rough))
+    for sentence in notes:
+        output.note(sentence)
+    return int(bool(errors))
+
+
+def _is_file(source: str) -> bool:
+    """What could be either a file or a URL without a scheme is the file, if there is one."""
+    from pubwatch.crawl import looks_like_url
+
+    if "://" in source:
+        return False
+    return source.lower().endswith(ARCHIVE_SUFFIXES) or not looks_like_url(source) or Path(source).is_file()
+
+
+def _check_watching(watch: bool, method: "Method", files: Sequence[str], *, has_options: bool) -> None:
+    if has_options and not watch:
+        raise InputError("--tag and --user say how researchers are followed, so they need --watch.")
+    if watch and method.rough:
+        raise InputError("--watch follows only what the second stage is sure of: leave out --rough and --keywords.")
+    if watch and files:
+        raise InputError(
+            f"--watch needs a department's URL, which {files[0]} is not. "
+            "To follow a crawl's researchers, save them with --format csv and give that file to `pubwatch add`."
+        )
+
+
+def _urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
+    from pubwatch.crawl import canonical_url, page_key
+
+    urls: dict[object, str] = {}
+    for source in sources:
+        try:
+            url = canonical_url(source)
+        except InputError as problem:
+            fail(str(problem))
+            continue
+        if url.lower().endswith(ARCHIVE_SUFFIXES):
+            fail(f"{source} is an archive on the web: download it, and give the file's name.")
+        else:
+            urls.setdefault(page_key(url), url)
+    return list(urls.values())
+
+
+def _read_files(paths: Sequence[str], method: "Method", printer: "Printer", fail: Callable[[str], None]) -> int:
+    """Print their candidates, and give the number of their pages."""
     from pubwatch.discovery.archives import discover_in
 
-    method, troubles = method_from(model, threshold, keywords, rough), list[str]()
-    printer = Printer(format, everything=everything, has_status=False)
-    for found in discover_in(sources, method, troubles.append, on_skip=output.warn):
-        printer.add(found)
-    printer.finish()
-    for sentence in troubles:
-        output.error(sentence)
-    return int(bool(troubles))
+    pages = 0
+    with output.progress() as show:
+
+        def on_page(count: int) -> None:
+            nonlocal pages
+            pages = count
+            if count % PAGES_BETWEEN_PROGRESS == 0:
+                show(f"Reading {counted(len(paths), 'file')}: {counted(count, 'page')}")
+
+        for found in discover_in(paths, method, fail, on_page, output.warn):
+            printer.add(found)
+    return pages

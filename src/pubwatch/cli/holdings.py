@@ -12,6 +12,7 @@ from pubwatch.cli.options import CitationFormat, SiteFormat
 from pubwatch.formats import Record, as_record, write
 from pubwatch.service.folder import Entry
 from pubwatch.service.models import Site, Subscription
+from pubwatch.service.subscriptions import why_no_papers
 from pubwatch.settings import MAX_PAGES
 
 SITE_COLUMNS = (
@@ -23,7 +24,7 @@ SITE_COLUMNS = (
 )
 SITE_FIELDS = (
     *("site", "url", "scope", "external", "max_pages", "researcher", "tags"),
-    *("state", "trouble", "notice", "lists", "publications", "checked_at", "due_at"),
+    *("state", "trouble", "notice", "lists", "publications", "why_no_papers", "checked_at", "due_at"),
 )
 
 
@@ -65,6 +66,7 @@ def _site_record(subscription: Subscription, lists: int, publications: int) -> d
         "notice": site.notice or None,
         "lists": lists,
         "publications": publications,
+        "why_no_papers": None if publications else why_no_papers(site, lists),
         "checked_at": site.checked_at and _stamp(site.checked_at),
         "due_at": _stamp(site.due_at),
     }

@@ -48,6 +48,7 @@ def add(
     """Watch sites for new papers. Nothing is fetched until the next check.
 
     A site that is watched already keeps the options that are not given.
+    The page of a researcher whom `discover --watch` found is added with their name and their own scope.
     """
     from pubwatch.crawl import canonical_url
     from pubwatch.watchlist import Entry
@@ -86,19 +87,34 @@ def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
 
 
 def remove(urls: Urls, /, *, user: UserName = None) -> int:
-    """Stop watching sites."""
-    from pubwatch.service.subscriptions import unfollow
-
+    """Stop watching sites, or reject researchers whom `discover --watch` found. It will not add them again."""
     failed = False
     with acting_for(user, Settings.from_environment()) as account:
         for typed in urls:
             try:
-                unfollow(account, typed)
-                output.note(f"No longer watching {typed}")
+                output.note(_remove(account, typed))
             except InputError as problem:
                 output.error(str(problem))
                 failed = True
     return int(failed)
+
+
+def _remove(user: "User", typed: str) -> str:
+    from pubwatch.service.departments import members_at, reject
+    from pubwatch.service.subscriptions import unfollow
+
+    members = members_at(user, typed)
+    try:
+        unfollow(user, typed)
+    except InputError:
+        if not members:
+            raise
+        if not any(member.subscription for member in members):
+            reject(members[0])
+            return f"Rejected {typed}: `pubwatch discover --watch` will pass over it."
+    for member in members:
+        reject(member)
+    return f"No longer watching {typed}"
 
 
 def _is_list(source: str) -> bool:
@@ -146,8 +162,16 @@ def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str)
 
 def _follow(user: "User", entry: "Entry", *, keeps_tags: bool) -> bool:
     from pubwatch.crawl import canonical_url
+    from pubwatch.service.departments import accept, members_at
     from pubwatch.service.subscriptions import follow, target_of
 
+    is_new = False
+    if entry.scope is None and (members := members_at(user, entry.url)):
+        is_new, keeps_tags = accept(members[0]), True
+        if chosen := members[0].subscription:  # the site that discovery chose keeps their colleagues' papers out
+            entry = replace(entry, url=chosen.url, scope=chosen.site.target.scope)
     site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages)
     tags = [tag for tag in map(plain, entry.tags) if tag]
-    return follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags)
+    return (
+        follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags) or is_new
+    )

@@ -9,7 +9,7 @@ from django.utils import timezone
 from pubwatch import scan
 from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
-from pubwatch.service.models import Citation, Page, Site, Subscription, User
+from pubwatch.service.models import Citation, Member, Page, Site, Subscription, User
 from pubwatch.settings import ScopeName
 
 
@@ -46,13 +46,19 @@ def follow(
 
 @transaction.atomic
 def unfollow(user: User, typed: str) -> None:
-    """Unsubscribe. A site that nobody follows loses its pages, but its publications keep their ids."""
     for subscription in named(user, typed):
-        site = subscription.site
-        subscription.delete()
-        if not site.subscriptions.exists():
-            site.pages.all().delete()
-            _start_afresh(site)
+        end(subscription)
+
+
+@transaction.atomic
+def end(subscription: Subscription) -> None:
+    """Unsubscribe. A site that nobody follows loses its pages, but its publications keep their ids."""
+    site = subscription.site
+    subscription.members.update(status=Member.Status.REJECTED)  # or their department's next survey would add them again
+    subscription.delete()
+    if not site.subscriptions.exists():
+        site.pages.all().delete()
+        _start_afresh(site)
 
 
 def named(user: User, typed: str) -> list[Subscription]:
@@ -92,6 +98,21 @@ def publication_counts(user: User) -> dict[int, int]:
     """How many publications each of the user's sites lists, by the site's id."""
     listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
     return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
+
+
+def why_no_papers(site: Site, lists: int) -> str:
+    """A sentence for a site that has this many lists and no publications."""
+    if site.trouble:
+        return site.notice or f"The last check failed: {site.trouble}"
+    if not site.has_baseline:
+        return "The site has not been checked yet."
+    if lists:
+        return "The site has a publication list, but no paper could be read from it."
+    if site.notice:
+        return site.notice
+    if site.unread:
+        return f"No publication list was found, but {site.unread[0]} could not be fetched."
+    return f"No publication list was found on {'the page' if site.scope == 'page' else 'the site'}."
 
 
 def _start_afresh(site: Site) -> None:

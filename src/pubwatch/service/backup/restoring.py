@@ -14,7 +14,7 @@ from pubwatch.errors import InputError
 from pubwatch.service import database
 from pubwatch.service.backup import archive, tables
 from pubwatch.service.backup.saving import write_snapshot
-from pubwatch.service.models import Digest, Lease, Publication, Site, User
+from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,8 @@ def _checked(path: Path, home: Path) -> Iterator[tuple[str, datetime]]:
 def _holds_data() -> bool:
     """A lone user without an address or a password is none: any command creates one."""
     users = list(User.objects.all()[:2])
-    return Site.objects.exists() or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
+    has_sites = Site.objects.exists() or Department.objects.exists()
+    return has_sites or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
 
 
 def _set_aside(home: Path) -> Path:

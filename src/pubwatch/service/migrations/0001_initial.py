@@ -142,6 +142,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Department",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                ("key", models.TextField()),
+                ("tags", models.JSONField(default=list)),
+                ("surveyed_at", models.DateTimeField(auto_now=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="departments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Digest",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -159,6 +177,54 @@ class Migration(migrations.Migration):
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="digests", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("found", "Found"),
+                            ("uncertain", "Uncertain"),
+                            ("followed", "Followed"),
+                            ("rejected", "Rejected"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("left_at", models.DateTimeField(null=True)),
+                ("listed_on", models.TextField(blank=True)),
+                ("url", models.TextField()),
+                ("score", models.FloatField()),
+                ("name", models.TextField(blank=True)),
+                ("affiliation", models.TextField(blank=True)),
+                ("orcid", models.TextField(blank=True)),
+                ("lists", models.JSONField(default=list)),
+                ("site_url", models.TextField()),
+                ("scope", models.CharField(blank=True, max_length=10)),
+                ("external", models.BooleanField(default=True)),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="service.department"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="MemberPage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(db_index=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="service.member"
                     ),
                 ),
             ],
@@ -233,6 +299,23 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope")],
             },
         ),
+        migrations.CreateModel(
+            name="Page",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                ("index", models.CharField(blank=True, max_length=10)),
+                ("data", models.JSONField()),
+                ("content", models.BinaryField(null=True)),
+                ("missing_since", models.DateTimeField(null=True)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="service.site"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="event",
             name="site",
@@ -286,25 +369,27 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Page",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("url", models.TextField()),
-                ("index", models.CharField(blank=True, max_length=10)),
-                ("data", models.JSONField()),
-                ("content", models.BinaryField(null=True)),
-                ("missing_since", models.DateTimeField(null=True)),
-                (
-                    "site",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="pages", to="service.site"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url")],
-            },
+        migrations.AddField(
+            model_name="member",
+            name="subscription",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="members",
+                to="service.subscription",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="department",
+            constraint=models.UniqueConstraint(fields=("user", "key"), name="one_department_for_a_user_and_url"),
+        ),
+        migrations.AddConstraint(
+            model_name="memberpage",
+            constraint=models.UniqueConstraint(fields=("member", "key"), name="one_page_of_a_member"),
+        ),
+        migrations.AddConstraint(
+            model_name="page",
+            constraint=models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url"),
         ),
         migrations.AddIndex(
             model_name="event",

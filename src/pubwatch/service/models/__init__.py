@@ -1,5 +1,6 @@
 """The records in the database."""
 
+from pubwatch.service.models.departments import Department, Member, MemberPage
 from pubwatch.service.models.events import Event
 from pubwatch.service.models.leases import Lease
 from pubwatch.service.models.outbox import Digest, News
@@ -8,4 +9,18 @@ from pubwatch.service.models.publications import Citation, Publication
 from pubwatch.service.models.sites import Site, Subscription
 from pubwatch.service.models.users import User
 
-__all__ = ["Citation", "Digest", "Event", "Lease", "News", "Page", "Publication", "Site", "Subscription", "User"]
+__all__ = [
+    "Citation",
+    "Department",
+    "Digest",
+    "Event",
+    "Lease",
+    "Member",
+    "MemberPage",
+    "News",
+    "Page",
+    "Publication",
+    "Site",
+    "Subscription",
+    "User",
+]

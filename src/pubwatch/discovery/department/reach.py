@@ -1,0 +1,91 @@
+"""The site to watch for one researcher: as much as is theirs, and nothing of their colleagues' or their lab's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pubwatch.crawl import page_key
+from pubwatch.crawl.crawler import SOUGHT
+from pubwatch.crawl.scope import Scope
+from pubwatch.crawl.urls import PageKey
+from pubwatch.discovery.department.visits import Visit
+from pubwatch.discovery.department.walk import Trail
+from pubwatch.discovery.department.wording import names_directory
+from pubwatch.lists import promise
+from pubwatch.scan import Site
+from pubwatch.titles import letters
+
+
+class Reach:
+    def __init__(self, trail: Trail, groups: Sequence[Sequence[PageKey]]) -> None:
+        self._trail = trail
+        listings = [key for key in map(page_key, trail.listings) if key in trail.visits]
+        #: The directories and the members' pages, by host.
+        self._landmarks: defaultdict[str, set[PageKey]] = defaultdict(set)
+        #: Those of them that link to each list. A list that several people link to is the lab's.
+        self._linking: defaultdict[PageKey, set[PageKey]] = defaultdict(set)
+        for key in [*listings, *(key for group in groups for key in group)]:
+            self._landmarks[key.host].add(key)
+            for url in _lists_linked(trail.visits[key]):
+                if key in listings and _is_in_an_entry(url, trail.visits[key]):
+                    continue
+                self._linking[trail.key(url)].add(key)
+
+    def own_lists(self, key: PageKey, group: Sequence[PageKey], name: str | None) -> list[str]:
+        """The lists that a page links to as its researcher's."""
+        return [url for url in _lists_linked(self._trail.visits[key]) if self.is_own(url, key, group, name)]
+
+    def is_own(self, url: str, key: PageKey, group: Sequence[PageKey], name: str | None) -> bool:
+        there, visit = self._trail.key(url), self._trail.visits[key]
+        if there in group or (visit.sketch.address.is_entry and Scope(visit.url).contains(url)):
+            return True
+        if not self._linking[there].issubset(group):
+            return False
+        is_named = any(len(part) > 1 and part in letters(there.path + there.query) for part in _parts(name))
+        is_in_menu = any(each.url == url and each.place == "menu" for each in visit.mentions)
+        return is_named or not (self._is_among_others(visit) and (is_in_menu or not self._has_company(key, group)))
+
+    def site_for(self, key: PageKey, group: Sequence[PageKey], name: str | None) -> Site:
+        visit = self._trail.visits[key]
+        scope, own = Scope(visit.url), self.own_lists(key, group, name)
+        others = (self._trail.visits[other].url for other in self._landmarks[key.host].difference(group))
+        is_shared = any(map(scope.contains, others)) or (
+            not visit.sketch.address.is_entry and any(map(scope.contains, _directories_linked(visit)))
+        )
+        foreign = (url for url in _lists_linked(visit) if url not in own)
+        leaks = {
+            page_key(url).host for url in foreign if scope.admits_link(url, visit.url, from_entry=True, is_sought=True)
+        }
+        if self._trail.is_personal and visit.sketch.address.is_entry and key == next(iter(self._trail.visits)):
+            return Site(visit.url)  # the papers of someone's own group are theirs
+        if is_shared or key.host in leaks or (leaks and any(page_key(url).host != key.host for url in own)):
+            return Site(own[0] if own else visit.url, "page")
+        return Site(visit.url, external=not leaks)
+
+    def _has_company(self, key: PageKey, group: Sequence[PageKey]) -> bool:
+        """Whether other pages of the host have been seen, which would link to a list of the whole lab too."""
+        return not self._landmarks[key.host].issubset(group)
+
+    @staticmethod
+    def _is_among_others(visit: Visit) -> bool:
+        return bool(_directories_linked(visit))
+
+
+def _lists_linked(visit: Visit) -> list[str]:
+    here = page_key(visit.url)
+    sought = (url for url, text, *_ in visit.mentions if promise(text, url) >= SOUGHT and page_key(url) != here)
+    return sorted(dict.fromkeys(sought), key=lambda url: page_key(url).host != here.host)
+
+
+def _directories_linked(visit: Visit) -> list[str]:
+    host = page_key(visit.url).host
+    return [url for url, text, *_ in visit.mentions if names_directory(text) and page_key(url).host == host]
+
+
+def _is_in_an_entry(url: str, directory: Visit) -> bool:
+    """Whether a directory gives a list beside one member's name."""
+    return all(each.person and each.place != "menu" for each in directory.mentions if each.url == url)
+
+
+def _parts(name: str | None) -> list[str]:
+    """Short ones, such as the "li" in "publications", would be found anywhere."""
+    return [part for part in map(letters, (name or "").split()) if part not in "publications"]

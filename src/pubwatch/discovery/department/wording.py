@@ -1,0 +1,119 @@
+"""What the words of a link or a heading say: a directory, a person's name, their website."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from pubwatch import words
+from pubwatch.crawl import page_key
+from pubwatch.scan.notices import PROFILES
+from pubwatch.scan.reader import PAGE_NUMBER
+from pubwatch.titles import letters
+
+LONGEST_LABEL, MOST_WORDS = 60, 5
+#: What ends a name in a directory: "Ana Lima (chair)", "Ana Lima | Professor".
+AFTER_NAME = re.compile(r"[|｜:：;/(（\[–—•]|\s-\s")
+NAME_WORD = re.compile(r"(?:[^\W\d_][-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R."
+UNSPACED_NAME = re.compile(
+    r"[\u4e00-\u9fff々]{1,3} ?[\u3041-\u30ff\u4e00-\u9fff々]{1,3}|[\uac00-\ud7af] ?[\uac00-\ud7af]{2}"
+)
+#: A link in an alphabetical directory: "K", "A-F", "あ行".
+LETTERS = re.compile(r"\W*[^\W\d_](\s*[-–~〜]\s*[^\W\d_]|行)?\W*")
+#: Services on which a person has an account rather than a site. Those that keep lists of papers are in `PROFILES`.
+SERVICE = re.compile(
+    r"(?!sites\.google\.com$)(.+\.)?((linkedin|facebook|instagram|twitter|x|youtube|tiktok|github|gitlab|medium|weibo"
+    r"|zhihu|vk|reddit|flickr|vimeo|strava|calendly|publons|webofscience|mendeley|ssrn|kaggle|stackoverflow)\.com"
+    r"|google(\.\w+)+|(orcid|wikipedia|doi|arxiv|dblp|bitbucket|frontiersin|acm|ieee|repec|semanticscholar)\.org"
+    r"|(researchgate|openreview|threads)\.net|bsky\.app|youtu\.be|t\.(me|co)|huggingface\.co|mastodon\.\w+|\w+\.social)"
+)
+
+
+@lru_cache(maxsize=8192)
+def says(kind: str, text: str) -> bool:
+    """Whether a short text holds a word of this kind in words.toml."""
+    if len(text) > LONGEST_LABEL or len(text.split()) > MOST_WORDS:
+        return False
+    return bool(_pattern(kind).search(text.lower().replace("_", " ")))
+
+
+def names_directory(text: str) -> bool:
+    if text.strip().lower() == "personal":  # staff in German and Spanish, but a hobby page in English
+        return True
+    is_other = any(says(kind, text) for kind in ("others", "unit", "website"))
+    return says("directory", text) and not is_other and not _kinds(text) & {"news", "awards", "publications"}
+
+
+def names_language(text: str) -> bool:
+    return bool(_pattern("language").fullmatch(text.lower().removesuffix(" version").strip(" []()")))
+
+
+def turns_page(text: str) -> bool:
+    """Whether a link is worded as "2", "K" or "next"."""
+    text = text.lower().strip()
+    is_next = text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
+    return is_next or bool(PAGE_NUMBER.fullmatch(text) or LETTERS.fullmatch(text))
+
+
+@lru_cache(maxsize=8192)
+def name_in(text: str) -> str | None:
+    """The name with which a directory's entry starts: "Ana Lima" of "Prof. Ana Lima, PhD" and of "Lima, Ana"."""
+    text = AFTER_NAME.split(text[: 2 * LONGEST_LABEL], maxsplit=1)[0]
+    for start, end, kinds in reversed(words.matches("name", text)):
+        if "honorifics" in kinds:
+            text = text[:start] + text[end:].removeprefix(".")
+    first, second, *_ = (" ".join(part.split()) for part in f"{text},".split(","))
+    return next((name for name in (first, f"{second} {first}".strip()) if _is_name(name)), None)
+
+
+def is_same_name(one: str | None, other: str | None) -> bool:
+    """True for "Ana B. Lima", "LIMA Ana" and "A. Lima"."""
+    if not one or not other:
+        return False
+    fewer, more = sorted((_parts(one), _parts(other)), key=len)
+    is_spelt_out = any(len(part) > 1 and part in more for part in fewer)
+    fits = all(any(part.startswith(each) or each.startswith(part) for each in more) for part in fewer)
+    return letters(one) == letters(other) or (is_spelt_out and fits)
+
+
+def are_two_people(one: str | None, other: str | None) -> bool:
+    """Whether two names are known to differ. Names in different scripts may be one person's."""
+    if not one or not other or _script(one) != _script(other):
+        return False
+    return not is_same_name(one, other)
+
+
+def is_service(url: str) -> bool:
+    is_account = SERVICE.fullmatch(page_key(url).host) or page_key(url).path.startswith("/@")
+    return bool(is_account) or any(address.match(url) for address in PROFILES.values())
+
+
+def _is_name(text: str) -> bool:
+    if _kinds(text) or words.kinds_in("owner", text) & {"group", "other"}:
+        return False
+    if any(says(kind, text) for kind in ("directory", "others", "website", "about")) or names_language(text):
+        return False
+    if text >= words.UNSPACED:
+        return bool(UNSPACED_NAME.fullmatch(text))
+    parts = [word for word in text.split() if word not in words.keywords("name", "particles")]
+    return 2 <= len(parts) <= 4 and all(NAME_WORD.fullmatch(word) and word[0].isupper() for word in parts)
+
+
+def _kinds(text: str) -> frozenset[str]:
+    return words.kinds_in("heading", text)
+
+
+def _parts(name: str) -> list[str]:
+    return list(filter(None, map(letters, re.split(r"[\s.-]", name))))
+
+
+def _script(name: str) -> int:
+    """Latin, other letters, ideographs or Hangul."""
+    return sum(name >= start for start in ("\u0370", words.UNSPACED, "\uac00"))
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    languages = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+    found = (word for language in languages.values() for word in language[kind])
+    return re.compile("|".join(re.escape(w) if w >= words.UNSPACED else rf"\b{re.escape(w)}\b" for w in found))

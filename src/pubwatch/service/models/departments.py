@@ -1,0 +1,65 @@
+"""The departments that a user has looked through, and the researchers found there."""
+
+from typing import cast
+
+from django.db import models
+
+from pubwatch import scan
+from pubwatch.service.models.sites import Subscription
+from pubwatch.service.models.users import User
+from pubwatch.settings import ScopeName
+
+
+class Department(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="departments")
+    url = models.TextField()
+    #: Equal for the ways of typing its URL.
+    key = models.TextField()
+    #: What its members' subscriptions are tagged with.
+    tags = models.JSONField(default=list)
+    surveyed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "key"), name="one_department_for_a_user_and_url"),)
+
+
+class Member(models.Model):
+    class Status(models.TextChoices):
+        #: Surely a researcher, but the user has not yet said whether to follow them.
+        FOUND = "found"
+        UNCERTAIN = "uncertain"
+        FOLLOWED = "followed"
+        REJECTED = "rejected"
+
+    department = models.ForeignKey(Department, models.CASCADE, related_name="members")
+    status = models.CharField(max_length=10, choices=Status)
+    subscription = models.ForeignKey(Subscription, models.SET_NULL, null=True, related_name="members")
+    #: Since when the directory has not listed them. It is no status, so that what the user decided outlasts it.
+    left_at = models.DateTimeField(null=True)
+    listed_on = models.TextField(blank=True)
+
+    url = models.TextField()
+    score = models.FloatField()
+    name = models.TextField(blank=True)
+    affiliation = models.TextField(blank=True)
+    orcid = models.TextField(blank=True)
+    lists = models.JSONField(default=list)
+
+    #: The site that holds their papers and nobody else's.
+    site_url = models.TextField()
+    scope = models.CharField(max_length=10, blank=True)
+    external = models.BooleanField(default=True)
+
+    @property
+    def target(self) -> scan.Site:
+        return scan.Site(self.site_url, cast("ScopeName | None", self.scope or None), self.external)
+
+
+class MemberPage(models.Model):
+    """A page by which a member is known again: a profile, their own site, a translation."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="pages")
+    key = models.TextField(db_index=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("member", "key"), name="one_page_of_a_member"),)
