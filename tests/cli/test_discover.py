@@ -81,6 +81,17 @@ def test_a_profile_its_site_and_a_translation_are_one_and_namesakes_are_two(disc
     assert own.requests == []
 
 
+def test_a_card_that_gives_a_position_leads_to_a_member_and_not_to_a_directory(discover, serve):
+    card = '<a href="/li/"><span class="name">Mei Li</span> <span class="role">Postdoctoral fellow</span></a>'
+    assert column(discover(serve(department({}, card) | {"/li/": homepage("Mei Li")})), "name") == ["Mei Li"]
+
+
+def test_a_researchers_frameset_is_read(discover, serve):
+    frames = '<title>Mei Li</title><frameset><frame src="menu.html"><frame src="main.html"></frameset>'
+    site = serve({"/": frames, "/menu.html": "<p>Teaching", "/main.html": homepage("Mei Li", menu="")})
+    assert column(discover(site), "name") == ["Mei Li"]
+
+
 def test_alumni_and_coauthors_are_no_members(discover, serve):
     other = serve({"/": homepage("Nils Berg", menu="")})
     link = f'<a href="{other.url()}">Nils Berg</a>'

@@ -86,7 +86,7 @@ def discover(
     printer.finish()
     if pages or not errors:
         output.note(printer.summary(pages, is_rough=method.rough))
-    for sentence in notes:
+    for sentence in reversed(dict.fromkeys(reversed(notes))):  # advice that several departments give comes once, last
         output.note(sentence)
     return int(bool(errors))
 

@@ -11,7 +11,7 @@ from pubwatch.discovery.department.persons import Persons
 from pubwatch.discovery.department.reach import Reach
 from pubwatch.discovery.department.routes import Role
 from pubwatch.discovery.department.walk import Trail
-from pubwatch.discovery.department.wording import is_service
+from pubwatch.discovery.department.wording import is_service, name_in
 from pubwatch.discovery.method import Method
 from pubwatch.discovery.records import Candidate
 from pubwatch.discovery.stages import candidates
@@ -30,13 +30,16 @@ def survey_of(url: str, trail: Trail, method: Method) -> Survey:
         each if method.rough else replace(each, verdict="rejected") for k, each in found.items() if k not in taken
     ]
     listed = [entry.url for entries in trail.listings.values() for entry in entries]
+    named = {entry.url for entries in trail.listings.values() for entry in entries if name_in(entry.text)}
     reached = [visit.url for url in listed if (visit := trail.visits.get(trail.key(url)))]
     return Survey(
         url,
         tuple(researchers),
         tuple(others),
         pages=len(trail.visits),
-        failures=tuple(miss.failure for miss in trail.misses if miss.lead.priority >= Role.MEMBER),
+        failures=tuple(
+            miss.failure for miss in trail.misses if miss.lead.priority > Role.MEMBER or miss.lead.url in named
+        ),
         budget_spent=trail.budget_spent,
         listed=frozenset(map(page_id, listed + reached)),
         whole_directories=_whole_directories(trail, researchers),

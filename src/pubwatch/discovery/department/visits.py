@@ -1,7 +1,7 @@
 """What is kept of a page of a department: its sketch, and each link with what the page says around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -15,7 +15,7 @@ from pubwatch.discovery.method import Method
 from pubwatch.discovery.records import Sketch
 from pubwatch.discovery.sketching import sketch_of
 from pubwatch.lists.owner import owner_of
-from pubwatch.page import ICON, Line, Link, Page, Style
+from pubwatch.page import ICON, Line, Link, Page, Run, Style
 
 #: Where a link stands: in a menu, or under a heading for members, for other people, or for papers and news.
 Place = Literal["menu", "members", "others", "works", ""]
@@ -72,7 +72,7 @@ def _mentions(page: Page) -> Iterator[Mention]:
     sections: dict[int, Place] = {}
     person, person_line = None, 0
     for number, line in enumerate(page.lines):
-        text = line.text.replace(ICON, " ").strip()
+        text = _label(line.runs)
         if (name := name_in(text)) and not POSITION.search(name):
             person, person_line = name, number
         elif level := _level(line):
@@ -83,9 +83,16 @@ def _mentions(page: Page) -> Iterator[Mention]:
         for href, group in groupby(line.runs, lambda run: run.href):
             runs = list(group)
             if href and (url := (page.resolve(href) or "").partition("#")[0]) in followable:
-                label = "".join(run.text for run in runs).replace(ICON, " ").strip() or runs[0].label
+                label = _label(runs) or runs[0].label
                 place = "menu" if runs[0].style & Style.CHROME else section
                 yield Mention(url, label, place, name_in(label) or person, person_line)
+
+
+def _label(runs: Sequence[Run]) -> str:
+    """Their text. A card sets a name and a position apart only by style, and then it is the name."""
+    texts = [run.text.replace(ICON, " ") for run in runs]
+    first = next(filter(None, map(str.strip, texts)), "")
+    return first if name_in(first) else "".join(texts).strip()
 
 
 def _level(line: Line) -> int:

@@ -118,13 +118,13 @@ class Walk:
                     self._scope.move_entry(part.url, keep_old=True)
                     self._hosts.add(page_key(part.url).host)
                 self._add([part.url], role)
-        self._add(_frames(visit), Role.NEIGHBOUR if role == Role.MEMBER else role)
         if role == Role.ENTRY:
             self._hosts.add(page_key(visit.url).host)
-            if self._is_homepage(visit):
-                self._route_personal(visit)
-                return
-        is_directory = (role == Role.DIRECTORY and not visit.owner) or visit.is_titled_directory
+        self._add(_frames(visit), Role.NEIGHBOUR if role == Role.MEMBER else role)
+        if role == Role.ENTRY and (self.trail.is_personal or self._is_homepage(visit)):
+            self._route_personal(visit)
+            return
+        is_directory = visit.is_titled_directory or (role == Role.DIRECTORY and not self._is_homepage(visit))
         if is_directory or role == Role.ENTRY:
             self._route_listing(visit, is_directory=is_directory, is_entry=role == Role.ENTRY)
         elif role == Role.OTHER:
