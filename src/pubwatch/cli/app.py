@@ -4,7 +4,22 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from pubwatch.cli import backup, check, demo, extract, mail, output, papers, parse, scan, serve, users, watch
+from pubwatch.cli import (
+    backup,
+    calibrate,
+    check,
+    demo,
+    discover,
+    extract,
+    mail,
+    output,
+    papers,
+    parse,
+    scan,
+    serve,
+    users,
+    watch,
+)
 
 MISUSED = 2
 
@@ -12,6 +27,7 @@ SERVICE = "Run a service"
 COMMANDS: dict[str, list[Callable[..., int | None]]] = {
     "Read publications": [scan.scan, extract.extract, parse.parse],
     "Watch sites": [watch.add, check.check, papers.papers, watch.sites, watch.remove, demo.demo],
+    "Find researchers": [discover.discover, calibrate.calibrate],
     SERVICE: [serve.serve, backup.backup, backup.restore],
 }
 
