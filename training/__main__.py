@@ -8,7 +8,13 @@ from training.build import Build
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("--only", choices=("extraction", "discovery"), help="rebuild just these models")
     Build.add_arguments(parser)
-    [folder] = Build.from_arguments(parser.parse_args()).models([None])
-    for file in folder.glob("*.npz"):
+    arguments = parser.parse_args()
+    build = Build.from_arguments(arguments)
+    if arguments.only != "discovery":
+        build.models([None])
+    if arguments.only != "extraction":
+        build.homepage_models([None])
+    for file in build.folder(None).glob("*.npz"):
         print(shutil.copy(file, SHIPPED))

@@ -17,6 +17,8 @@ import numpy as np
 import torch
 
 from training import calibration, corpus, recipe, twins
+from training.homepages.fitting import Fitting
+from training.homepages.pages import examples
 
 NETWORKS = {
     "tagger": (recipe.pretrain_tagger, recipe.tune_tagger),
@@ -56,8 +58,16 @@ class Build:
             self.calibrate(fold)
         return [self.folder(fold) for fold in folds]
 
-    def folder(self, fold: int | None) -> Path:
-        folder = self.work / ("all" if fold is None else f"fold-{fold}")
+    def homepage_models(self, folds: Iterable[int | None], *, with_neighbours: bool = True) -> list[Path]:
+        """The same for the model of discovery, which needs none of the others."""
+        fitting = Fitting(self._kept("homepages", lambda: examples(self.corpus)))
+        folders = {fold: self.folder(fold, "" if with_neighbours else "single-pages-") for fold in folds}
+        for fold, folder in folders.items():
+            np.savez_compressed(folder / "homepages.npz", **fitting.model(fold, with_neighbours=with_neighbours))
+        return list(folders.values())
+
+    def folder(self, fold: int | None, prefix: str = "") -> Path:
+        folder = self.work / (prefix + ("all" if fold is None else f"fold-{fold}"))
         folder.mkdir(exist_ok=True)
         return folder
 

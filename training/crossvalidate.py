@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from types import ModuleType
@@ -15,8 +16,10 @@ from unittest.mock import patch
 
 from training.build import Build
 from training.corpus import FOLDS, UNSEEN_REFERENCES, fold_of
+from training.homepages.pages import domain_of, webkb_labels
 
 SUITES = ("extract", "parse", "scan", "alerts")
+DISCOVERY_SUITES = ("homepages", "webkb")
 Figures = dict[str, float]
 
 
@@ -65,6 +68,27 @@ class Folds:
         count = self._counts("alerts", "history")
         return {"alerts": self.score.detection(count) | {"silent": count["silent"] / count["quiet"]}}
 
+    def homepages(self) -> dict[str, Figures]:
+        sites = self.score.load_sites(self.corpus)
+        folds = {site.public_url(path): fold_of(site.name) for site in sites for path in site.pages}
+        return self._discovery("homepages", folds)
+
+    def webkb(self) -> dict[str, Figures]:
+        return self._discovery("webkb", {url: fold_of(domain_of(url)) for url in webkb_labels(self.corpus)})
+
+    def _discovery(self, suite: str, folds: dict[str, int]) -> dict[str, Figures]:
+        """Each fold's model judges the whole crawl, and its verdicts on its own fold are pooled."""
+        pooled, run = [], self.score.Scorer.pubwatch
+
+        def each_fold(scorer: object, *words: object) -> list[dict]:
+            for fold, models in enumerate(self.models):
+                with patch.dict(os.environ, PUBWATCH_MODELS=str(models)):
+                    pooled.extend(record for record in run(scorer, *words) if folds[record["url"]] == fold)
+            return pooled
+
+        with patch.object(self.score.Scorer, "pubwatch", each_fold):
+            return {suite: self._run(suite, self.models[0], [])}
+
     def _counts(self, suite: str, folder: str) -> Counter[str]:
         with patch.object(self.score, "detection", wraps=self.score.detection) as detection:
             self._each_fold(suite, folder)
@@ -98,15 +122,18 @@ def _means(rows: list[Figures]) -> Figures:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.crossvalidate", description=__doc__)
-    parser.add_argument("--suites", nargs="+", choices=SUITES, default=SUITES)
+    parser.add_argument("--suites", nargs="+", choices=SUITES + DISCOVERY_SUITES, default=SUITES + DISCOVERY_SUITES)
+    parser.add_argument("--single-pages", action="store_true", help="let discovery ignore the pages around a page")
     parser.add_argument("--misses", action="store_true", help="print every error")
     Build.add_arguments(parser)
     arguments = parser.parse_args()
     build = Build.from_arguments(arguments)
-    folds = Folds(build.corpus, build.models(range(FOLDS)), misses=arguments.misses)
-    for suite in arguments.suites:
-        for name, figures in getattr(folds, suite)().items():
-            print(f"{name}:", *(f"{figure}={round(value, 3)}" for figure, value in figures.items()), flush=True)
+    for_discovery = partial(build.homepage_models, with_neighbours=not arguments.single_pages)
+    for kind, train in ((SUITES, build.models), (DISCOVERY_SUITES, for_discovery)):
+        if suites := [suite for suite in arguments.suites if suite in kind]:
+            folds = Folds(build.corpus, train(range(FOLDS)), misses=arguments.misses)
+            for name, figures in (row for suite in suites for row in getattr(folds, suite)().items()):
+                print(f"{name}:", *(f"{figure}={round(value, 3)}" for figure, value in figures.items()), flush=True)
 
 
 if __name__ == "__main__":

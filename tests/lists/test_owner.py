@@ -51,3 +51,7 @@ def test_labs_topics_theme_authors_and_doubtful_pages_have_no_owner(html):
 )
 def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may):
     assert may_belong_to(Page(f"<title>{title}</title>"), "Karin Moss") is may
+
+
+def test_a_long_word_that_is_almost_a_name_is_given_up_at_once():
+    assert owner_of(Page(f"<title>Ana {'Lima' * 20}*</title>")) is None

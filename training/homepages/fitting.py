@@ -16,17 +16,19 @@ from training.homepages.linear import TermMatrix
 from training.homepages.pages import Example
 
 #: WebKB has nearly three times the pages, but users bring today's.
-WEIGHT_OF_TODAY = 3
+WEIGHTS = {"webkb": 1, "homepages": 3, "invented": 0.5}
 WEIGHT_OF_A_HOMEPAGE = 2
 
 
 class Fitting:
     def __init__(self, examples: Sequence[Example]) -> None:
-        self.examples, sources = examples, [example.source for example in examples]
-        self.folds = np.array([fold_of(source) for source in sources])
+        self.examples = examples
+        self.folds = np.array([fold_of(example.source) for example in examples])
+        # Invented sites count as one source, so that no word is learned from them alone.
+        sources = ["" if example.suite == "invented" else example.source for example in examples]
         self.answers = np.array([example.label == "yes" for example in examples])
         self.is_labelled = np.array([example.label != "unsure" for example in examples])
-        self.weights = np.array([WEIGHT_OF_TODAY if example.suite == "homepages" else 1 for example in examples])
+        self.weights = np.array([WEIGHTS[example.suite] for example in examples])
         self.matrices = {
             "first": TermMatrix([example.terms for example in examples], sources, (2, 1, 0.7, 1, 1)),
             "content": TermMatrix([example.look.terms for example in examples], sources, (2, 1, 0.7, 0.7, 1, 0.7, 1.3)),
@@ -71,7 +73,7 @@ def _sketch(example: Example, first: float, content: float) -> Sketch:
 def _trees(signs: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
     """The nodes of all the trees, in the arrays that `pubwatch.models.forest.boosted` walks."""
     model = HistGradientBoostingClassifier(
-        learning_rate=0.04, max_iter=250, max_depth=4, max_features=0.15, l2_regularization=5, random_state=0
+        learning_rate=0.04, max_iter=300, max_depth=5, max_features=0.15, l2_regularization=5, random_state=0
     ).fit(signs, answers, sample_weight=weights)
     trees = [predictor.nodes for [predictor] in model._predictors]
     nodes, roots = np.concatenate(trees), np.cumsum([0, *map(len, trees[:-1])])

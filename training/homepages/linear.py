@@ -12,7 +12,7 @@ from pubwatch.discovery.terms import Terms, share_of
 #: A term is learned only if this many of the training sources use it. That also keeps people's names out.
 LEAST_SOURCES = 5
 #: Terms that weigh less than this are left out of the model.
-LEAST_WEIGHT = 0.02
+LEAST_WEIGHT = 0.04
 
 
 class TermMatrix:

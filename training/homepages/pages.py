@@ -17,7 +17,11 @@ from pubwatch.discovery.signs import Look, look_at
 from pubwatch.discovery.terms import Terms, first_terms
 from pubwatch.discovery.warc import pages_in
 from pubwatch.page import Page
+from training.corpus import references
+from training.homepages.invented import invented_site
+from training.synthetic.content import Stock
 
+INVENTED_SITES = 800
 INDEX_FILE = re.compile(r"(^|/)index\.html$")
 
 
@@ -35,7 +39,7 @@ class Example:
 
 
 def examples(corpus: Path) -> list[Example]:
-    return [*_of_today(corpus), *_of_webkb(corpus)]
+    return [*_of_today(corpus), *_of_webkb(corpus), *_invented(corpus)]
 
 
 def webkb_labels(corpus: Path) -> dict[str, str]:
@@ -61,6 +65,13 @@ def _of_webkb(corpus: Path) -> Iterator[Example]:
     for file in sorted(corpus.glob("webkb/*.warc.gz")):
         for url, page in pages_in(str(file), print):
             yield _example("webkb", domain_of(url), labels[url], url, page)
+
+
+def _invented(corpus: Path) -> Iterator[Example]:
+    stock = Stock(references(corpus))
+    for seed in range(INVENTED_SITES):
+        for url, html, is_homepage in invented_site(stock, seed):
+            yield _example("invented", str(seed), "yes" if is_homepage else "no", url, Page(html, web_url(url)))
 
 
 def _example(suite: str, source: str, label: str, url: str, page: Page) -> Example:

@@ -12,9 +12,11 @@ from pubwatch.crawl.urls import page_key
 from pubwatch.errors import InputError
 
 #: What a server leaves out of an address: "a/", "a/index.php" and "a.html" are linked to as one page.
-OPTIONAL_END = re.compile(r"(/(index|default)\.\w+|\.html?|/)$", re.IGNORECASE)
+OPTIONAL_END = re.compile(r"/(?i:(index|default)\.\w+)?$|\.(?i:html?)$")
 #: The page that stands for its folder.
 ENTRY_PAGE = re.compile(r"((index|default|home|welcome)\.\w+)?", re.IGNORECASE)
+#: A path that needs no decoding or resolving: "talks/", "/~li/cv.html".
+PLAIN_LINK = re.compile(r"/?([\w~-]++/)*+([\w~-]++(\.html?|(?P<other>\.\w++))?)?", re.ASCII)
 ID_BYTES = 8
 
 
@@ -55,16 +57,30 @@ def address_of(url: str) -> Address:
 
 @lru_cache(maxsize=16384)
 def link_id(site: str, base: str, href: str) -> bytes | None:
-    """The id of the page that a link leads to, if that is on this site."""
+    """The id of the page that a link leads to, if that is on this site.
+
+    `base` is the linking page's folder, or for a link that is only a query the page itself.
+    """
+    if plain := PLAIN_LINK.fullmatch(href):  # most links, and a third of the time that parsing the URL takes
+        if plain["other"] and OTHER_FILE.match(plain["other"]):
+            return None
+        return _id(site + (href if href[0] == "/" else _folder_of(base) + href))
     try:
         url = join_url(base, href).partition("#")[0]
     except ValueError:
         return None
-    if not url.startswith(("http://", "https://")) or OTHER_FILE.search(url):
+    if not url.startswith(("http://", "https://")) or OTHER_FILE.match(url, url.rfind(".")):
         return None
     address = address_of(url)
     return address.id if address.site == site else None
 
 
+@lru_cache(maxsize=16)
+def _folder_of(base: str) -> str:
+    return page_key(base).path
+
+
 def _id(address: str) -> bytes:
-    return blake2b(OPTIONAL_END.sub("", address).encode(errors="surrogateescape"), digest_size=ID_BYTES).digest()
+    last = max(address.rfind("/"), 0)  # searching the rest would take longer than the hash
+    bare = address[: end.start()] if (end := OPTIONAL_END.search(address, last)) else address
+    return blake2b(bare.encode(errors="surrogateescape"), digest_size=ID_BYTES).digest()

@@ -8,6 +8,7 @@ from pubwatch.discovery.graph import NONE, Array, Graph, Links
 from pubwatch.discovery.keywords import normalised, researchers
 from pubwatch.discovery.links import Anchor
 from pubwatch.discovery.method import PAPERS_MODEL
+from pubwatch.discovery.terms import steps_to
 
 #: The score of a neighbour that is not there.
 ABSENT = -12.0
@@ -23,15 +24,16 @@ def own_signs(graph: Graph, pages: Array) -> Array:
     """A row for each of these pages, which all have signs."""
     sketches = [graph.sketches[page] for page in pages.tolist()]
     shown = np.frombuffer(b"".join(sketch.signs for sketch in sketches), np.float32).reshape(len(pages), -1)
-    placed = [(each.score, each.address.is_entry, each.address.folder.count("/")) for each in sketches]
+    placed = [(each.score, each.address.is_entry, len(steps_to(each.address))) for each in sketches]
     return np.hstack([np.array(placed, np.float32), shown])
 
 
 def neighbour_signs(graph: Graph, pages: Array) -> Array:
     """A row for each of these pages. Neighbours count by their own scores, so this takes time linear in the links."""
     scores = np.array([sketch.score for sketch in graph.sketches], np.float32)
-    columns = (*_by_link(graph, scores), *_by_anchor(graph), *_by_folder(graph, scores), *_by_name(graph, scores))
-    return np.hstack([np.stack([column[pages] for column in columns], 1, dtype=np.float32), group_signs(graph)[pages]])
+    kinds = (_by_link, _by_anchor, _by_folder, _by_name)
+    columns = [column[pages] for kind in kinds for column in kind(graph, scores)]
+    return np.hstack([np.stack(columns, 1, dtype=np.float32), group_signs(graph)[pages]])
 
 
 def _kinds(links: Links) -> Iterator[Array]:
@@ -51,16 +53,18 @@ def _by_link(graph: Graph, scores: Array) -> Iterator[Array]:
     yield from (*counts, *(best - scores), best[::2].max(0) - scores, best[1::2].max(0) - scores)
 
 
-def _by_anchor(graph: Graph) -> Iterator[Array]:
-    """For each wording: the share of the links to the page that have it, and how many of the page's own do."""
+def _by_anchor(graph: Graph, scores: Array) -> Iterator[Array]:
+    """For each wording: its share of the links to the page, its count among those from it, and their best target."""
     total = np.ones(graph.size) + sum(np.bincount(links.target, minlength=graph.size) for links in graph.links)
     for anchor in Anchor:
         inward, outward = np.zeros((2, graph.size), np.float32)
+        best = np.full(graph.size, ABSENT, np.float32)
         for links in graph.links:
             chosen = links.anchor & anchor.value > 0
+            np.maximum.at(best, links.source[chosen], scores[links.target[chosen]])
             inward += np.bincount(links.target[chosen], minlength=graph.size)
             outward += np.bincount(links.source[chosen], minlength=graph.size)
-        yield from (inward / total, outward)
+        yield from (inward / total, outward, best)
 
 
 def _by_folder(graph: Graph, scores: Array) -> Iterator[Array]:
@@ -70,7 +74,7 @@ def _by_folder(graph: Graph, scores: Array) -> Iterator[Array]:
     for folders in (home, graph.parent[home], graph.root[graph.folder]):
         entry = graph.entry[folders]
         yield np.where((entry == NONE) | (entry == pages), ABSENT, scores[entry])
-    for groups in (graph.folder, np.where(home == NONE, graph.folder, home)):
+    for groups in (graph.folder, np.where(home == NONE, graph.folder, home), graph.root[graph.folder]):
         yield from _among(groups, scores)
 
 
@@ -82,9 +86,9 @@ def _by_name(graph: Graph, scores: Array) -> Iterator[Array]:
         for page, sketch in enumerate(graph.sketches)
     )
     groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    depths = graph.depth[graph.folder] - np.array([sketch.address.is_entry for sketch in graph.sketches]) / 2
+    depths = np.array([len(steps_to(sketch.address)) for sketch in graph.sketches], np.float32)
     yield from _among(groups, scores)
-    yield _best(groups, -depths) + depths
+    yield from (_best(some, -depths) + depths for some in (groups, graph.root[graph.folder]))
 
 
 def _among(groups: Array, scores: Array) -> Iterator[Array]:

@@ -32,7 +32,7 @@ class Sketch(NamedTuple):
     score: float = 0.0
     #: The rest is for the second stage. First a byte for each link, which says how it is worded.
     anchors: bytes = b""
-    #: What the page shows of itself, as 32-bit floats. Empty if it cannot pass the first stage.
+    #: What the page shows of itself, as 32-bit floats. Empty if its score is hopeless.
     signs: bytes = b""
     profile: Profile = Profile()
 

@@ -2,19 +2,18 @@
 
 import re
 from dataclasses import dataclass
-
-from selectolax.lexbor import LexborHTMLParser
+from functools import lru_cache
+from itertools import chain
 
 from pubwatch.discovery.addresses import Address
-from pubwatch.discovery.keywords import cues, normalised, researchers
+from pubwatch.discovery.keywords import cues, normalised
 from pubwatch.discovery.records import Profile
-from pubwatch.discovery.terms import MOST_WORDS, Terms, address_terms, named
+from pubwatch.discovery.terms import MOST_WORDS, Terms, address_terms, named, steps_to
 from pubwatch.page import Page
-from pubwatch.page.document import UNREAD_TAGS
 
 LEAD_WORDS = 50
 #: Of a page's own text, this many characters are read.
-MOST_TEXT = 12_000
+MOST_TEXT = 6_000
 CHROME = ["nav", "footer", "a", "button", "noscript"]
 YEAR = re.compile(rb" (?:19|20)\d\d(?= )")
 
@@ -27,18 +26,21 @@ class Look:
 
 
 def look_at(page: Page, address: Address, profile: Profile) -> Look:
+    """This cuts the menus and links out of the page's tree, so it comes last."""
     tree = page.tree
-    headings = [normalised(node.text()[:100]) for node in tree.css("h1, h2, h3, h4")[:30]]
-    links = tree.css("a[href]")
-    anchors = normalised(" ".join([node.text()[:60] for node in links[:60]]))
+    headings = [normalised(node.text()[:100]) for node in tree.css("h1, h2, h3, h4")[:20]]
+    links = tree.tags("a")
+    anchors = normalised(" ".join([node.text()[:60] for node in links[:25]]))
     counts = [len(links), len(headings), *(len(tree.tags(tag)) for tag in ("img", "li", "frame"))]
-    own = _own_text(page)
+    length = len(page.text)
+    tree.strip_tags(CHROME, recursive=True)
+    own = tree.body.text(separator=" ") if tree.body else ""
     text, title = normalised(own[:MOST_TEXT]), normalised(page.title)
     lead, tops, all_headings = text[:LEAD_WORDS], _joined(headings[:2]), _joined(headings)
     name = [word for word in normalised(profile.name or "") if len(word) > 1]
     vectors = [cues().vector(part) for part in (title, tops, all_headings, lead, anchors)]
     cued = cues().counts(text)
-    sizes = [len(text), len(title), len(tops), len(own) / (len(page.text) + 1)]
+    sizes = [len(text), len(title), len(tops), len(own) / (length + 1)]
     years = len(YEAR.findall(b" ".join(text)))
     signs = [
         *counts,
@@ -50,19 +52,16 @@ def look_at(page: Page, address: Address, profile: Profile) -> Look:
         *map(bool, (profile.affiliation, profile.orcid, profile.lists)),
         page.url in profile.lists,
         *cued,
-        *researchers().counts(text),
-        *(vector >> bit & 1 for vector in vectors[:4] for bit in range(len(cues().lists))),
     ]
     lists = {term for part, vector in enumerate(vectors) for term in named(b"%d" % part, vector)}
     lists.update(b"text %d" % bit for bit, count in enumerate(cued) if count)
     words = [set(part).difference(name) for part in (text[:MOST_WORDS], lead, title, all_headings, anchors)]
-    return Look([*words, address_terms(address), lists], signs)
+    return Look([*words, address_terms(address), lists], [*signs, *chain.from_iterable(map(_bits, vectors[:4]))])
 
 
-def _own_text(page: Page) -> str:
-    tree = LexborHTMLParser(page.html)  # the page's own tree must stay whole
-    tree.strip_tags([*UNREAD_TAGS, *CHROME], recursive=True)
-    return tree.body.text(separator=" ") if tree.body else ""
+@lru_cache(maxsize=8192)
+def _bits(vector: int) -> tuple[int, ...]:
+    return tuple(vector >> bit & 1 for bit in range(len(cues().lists)))
 
 
 def _of_name(
@@ -70,7 +69,7 @@ def _of_name(
 ) -> list[float]:
     """Where the person's name stands. On a homepage it is all of the title; on their other pages, only a part."""
     is_named = [any(word in heading for word in name) for heading in headings]
-    last = (address.folder.split("/")[-2] if address.is_entry else address.file).lower().encode(errors="replace")
+    last = "".join(steps_to(address)[-1:]).encode(errors="replace")
     places = [text.index(word) for word in name if word in text]
     return [
         len(name),

@@ -20,7 +20,7 @@ def text_of(page: Page) -> list[bytes]:
 
 
 def sketch_of(page: Page, url: str, method: Method) -> Sketch:
-    """`url` is the one to report. The page's own is that as `web_url` gives it."""
+    """`url` is the one to report. The page's own is that as `web_url` gives it. The page is used up."""
     address, title, text = address_of(page.url or url), normalised(page.title), normalised(page.text)
     vector = method.keywords.vector(title + text)
     if method.rough and method.model:

@@ -12,7 +12,7 @@ from pubwatch.discovery.method import PAPERS_MODEL, Method
 from pubwatch.discovery.neighbours import group_signs, neighbour_signs, own_signs
 from pubwatch.discovery.records import Candidate, Sketch, Standing
 from pubwatch.discovery.terms import MODEL
-from pubwatch.discovery.thresholds import HOMEPAGE, MOST_FROM_GROUP, PASSING, UNCERTAIN
+from pubwatch.discovery.thresholds import HOMEPAGE, PASSING, UNCERTAIN
 from pubwatch.models.forest import boosted
 
 
@@ -43,7 +43,7 @@ def assess(graph: Graph, method: Method) -> Assessment:
 def first_odds(graph: Graph, weights: Array) -> Array:
     """Each page's own log-odds, and what the keywords that it takes from its group add."""
     own = np.array([sketch.score for sketch in graph.sketches])
-    return np.asarray(own + (group_signs(graph) @ weights).clip(max=MOST_FROM_GROUP))
+    return np.asarray(own + group_signs(graph) @ weights)
 
 
 def candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Candidate]:

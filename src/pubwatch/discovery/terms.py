@@ -15,9 +15,14 @@ MODEL = "homepages"
 Terms = Sequence[Set[bytes]]
 
 #: A page says what it is at its start. The rest would only let long lists drown that out.
-OPENING_WORDS, MOST_WORDS = 80, 500
-#: The folders that hold people's own folders: "/~li/", "/users/li/".
-PERSONAL_FOLDER = re.compile(r"/(~|(users?|homes?|homepages?|people|u|faculty|staff|members?|authors?)/)[^/]+/", re.I)
+OPENING_WORDS, MOST_WORDS = 50, 160
+#: The folders that hold people's own pages, as in "/users/li/".
+PEOPLE_FOLDERS = re.compile(r"u|(user|home|homepage|member|author|person|profile)s?|people|faculty|staff|team")
+LANGUAGE_FOLDER = re.compile(
+    r"lang|(en|ja|jp|zh|cn|tw|ko|kr|de|fr|es|pt|br|it|ru|nl|pl|cz|fi|sv|tr)([-_]\w\w)?|english"
+)
+#: "", "index", "index-j", "enindex" or "home_fr".
+INDEX_NAME = re.compile(r"(\w{0,3}index|default|home|homepage|main|welcome)([-_]?\w{1,3})?|")
 NUMBER = re.compile(r"\d+")
 
 
@@ -25,22 +30,34 @@ def first_terms(address: Address, title: list[bytes], text: list[bytes], vector:
     """What the first stage weighs. `vector` is the page's own property keywords."""
     opening = text[:OPENING_WORDS]
     cued = named(b"t", cues().vector(title)) | named(b"o", cues().vector(opening)) | named(b"p", vector)
-    sizes = {b"words %d" % len(text).bit_length(), b"title %d" % min(len(title), 9)}
+    sizes = {b"words %d" % len(text).bit_length(), b"title %d" % min(len(title), 9), b"entry %d" % address.is_entry}
     return set(text[:MOST_WORDS]), set(opening), set(title), address_terms(address), cued | sizes
 
 
-def address_terms(address: Address) -> set[bytes]:
-    folders, name = address.folder.split("/")[1:-1], address.file.partition(".")[0].lower()
-    is_index = address.is_entry or name.startswith(("index", "home", "main"))
-    last = (folders[-1] if folders else "") if is_index else name
-    terms = {b"depth %d %d" % (min(len(folders), 4), is_index), *normalised(NUMBER.sub(" 0 ", last))}
-    terms |= named(b"last", cues().vector(normalised(last)))
-    terms |= named(b"path", cues().vector(normalised(address.folder)))
-    if own := PERSONAL_FOLDER.search(address.folder):
-        terms.add(b"personal %d %d" % (own.end() == len(address.folder), is_index))
-    if folders and name == folders[-1].lstrip("~").lower():
-        terms.add(b"named as its folder")
-    return terms
+def steps_to(address: Address) -> list[str]:
+    """The way from the top of the site, whatever the server and language: ["cv"] for /ja/cv/ and for /cv.html."""
+    steps = [step for step in address.folder.lower().split("/") if step and not LANGUAGE_FOLDER.fullmatch(step)]
+    name = address.file.partition(".")[0].lower()
+    is_index = INDEX_NAME.fullmatch(name) or (steps and name == steps[-1].lstrip("~"))
+    return steps if is_index and "?" not in address.file else [*steps, name]
+
+
+@lru_cache(maxsize=256)
+def address_terms(address: Address) -> frozenset[bytes]:
+    steps = steps_to(address)
+    last = normalised(NUMBER.sub(" 0 ", "".join(steps[-1:])))
+    way = _way_terms(tuple(steps[:-1]), bool(steps) and steps[-1].startswith("~"))
+    return way.union(last, named(b"last", cues().vector(last)), [b"steps %d" % min(len(steps), 4)])
+
+
+@lru_cache(maxsize=1024)
+def _way_terms(steps: tuple[str, ...], ends_in_tilde: bool) -> frozenset[bytes]:
+    """The terms of all steps but the last, which the pages of a folder share."""
+    terms = named(b"before", cues().vector(normalised(" ".join(steps))))
+    if ends_in_tilde or (steps and PEOPLE_FOLDERS.fullmatch(steps[-1])):
+        return terms | {b"personal page"}
+    is_below = any(step.startswith("~") or PEOPLE_FOLDERS.fullmatch(step) for step in steps)
+    return terms | {b"below a personal page"} if is_below else terms
 
 
 def share_of(terms: Set[bytes]) -> float:

@@ -16,7 +16,7 @@ SEPARATOR = re.compile(r"[|｜:：,，、;!/／·•・–—―@()（）\[\]【
 #: Between a name in ideographs and its spelling in letters: "山田 太郎Taro Yamada".
 SCRIPT_CHANGE = re.compile(r"(?<=[\u2e80-\ud7af])\s*(?=[A-Za-z])|(?<=[A-Za-z.])\s*(?=[\u2e80-\ud7af])")
 POSSESSIVE = re.compile(r"['’]s\b")
-NAME_WORD = re.compile(r"(?:[^\W\d_]+[-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R."
+NAME_WORD = re.compile(r"(?:[^\W\d_][-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R."
 INITIAL = re.compile(r"(^| )[^\W\d_]\. ")
 UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff々]{1,3} ?[\u4e00-\u9fff々]{1,3}|[\uac00-\ud7af] ?[\uac00-\ud7af]{2}")
 COPYRIGHT = re.compile(r"©[^\n]{0,100}")

@@ -41,13 +41,14 @@ class Page:
         check_nesting(self._name, self.html)
         self.tree = LexborHTMLParser(self.html)
         #: The type and text of each script that holds data rather than code, such as JSON-LD.
-        self.data_scripts = tuple((node.attrs.get("type") or "", node.text()) for node in self.tree.css("script[type]"))
+        typed = ((node.attrs.get("type"), node) for node in self.tree.tags("script"))
+        self.data_scripts = tuple((kind, node.text()) for kind, node in typed if kind and "javascript" not in kind)
         self.tree.strip_tags(UNREAD_TAGS)
 
     @cached_property
     def title(self) -> str:
-        node = self.tree.css_first("title")
-        return " ".join(node.text().split()) if node else ""
+        nodes = self.tree.tags("title")
+        return " ".join(nodes[0].text().split()) if nodes else ""
 
     @cached_property
     def text(self) -> str:
@@ -80,7 +81,7 @@ class Page:
     @cached_property
     def base(self) -> str | None:
         """What its links are relative to."""
-        node = self.tree.css_first("base[href]")
+        node = next((node for node in self.tree.tags("base") if "href" in node.attrs), None)
         if node is None or self.url is None:
             return self.url
         try:

@@ -49,7 +49,7 @@ class Visit:
 def visit_of(response: Response, method: Method) -> Visit:
     """Raises `LimitError`."""
     page = Page(response.body, response.url, response.content_type)
-    sketch, owner = sketch_of(page, response.url, method), owner_of(page)
+    owner = owner_of(page)
     mentions = list(_mentions(page))
     placed = {mention.url for mention in mentions}
     mentions += [Mention(url, link.text, "") for link in page.links if (url := link.url) not in placed]
@@ -57,7 +57,7 @@ def visit_of(response: Response, method: Method) -> Visit:
     titles = AFTER_NAME.split(page.title)[0], heading, last_step(response.url)
     is_titled = any(map(names_directory, titles)) and not owner and not name_in(heading)
     parts = tuple(link for link in page.links if link.kind != "link")
-    return Visit(response.url, sketch, tuple(mentions), parts, is_titled, owner)
+    return Visit(response.url, sketch_of(page, response.url, method), tuple(mentions), parts, is_titled, owner)
 
 
 def last_step(url: str) -> str:

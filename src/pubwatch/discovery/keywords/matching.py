@@ -14,7 +14,11 @@ from pubwatch.words import UNSPACED
 
 #: A vector is one signed 64-bit integer.
 MAX_LISTS = 63
-SPACE_FOR_ASCII_MARKS = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256))
+#: Lower case for the letters of ASCII, and a space for its marks.
+FOLDED_ASCII = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256)).lower()
+#: In UTF-8, a run of other characters. Most pages have few, and only those need Unicode's slower rules.
+WIDE_RUN = re.compile(rb"[\x80-\xff][\x80-\xff ]*+")
+COMBINING_ACCENT = b"\xcc"
 #: Punctuation and symbols beyond ASCII: no-break spaces, curly quotes, dashes, arrows, CJK stops, emoji.
 WIDE_MARK = re.compile("[\x80-\xbf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\U0001f000-\U0001ffff]")
 
@@ -30,9 +34,14 @@ class KeywordList:
 
 def normalised(text: str) -> list[bytes]:
     """The words of a text, in lower case and UTF-8."""
-    if not text.isascii():
-        text = WIDE_MARK.sub(" ", normalize("NFKC", text))
-    return text.lower().encode(errors="replace").translate(SPACE_FOR_ASCII_MARKS).split()
+    data = text.encode(errors="replace").translate(FOLDED_ASCII)
+    if text.isascii():
+        return data.split()
+    return (_folded(data) if COMBINING_ACCENT in data else WIDE_RUN.sub(lambda run: _folded(run[0]), data)).split()
+
+
+def _folded(data: bytes) -> bytes:
+    return normalize("NFKC", WIDE_MARK.sub(" ", data.decode())).lower().encode().translate(FOLDED_ASCII)
 
 
 class Keywords:

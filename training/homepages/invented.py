@@ -1,0 +1,184 @@
+"""Invented sites in ten languages. The corpus has few homepages outside English, and few people who do no research."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import cache
+from html import escape
+from importlib.resources import files
+from typing import NamedTuple
+
+from training.synthetic.content import CJK, Content, Stock, capital
+from training.synthetic.dice import Dice
+
+LANGUAGES = {"en": 5, "ja": 2, "zh": 1.5, "ko": 1, "de": 1, "fr": 1, "es": 1, "pt": 0.7, "it": 0.7, "ru": 1}
+#: The pages of a site besides its homepages: the cue list that names each, and the sentences that fill it.
+PARTS = {
+    "publications": ("publications", None),
+    "teaching": ("teaching", "teaching"),
+    "news": ("posts", "news"),
+    "research": ("topic", "abstracts"),
+    "talks": ("topic", "talks"),
+    "software": ("topic", "software"),
+}
+
+
+class Invented(NamedTuple):
+    url: str
+    html: str
+    is_homepage: bool
+
+
+def invented_site(stock: Stock, seed: int) -> list[Invented]:
+    dice = Dice(seed)
+    site = _Site(Content(dice, stock, dice.pick(LANGUAGES)), seed)
+    kind: Callable[[], Iterator[Invented]] = dice.pick({site.researcher: 5, site.lab: 3, site.trader: 2})
+    return list(kind())
+
+
+class _Site:
+    def __init__(self, content: Content, seed: int) -> None:
+        self.content, self.dice = content, content.dice
+        dice = self.dice
+        self.root = f"https://site{seed}.example/" + dice.pick({"": 8, "web/": 1, f"{content.language}/": 1})
+        self.ending = dice.of(".html", "/")
+        self.parts = {part: self.cue(PARTS[part][0]) for part in dice.sample(list(PARTS), dice.randint(2, 5))}
+        self.title_form = dice.of("{page} | {site}", "{page} - {site}", "{site} | {page}", "{page}", "{site}")
+        self.heading = dice.of("h1", "h1", "h2", "h3", "div")
+        self.name = self.sidebar = ""
+        self.menu_tag = dice.of("nav", "div")
+        self.footer = dice.pick({"<footer>": 3, f"<h3>{self.cue('contact')}</h3>{self.contact()}<p>": 1})
+        self.menu = {"": self.cue("home")} | {part + self.ending: text for part, text in self.parts.items()}
+
+    def researcher(self) -> Iterator[Invented]:
+        dice, self.name = self.dice, self.content.full_name(self.content.language)
+        if dice.chance(0.15):
+            self.root += f"~{self.slug()}/"
+        if dice.chance(0.35):
+            self.sidebar = self.card(self.name)
+        if dice.chance(0.6):
+            self.menu["cv.pdf"] = self.cue("cv")
+        body = "" if self.sidebar else self.card(self.name)
+        body += self.biography(self.name, dice.of("myself", "myself", "myself", "themself", ""))
+        if dice.chance(0.2):  # the latest posts, in full
+            body += "".join(f"<h2>{self.content.title('en')}</h2>{self.items('abstracts', 5)}" for _ in "123")
+        twin = dice.of("index-j.html", "en/", "index_cn.html", f"{self.slug()}.html") if dice.chance(0.25) else ""
+        if twin:
+            self.menu[twin] = self.cue("language")
+        for path in {"": None, twin: None}:
+            yield self.page(path, dice.of("", "", self.cue("home"), self.cue("about")), body, is_homepage=True)
+        yield from self.inner_pages()
+
+    def lab(self) -> Iterator[Invented]:
+        dice, content = self.dice, self.content
+        about = dice.of(capital(content.topic(content.language)), content.person(content.language).family)
+        head = content.full_name(content.language)
+        self.name = f"{dice.of(about, about, about, head)} {self.cue('group')}"
+        if dice.chance(0.3):
+            self.sidebar = f"<h1>{self.name}</h1><p>{content.any('institutions')}<p>{content.any('institutions')}"
+        folder = dice.of("people/", "members/", "team/", "author/", "staff/", "", "about-", "profile_")
+        members = {folder + self.slug() + self.ending: content.full_name(content.language) for _ in range(3)}
+        self.menu["people" + self.ending] = directory = self.cue("people")
+        voice = dice.of("myself", "themself", "")
+        body = self.said("ourselves", 3) + self.section("posts", "news") * dice.chance(0.6)
+        body += f"<p>{self.cue('rank')} {head}" * dice.chance(0.4)
+        yield self.page("", "", body + self.contact() * dice.chance(0.5))
+        rows = (f"<p><a href='{self.root}{path}'>{name}</a> {self.cue('rank')}" for path, name in members.items())
+        others = "".join(self.card(content.full_name(content.language)) for _ in range(dice.randint(0, 8)))
+        yield self.page("people" + self.ending, directory, "".join(rows) + others + self.section("people", "people"))
+        if dice.chance(0.5):
+            former = self.items("people", 30) + self.items("career") * dice.chance(0.4)
+            yield self.page(folder + dice.of("alumni", "former", "students", "all") + self.ending, directory, former)
+        for path, name in members.items():
+            yield self.page(path, name, self.card(name) + self.biography(name, voice), is_homepage=True, titled=False)
+        yield from self.inner_pages()
+
+    def trader(self) -> Iterator[Invented]:
+        """Someone who is no researcher, or a firm."""
+        dice, content = self.dice, self.content
+        is_person = dice.chance(0.7)
+        self.name = content.full_name(content.language) if is_person else content.coinage()
+        self.parts = {"news": self.cue("posts"), "software": self.cue("trade")}
+        self.menu = {"": self.cue("home")} | {part + self.ending: text for part, text in self.parts.items()}
+        voice = "myself" if is_person else "ourselves"
+        lines = (f"<p>{self.cue(voice)} {self.cue('trade')}, {content.coinage()}. {self.cue('trade')}" for _ in "123")
+        body = f"<{self.heading}>{self.name}</{self.heading}>{''.join(lines)}{self.section('trade', 'software')}"
+        if is_person and dice.chance(0.5):
+            body += f"<h3>{self.cue('education')}</h3><p>{content.any('institutions')}, {dice.randint(2005, 2025)}"
+        yield self.page(dice.of("", "", "en/"), "", body + self.contact() * dice.chance(0.5))
+        yield from self.inner_pages()
+
+    def inner_pages(self) -> Iterator[Invented]:
+        for part, text in self.parts.items():
+            yield self.page(part + self.ending, text, self.items(PARTS[part][1]))
+        for _ in range(self.dice.randint(0, 3)):
+            path = self.dice.of("", "", "posts/", "project/") + self.content.topic("en").split()[0] + self.ending
+            body = self.items(self.dice.of("abstracts", "news", None), 3) + self.said("myself", 1) * self.dice.chance(
+                0.2
+            )
+            yield self.page(path, self.content.title(self.content.language), body)
+
+    def page(self, path: str, title: str, body: str, *, is_homepage: bool = False, titled: bool = True) -> Invented:
+        whole_title = self.title_form.format(page=title, site=self.name) if title else self.name
+        menu = " ".join(f"<a href='{self.root}{to}'>{text}</a>" for to, text in self.menu.items())
+        heading = f"<{self.heading}>{escape(title)}</{self.heading}>" * bool(title and titled)
+        top = f"<{self.menu_tag}><a href='{self.root}'>{self.name}</a> {menu}</{self.menu_tag}>"
+        html = f"<title>{escape(whole_title)}</title>{top}{self.sidebar}{heading}{body}{self.footer}© {self.name}"
+        return Invented(self.root + path, html, is_homepage)
+
+    def card(self, name: str) -> str:
+        dice = self.dice
+        post = f"<p>{self.cue(dice.of('rank', 'rank', 'rank', 'student'))}" * dice.chance(0.85)
+        place = f"<p>{self.content.any('institutions')}" * dice.chance(0.6)
+        ids = f"<p><a href='https://ids.example/'>{self.cue('identifiers', 'en')}</a>" * dice.chance(0.5)
+        card = f"<img src=me.jpg><{self.heading}>{name}</{self.heading}>{post}{place}{ids}"
+        return card + self.contact() * dice.chance(0.5)
+
+    def biography(self, name: str, voice: str) -> str:
+        dice, content = self.dice, self.content
+        told = (f"<p>{name} " * (voice == "themself") + self.said(voice, 4)) if voice else ""
+        interests = f"<h3>{self.cue('interests')}</h3>{', '.join(content.topic(content.language) for _ in '123')}"
+        sections = {
+            interests: 0.5 if voice else 0.9,
+            self.section("education", "career"): 0.4,
+            self.section("publications", None): 0.35,
+            self.section("posts", "news"): 0.2,
+        }
+        return told + "".join(section for section, chance in sections.items() if dice.chance(chance))
+
+    def said(self, voice: str, most: int) -> str:
+        """Sentences only in their words, which is all that the models see of them."""
+        content = self.content
+        rests = (
+            lambda: f"{self.cue('rank') * (voice != 'ourselves')} {content.any('institutions')}",
+            lambda: f"{content.topic(content.language)}, {content.topic(content.language)}",
+            lambda: content.sentence("abstracts"),
+        )
+        return "".join(f"<p>{self.cue(voice)} {self.dice.choice(rests)()}." for _ in range(self.dice.randint(1, most)))
+
+    def section(self, cue: str, key: str | None) -> str:
+        return f"<h3>{self.cue(cue)}</h3>{self.items(key, 6)}"
+
+    def items(self, key: str | None, most: int = 20) -> str:
+        lines = (self.content.sentence(key) if key else self.reference() for _ in range(self.dice.randint(1, most)))
+        return f"<ul>{''.join(f'<li>{escape(line)}' for line in lines)}</ul>"
+
+    def reference(self) -> str:
+        paper = self.content.paper(self.dice.of("en", self.content.language), "article", self.dice.randint(2000, 2026))
+        names = ", ".join(f"{author.given} {author.family}" for author in paper.authors[:6])
+        return f"{names}. {paper.title}. {paper.venue}, {paper.year}."
+
+    def contact(self) -> str:
+        return f"<p>{self.cue('contact')}: someone@example.org<p>{self.cue('contact')}: {self.content.any('places')}"
+
+    def slug(self) -> str:
+        return self.content.person("en").family.lower().replace(" ", "-")
+
+    def cue(self, name: str, language: str | None = None) -> str:
+        language = language or ("en" if self.content.language in CJK and self.dice.chance(0.1) else None)
+        found = _cues(language or self.content.language)[name]["words"]
+        return capital(found[int(len(found) * self.dice.random() ** 2)].rstrip("*"))
+
+
+@cache
+def _cues(language: str) -> dict:
+    return tomllib.loads((files("pubwatch.discovery.keywords") / "cues" / f"{language}.toml").read_text("utf-8"))
