@@ -9,7 +9,7 @@ from pubwatch.cli import output
 from pubwatch.cli.cells import Cell, Column, Detailed
 from pubwatch.cli.citations import print_citations
 from pubwatch.cli.options import CitationFormat, SiteFormat
-from pubwatch.formats import Record, as_record, write
+from pubwatch.formats import write
 from pubwatch.service.folder import Entry
 from pubwatch.service.models import Site, Subscription
 from pubwatch.service.subscriptions import why_no_papers
@@ -46,9 +46,9 @@ def print_entries(entries: Sequence[Entry], format: CitationFormat) -> None:
     if format == "table":
         print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
     elif format == "jsonl":
-        output.print_records(map(_entry_json, entries))
+        output.print_records(entry.json for entry in entries)
     else:
-        output.print_document(write([*map(_entry_record, entries)], format))
+        output.print_document(write([entry.record for entry in entries], format))
 
 
 def _site_record(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
@@ -97,32 +97,8 @@ def _state(site: Site, lists: int) -> str:
     return "ok" if lists else "no list found"
 
 
-def _entry_record(entry: Entry) -> Record:
-    return Record(
-        entry.citation,
-        key=entry.key,
-        id=str(entry.id),
-        site=entry.subscription.url,
-        researcher=entry.subscription.researcher or entry.citation.owner,
-        first_seen=_stamp(entry.first_seen),
-    )
-
-
-def _entry_json(entry: Entry) -> dict[str, object]:
-    record = _entry_record(entry)
-    return {
-        "id": record.id,
-        "key": record.key,
-        **as_record(record.citation),
-        "site": record.site,
-        "researcher": record.researcher,
-        "first_seen": record.first_seen,
-        "listed": entry.listed,
-    }
-
-
 def _origin(entry: Entry) -> str:
-    site = entry.subscription.researcher or entry.subscription.url
+    site = (entry.subscription and (entry.subscription.researcher or entry.subscription.url)) or "Starred"
     return f"{site}, first seen {entry.first_seen.astimezone():%Y-%m-%d}"
 
 

@@ -44,7 +44,7 @@ def papers(
         raise InputError(f"--since {since} is later than --until {until}.")
     with acting_for(user, Settings.from_environment()) as account:
         subscriptions = chosen(account, site, tag)
-        everything = entries(subscriptions)
+        everything = entries(account, [each.id for each in subscriptions] if site or tag else None)
         print_entries(found := list(filter(wanted.admits, everything)), format)
         if not found:
             is_filtered = everything or (site and not subscriptions)

@@ -1,28 +1,71 @@
-"""A user's folder: each publication of the sites that they follow, once."""
+"""A user's folder: each publication of the sites that they follow, once, as they have corrected it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from itertools import islice
+from typing import Literal, NamedTuple
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from pubwatch.changes import merge
 from pubwatch.citations import Citation
+from pubwatch.formats import Record, as_record
 from pubwatch.formats.confidence import EVERY_CONFIDENCE, Confidences
 from pubwatch.service import models
+from pubwatch.service.codec import from_json, to_json
+from pubwatch.service.search import terms_of
+
+Shown = Literal["all", "new", "unread", "starred", "hidden"]
+CONDITIONS: dict[Shown, dict[str, bool]] = {
+    "all": {},
+    "new": {"announced_at__isnull": False},
+    "unread": {"is_read": False},
+    "starred": {"is_starred": True},
+    "hidden": {"is_hidden": True},
+}
+ENTRIES_AT_ONCE = 500
+
+
+class Sighting(NamedTuple):
+    row: models.Citation
+    subscription: models.Subscription
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    id: UUID
+    #: What the user has done with it.
+    row: models.Entry
     key: str
-    #: The best of its citations on the followed sites.
+    #: The best of its citations on the followed sites, with the user's edits.
     citation: Citation
-    #: The first followed site that listed it.
-    subscription: models.Subscription
-    first_seen: datetime
+    #: The first followed site that listed it. None for a starred paper that has outlasted its sites.
+    subscription: models.Subscription | None
     #: Whether any followed site still lists it.
     listed: bool
+
+    @property
+    def id(self) -> UUID:
+        return self.row.publication_id
+
+    @property
+    def first_seen(self) -> datetime:
+        return self.row.first_seen
+
+    @property
+    def record(self) -> Record:
+        """For an export."""
+        site, researcher = (self.subscription.url, self.subscription.researcher) if self.subscription else (None, None)
+        first_seen = self.first_seen.isoformat(timespec="seconds")
+        return Record(self.citation, self.key, str(self.id), site, researcher or self.citation.owner, first_seen)
+
+    @property
+    def json(self) -> dict[str, object]:
+        record = self.record
+        origin = {"site": record.site, "researcher": record.researcher, "first_seen": record.first_seen}
+        return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, "listed": self.listed}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,19 +85,74 @@ class Filter:
         )
 
 
-def entries(subscriptions: Sequence[models.Subscription]) -> list[Entry]:
-    """The publications of these sites: the last found first, and then the latest year."""
-    by_site = {subscription.site_id: subscription for subscription in subscriptions}
-    by_publication = defaultdict(list)
-    rows = models.Citation.objects.filter(site__in=by_site).select_related("publication")
-    for row in rows.order_by("first_seen", "id"):
-        by_publication[row.publication_id].append(row)
-    found = [_entry(rows, by_site[rows[0].site_id]) for rows in by_publication.values()]
+def select(
+    user: models.User,
+    shown: Shown = "all",
+    *,
+    query: str = "",
+    subscriptions: Collection[int] | None = None,
+    year: int | None = None,
+) -> QuerySet[models.Entry]:
+    """New papers first, the latest on top; then the others by year. `subscriptions` are ids, and None means any."""
+    rows = models.Entry.objects.filter(user=user, **{"is_hidden": False} | CONDITIONS[shown])
+    for term in terms_of(query):
+        rows = rows.filter(words__contains=term)
+    if subscriptions is not None:
+        rows = rows.filter(id__in=models.Listing.objects.filter(subscription__in=subscriptions).values("entry"))
+    return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
+
+
+def entries(user: models.User, subscriptions: Collection[int] | None = None) -> list[Entry]:
+    """The last found first, and then the latest year."""
+    found = every_entry(select(user, subscriptions=subscriptions))
     return sorted(found, key=lambda entry: (entry.first_seen, entry.citation.year or 0), reverse=True)
 
 
-def _entry(rows: list[models.Citation], subscription: models.Subscription) -> Entry:
-    listed = [row for row in rows if row.listed]
-    best = merge([row.printed for row in listed or rows[-1:]])
-    publication = rows[0].publication
-    return Entry(publication.id, publication.key, best, subscription, rows[0].first_seen, bool(listed))
+def every_entry(rows: QuerySet[models.Entry]) -> Iterator[Entry]:
+    """However many there are, few are in memory."""
+    ids = iter(list(rows.values_list("id", flat=True)))
+    while some := list(islice(ids, ENTRIES_AT_ONCE)):
+        yield from entries_numbered(some)
+
+
+def entries_numbered(ids: Sequence[int]) -> list[Entry]:
+    """The entries whose rows have these ids, in that order."""
+    rows = models.Entry.objects.in_bulk(ids)
+    return entries_of([rows[id_] for id_ in ids if id_ in rows])
+
+
+def entries_of(rows: Sequence[models.Entry]) -> list[Entry]:
+    """For rows of one user, in three queries."""
+    if not rows:
+        return []
+    publications = [row.publication_id for row in rows]
+    keys = dict(models.Publication.objects.filter(id__in=publications).values_list("id", "key"))
+    by_publication = sightings(rows[0].user_id, publications)
+    found = []
+    for row in rows:
+        seen = by_publication.get(row.publication_id, [])
+        first, listed = seen[0].subscription if seen else None, any(each.row.listed for each in seen)
+        found.append(Entry(row, keys[row.publication_id], citation_of(row, seen), first, listed))
+    return found
+
+
+def sightings(user_id: int, publications: Sequence[UUID]) -> dict[UUID, list[Sighting]]:
+    """Each publication's citations on the user's sites, earliest first, but for pages that they marked as no list."""
+    rows = list(models.Citation.objects.filter(publication__in=publications).order_by("first_seen", "id"))
+    followed = models.Subscription.objects.filter(user=user_id, site__in={row.site_id for row in rows})
+    by_site, found = {each.site_id: each for each in followed}, defaultdict(list)
+    for row in rows:
+        if (subscription := by_site.get(row.site_id)) and row.data.get("source") not in subscription.not_lists:
+            found[row.publication_id].append(Sighting(row, subscription))
+    return dict(found)
+
+
+def citation_of(row: models.Entry, seen: Sequence[Sighting]) -> Citation:
+    rows = [each.row for each in seen]
+    listed = [each for each in rows if each.listed] or rows[-1:]
+    return edited(merge([each.printed for each in listed]) if rows else from_json(Citation, row.kept or {}), row)
+
+
+def edited(citation: Citation, row: models.Entry) -> Citation:
+    """A citation that a person has corrected needs no more review."""
+    return replace(from_json(Citation, to_json(citation) | row.edits), confidence=1.0) if row.edits else citation

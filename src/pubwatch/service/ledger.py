@@ -8,7 +8,7 @@ from uuid import UUID
 from pubwatch.changes import Finding, Known, is_shared_paper, letters, merge
 from pubwatch.citations import Citation
 from pubwatch.formats import key_of
-from pubwatch.service import models
+from pubwatch.service import filing, models
 from pubwatch.service.codec import to_json
 
 TITLE_KEY_LETTERS = 200
@@ -32,12 +32,14 @@ class Ledger:
         ]
 
     def write(self, findings: Sequence[Finding], now: datetime) -> list[models.Event]:
-        """Store the findings that differ from what was known, and an event for each change."""
+        """Store the findings that differ from what was known, an event for each change, and the folders."""
         changed = [found for found in findings if not found.known or found.known.listed != found.citations]
         pairs = list(zip(changed, self._publications(changed), strict=True))
         models.Citation.objects.filter(site=self._site, publication__in=[id_ for _, id_ in pairs]).delete()
         models.Citation.objects.bulk_create(row for found, id_ in pairs for row in self._rows_for(found, id_, now))
-        return models.Event.objects.bulk_create(self._event(found, id_, now) for found, id_ in pairs if found.change)
+        events = models.Event.objects.bulk_create(self._event(found, id_, now) for found, id_ in pairs if found.change)
+        filing.file_for_followers(self._site, [id_ for _, id_ in pairs])
+        return events
 
     def _publications(self, findings: Sequence[Finding]) -> list[UUID]:
         """Each finding's publication: the one it had, the one that another site has for the paper, or a new one."""

@@ -9,6 +9,7 @@ from django.utils import timezone
 from pubwatch import scan
 from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
+from pubwatch.service import filing
 from pubwatch.service.models import Citation, Member, Page, Site, Subscription, User
 from pubwatch.settings import ScopeName
 
@@ -41,6 +42,8 @@ def follow(
     subscription.researcher = researcher or subscription.researcher
     subscription.tags = sorted({*tags, *subscription.tags} if keeps_tags or not tags else set(tags))
     subscription.save()
+    if is_new:
+        filing.refile_site(subscription)
     return is_new
 
 
@@ -53,9 +56,13 @@ def unfollow(user: User, typed: str) -> None:
 @transaction.atomic
 def end(subscription: Subscription) -> None:
     """Unsubscribe. A site that nobody follows loses its pages, but its publications keep their ids."""
-    site = subscription.site
+    for part in subscription.marked_lists.all():
+        end(part)
+    site, papers = subscription.site, list(subscription.entries.values_list("publication", flat=True))
+    filing.keep_starred(subscription)
     subscription.members.update(status=Member.Status.REJECTED)  # or their department's next survey would add them again
     subscription.delete()
+    filing.refile(subscription.user, papers)
     if not site.subscriptions.exists():
         site.pages.all().delete()
         _start_afresh(site)

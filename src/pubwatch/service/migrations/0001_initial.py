@@ -17,6 +17,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(db_index=True, max_length=200)),
+                ("at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -177,6 +185,37 @@ class Migration(migrations.Migration):
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="digests", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_read", models.BooleanField(default=True)),
+                ("is_starred", models.BooleanField(default=False)),
+                ("is_hidden", models.BooleanField(default=False)),
+                ("edits", models.JSONField(default=dict)),
+                ("kept", models.JSONField(null=True)),
+                ("first_seen", models.DateTimeField()),
+                ("announced_at", models.DateTimeField(null=True)),
+                ("year", models.IntegerField(null=True)),
+                ("rank", models.BigIntegerField(default=0)),
+                ("words", models.TextField(blank=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "publication",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="entries", to="service.publication"
                     ),
                 ),
             ],
@@ -353,6 +392,17 @@ class Migration(migrations.Migration):
                 ("researcher", models.TextField(blank=True)),
                 ("tags", models.JSONField(default=list)),
                 ("added_at", models.DateTimeField(auto_now_add=True)),
+                ("is_paused", models.BooleanField(default=False)),
+                ("not_lists", models.JSONField(default=list)),
+                (
+                    "part_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marked_lists",
+                        to="service.subscription",
+                    ),
+                ),
                 (
                     "site",
                     models.ForeignKey(
@@ -379,6 +429,103 @@ class Migration(migrations.Migration):
                 to="service.subscription",
             ),
         ),
+        migrations.CreateModel(
+            name="Listing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="listings", to="service.entry"
+                    ),
+                ),
+                (
+                    "subscription",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listings",
+                        to="service.subscription",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="entry",
+            name="subscriptions",
+            field=models.ManyToManyField(related_name="entries", through="service.Listing", to="service.subscription"),
+        ),
+        migrations.CreateModel(
+            name="Crawl",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("asked_at", models.DateTimeField(auto_now_add=True)),
+                ("pages", models.PositiveIntegerField(default=0)),
+                ("last_page", models.TextField(blank=True)),
+                ("outcome", models.TextField(blank=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="crawls", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="crawls",
+                        to="service.department",
+                    ),
+                ),
+                (
+                    "subscription",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="crawls",
+                        to="service.subscription",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("api", "Api"), ("feed", "Feed"), ("unsubscribe", "Unsubscribe")], max_length=12
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("secret", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="department",
             constraint=models.UniqueConstraint(fields=("user", "key"), name="one_department_for_a_user_and_url"),
@@ -398,5 +545,23 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="subscription",
             constraint=models.UniqueConstraint(fields=("user", "site"), name="one_subscription_to_a_site"),
+        ),
+        migrations.AddConstraint(
+            model_name="listing",
+            constraint=models.UniqueConstraint(fields=("subscription", "entry"), name="one_listing_on_a_site"),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                fields=["user", "-rank", "id", "is_hidden", "is_read", "is_starred", "year"], name="folder"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["user", "year"], name="years_of_a_folder"),
+        ),
+        migrations.AddConstraint(
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),
         ),
     ]

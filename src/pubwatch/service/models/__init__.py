@@ -1,6 +1,9 @@
 """The records in the database."""
 
+from pubwatch.service.models.access import Attempt, Token
+from pubwatch.service.models.crawls import Crawl
 from pubwatch.service.models.departments import Department, Member, MemberPage
+from pubwatch.service.models.entries import Entry, Listing
 from pubwatch.service.models.events import Event
 from pubwatch.service.models.leases import Lease
 from pubwatch.service.models.outbox import Digest, News
@@ -10,11 +13,15 @@ from pubwatch.service.models.sites import Site, Subscription
 from pubwatch.service.models.users import User
 
 __all__ = [
+    "Attempt",
     "Citation",
+    "Crawl",
     "Department",
     "Digest",
+    "Entry",
     "Event",
     "Lease",
+    "Listing",
     "Member",
     "MemberPage",
     "News",
@@ -22,5 +29,6 @@ __all__ = [
     "Publication",
     "Site",
     "Subscription",
+    "Token",
     "User",
 ]

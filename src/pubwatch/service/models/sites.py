@@ -64,6 +64,16 @@ class Subscription(models.Model):
     researcher = models.TextField(blank=True)
     tags = models.JSONField(default=list)
     added_at = models.DateTimeField(auto_now_add=True)
+    #: The site is not checked for this user, and their digests leave it out.
+    is_paused = models.BooleanField(default=False)
+    #: The pages that the user has marked as no lists.
+    not_lists = models.JSONField(default=list)
+    #: Set if this is only a page of that site, which the user has marked as a list.
+    part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="marked_lists")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "site"), name="one_subscription_to_a_site"),)
+
+    @property
+    def name(self) -> str:
+        return self.researcher or self.url.partition("://")[2].removeprefix("www.").removesuffix("/") or self.url

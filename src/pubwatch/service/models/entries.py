@@ -1,0 +1,49 @@
+"""A user's folder, kept ready to be searched and paged, and what the user has done with each publication in it."""
+
+from django.db import models
+
+from pubwatch.service.models.publications import Publication
+from pubwatch.service.models.sites import Subscription
+from pubwatch.service.models.users import User
+
+
+class Entry(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="entries", db_index=False)
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="entries")
+    subscriptions = models.ManyToManyField(Subscription, related_name="entries", through="Listing")
+
+    is_read = models.BooleanField(default=True)
+    is_starred = models.BooleanField(default=False)
+    is_hidden = models.BooleanField(default=False)
+    #: The fields of its citation that the user has corrected.
+    edits = models.JSONField(default=dict)
+    #: The last citation of a starred paper whose sites the user no longer follows.
+    kept = models.JSONField(null=True)
+
+    # The rest is drawn from the citations and events of the user's sites, by `filing`.
+    first_seen = models.DateTimeField()
+    #: When it was news to this user. None for a paper that was there when they began to follow its site.
+    announced_at = models.DateTimeField(null=True)
+    year = models.IntegerField(null=True)
+    #: Higher comes first: the second at which it was announced, or else its year.
+    rank = models.BigIntegerField(default=0)
+    #: Title, authors and venue, folded for searching.
+    words = models.TextField(blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
+        # Every view but a search is counted and ordered from this index alone.
+        indexes = (
+            models.Index(fields=("user", "-rank", "id", "is_hidden", "is_read", "is_starred", "year"), name="folder"),
+            models.Index(fields=("user", "year"), name="years_of_a_folder"),
+        )
+
+
+class Listing(models.Model):
+    """A followed site lists an entry, or once did."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="listings")
+    subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="listings", db_index=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("subscription", "entry"), name="one_listing_on_a_site"),)

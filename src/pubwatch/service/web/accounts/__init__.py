@@ -1,0 +1,1 @@
+"""Logging in, settings, and the operator's users."""

@@ -1,0 +1,32 @@
+"""What holds for every request."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from pubwatch.service.web.config import current
+
+Handler = Callable[[HttpRequest], HttpResponse]
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def content_security(handle: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def local_time(handle: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(current().time_zone or datetime.now().astimezone().tzinfo):
+            return handle(request)
+
+    return middleware
