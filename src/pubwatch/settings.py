@@ -18,11 +18,14 @@ Network = IPv4Network | IPv6Network
 EVERY_NETWORK: tuple[Network, ...] = (ip_network("0.0.0.0/0"), ip_network("::/0"))
 
 #: How far a site reaches, and its page budget. Each site has its own; these are the choices and the default.
-ScopeName = Literal["page", "folder", "host"]
+ScopeName = Literal["list", "page", "folder", "host"]
 MAX_PAGES = 200
 
 #: The schemes of a mail server's URL, each with its usual port.
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+WEB_PORTS = {"http": 80, "https": 443}
+#: "papers.example.org", "10.0.0.5" or "fd00::5".
+HOST = re.compile(r"[a-z\d-]+(\.[a-z\d-]+)*|[a-f\d]*:[a-f\d:]+")
 #: "3", "03:00" or "3:30".
 TIME_OF_DAY = re.compile(r"(?P<hour>\d\d?)(:(?P<minute>\d\d))?")
 #: "papers@example.org". Only ASCII, which every mail server takes.
@@ -97,6 +100,24 @@ def _mail_address(text: str) -> str:
     return text
 
 
+def _count(text: str) -> int:
+    if not 1 <= (count := int(text)) <= 1_000_000_000:
+        raise ValueError(text)
+    return count
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it in the Origin header."""
+    url = urlsplit(text)
+    host = (url.hostname or "").encode("idna").decode()
+    if url.scheme not in WEB_PORTS or not HOST.fullmatch(host) or "@" in url.netloc:
+        raise ValueError(text)
+    if url.path.strip("/") or url.query or url.fragment:
+        raise ValueError(text)
+    port = "" if url.port in (None, WEB_PORTS[url.scheme]) else f":{url.port}"
+    return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+
+
 def _default_home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pubwatch"
 
@@ -141,6 +162,14 @@ class Settings:
     notify_config: Path | None = field(
         default=None, metadata=_read_as(_existing_file, "the path of an Apprise configuration file", secret=True)
     )
+    #: Where users reach the web app, with no slash at the end. Links in mail begin with it.
+    base_url: str | None = field(
+        default=None, metadata=_read_as(_origin, "an address with no path, such as https://papers.example.org")
+    )
+    #: How many sites each user may follow through the web app and the API.
+    max_sites: int = field(default=2000, metadata=_read_as(_count, "a whole number, 1 or more"))
+    #: How many of each user's crawls run at once.
+    max_crawls: int = field(default=2, metadata=_read_as(_count, "a whole number, 1 or more"))
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:

@@ -24,6 +24,17 @@ def content_security(handle: Handler) -> Handler:
     return middleware
 
 
+def no_store(handle: Handler) -> Handler:
+    """What a user has seen must not be shown again by a shared cache, nor after they log out."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
 def local_time(handle: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(current().time_zone or datetime.now().astimezone().tzinfo):

@@ -1,5 +1,10 @@
 """The routes."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pubwatch.service.web.accounts import entering
+
+urlpatterns = [
+    path("login", entering.log_in, name="login"),
+    path("logout", entering.log_out, name="logout"),
+]

@@ -1,0 +1,65 @@
+"""Logging in and out."""
+
+from django import forms
+from django.contrib import auth
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.encoding import iri_to_uri
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from pubwatch.service import logins
+
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+LONGEST_NEXT = 2000
+
+
+def name_field() -> forms.CharField:
+    typing = {"autofocus": True, "autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
+    return forms.CharField(label="Name or mail address", max_length=254, widget=forms.TextInput(typing))
+
+
+def password_field(label: str) -> forms.CharField:
+    return forms.CharField(label=label, strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+class LoginForm(forms.Form):
+    username = name_field()
+    password = password_field("Password")
+
+
+@login_not_required
+@get_or_post
+def log_in(request: HttpRequest) -> HttpResponse:
+    form, status = LoginForm(posted(request)), 200
+    if form.is_valid():
+        name, password = form.cleaned_data["username"], form.cleaned_data["password"]
+        try:
+            if user := logins.identify(name, password, request.META["REMOTE_ADDR"]):
+                auth.login(request, user)
+                return _onward(request)
+            form.add_error(None, "The name or the password is wrong.")
+        except logins.TooManyAttemptsError as error:
+            form.add_error(None, str(error))
+            status = 429
+    elif request.user.is_authenticated and not form.is_bound:
+        return _onward(request)
+    return render(request, "accounts/login.html", {"form": form}, status=status)
+
+
+@login_not_required
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("login")
+
+
+def _onward(request: HttpRequest) -> HttpResponse:
+    path = request.GET.get("next", "")
+    is_plain = path.startswith("/") and path.isprintable() and len(iri_to_uri(path)) <= LONGEST_NEXT
+    return HttpResponseRedirect(path if is_plain and url_has_allowed_host_and_scheme(path, None) else "/")
