@@ -1,13 +1,34 @@
 """Asynchronous work, seen from ordinary code as an iterator."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Generator
+import threading
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from queue import SimpleQueue
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
+#: Seconds between two looks at whether to stop.
+HEED = 0.1
+
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+
+
+class Stopped(BaseException):
+    """What Ctrl-C is to the main thread."""
+
+
+@contextmanager
+def stopped_by(event: threading.Event) -> Iterator[None]:
+    """Once the event is set, a `stream` of this thread cancels its work and the block ends, with no error."""
+    token = _stop.set(event)
+    try:
+        with suppress(Stopped):
+            yield
+    finally:
+        _stop.reset(token)
 
 
 def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[T, None, None]:
@@ -32,9 +53,18 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished = thread.submit(run_loop)
         finished.add_done_callback(lambda _: emitted.put(None))
         try:
-            while boxed := emitted.get():
+            while boxed := _next_of(emitted):
                 yield boxed[0]
         finally:
             with suppress(RuntimeError):  # the loop has closed already
                 loop.call_soon_threadsafe(task.cancel)
         finished.result()
+
+
+def _next_of(queue: SimpleQueue[T]) -> T:
+    if (stop := _stop.get()) is None:
+        return queue.get()
+    while not stop.is_set():
+        with suppress(Empty):
+            return queue.get(timeout=HEED)
+    raise Stopped

@@ -29,10 +29,12 @@ def followed_sites(user: User | None = None) -> QuerySet[Site]:
 
 
 def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet[Site]:
-    """The followed sites that are due now. A site leaves this set as soon as any process has checked it."""
+    """The sites that are due now, and not paused. A site leaves this set as soon as any process has checked it."""
     now = timezone.now()
     due = Q(due_at__lte=now)
-    return followed_sites(user).filter(due | ~Q(checked_at__gte=now) if everything else due)
+    wanted = Q(subscriptions__is_paused=False) & (Q(subscriptions__user=user) if user else Q())
+    sites = Site.objects.filter(wanted).distinct().order_by("id")
+    return sites.filter(due | ~Q(checked_at__gte=now) if everything else due)
 
 
 def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = None) -> Generator[Outcome, None, None]:
@@ -46,6 +48,11 @@ def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = No
                 checked.append(outcome.site)
             yield outcome
     trouble.review(checked, round_.channels)
+
+
+def check_now(sites: QuerySet[Site], settings: Settings, on_page: OnPage) -> Generator[Outcome, None, None]:
+    """Check a few sites between two rounds. Whether a failure is worth a word to anybody is left to the rounds."""
+    yield from _check_batch(sites, Round(settings, Channels(settings), timezone.now()), on_page)
 
 
 def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:

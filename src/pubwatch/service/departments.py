@@ -12,6 +12,7 @@ from pubwatch.discovery.department.findings import Researcher, Survey, page_id
 from pubwatch.errors import FetchError
 from pubwatch.service import subscriptions
 from pubwatch.service.models import Department, Member, MemberPage, Subscription, User
+from pubwatch.settings import Settings
 
 Status = Member.Status
 
@@ -67,11 +68,16 @@ def follow_found(department: Department) -> list[Member]:
 
 
 @transaction.atomic
-def accept(member: Member) -> bool:
-    """Follow a member, whatever was decided before. True if that takes a new subscription."""
+def accept(member: Member, limits: Settings | None = None) -> bool:
+    """Follow a member, whatever was decided before. True if that takes a new subscription.
+
+    A user of the service is held to `limits`. The operator, at the command line, is not.
+    """
     user, tags = member.department.user, member.department.tags
     subscription, is_new = member.subscription, False
-    if subscription is None:
+    if subscription is None and limits:
+        subscription, is_new = subscriptions.subscribe(user, member.site_url, member.target, limits)
+    elif subscription is None:
         url, scope = member.target.url, member.target.scope
         target = subscriptions.target_of(url, scope, None if member.external else False, None)
         is_new = subscriptions.follow(user, url, target, keeps_tags=True)
@@ -79,6 +85,7 @@ def accept(member: Member) -> bool:
     subscription.researcher = subscription.researcher or member.name
     subscription.tags = sorted({*subscription.tags, *tags})
     subscription.save()
+    subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
     _settle(member, Status.FOLLOWED, subscription)
     return is_new
 

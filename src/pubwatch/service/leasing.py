@@ -59,6 +59,13 @@ def is_any_leased(prefix: str, home: Path) -> bool:
     return Lease.objects.filter(name__startswith=prefix).exists()
 
 
+@transaction.atomic
+def taken(home: Path) -> set[str]:
+    """The names of all leases that run."""
+    _free_abandoned(home)
+    return set(Lease.objects.values_list("name", flat=True))
+
+
 def renew(holder: Holder, term: timedelta = TERM) -> None:
     """Extend the leases that still run. A lapsed one stays lapsed, since another process may have come between."""
     _running(holder.id).update(expires_at=timezone.now() + term)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from pubwatch.changes import compare, identify
 from pubwatch.scan import Failure, PageState, Scan
+from pubwatch.service import rests
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.keeping import Kept, after_scan, earlier_texts, read_again, texts
 from pubwatch.service.leasing import Holder
@@ -90,7 +91,9 @@ def _store_standing(site: Site, scan: Scan, trouble: str, now: datetime, round_:
     site.trouble, site.notice, site.checked_at = trouble, scan.notice or "", now
     site.due_at = next_check(round_.began, round_.settings, failures=site.failures)
     if scan.retry_after:
-        site.due_at = max(site.due_at, now + timedelta(seconds=min(scan.retry_after, LONGEST_RETRY_AFTER)))
+        until = now + timedelta(seconds=min(scan.retry_after, LONGEST_RETRY_AFTER))
+        site.due_at = max(site.due_at, until)
+        rests.grant(site.host, until)
     site.save(update_fields=STANDING)
 
 

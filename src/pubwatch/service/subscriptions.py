@@ -1,17 +1,86 @@
 """Following and leaving sites."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from pubwatch import scan
 from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
+from pubwatch.formats.records import one_line
 from pubwatch.service import filing
 from pubwatch.service.models import Citation, Member, Page, Site, Subscription, User
-from pubwatch.settings import ScopeName
+from pubwatch.settings import ScopeName, Settings
+from pubwatch.watchlist.entries import MAX_TAGS, MAX_URL_LENGTH
+
+#: Characters in a researcher's name or in a tag.
+MAX_LABEL = 200
+
+
+def add_site(
+    user: User, typed: str, settings: Settings, *, researcher: str = "", tags: Sequence[str] = ()
+) -> tuple[Subscription, bool]:
+    """Follow a site for a user of the service. True if it is new to them. Otherwise it gains the name and tags."""
+    return subscribe(user, typed, scan.Site(address_of(typed)), settings, researcher=researcher, tags=tags)
+
+
+@transaction.atomic
+def subscribe(
+    user: User, typed: str, target: scan.Site, settings: Settings, *, researcher: str = "", tags: Sequence[str] = ()
+) -> tuple[Subscription, bool]:
+    """As `follow`, but within the user's limits, and a site that anybody follows keeps its options."""
+    followers = Subscription.objects.filter(site__url=target.url, site__scope=target.scope or "").select_related("site")
+    own, first = followers.filter(user=user).first(), followers.first()
+    if not own and not room_for(user, settings):
+        raise InputError(no_room(settings))
+    name, labels = name_of(researcher), tags_of([*tags, *(own.tags if own else ())])
+    is_new = follow(user, one_line(typed), first.site.target if first else target, researcher=name, tags=labels)
+    return followers.get(user=user), is_new
+
+
+def room_for(user: User, settings: Settings) -> int:
+    """How many more sites the user may follow."""
+    return max(0, settings.max_sites - user.subscriptions.count())
+
+
+def no_room(settings: Settings) -> str:
+    return f"You have reached the limit of sites, which is {settings.max_sites:,}: remove one to make room."
+
+
+def address_of(typed: str) -> str:
+    """The canonical URL of what a user has typed."""
+    if len(typed) > MAX_URL_LENGTH:
+        raise InputError(f"The address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
+    if not typed.strip().isprintable():
+        raise InputError("The address has a line break or an invisible character in it.")
+    return canonical_url(typed)
+
+
+def name_of(typed: str) -> str:
+    if len(name := one_line(typed)) > MAX_LABEL:
+        raise InputError(f"The name is longer than {MAX_LABEL} characters, the limit.")
+    return name
+
+
+def tags_of(typed: Iterable[str]) -> list[str]:
+    tags = sorted(set(filter(None, map(one_line, typed))))
+    if len(tags) > MAX_TAGS:
+        raise InputError(f"A site can have at most {MAX_TAGS} tags.")
+    if any(len(tag) > MAX_LABEL for tag in tags):
+        raise InputError(f"A tag is longer than {MAX_LABEL} characters, the limit.")
+    return tags
+
+
+def set_paused(subscription: Subscription, is_paused: bool) -> None:
+    _change(subscription, is_paused=is_paused)
+
+
+def describe(subscription: Subscription, *, researcher: str | None = None, tags: Sequence[str] | None = None) -> None:
+    """Replace the name, the tags or both. What is None stays."""
+    name = subscription.researcher if researcher is None else name_of(researcher)
+    _change(subscription, researcher=name, tags=subscription.tags if tags is None else tags_of(tags))
 
 
 def target_of(url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None) -> scan.Site:
@@ -42,6 +111,7 @@ def follow(
     subscription.researcher = researcher or subscription.researcher
     subscription.tags = sorted({*tags, *subscription.tags} if keeps_tags or not tags else set(tags))
     subscription.save()
+    subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
     if is_new:
         filing.refile_site(subscription)
     return is_new
@@ -119,7 +189,13 @@ def why_no_papers(site: Site, lists: int) -> str:
         return site.notice
     if site.unread:
         return f"No publication list was found, but {site.unread[0]} could not be fetched."
-    return f"No publication list was found on {'the page' if site.scope == 'page' else 'the site'}."
+    return f"No publication list was found on {'the page' if site.scope in ('page', 'list') else 'the site'}."
+
+
+def _change(subscription: Subscription, **values: object) -> None:
+    """The pages that were marked as its lists go along."""
+    Subscription.objects.filter(Q(id=subscription.id) | Q(part_of=subscription)).update(**values)
+    subscription.refresh_from_db(fields=list(values))
 
 
 def _start_afresh(site: Site) -> None:

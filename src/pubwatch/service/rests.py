@@ -1,0 +1,20 @@
+"""The hosts that have asked, by Retry-After, to be left alone. A rest is a lease that nobody holds or renews."""
+
+import uuid
+from datetime import datetime
+
+from django.utils import timezone
+
+from pubwatch.service.models import Lease
+
+PREFIX = "rest "
+
+
+def grant(host: str, until: datetime) -> None:
+    Lease.objects.update_or_create(name=PREFIX + host, defaults={"holder": uuid.uuid4(), "expires_at": until})
+
+
+def ends_at(host: str) -> datetime | None:
+    """None if the host is not resting."""
+    rest = Lease.objects.filter(name=PREFIX + host, expires_at__gt=timezone.now()).first()
+    return rest.expires_at if rest else None
