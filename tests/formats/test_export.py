@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from pubwatch import Citation, InputError, export
 from pubwatch.citations.record import Type
+from pubwatch.formats import Record, writing
 
 PAPER = Citation(
     title="Tides in DNA: a Study",
@@ -154,3 +155,11 @@ def test_a_blank_keeps_its_row_but_is_no_work():
 def test_an_unknown_format_is_refused():
     with pytest.raises(InputError, match="no format 'endnote'"):
         export([], "endnote")
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris", "csl-json", "csv", "jsonl"])
+@pytest.mark.parametrize("count", [0, 2, 5])
+def test_an_export_in_parts_is_the_same_file(format, count, monkeypatch):
+    monkeypatch.setattr(writing, "RECORDS_IN_A_PART", 2)
+    records = [Record(Citation(title=f"Paper [{n}]", authors=("M. Li",), year=2020), key=f"k{n}") for n in range(count)]
+    assert "".join(writing.write_in_parts(records, format)) == writing.write(records, format)

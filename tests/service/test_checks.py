@@ -134,6 +134,7 @@ def test_better_models_raise_no_alert_and_hide_no_new_paper(watch, check, user):
         replace(state, content=None, models_version="old", verdict=replace(state.verdict, blocks=blocks))
     )
     page.save()
+    models.Entry.objects.filter(publication__citations__data__title__in=OLD[:2]).delete()
     models.Citation.objects.filter(data__title__in=OLD[:2]).delete()
     site.pages |= lab(TITLES)
     assert check() == [("new", NEW)]

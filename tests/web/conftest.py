@@ -1,5 +1,6 @@
 """The web app over a real database, with users who follow real local sites."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -15,8 +16,17 @@ def settings(own_environment):
     return replace(Settings.from_environment(), allow_private=EVERY_NETWORK)
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty data folder. Copying it is much quicker than migrating."""
+    with database.opened(home := tmp_path_factory.mktemp("migrated")):
+        pass
+    return home
+
+
 @pytest.fixture
-def app(settings):
+def app(settings, migrated):
+    shutil.copytree(migrated, settings.home, dirs_exist_ok=True)
     with database.opened(settings.home):
         config.configure(settings)
         yield

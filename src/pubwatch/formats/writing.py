@@ -1,6 +1,7 @@
 """Records to the text of a file, in the format asked for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 from pubwatch.citations.record import Citation
@@ -20,6 +21,8 @@ BIBLIOGRAPHIES: dict[str, Callable[[Sequence[Record]], str]] = {
     "ris": write_ris,
     "csl-json": write_csl,
 }
+RECORDS_IN_A_PART = 500
+BETWEEN_ENTRIES = {"bibtex": "\n", "ris": "\r\n"}
 
 
 def export(citations: Iterable[Citation], format: Format) -> str:
@@ -37,3 +40,20 @@ def write(records: Sequence[Record], format: Format) -> str:
     # A blank line given to `parse` keeps its row in a table, but is no work.
     works = [record for record in records if record.citation.title or record.citation.text]
     return BIBLIOGRAPHIES[format](keyed(works))
+
+
+def write_in_parts(records: Iterable[Record], format: Format) -> Iterator[str]:
+    """The text of `write`, for more records than fit in memory. They must have their keys already."""
+    rest = iter(records)
+    text = write(list(islice(rest, RECORDS_IN_A_PART)), format)
+    while some := list(islice(rest, RECORDS_IN_A_PART)):
+        more = write(some, format)
+        if format == "csl-json":  # two arrays become one
+            text, more = text.rstrip("]\n") + ",", more.removeprefix("[")
+        elif format == "csv":
+            more = more.partition("\n")[2]
+        else:
+            more = BETWEEN_ENTRIES.get(format, "") + more
+        yield text
+        text = more
+    yield text

@@ -13,7 +13,7 @@ from pubwatch.service.codec import to_json
 from pubwatch.service.search import folded
 
 PUBLICATIONS_AT_ONCE = 500
-DRAWN = ("first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
+DRAWN = ("is_present", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
 
 
 def file_for_followers(site: models.Site, publications: Collection[UUID]) -> None:
@@ -29,7 +29,7 @@ def refile_site(subscription: models.Subscription) -> None:
 
 @transaction.atomic
 def refile(user: models.User, publications: Iterable[UUID]) -> None:
-    """Add, update or drop the user's entries for these publications."""
+    """Add or update the user's entries for these publications."""
     rest = iter(dict.fromkeys(publications))
     while some := list(islice(rest, PUBLICATIONS_AT_ONCE)):
         _refile(user, some)
@@ -52,14 +52,13 @@ def _refile(user: models.User, publications: list[UUID]) -> None:
             row.first_seen, row.kept = seen[0].row.first_seen, None
             if publication in announced and not row.announced_at:  # once, however many sites come to list it
                 row.announced_at, row.is_read = announced[publication], False
-    gone = [row for row in rows.values() if row.publication_id not in sightings and not (row.is_starred and row.kept)]
-    staying = [row for row in rows.values() if row not in gone]
-    for row in staying:
-        _describe(row, sightings.get(row.publication_id, []))
+    for publication, row in rows.items():
+        row.is_present = publication in sightings or bool(row.is_starred and row.kept)
+        if row.is_present:
+            _describe(row, sightings.get(publication, []))
     models.Listing.objects.filter(entry__in=[row.id for row in rows.values() if row.id]).delete()
-    user.entries.filter(id__in=[row.id for row in gone]).delete()
     saved = models.Entry.objects.bulk_create(
-        staying, update_conflicts=True, unique_fields=("user", "publication"), update_fields=DRAWN
+        rows.values(), update_conflicts=True, unique_fields=("user", "publication"), update_fields=DRAWN
     )
     pairs = ((row.id, each.subscription.id) for row in saved for each in sightings.get(row.publication_id, []))
     models.Listing.objects.bulk_create(models.Listing(entry_id=a, subscription_id=b) for a, b in dict.fromkeys(pairs))

@@ -94,12 +94,23 @@ def select(
     year: int | None = None,
 ) -> QuerySet[models.Entry]:
     """New papers first, the latest on top; then the others by year. `subscriptions` are ids, and None means any."""
-    rows = models.Entry.objects.filter(user=user, **{"is_hidden": False} | CONDITIONS[shown])
+    rows = models.Entry.objects.filter(user=user, is_present=True, **{"is_hidden": False} | CONDITIONS[shown])
     for term in terms_of(query):
         rows = rows.filter(words__contains=term)
     if subscriptions is not None:
         rows = rows.filter(id__in=models.Listing.objects.filter(subscription__in=subscriptions).values("entry"))
     return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
+
+
+def sites_of(user: models.User, site_id: int | None = None, tag: str = "") -> list[int] | None:
+    """The ids of the subscriptions that a filter means, with the pages marked as their lists. None for no filter."""
+    if site_id is None and not tag:
+        return None
+    return [
+        id_
+        for id_, part_of, tags in user.subscriptions.values_list("id", "part_of", "tags")
+        if (site_id is None or site_id in (id_, part_of)) and (not tag or tag.casefold() in map(str.casefold, tags))
+    ]
 
 
 def entries(user: models.User, subscriptions: Collection[int] | None = None) -> list[Entry]:

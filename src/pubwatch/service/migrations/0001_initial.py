@@ -198,6 +198,7 @@ class Migration(migrations.Migration):
                 ("is_hidden", models.BooleanField(default=False)),
                 ("edits", models.JSONField(default=dict)),
                 ("kept", models.JSONField(null=True)),
+                ("is_present", models.BooleanField(default=True)),
                 ("first_seen", models.DateTimeField()),
                 ("announced_at", models.DateTimeField(null=True)),
                 ("year", models.IntegerField(null=True)),
@@ -553,12 +554,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(
-                fields=["user", "-rank", "id", "is_hidden", "is_read", "is_starred", "year"], name="folder"
+                fields=["user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year"],
+                name="folder",
             ),
         ),
         migrations.AddIndex(
             model_name="entry",
-            index=models.Index(fields=["user", "year"], name="years_of_a_folder"),
+            index=models.Index(fields=["user", "year", "is_present"], name="years_of_a_folder"),
         ),
         migrations.AddConstraint(
             model_name="entry",

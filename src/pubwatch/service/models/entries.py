@@ -21,6 +21,8 @@ class Entry(models.Model):
     kept = models.JSONField(null=True)
 
     # The rest is drawn from the citations and events of the user's sites, by `filing`.
+    #: False once no followed page lists it and no star holds it. The row stays, so that nothing the user did is lost.
+    is_present = models.BooleanField(default=True)
     first_seen = models.DateTimeField()
     #: When it was news to this user. None for a paper that was there when they began to follow its site.
     announced_at = models.DateTimeField(null=True)
@@ -34,8 +36,11 @@ class Entry(models.Model):
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
         # Every view but a search is counted and ordered from this index alone.
         indexes = (
-            models.Index(fields=("user", "-rank", "id", "is_hidden", "is_read", "is_starred", "year"), name="folder"),
-            models.Index(fields=("user", "year"), name="years_of_a_folder"),
+            models.Index(
+                fields=("user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year"),
+                name="folder",
+            ),
+            models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
         )
 
 

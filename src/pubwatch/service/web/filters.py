@@ -1,12 +1,16 @@
 """The filters that every template has."""
 
 from datetime import datetime, timedelta
+from urllib.parse import quote
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 
+from pubwatch.citations import Citation
+
 register = template.Library()
+MOST_AUTHORS = 12
 
 
 @register.filter
@@ -33,3 +37,27 @@ def when(moment: datetime) -> str:
     near = {today + timedelta(days): word for days, word in enumerate(("yesterday", "today", "tomorrow"), -1)}
     text = f"{near[local.date()]} {local:%H:%M}" if local.date() in near else f"{local.day} {local:%b %Y}"
     return format_html('<time datetime="{}">{}</time>', local.isoformat(timespec="minutes"), text)
+
+
+@register.filter
+def day(moment: datetime) -> str:
+    """As in "today" and "on 4 November 2025"."""
+    date = timezone.localdate(moment)
+    return {0: "today", 1: "yesterday"}.get((timezone.localdate() - date).days, f"on {date.day} {date:%B %Y}")
+
+
+@register.filter
+def byline(citation: Citation) -> str:
+    """The authors, with the page's owner where the item leaves them out."""
+    owner = [citation.owner] if citation.omits_owner and citation.owner else []
+    names = [*owner, *citation.authors]
+    lead = "with " if names and citation.omits_owner and not owner else ""
+    return lead + ", ".join(names[:MOST_AUTHORS]) + (" et al." if citation.et_al or len(names) > MOST_AUTHORS else "")
+
+
+@register.filter
+def best_link(citation: Citation) -> str:
+    """Where a paper's title leads."""
+    doi = citation.doi and f"https://doi.org/{quote(citation.doi)}"
+    arxiv = citation.arxiv and f"https://arxiv.org/abs/{quote(citation.arxiv)}"
+    return next(filter(None, map(web_link, (citation.url, doi, arxiv, citation.pdf_url, citation.source))), "")

@@ -15,7 +15,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def own_entry(user: User, publication: UUID) -> Entry:
-    return get_object_or_404(Entry, user=user, publication=publication)
+    return get_object_or_404(Entry, user=user, is_present=True, publication=publication)
 
 
 def own_site(user: User, id_: int) -> Subscription:
