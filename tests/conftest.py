@@ -15,6 +15,18 @@ settings.load_profile("seeded")
 FOR_ROBOTS = ("/robots.txt", "/sitemap.xml")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped for a missing program")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped here. {report.longrepr[2]}"
+    return report
+
+
 @dataclass
 class Reply:
     status: int = 200
