@@ -1,5 +1,7 @@
 """The routes."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pubwatch.service.web.feeds import views
+
+urlpatterns = [path("feeds/<slug:secret>/folder.atom", views.feed, name="feed")]

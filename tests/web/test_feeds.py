@@ -1,0 +1,87 @@
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import HealthCheck, given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from pubwatch.service import corrections, folder, tokens
+
+DUNES = "How dunes recover after winter storms"
+NEW = f'<li>M. Li and K. Berg. {DUNES}. <i>Marine Geology</i>, 14(1):1-9, 2026. <a href="dunes.pdf">PDF</a></li>'
+
+
+@pytest.fixture
+def link(user):
+    return f"/feeds/{tokens.create(user, 'feed')[1]}/folder.atom"
+
+
+@pytest.fixture
+def read(client_of, link):
+    return lambda url=link, **query: ElementTree.fromstring(client_of(None).get(url, query).content)
+
+
+@pytest.fixture
+def news(user, lab, follow, check):
+    follow(lab, researcher="Mei Li", tags=["sea"])
+    check()
+    lab.pages["/papers.html"] = lab.pages["/papers.html"].replace("<ul>", f"<ul>{NEW}")
+    check()
+    return folder.select(user, "new").get()
+
+
+def texts(element, path):
+    return [each.text for each in element.findall("/".join(f"{{*}}{name}" for name in path.split("/")))]
+
+
+def test_an_entry_is_a_new_paper_with_its_authors_venue_and_pdf(read, news, lab):
+    [entry] = read().findall("{*}entry")
+    assert (texts(entry, "title"), texts(entry, "id")) == ([DUNES], [f"urn:uuid:{news.publication_id}"])
+    assert texts(entry, "author/name") == ["M. Li", "K. Berg"]
+    assert "Marine Geology, 2026" in texts(entry, "summary")[0]
+    assert entry.find("{*}link[@type='application/pdf']").get("href") == lab.url("/dunes.pdf")
+
+
+def test_a_feed_without_news_says_so_and_announces_no_old_paper(read, lab, follow, check):
+    follow(lab)
+    check()
+    assert texts(read(), "entry/title") == ["No new papers yet"]
+
+
+def test_a_tag_and_a_site_have_feeds_of_their_own(read, news, serve, follow):
+    listing, other = news.subscriptions.get(), follow(serve(), tags=["land"])
+    feeds = [read(), read(tag="Sea"), read(site=listing.id), read(tag="land"), read(site=other.id)]
+    assert [DUNES in texts(feed, "entry/title") for feed in feeds] == [True, True, True, False, False]
+    assert len({texts(feed, "id")[0] for feed in feeds}) == 5
+    assert texts(feeds[2], "title") == ["pubwatch: Mei Li"]
+
+
+def test_a_new_link_revokes_the_old_one_and_changes_nothing_in_the_feed(client_of, user, link, news):
+    client = client_of(None)
+    before = client.get(link).content
+    assert client.get(f"/feeds/{tokens.create(user, 'feed')[1]}/folder.atom").content == before
+    assert client.get(link).status_code == 404
+
+
+def test_an_unchanged_feed_is_not_sent_again(client_of, link, news):
+    client = client_of(None)
+    headers = {"if-none-match": client.get(link)["ETag"]}
+    assert client.get(link, headers=headers).status_code == 304
+    corrections.edit(news, {"title": "Dunes"})
+    assert client.get(link, headers=headers).status_code == 200
+
+
+def test_junk_and_other_secrets_find_no_feed(client_of, user, link):
+    urls = [f"{link}?{query}" for query in ("site=x", f"site={10**30}", "site=7", "tag=%00")]
+    for url in [*urls, f"/feeds/{tokens.create(user, 'api')[1]}/folder.atom"]:
+        assert client_of(None).get(url).status_code == 404
+
+
+@hypothesis_settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
+@given(st.lists(st.sampled_from([*"\x00\x08\x1b\x85\ufffe\uffff&\"'海 ", "]]>", "<b>"]), min_size=1).map("".join))
+def test_whatever_a_page_held_the_feed_is_xml_and_its_text_stays_text(read, news, text):
+    news.edits = {"title": text, "venue": text, "authors": [text], "pdf_url": f"https://li.example/{text}"}
+    news.save()
+    [summary] = texts(read(), "entry/summary")
+    assert {node.tag for node in LexborHTMLParser(summary).css("body *")} == {"p", "a"}
