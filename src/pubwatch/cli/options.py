@@ -28,7 +28,12 @@ SiteFormat = Annotated[
     Literal["table", "jsonl", "csv", "opml"],
     Parameter(help="A table to read, or a format for another program. `add` reads CSV and OPML back."),
 ]
-Scope = Annotated[ScopeName | None, Parameter(help="How far the site reaches. By default its URL says.")]
+Scope = Annotated[
+    ScopeName | None,
+    Parameter(
+        help="How far the site reaches; 'list' is one page, read as a list in any case. By default its URL says."
+    ),
+]
 EXTERNAL = Parameter(negative="--no-external", help="Follow a link worded as publications one hop to another host.")
 BUDGET = Parameter(validator=validators.Number(gte=1), help="The page budget of each site.")
 External = Annotated[bool, EXTERNAL]

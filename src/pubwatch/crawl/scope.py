@@ -40,8 +40,9 @@ class Scope:
     """The pages of one site. A link is *sought* if it is plainly worded as what the caller looks for."""
 
     def __init__(self, url: str, name: ScopeName | None = None, *, external: bool = True) -> None:
-        self._name, self._external = name, external
-        self._roots = [_root(page_key(url), name)]
+        self._name: ScopeName | None = "page" if name == "list" else name  # they differ only in how the page is read
+        self._external = external
+        self._roots = [_root(page_key(url), self._name)]
 
     def move_entry(self, url: str, *, keep_old: bool = False) -> None:
         """The entry page has turned out to be at `url`."""

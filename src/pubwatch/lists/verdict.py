@@ -9,9 +9,12 @@ from pubwatch.lists.listing import Verdict
 from pubwatch.page import Page
 
 
-def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> Verdict:
-    """`anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at."""
-    if not may_be_list(page) or not page.lines:
+def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False) -> Verdict:
+    """`anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
+
+    A page that `is_marked` as a list is one if any of its items reads as a publication.
+    """
+    if not (is_marked or may_be_list(page)) or not page.lines:
         return Verdict(None, ("no keyword and hardly a year",))
     found = segment_page(page)
     reads = list(read_items(found))
@@ -22,7 +25,9 @@ def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) ->
     seen = signs(found, kept, anchors, is_entry=is_entry)
     share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {seen['share']:.0%} of the text"
     reasons = [wording for sign, wording in REASONS.items() if seen[sign] > 0.5]
-    if models.chance("verdict", "list", seen.values()) < 0.5:
+    if is_marked:
+        reasons.append("it was marked as a list")
+    elif models.chance("verdict", "list", seen.values()) < 0.5:
         return Verdict(None, (f"it only mentions papers: {share}", *reasons))
     is_dedicated = models.vote("verdict", "dedicated", seen.values()) > 0.5
     return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(completed(page, items)))

@@ -24,10 +24,12 @@ WATCHED = CONTINUED - 0.01
 
 
 class ListReader:
-    def __init__(self, memory: Memory, judge: Executor, on_page: Callable[[PageState], None]) -> None:
+    def __init__(
+        self, memory: Memory, judge: Executor, on_page: Callable[[PageState], None], *, is_marked: bool
+    ) -> None:
         """Pages are read in `judge`, so that a long one does not make the requests of other sites time out."""
         self._memory, self._judge, self._on_page = memory, judge, on_page
-        self._version = models_version()
+        self._version, self._is_marked = models_version(), is_marked
 
     @property
     def known(self) -> Mapping[str, PageState]:
@@ -57,7 +59,8 @@ class ListReader:
             page = replace(old, etag=response.etag, last_modified=response.last_modified, is_missing=False)
         else:
             with refusing(response.url):
-                page = await asyncio.wrap_future(self._judge.submit(judged, response, lead, self._version))
+                reading = self._judge.submit(judged, response, lead, self._version, is_marked=self._is_marked)
+                page = await asyncio.wrap_future(reading)
             self._memory.note_change(page)
         page = _reached_by(page, lead)
         self._on_page(page)

@@ -21,9 +21,9 @@ from pubwatch.scan.results import Bibliography, PageState
 MAX_LINKS_KEPT = 5000
 
 
-def judged(response: Response, lead: Lead, version: str) -> PageState:
+def judged(response: Response, lead: Lead, version: str, *, is_marked: bool) -> PageState:
     page = Page(response.body, response.url, response.content_type)
-    verdict = judge(page, lead.anchors, is_entry=lead.is_entry)
+    verdict = judge(page, lead.anchors, is_entry=lead.is_entry, is_marked=is_marked)
     is_kept = verdict.index or lead.is_entry
     is_sought = lead.priority >= SOUGHT
     files = filter(None, map(page.resolve, bibliography_links(page, verdict.citations) if is_kept else ()))
@@ -39,6 +39,7 @@ def judged(response: Response, lead: Lead, version: str) -> PageState:
         content_type=response.content_type,
         anchors=lead.anchors,
         is_entry=lead.is_entry,
+        is_marked=is_marked,
         owner=owner_of(page) if lead.is_entry else None,
         bibliographies=tuple(Bibliography(url) for url in files if url.startswith(("http://", "https://"))),
         is_scripted=not verdict.index and (lead.is_entry or is_sought) and is_scripted(page, is_sought=is_sought),

@@ -76,6 +76,8 @@ class PageState:
     is_missing: bool = False
     #: On the entry page: links of the site that failed, and that the next check is to try again.
     to_retry: tuple[str, ...] = ()
+    #: The user has said that it is a list, which `judge` is told too.
+    is_marked: bool = False
 
 
 @dataclass(frozen=True, slots=True)

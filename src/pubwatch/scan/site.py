@@ -40,7 +40,7 @@ class SiteScan:
         self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
         self._scope = Scope(site.url, site.scope, external=site.external)
         self._memory = Memory(last, models_version())
-        self._reader = ListReader(self._memory, judge, on_page)
+        self._reader = ListReader(self._memory, judge, on_page, is_marked=site.scope == "list")
         self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=recrawl or not self._memory.is_enough)
         self._files = Bibliographies(fetcher, self._scope, last)
 
@@ -74,7 +74,7 @@ class SiteScan:
 
     async def _sitemap_pages(self, entry: str) -> list[str]:
         """A sitemap that robots.txt does not name is looked for only if links have led to no list."""
-        if self._site.scope == "page":
+        if self._site.scope in ("page", "list"):
             return []
         sitemaps = (await self._fetcher.robots(entry)).sitemaps
         if not sitemaps and not self._list_urls() and self._scope.contains(usual := join_url(entry, "sitemap.xml")):

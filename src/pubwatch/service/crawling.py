@@ -24,6 +24,7 @@ State = Crawl.State
 PENDING = (State.WAITING, State.RUNNING)
 #: Seconds between two notes of progress.
 NOTE_EVERY = 0.5
+#: The page budget of a discovery.
 DEPARTMENT_PAGES = 1000
 
 
@@ -87,12 +88,11 @@ def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State,
     awake = [each.site_id for each in family.select_related("site") if not rests.ends_at(each.site.host)]
     # A site that a round has checked while this crawl waited needs no second visit.
     sites = Site.objects.filter(id__in=awake).exclude(checked_at__gte=crawl.asked_at).order_by("id")
-    is_skipped = is_first = False
+    is_skipped = False
     with closing(checks.check_now(sites, settings, lambda _, page: progress.note(page.url))) as outcomes:
         for outcome in outcomes:
             Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
             is_skipped |= bool(outcome.skipped)
-            is_first |= outcome.is_baseline
     if is_skipped or not (site := Site.objects.filter(subscriptions=crawl.subscription_id).first()):
         return State.WAITING, ""
     if site.trouble:
@@ -103,7 +103,7 @@ def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State,
         return State.DONE, f"Found {_counted(news, 'new paper')}."
     if not papers and len(awake) == 1:
         return State.DONE, subscriptions.why_no_papers(site, lists)
-    if is_first and len(awake) == 1:
+    if len(awake) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
         return State.DONE, f"Found {_counted(papers, 'paper')} on {_counted(lists, 'list')}."
     return State.DONE, "No new papers."
 

@@ -98,6 +98,11 @@ def reject(member: Member) -> None:
     _settle(member, Status.REJECTED, None)
 
 
+def forget(department: Department) -> None:
+    """Drop its members and what was decided of them. Their sites stay followed."""
+    department.delete()
+
+
 def _settle(member: Member, status: Status, subscription: Subscription | None) -> None:
     """A decision is about the researcher, so it holds in each department that lists them."""
     same = members_of(member.department.user).filter(pages__key__in=member.pages.values("key"))

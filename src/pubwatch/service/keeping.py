@@ -82,7 +82,7 @@ def _read_again(page: PageState, version: str) -> PageState:
     if page.models_version != version and page.content is not None:
         with suppress(FetchError), refusing(page.url):
             content = Page(page.content, page.url, page.content_type)
-            verdict = lists.judge(content, page.anchors, is_entry=page.is_entry)
+            verdict = lists.judge(content, page.anchors, is_entry=page.is_entry, is_marked=page.is_marked)
             return replace(page, verdict=verdict, models_version=version)
     return page
 

@@ -40,6 +40,17 @@ def subscribe(
     return followers.get(user=user), is_new
 
 
+@transaction.atomic
+def mark_as_list(parent: Subscription, typed: str, settings: Settings) -> Subscription:
+    """Follow one page as a part of a site. It is a site of its own, so the site's other followers see no change."""
+    url = address_of(typed)
+    part, is_new = subscribe(parent.user, url, scan.Site(url, "list"), settings)
+    if not is_new and part.part_of_id != parent.id:
+        raise InputError(f"You already follow that page as a list, under {(part.part_of or part).name}.")
+    _change(part, part_of=parent, researcher=parent.researcher, tags=parent.tags, is_paused=parent.is_paused)
+    return part
+
+
 def room_for(user: User, settings: Settings) -> int:
     """How many more sites the user may follow."""
     return max(0, settings.max_sites - user.subscriptions.count())

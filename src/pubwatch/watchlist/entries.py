@@ -114,7 +114,7 @@ def _url(text: str) -> str:
 
 def _scope(text: str) -> ScopeName | None:
     if (scope := text.strip().lower()) not in ("", *get_args(ScopeName)):
-        raise InputError(f"The scope must be page, folder or host, not {text!r}.")
+        raise InputError(f"The scope must be list, page, folder or host, not {text!r}.")
     return cast("ScopeName | None", scope or None)
 
 
