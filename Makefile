@@ -1,12 +1,15 @@
-# `make demo` and `make test` need only Python 3.11 or later. They install pinned versions into .venv.
+# `make run`, `make demo` and `make test` need only Python 3.11 or later. They install pinned versions into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: demo test install models crossvalidate lock migrations
+.PHONY: run demo test install models crossvalidate lock migrations
 
 demo: install
 	@$(BIN)/pubwatch demo
+
+run: install
+	@$(BIN)/pubwatch serve
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q

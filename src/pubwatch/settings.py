@@ -21,6 +21,9 @@ EVERY_NETWORK: tuple[Network, ...] = (ip_network("0.0.0.0/0"), ip_network("::/0"
 ScopeName = Literal["list", "page", "folder", "host"]
 MAX_PAGES = 200
 
+#: Where the web app listens unless it is told otherwise.
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+
 #: The schemes of a mail server's URL, each with its usual port.
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 WEB_PORTS = {"http": 80, "https": 443}

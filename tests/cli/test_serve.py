@@ -17,7 +17,7 @@ HURRIED = """
 from pubwatch.cli import main, serve
 from pubwatch.service import config
 serve.TICK, config.DATABASES["default"]["OPTIONS"]["timeout"] = 0.05, 0.5
-raise SystemExit(main(["serve"]))
+raise SystemExit(main(["serve", "--port", "0"]))
 """
 
 
@@ -127,6 +127,6 @@ def test_a_digest_is_tried_again_between_rounds_and_finished_before_a_stop(
 def test_a_damaged_database_is_an_error_at_the_start(run, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home/pubwatch.sqlite3").write_text("damaged " * 1000)
-    done = run("serve")
+    done = run("serve", "--port", "0")
     assert done.code == 1
     assert "restore a backup" in done.err

@@ -10,6 +10,7 @@ from pubwatch.cli.account import NO_SITES
 from pubwatch.cli.cells import plain
 from pubwatch.cli.mail import NO_SERVER, send_digests
 from pubwatch.cli.options import Format
+from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,9 +22,13 @@ def check(
     everything: Annotated[bool, Parameter(name="--all", help="Check every site, due or not.")] = False,
     user: Annotated[str | None, Parameter(help="Check only this user's sites. By default everyone's.")] = None,
     format: Format = "table",
+    deploy: Annotated[bool, Parameter(help="Check no site, but whether the web app is fit to be public.")] = False,
 ) -> None:
     """Check the sites that are due, report their new papers, and send the digests that are due."""
-    run_round(Settings.from_environment(), everything=everything, user=user, format=format)
+    if deploy:
+        _check_deployment(Settings.from_environment())
+    else:
+        run_round(Settings.from_environment(), everything=everything, user=user, format=format)
 
 
 def run_round(
@@ -35,6 +40,25 @@ def run_round(
     with database.opened(settings.home):
         _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
         send_digests(settings)
+
+
+def _check_deployment(settings: Settings) -> None:
+    from django.core.checks import run_checks
+
+    from pubwatch.service import database
+    from pubwatch.service.web import config
+
+    with database.opened(settings.home):
+        config.configure(settings)
+        issues = run_checks(include_deployment_checks=True)
+    for issue in issues:
+        output.warn(f"{issue.id}: {issue.msg.partition('. ')[0].rstrip('.')}.")
+    if issues:
+        raise InputError(
+            f"Django's deployment checks found {output.counted(len(issues), 'issue')}. "
+            "A public service needs a reverse proxy with TLS, and its https address in PUBWATCH_BASE_URL."
+        )
+    output.note(f"Django's deployment checks found no issues for {config.address()}.")
 
 
 def _check_sites(settings: Settings, everything: bool, user: "User | None", format: Format) -> None:

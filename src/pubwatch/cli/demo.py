@@ -2,41 +2,61 @@
 
 from ipaddress import ip_network
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from pubwatch.cli import output
 from pubwatch.cli.check import run_round
+from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
 LOOPBACK = (ip_network("127.0.0.1"),)
 
 
-def demo() -> None:
+def demo(
+    *,
+    serve: Annotated[bool, Parameter(help="Open the web app, filled from the example department.")] = False,
+    port: Annotated[int | None, Parameter(help="With --serve, the port. By default any that is free.")] = None,
+) -> None:
     """Watch an example department, edit it, and find the one new paper. It needs no network and leaves no files."""
     from tempfile import TemporaryDirectory
 
     from pubwatch import example
 
+    if port is not None and not serve:
+        raise InputError("--port is the port of the web app: add --serve.")
     with TemporaryDirectory(prefix="pubwatch-demo-") as scratch, example.served(pages := Path(scratch, "www")) as url:
         models = Settings.from_environment().models  # and no other setting, so that the demo notifies nobody
         settings = Settings(home=Path(scratch, "data"), delay=0, allow_private=LOOPBACK, models=models)
-        sites = {name: url + path for name, path in example.RESEARCHERS.items()}
+        if serve:
+            from pubwatch.cli.showcase import show
 
-        output.say(f"An invented department is being served at {url}")
-        _step("1. Watch its researchers. Each site has its own layout, and pubwatch is told nothing about any of them.")
-        _add(sites, settings)
+            show(url, pages, settings, port or 0)
+        else:
+            _narrate(url, pages, settings)
 
-        _step("2. The first check finds the publication lists and notes what is on them.")
-        _check(settings)
 
-        _step("3. Time passes, and two pages change.")
-        output.say("Lindqvist redesigns his list, reverses its order and mends a typo in a title.")
-        output.say("Okonjo adds a talk and a paper.")
-        example.edit(pages)
+def _narrate(url: str, pages: Path, settings: Settings) -> None:
+    from pubwatch import example
 
-        _step("4. The next check reports the paper, and nothing else.")
-        _check(settings)
+    output.say(f"An invented department is being served at {url}")
+    _step("1. Watch its researchers. Each site has its own layout, and pubwatch is told nothing about any of them.")
+    _add({name: url + path for name, path in example.RESEARCHERS.items()}, settings)
+
+    _step("2. The first check finds the publication lists and notes what is on them.")
+    _check(settings)
+
+    _step("3. Time passes, and two pages change.")
+    output.say("Lindqvist redesigns his list, reverses its order and mends a typo in a title.")
+    output.say("Okonjo adds a talk and a paper.")
+    example.edit(pages)
+
+    _step("4. The next check reports the paper, and nothing else.")
+    _check(settings)
 
     _step("Now try a real site: `pubwatch scan URL` lists its papers, and `pubwatch add URL` watches it.")
+    output.say("`pubwatch demo --serve` opens this department in the web app.")
 
 
 def _step(sentence: str) -> None:

@@ -1,17 +1,20 @@
-"""`pubwatch serve`: the chores of the service, done in turn on the main thread until a signal stops it."""
+"""`pubwatch serve`: the web app in the background, and the chores in turn on the main thread, until a signal."""
 
 import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from pubwatch.cli import output
 from pubwatch.cli.output import counted
 from pubwatch.errors import PubwatchError
-from pubwatch.settings import Settings
+from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
 #: Seconds between two looks at the clock and the database. No long sleep, which a suspended laptop would prolong.
 TICK = 10.0
@@ -20,19 +23,34 @@ LONGEST_REST = 3600.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def serve() -> None:
-    """Keep running: check each site nightly, and send the digests. Ctrl-C or SIGTERM stops it."""
-    from pubwatch.service import database
+Port = Annotated[int, Parameter(help="The port of the web app; 0 for any that is free.")]
 
-    settings = Settings.from_environment()
+
+def serve(
+    *,
+    host: Annotated[str, Parameter(help="The address to listen on; 0.0.0.0 for all.")] = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+) -> None:
+    """Serve the web app, check each site nightly, and send the digests. Ctrl-C or SIGTERM stops it."""
+    keep_running(Settings.from_environment(), host, port, _greet)
+
+
+def keep_running(settings: Settings, host: str, port: int, greet: Callable[[Settings, str], None]) -> None:
+    """Once the web app answers, `greet` is given its URL, with the database open."""
     chores = [Chore("The round of checks", _check_due_sites), Chore("Sending", _send_due_digests)]
     with suppress(KeyboardInterrupt), _on_stop(signal.default_int_handler):
-        with database.opened(settings.home):  # a folder that cannot be used is an error now, not a retry for ever
-            _greet(settings)
-        while True:
-            for chore in chores:
-                chore.attempt(settings)
-            time.sleep(TICK)
+        from pubwatch.service import crawls, database
+        from pubwatch.service.web.application import serving
+
+        # A folder that cannot be used is an error now, not a retry for ever.
+        with serving(settings, host, port) as url, crawls.working(settings):
+            with database.opened(settings.home):
+                greet(settings, url)
+            with_links = replace(settings, base_url=settings.base_url or url)
+            while True:
+                for chore in chores:
+                    chore.attempt(with_links)
+                time.sleep(TICK)
     _log("Stopped.", settings)
 
 
@@ -66,12 +84,20 @@ class Chore:
         self.resumes_at = time.monotonic() + self.rest
 
 
-def _greet(settings: Settings) -> None:
+def _greet(settings: Settings, url: str) -> None:
+    from pubwatch.service import users
+    from pubwatch.service.web.accounts import links
+
     zone = settings.time_zone or "local time"
     _log(f"Serving {settings.home}: sites are checked every day at {settings.check_at:%H:%M}, {zone}.", settings)
     if not (settings.smtp_url or settings.notify_config):
+        _log("warning: PUBWATCH_SMTP_URL is not set, so no digest is sent. New papers are in the folder.", settings)
+    public = f" and is reached at {settings.base_url}" if settings.base_url not in (None, url) else ""
+    _log(f"The web app listens at {url}{public}", settings)
+    if not (operator := users.first()).has_usable_password():
         _log(
-            "warning: PUBWATCH_SMTP_URL is not set, so no digest is sent. `pubwatch papers` lists the papers.", settings
+            f'Set a password for "{operator.username}" at this one-time link: {links.to_set_password(operator)}',
+            settings,
         )
 
 

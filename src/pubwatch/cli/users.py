@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pubwatch.service.users import Wishes
 
 Name = Annotated[str, Parameter(name="NAME", help="The user's name.")]
+NameOrFirst = Annotated[str | None, Parameter(name="NAME", help="The user's name. By default the first user.")]
 Email = Annotated[str | None, Parameter(help='The address for digests; "" for none.')]
 Digest = Annotated[
     Literal["each-check", "weekly", "never"] | None, Parameter(help="How often digests come. At first, each-check.")
@@ -36,7 +37,8 @@ def register(app: App, group: Group) -> None:
     commands.command(add, sort_key=1)
     commands.command(change, name="set", sort_key=2)
     commands.command(show, name="list", sort_key=3)
-    commands.command(remove, sort_key=4)
+    commands.command(link, sort_key=4)
+    commands.command(remove, sort_key=5)
     app.command(commands)
 
 
@@ -54,7 +56,7 @@ def add(
 
 
 def change(
-    name: Annotated[str | None, Parameter(name="NAME", help="The user's name. By default the first user.")] = None,
+    name: NameOrFirst = None,
     /,
     *,
     email: Email = None,
@@ -88,6 +90,20 @@ def show(*, format: Format = "table") -> None:
         for user, _, trouble in everyone:
             if trouble:
                 output.warn(f"A digest for {user.username} is waiting. {trouble}")
+
+
+def link(name: NameOrFirst = None, /) -> None:
+    """Print a one-time link at which a user sets their password for the web app."""
+    from pubwatch.service.web import config
+    from pubwatch.service.web.accounts import links
+
+    settings = Settings.from_environment()
+    with acting_for(name, settings) as user:
+        config.configure(settings)
+        output.say(links.to_set_password(user))
+        output.note(f"It sets the password of {user.username}, once, within {config.LINK_DAYS} days.")
+        if not settings.base_url:
+            output.note(f"If the web app is not at {config.address()}, set PUBWATCH_BASE_URL to its address.")
 
 
 def remove(name: Name, /) -> None:

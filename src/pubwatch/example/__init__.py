@@ -11,6 +11,8 @@ from pathlib import Path
 PAGES = Path(__file__).parent / "department"
 #: The pages that `edit` replaces.
 EDITS = Path(__file__).parent / "edits"
+#: The pages that `edit_again` replaces.
+LATER_EDITS = Path(__file__).parent / "later"
 RESEARCHERS = {"Amara Okonjo": "okonjo/", "Nils Lindqvist": "lindqvist/", "Inês Ferreira": "ferreira/"}
 
 
@@ -29,6 +31,11 @@ def served(folder: Path) -> Iterator[str]:
 def edit(folder: Path) -> None:
     """Okonjo adds a paper and a talk. Lindqvist redesigns his list, reverses it and mends a typo."""
     _copy(EDITS, folder)
+
+
+def edit_again(folder: Path) -> None:
+    """Ferreira's working paper is published, and she begins another. Lindqvist adds two papers."""
+    _copy(LATER_EDITS, folder)
 
 
 def _copy(source: Path, folder: Path) -> None:

@@ -30,7 +30,8 @@ class Wishes:
 
 @transaction.atomic
 def first() -> User:
-    return User.objects.order_by("id").first() or User.objects.create_user(FIRST_USER)
+    """The operator, who is created when needed."""
+    return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
 
 
 def everyone() -> list[User]:
@@ -47,9 +48,9 @@ def named(name: str) -> User:
 def add(name: str, wishes: Wishes) -> User:
     if not NAME.fullmatch(User.normalize_username(name)):
         raise InputError(f"{name!r} cannot be a user's name: use one word of letters, digits and . _ - + @")
-    if _find(name):
+    if is_taken(name):
         raise InputError(f"There is a user {name} already: `pubwatch user set {name}` changes them.")
-    change(user := User.objects.create_user(name), wishes)
+    change(user := User.objects.create_user(name, is_staff=not _appoint_operator()), wishes)
     return user
 
 
@@ -72,9 +73,15 @@ def change(user: User, wishes: Wishes) -> None:
 
 @transaction.atomic
 def remove(user: User) -> None:
-    for url in {subscription.site.url for subscription in subscriptions.followed(user)}:
-        subscriptions.unfollow(user, url)
+    user.entries.all().delete()  # or the folder would be filed again as each site is left
+    for subscription in user.subscriptions.filter(part_of=None).select_related("site"):
+        subscriptions.end(subscription)
     user.delete()
+    _appoint_operator()
+
+
+def is_taken(name: str) -> bool:
+    return _find(name) is not None
 
 
 def any_expects_mail() -> bool:
@@ -84,6 +91,13 @@ def any_expects_mail() -> bool:
 def delivery_trouble(user: User) -> str:
     """Why a digest of the user's is waiting, or nothing."""
     return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
+
+
+def _appoint_operator() -> User | None:
+    if (user := User.objects.order_by("id").first()) and not user.is_staff:
+        user.is_staff = True
+        user.save(update_fields=["is_staff"])
+    return user
 
 
 def _find(name: str) -> User | None:

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from pubwatch.service import folder
+from pubwatch.service.codec import to_json
 from pubwatch.service.delivery import wording
 from pubwatch.service.delivery.channels import Channels
 from pubwatch.service.leasing import is_any_leased
@@ -40,11 +42,11 @@ def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> N
     unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
     if not waiting.filter(at__lte=cutoff).exists() or unsent.exists():
         return
-    subscriptions = {subscription.site_id: subscription for subscription in user.subscriptions.select_related("site")}
+    subscriptions = {each.site_id: each for each in user.subscriptions.filter(is_paused=False).select_related("site")}
     everything = list(waiting.select_related("event__site").order_by("id"))
     wanted = [news for news in everything if news.event.site_id in subscriptions]
-    if fresh := _untold(wanted, user, channel):
-        message = wording.digest(fresh, subscriptions, user, settings)
+    if fresh := _untold(_corrected(wanted, user), user, channel):
+        message = wording.digest(fresh, subscriptions, user, channel, settings)
         digest = Digest.objects.create(
             user=user,
             channel=channel,
@@ -57,6 +59,23 @@ def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> N
         )
         News.objects.filter(id__in=[news.id for news in fresh]).update(digest=digest)
     waiting.filter(id__lte=everything[-1].id).delete()
+
+
+def _corrected(waiting: Sequence[News], user: User) -> list[News]:
+    """Without what the user has hidden or marked as no list. Their edits go into the events, which are not saved."""
+    papers = [paper for news in waiting if (paper := news.event.publication_id)]
+    rows = {row.publication_id: row for row in user.entries.filter(publication__in=papers)}
+    listed = {(paper, each.row.site_id) for paper, seen in folder.sightings(user.id, papers).items() for each in seen}
+    kept = []
+    for news in waiting:
+        event = news.event
+        if event.publication_id and (citation := event.citation):
+            row = rows.get(event.publication_id)
+            if not row or row.is_hidden or (event.publication_id, event.site_id) not in listed:
+                continue
+            event.data = to_json(folder.edited(citation, row))
+        kept.append(news)
+    return kept
 
 
 def _untold(waiting: Sequence[News], user: User, channel: str) -> list[News]:

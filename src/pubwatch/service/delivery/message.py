@@ -17,6 +17,8 @@ class Message:
     #: The same each time that this message is sent.
     token: uuid.UUID = field(default_factory=uuid.uuid4)
     date: datetime = field(default_factory=timezone.now)
+    #: Where a POST stops the digests.
+    unsubscribe: str = ""
 
 
 class DeliveryError(PubwatchError):

@@ -20,7 +20,7 @@ def add(site: Site, events: Sequence[Event], channels: Channels) -> None:
         return
     News.objects.bulk_create(
         News(user=user, channel=channel, kind=kind, event=event, at=event.at)
-        for user in User.objects.filter(subscriptions__site=site)
+        for user in User.objects.filter(subscriptions__site=site, subscriptions__is_paused=False)
         for channel in channels.wanted_by(user)
         for event, kind, paper in papers
         if (kind == News.Kind.NEW or user.wants_published) and keywords.admit(user.keywords, paper)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from pubwatch.service.delivery import digests, outbox
+from pubwatch.service.delivery import digests, links, outbox
 from pubwatch.service.delivery.channels import Channel, Channels
 from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, Message
 from pubwatch.service.leasing import leased
@@ -60,17 +60,18 @@ def _send_all(
             digest = waiting.filter(id=id_).select_related("user").first() if holder.names else None
             if digest:
                 channel = channels.of(digest.user).get(digest.channel)
-                if trouble := _send(digest, channel, down) if channel else NOT_SET_UP:
+                if trouble := _send(digest, channel, down, settings) if channel else NOT_SET_UP:
                     _put_off(digest, trouble)
                 yield Attempt(digest, channel, trouble)
 
 
-def _send(digest: Digest, channel: Channel, down: dict[str, str]) -> str:
+def _send(digest: Digest, channel: Channel, down: dict[str, str], settings: Settings) -> str:
     """Why it failed, if it did. `down` has the channels known to be down, so that no timeout is waited for twice."""
     if channel.key in down:
         return down[channel.key]
     row = Digest.objects.filter(id=digest.id)
-    message = Message(digest.subject, digest.text, digest.html, digest.token, digest.created_at)
+    unsubscribe = links.unsubscribe(digest.user, channel.key, settings)
+    message = Message(digest.subject, digest.text, digest.html, digest.token, digest.created_at, unsubscribe)
     try:
         channel.send(message, lambda: row.update(sent_at=timezone.now(), due_at=None, text="", html="", trouble=""))
     except ChannelDownError as error:

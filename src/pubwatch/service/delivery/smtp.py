@@ -17,7 +17,7 @@ MAIL = "mail"
 TIMEOUT = 30
 #: A server may scan a mail before it answers. To give up on it then would send the mail twice.
 TIMEOUT_FOR_ACCEPTANCE = 300
-SEVEN_BIT = policy.SMTP.clone(cte_type="7bit")
+SEVEN_BIT = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 SCHEMES = "smtp:// is plain, smtp+starttls:// is usual on port 587, and smtps:// on 465"
 
 
@@ -62,8 +62,12 @@ class Mailbox:
         mail["Date"] = format_datetime(message.date)
         mail["Message-ID"] = f"<{message.token.hex}@{self.sender.rpartition('@')[2]}>"
         mail["Auto-Submitted"] = "auto-generated"  # asks for no out-of-office replies
+        if message.unsubscribe:  # RFC 8058
+            mail.set_raw("List-Unsubscribe", f"<{message.unsubscribe}>")  # folded, it would become encoded words
+            mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         mail.set_content(message.text, cte="quoted-printable")
-        mail.add_alternative(message.html, subtype="html", cte="quoted-printable")
+        if message.html:
+            mail.add_alternative(message.html, subtype="html", cte="quoted-printable")
         return mail
 
     def _explain(self, error: OSError) -> str:

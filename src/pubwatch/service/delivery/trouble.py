@@ -44,7 +44,7 @@ def _review_sites(user: User, channel: str, struck: set[int], now: datetime) -> 
     last = {news.event.site_id: news for news in reports.select_related("event").order_by("id")}
     warned = {site for site, news in last.items() if news.kind == News.Kind.FAILING}
     changed = Q(id__in=struck - warned, strikes__gte=SLOW_STRIKES) | Q(id__in=warned, trouble="", has_baseline=True)
-    for site in Site.objects.filter(changed, subscriptions__user=user):
+    for site in Site.objects.filter(changed, subscriptions__user=user, subscriptions__is_paused=False):
         turn = site.events.filter(kind__in=(Event.Kind.FAILING, Event.Kind.RECOVERED)).latest("id")
         if not site.trouble:
             _tell(News(user=user, channel=channel, kind=News.Kind.RECOVERED, event=turn, at=now), last[site.id])
@@ -64,7 +64,7 @@ def _review_network(user: User, channel: str, is_outage: bool, now: datetime) ->
     is_warned = last is not None and last.kind == News.Kind.OFFLINE
     if is_outage == is_warned:
         return
-    sites = Site.objects.filter(subscriptions__user=user)
+    sites = Site.objects.filter(subscriptions__user=user, subscriptions__is_paused=False)
     is_any_read = sites.filter(trouble="", has_baseline=True).exists()
     failure = Event.objects.filter(site__in=sites, kind=Event.Kind.FAILING).order_by("id").last()
     if failure and is_warned and is_any_read:

@@ -9,6 +9,7 @@ from pathlib import Path
 from django.template import Context, Engine
 
 from pubwatch.citations import Citation
+from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
 from pubwatch.service.models import News, Subscription, User
 from pubwatch.settings import Settings
@@ -43,7 +44,9 @@ class Section:
     remark: str = ""
 
 
-def digest(news: Sequence[News], subscriptions: Mapping[int, Subscription], user: User, settings: Settings) -> Message:
+def digest(
+    news: Sequence[News], subscriptions: Mapping[int, Subscription], user: User, channel: str, settings: Settings
+) -> Message:
     by_site = _papers_by_site(news)
     sites = [_section(subscriptions[site], papers=papers) for site, papers in by_site.items()]
     sites.sort(key=lambda section: section.name.casefold())
@@ -75,6 +78,8 @@ def digest(news: Sequence[News], subscriptions: Mapping[int, Subscription], user
         offline=_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
         online=News.Kind.ONLINE in network,
         user=user.username,
+        base_url=settings.base_url,
+        unsubscribe=links.unsubscribe(user, channel, settings),
         keywords=_line(", ".join(user.keywords)),
     )
 

@@ -12,8 +12,8 @@ from waitress import create_server, wasyncore
 
 from pubwatch.errors import InputError
 from pubwatch.service import database
-from pubwatch.service.web import config
-from pubwatch.settings import Settings
+from pubwatch.service.web import config, log
+from pubwatch.settings import DEFAULT_HOST, Settings
 
 THREADS = 8
 MOST_CONNECTIONS = 500
@@ -22,9 +22,9 @@ LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @contextmanager
-def serving(settings: Settings, host: str = config.DEFAULT_HOST, port: int = 0) -> Iterator[str]:
+def serving(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iterator[str]:
     """Serve the data folder, and give the URL, which has no slash at the end. Port 0 is any that is free."""
-    with _bound(host, port) as listener:
+    with _bound(host, port) as listener, log.errors_shown(settings):
         url = _url(listener)
         with database.opened(settings.home):
             config.configure(settings, url)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings as django_settings
 
 from pubwatch.service.web import secret_key
-from pubwatch.settings import Settings
+from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
 HERE = Path(__file__).parent
 MIDDLEWARE = [
@@ -14,6 +14,7 @@ MIDDLEWARE = [
     "pubwatch.service.web.middleware.content_security",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "pubwatch.service.web.middleware.no_store",
+    "pubwatch.service.web.middleware.known_host",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -39,7 +40,6 @@ PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 DAY = 24 * 60 * 60
 #: How long a link that sets a password works.
 LINK_DAYS = 3

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone
 
 from pubwatch.service.web.config import current
@@ -31,6 +33,17 @@ def no_store(handle: Handler) -> Handler:
         response = handle(request)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+    return middleware
+
+
+def known_host(handle: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            return render(request, "wrong_host.html", status=400)
+        return handle(request)
 
     return middleware
 

@@ -10,6 +10,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
 from pubwatch.service import logins
+from pubwatch.service.models import User
+from pubwatch.service.web.accounts import links
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 LONGEST_NEXT = 2000
@@ -41,12 +43,15 @@ def log_in(request: HttpRequest) -> HttpResponse:
         name, password = form.cleaned_data["username"], form.cleaned_data["password"]
         try:
             if user := logins.identify(name, password, request.META["REMOTE_ADDR"]):
-                auth.login(request, user)
+                admit(request, user)
                 return _onward(request)
             form.add_error(None, "The name or the password is wrong.")
         except logins.TooManyAttemptsError as error:
             form.add_error(None, str(error))
             status = 429
+    elif guest := links.ENTRY.user_for(request.GET.get("key", "")):
+        admit(request, guest)
+        return _onward(request)
     elif request.user.is_authenticated and not form.is_bound:
         return _onward(request)
     return render(request, "accounts/login.html", {"form": form}, status=status)
@@ -57,6 +62,11 @@ def log_in(request: HttpRequest) -> HttpResponse:
 def log_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     return redirect("login")
+
+
+def admit(request: HttpRequest, user: User) -> None:
+    request.session.clear_expired()
+    auth.login(request, user)
 
 
 def _onward(request: HttpRequest) -> HttpResponse:

@@ -1,0 +1,40 @@
+"""Errors in the web app go to standard error."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from pubwatch.settings import Settings
+
+LOGGERS = ("django", "waitress", "pubwatch")
+#: As long as the shortest secret in a link, and longer than a paper's id.
+SECRET = re.compile(r"[\w-]{38,}", re.ASCII)
+CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def errors_shown(settings: Settings) -> Iterator[None]:
+    handler = logging.StreamHandler()
+    handler.setLevel(logging.ERROR)
+    handler.setFormatter(_Formatter(settings))
+    # Those are a client's malformed requests, of which anybody could fill the log.
+    handler.addFilter(lambda record: not record.name.startswith("django.security"))
+    for name in LOGGERS:
+        logging.getLogger(name).addHandler(handler)
+    try:
+        yield
+    finally:
+        for name in LOGGERS:
+            logging.getLogger(name).removeHandler(handler)
+
+
+class _Formatter(logging.Formatter):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._zone = settings.time_zone
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = SECRET.sub("***", CONTROL.sub("", super().format(record)))
+        return f"{datetime.now(self._zone):%Y-%m-%d %H:%M:%S} error: {text}"
