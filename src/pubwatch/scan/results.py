@@ -96,7 +96,7 @@ class Scan:
     notice: str | None = None
     #: The whole site was crawled, rather than only its lists and the pages that lead to them.
     is_whole: bool = False
-    #: With an error: the seconds for which the server has asked to be left alone.
+    #: The seconds for which the server has asked to be left alone.
     retry_after: float | None = None
 
     @property

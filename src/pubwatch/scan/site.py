@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ada_url import join_url
 
+from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import Crawler
 from pubwatch.crawl.failures import BusyError, Failure, ForbiddenError
 from pubwatch.crawl.fetcher import Fetcher
@@ -100,7 +101,13 @@ class SiteScan:
             budget_spent=crawler.budget_spent,
             notice=None if self._list_urls() else notice_for(pages, crawler.misses),
             is_whole=crawler.is_whole,
+            retry_after=self._rest_asked(),
         )
+
+    def _rest_asked(self) -> float | None:
+        host = page_key(self._site.url).host
+        own = (problem for lead, problem in self._crawler.misses if page_key(lead.url).host == host)
+        return max((problem.seconds for problem in own if isinstance(problem, BusyError)), default=None)
 
     async def _completed(self, page: PageState, pages: Sequence[PageState]) -> PageState:
         page = replace(page, bibliographies=await self._files.of(page))
