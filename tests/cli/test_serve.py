@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from urllib.request import urlopen
 
 import pytest
 
@@ -130,3 +131,15 @@ def test_a_damaged_database_is_an_error_at_the_start(run, tmp_path):
     done = run("serve", "--port", "0")
     assert done.code == 1
     assert "restore a backup" in done.err
+
+
+def test_a_link_sets_the_first_password_and_is_printed_only_until_then(start, database):
+    service = start()
+    with urlopen(service.wait_for("one-time link").split()[-1]) as page:
+        assert b"Choose a password" in page.read()
+    assert service.stop() == 0
+    database.execute("UPDATE service_user SET password = 'set'")
+    service = start()
+    service.wait_for("The web app listens at http://127.0.0.1:")
+    assert service.stop() == 0
+    assert not any("one-time link" in line for line in service.log)

@@ -28,10 +28,12 @@ class Wishes:
     wants_published: bool | None = None
 
 
-@transaction.atomic
 def first() -> User:
     """The operator, who is created when needed."""
-    return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
+    if user := _appoint_operator():  # as a rule this only reads, and so waits for no writer
+        return user
+    with transaction.atomic():
+        return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
 
 
 def everyone() -> list[User]:

@@ -1,0 +1,200 @@
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+from django.utils import timezone
+
+from pubwatch.service import logins, users
+from pubwatch.service.attempts import Limit
+from pubwatch.service.web import config
+from pubwatch.service.web.accounts import links
+from pubwatch.settings import Settings
+from tests.delivery.conftest import MailServer
+
+PASSWORD, OTHER = "moraine-tern-41", "quiet-harbour-77"
+
+
+@pytest.fixture
+def ada(user, monkeypatch):
+    from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
+    monkeypatch.setattr(PBKDF2PasswordHasher, "iterations", 1)
+    user.set_password(PASSWORD)
+    user.save()
+    return user
+
+
+@pytest.fixture
+def smtp(app, settings):
+    server = MailServer()
+    config.configure(Settings.from_environment({"PUBWATCH_SMTP_URL": f"smtp://{server.host}"} | home(settings)))
+    yield server
+    server.stop()
+
+
+def home(settings):
+    return {"PUBWATCH_HOME": str(settings.home)}
+
+
+@pytest.fixture
+def log_in(client_of, ada):
+    def post(name="ada", password=PASSWORD, client="10.0.0.1", **query):
+        data = {"username": name, "password": password}
+        return client_of(None).post("/login", data, query_params=query, REMOTE_ADDR=client)
+
+    return post
+
+
+def twice(password):
+    return {"password": password, "again": password}
+
+
+def ask_for_link(client, name, **options):
+    response = client.post("/password", {"name": name}, follow=True, **options)
+    for thread in threading.enumerate():
+        if thread.name == "reset":
+            thread.join()
+    return response
+
+
+def link_in(text):
+    return re.search(r"http://127.0.0.1:8000/password/[\w-]+", text)[0]
+
+
+def path_in(text):
+    return link_in(text).removeprefix("http://127.0.0.1:8000")
+
+
+@pytest.mark.parametrize("name", ["ada", " Ada ", "ADA@example.org"])
+def test_a_user_logs_in_by_name_or_address_and_out_by_post(log_in, name):
+    client = log_in(name).client
+    assert client.get("/logout").status_code == 405
+    assert client.get("/settings").status_code == 200
+    client.post("/logout")
+    assert client.get("/settings").url == "/login?next=/settings"
+
+
+def test_taking_anothers_address_does_not_keep_them_out(log_in, ada, outsider):
+    users.change(outsider, users.Wishes(email=ada.email))
+    assert log_in(ada.email).client.session["_auth_user_id"] == str(ada.id)
+
+
+@pytest.mark.parametrize("target", ["//a.example", "https://a.example", "/\\a.example", "javascript:1", "/\n", "sites"])
+def test_next_stays_in_the_app(log_in, target):
+    assert log_in(next=target).url == "/"
+    assert log_in(next="/?q=ice").url == "/?q=ice"
+
+
+@pytest.mark.parametrize("name", ["ada", "nobody"])
+def test_guesses_at_a_name_are_limited_alike_whether_it_exists_or_not(log_in, name, monkeypatch):
+    for number in range(10):
+        assert "The name or the password is wrong" in log_in(name, "wrong", f"10.0.1.{number}").text
+    assert log_in(name).status_code == 429
+    later = timezone.now() + timedelta(minutes=16)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert log_in(name).status_code != 429
+
+
+def test_a_clients_failures_are_limited_and_its_successes_are_not(log_in):
+    assert {log_in(client="fd00::1").status_code for _ in range(31)} == {302}
+    assert {log_in(f"n{number}", client=f"fd00::{number}").status_code for number in range(30)} == {200}
+    assert log_in(client="fd00::1").status_code == 429
+    assert log_in().status_code == 302
+
+
+def test_parallel_attempts_do_not_pass_the_limit(app):
+    limit, start = Limit("trial", 3, timedelta(minutes=1)), threading.Barrier(12)
+
+    def attempt(_):
+        with closing(connection):
+            start.wait()
+            return limit.admit("key") is not None
+
+    with ThreadPoolExecutor(12) as pool:
+        admitted = sum(pool.map(attempt, range(12)))
+    assert admitted + sum(limit.admit("key") is not None for _ in range(5)) == 3
+
+
+def test_a_reset_reveals_nobody_and_its_link_works_once(ada, smtp, client_of, log_in):
+    logged_in, client = client_of(ada), client_of(None)
+    pages = [ask_for_link(client, name, headers={"host": "localhost:9"}).text for name in ("nobody", ada.email)]
+    assert all("a link is on its way" in page for page in pages)
+    [mail] = smtp.take()
+    assert (mail["To"], mail["List-Unsubscribe"]) == (ada.email, None)
+    path = path_in(mail.get_content())
+    for _ in range(10):
+        log_in(password="wrong")
+    assert client.get(path).status_code == 200
+    assert "too common" in client.post(path, twice("password123")).text
+    assert "passwords differ" in client.post(path, {"password": OTHER, "again": PASSWORD}).text
+    assert client.post(path, twice(OTHER)).url == "/"
+    assert client.get("/settings").status_code == 200
+    assert "no longer works" in client_of(None).post(path, twice(PASSWORD)).text
+    assert logged_in.get("/settings").status_code == 302
+    assert log_in(password=OTHER).status_code == 302
+
+
+def test_resets_are_limited_for_an_address_and_a_client(ada, smtp, client_of):
+    assert [ask_for_link(client_of(None), "ada").status_code for _ in range(11)] == [200] * 10 + [429]
+    assert len(smtp.take()) == 3
+
+
+def test_a_link_lapses_and_serves_only_its_user_and_purpose(ada, outsider, client_of, monkeypatch):
+    client, key = client_of(None), links.PASSWORD.key_for(ada)
+    assert client.get(f"/password/{outsider.id}-{key.partition('-')[2]}").status_code == 404
+    assert client.get(f"/login?key={key}").status_code == 200
+    assert client.get(f"/password/{key}").status_code == 200
+    monkeypatch.setattr(links.Keys, "_now", lambda _: datetime.now() + timedelta(days=3, minutes=1))
+    assert client.get(f"/password/{key}").status_code == 404
+
+
+def test_changing_the_password_takes_the_old_one_and_logs_other_browsers_out(ada, client_of):
+    here, there = client_of(ada), client_of(ada)
+    assert "not your current" in here.post("/settings/password", twice(OTHER) | {"current": "wrong"}).text
+    assert here.post("/settings/password", twice(OTHER) | {"current": PASSWORD}).status_code == 302
+    assert [each.get("/settings").status_code for each in (here, there)] == [200, 302]
+    assert logins.identify("ada", OTHER, "") == ada
+
+
+def test_the_operator_invites_a_user_who_is_no_operator(ada, smtp, client_of):
+    operator, guest = client_of(ada), client_of(None)
+    page = operator.post("/users", {"name": "cy", "email": "cy@example.org"}).text
+    cy = users.named("cy")
+    assert path_in(smtp.take()[0].get_content()).startswith(f"/password/{cy.id}-")
+    assert "already" in operator.post("/users", {"name": "CY"}).text
+    smtp.answer = "451 Later"
+    again = operator.post(f"/users/{cy.id}/invite").text
+    assert "was not mailed" in again
+    assert guest.get(path_in(page)).status_code == 404
+    assert guest.post(path_in(again), twice(OTHER)).url == "/"
+    assert operator.post(f"/users/{cy.id}/invite").status_code == 404
+    assert {guest.post(path).status_code for path in ("/users", f"/users/{ada.id}/remove")} == {404}
+
+
+def test_the_operator_removes_others_but_not_themselves(client, user, outsider, follow, lab, check):
+    follow(lab, outsider)
+    check()
+    assert client.post(f"/users/{user.id}/remove").status_code == 404
+    assert client.post(f"/users/{outsider.id}/remove").status_code == 302
+    assert users.everyone() == [user]
+
+
+def test_the_earliest_user_is_the_operator(user, outsider):
+    assert (user.is_staff, outsider.is_staff) == (True, False)
+    users.remove(user)
+    assert users.named("bo").is_staff
+
+
+def test_https_brings_secure_cookies_and_hsts(ada, settings, client_of):
+    config.configure(replace(settings, base_url="https://papers.example.org"))
+    assert "papers.example.org" in django_settings.ALLOWED_HOSTS
+    response = client_of(None).post("/login", {"username": "ada", "password": PASSWORD}, secure=True)
+    assert all(cookie["secure"] and cookie["httponly"] for cookie in response.cookies.values())
+    assert response["Strict-Transport-Security"].startswith("max-age=31536000")
+    assert client_of(None).get("/login").url == "https://papers.example.org/login"

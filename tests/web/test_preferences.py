@@ -1,0 +1,73 @@
+import re
+
+import pytest
+
+from pubwatch.service import tokens
+from pubwatch.service.models import Token
+
+WISHES = {
+    "email": "ada@example.net",
+    "frequency": "weekly",
+    "keywords": " sea  ice\r\n\r\n氷河",
+    "wants_published": "on",
+}
+
+
+def test_digest_settings_are_saved_and_shown(client, user):
+    page = client.post("/settings", WISHES, follow=True).text
+    user.refresh_from_db()
+    assert (user.email, user.frequency, user.wants_published) == ("ada@example.net", "weekly", True)
+    assert user.keywords == ["sea ice", "氷河"]
+    assert "sea ice\n氷河</textarea>" in page
+    assert "may follow 2,000" in page
+
+
+@pytest.mark.parametrize("bad", [{"email": "a@b\nBcc: c@d"}, {"email": "ada"}, {"frequency": "x"}, {"keywords": "\0"}])
+def test_a_bad_setting_is_a_form_error(client, user, bad):
+    assert 'class="problem"' in client.post("/settings", WISHES | bad).text
+    user.refresh_from_db()
+    assert user.email == "ada@example.org"
+
+
+def test_a_token_is_shown_once_kept_as_a_digest_and_revoked_by_its_owner(client, user, client_of, outsider):
+    secret = re.search('id="secret">(.*?)<', client.post("/settings/tokens", {"name": "script"}).text)[1]
+    token = user.tokens.get()
+    assert secret not in client.get("/settings").text + token.secret
+    assert [tokens.user_for(kind, secret) for kind in ("api", "feed")] == [user, None]
+    assert client_of(outsider).post(f"/settings/tokens/{token.id}/revoke").status_code == 404
+    client.post(f"/settings/tokens/{token.id}/revoke")
+    assert tokens.user_for("api", secret) is None
+
+
+def test_tokens_are_limited(client, user):
+    pages = [client.post("/settings/tokens", {"name": "n"}, follow=True).text for _ in range(21)]
+    assert "revoke one first" in pages[-1]
+    assert user.tokens.count() == 20
+
+
+def test_use_is_noted_once_a_minute_and_an_inactive_user_is_nobody(user):
+    _, secret = tokens.create(user, Token.Kind.API, "script")
+    moments = [tokens.user_for("api", secret).tokens.get().used_at for _ in range(2)]
+    assert moments[0] == moments[1] is not None
+    user.is_active = False
+    user.save()
+    assert tokens.user_for("api", secret) is None
+
+
+def test_a_feed_link_works_until_it_is_revoked(client, client_of, user):
+    path = re.search("/feeds/.*?/folder.atom", client.post("/settings/feed", follow=True).text)[0]
+    client.post("/settings/feed")
+    assert client_of(None).get(path).status_code == 200
+    client.post(f"/settings/tokens/{user.tokens.get().id}/revoke")
+    assert client_of(None).get(path).status_code == 404
+
+
+def test_unsubscribing_takes_one_post_and_no_log_in(client_of, user):
+    path, stranger = f"/unsubscribe/{tokens.unsubscribe_secret(user)}", client_of(None, enforce_csrf_checks=True)
+    assert "Stop your digests?" in stranger.get(path).text
+    user.refresh_from_db()
+    assert user.frequency == "each-check"
+    assert "You are unsubscribed" in stranger.post(path, {"List-Unsubscribe": "One-Click"}).text
+    user.refresh_from_db()
+    assert user.frequency == "never"
+    assert stranger.post(f"/unsubscribe/{tokens.create(user, 'feed')[1]}").status_code == 404
