@@ -116,7 +116,7 @@ def _kind(schema: Json) -> str:
         return ", ".join(map(json.dumps, schema["enum"]))
     if "items" in schema:
         return f"list of {_kind(schema['items'])}"
-    return _record_in(schema) or schema.get("format", schema["type"])
+    return _record_in(schema) or str(schema.get("format", schema["type"]))
 
 
 def _record_in(schema: Json) -> str:

@@ -40,7 +40,9 @@ class Citations(BaseModel):
 
 
 class Address(Body):
-    url: str = Field(max_length=MAX_URL_LENGTH, examples=["https://example.org/~li/papers.html"])
+    url: str = Field(
+        max_length=MAX_URL_LENGTH, description="The page to read.", examples=["https://example.org/~li/papers.html"]
+    )
 
 
 class Origin(BaseModel):
@@ -49,7 +51,7 @@ class Origin(BaseModel):
 
 class References(Body):
     references: list[Annotated[str, Field(max_length=LONGEST_REFERENCE)]] = Field(
-        max_length=MOST_REFERENCES, examples=[[EXAMPLE]]
+        max_length=MOST_REFERENCES, description="Each as plain text.", examples=[[EXAMPLE]]
     )
 
 

@@ -63,11 +63,10 @@ def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)
         own_site(user, wanted.site)
     sites = folder.sites_of(user, wanted.site, wanted.tag)
     rows = folder.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids = list(rows.values_list("id", flat=True)[wanted.offset : wanted.offset + wanted.limit])
-    # A page that is not full is the last, which spares a search its second pass through the folder.
-    is_last = len(ids) < wanted.limit and (ids or not wanted.offset)
-    count = wanted.offset + len(ids) if is_last else rows.count()
-    return {"count": count, "publications": [_record(entry) for entry in folder.entries_numbered(ids)]}
+    ids, page = rows.values_list("id", flat=True), slice(wanted.offset, wanted.offset + wanted.limit)
+    # A search takes all its ids, so that it reads the folder once for both its count and its page.
+    count = len(ids) if wanted.q else ids.count()
+    return {"count": count, "publications": [_record(entry) for entry in folder.entries_numbered(list(ids[page]))]}
 
 
 @router.get(

@@ -50,15 +50,15 @@ class Wanted(BaseModel):
 
 
 class NewSite(Body):
-    url: str = Field(examples=["https://example.org/~li/"])
+    url: str = Field(description="A home page, or a publication list.", examples=["https://example.org/~li/"])
     researcher: str = Field("", description="The researcher or group whose site it is.", examples=["Mei Li"])
-    tags: list[str] = Field([], examples=[["oceans"]])
+    tags: list[str] = Field([], description="Labels to filter by.", examples=[["oceans"]])
 
 
 class Changes(Body):
-    researcher: str | None = None
+    researcher: str | None = Field(None, description="An empty name removes it.")
     tags: list[str] | None = Field(None, description="They replace the tags that it has.")
-    paused: bool | None = Field(None, examples=[True])
+    paused: bool | None = Field(None, description="A paused site is not checked for you.", examples=[True])
 
 
 @router.get("/sites", response=answers(200, Sites), summary="List sites", url_name="sites")

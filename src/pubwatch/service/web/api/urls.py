@@ -16,5 +16,5 @@ urlpatterns = [
     path("api/docs", docs.page, name="api-docs"),
     path("api/v1/openapi.json", docs.document, name="api-schema"),
     path("api/v1/", include((operations, "api"))),
-    re_path(r"^api/v1(?:/|$)", login_not_required(csrf_exempt(nowhere)), name="api-nowhere"),
+    re_path(r"^api/v1/", login_not_required(csrf_exempt(nowhere)), name="api-nowhere"),
 ]

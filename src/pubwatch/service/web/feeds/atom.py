@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid5
+from xml.sax.xmlreader import AttributesImpl
 
 from django.utils.encoding import iri_to_uri
 from django.utils.feedgenerator import Atom1Feed
@@ -56,7 +57,7 @@ class PaperFeed(Atom1Feed):
     def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)
         for name in item["authors"]:
-            handler.startElement("author", {})
+            handler.startElement("author", AttributesImpl({}))
             handler.addQuickElement("name", name)
             handler.endElement("author")
         if item["pdf"]:

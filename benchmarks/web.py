@@ -1,0 +1,114 @@
+"""The queries and the time of every page, for a small folder and a large one: python -m benchmarks.web"""
+
+import argparse
+import statistics
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from timeit import repeat
+from typing import NamedTuple
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.folders import fill
+from pubwatch.service import database, folder, tokens
+from pubwatch.service.models import Event, Token, User
+from pubwatch.service.web import config
+from pubwatch.settings import Settings
+
+TARGET_MS = 200
+ROUNDS = 5
+#: Sites and papers. The small one is large enough for every view to have something in it.
+SIZES = {"small": (20, 600), "large": (1_000, 100_000), "neighbour": (100, 10_000)}
+
+
+class Cost(NamedTuple):
+    queries: int
+    milliseconds: float
+
+
+def views_of(user: User) -> dict[str, str]:
+    site, department = user.subscriptions.earliest("id").id, user.departments.get().id
+    rows = folder.select(user)
+    paper, year = rows[0].publication_id, rows[0].year
+    feed = f"/feeds/{tokens.create(user, Token.Kind.FEED)[1]}/folder.atom"
+    late = Event.objects.filter(site__subscriptions__user=user).latest("id").id - 5
+    return {
+        "folder": "/",
+        "folder, last page": "/?page=999999",
+        "unread": "/?show=unread",
+        "starred": "/?show=starred",
+        "hidden": "/?show=hidden",
+        "search, common word": "/?q=tidal",
+        "search, one letter": "/?q=e",
+        "search, three words": "/?q=tidal+marsh+sousa",
+        "search, Japanese": "/?q=機械学習",
+        "search, no match": "/?q=volcano",
+        "largest site": f"/?site={site}",
+        "tag of 5% of sites": "/?tag=group+3",
+        "tag of all sites": "/?tag=everyone",
+        "tag of all sites, last page": "/?tag=everyone&page=999999",
+        "year": f"/?year={year}",
+        "search in tag of all sites": "/?q=tidal&tag=everyone",
+        "paper": f"/papers/{paper}",
+        "paper's BibTeX": f"/papers/{paper}.bib",
+        "sites": "/sites",
+        "sites, last page": "/sites?page=999999",
+        "add a site": "/sites/add",
+        "largest site's page": f"/sites/{site}",
+        "discover": "/discover",
+        "department": f"/discover/{department}",
+        "settings": "/settings",
+        "feed": feed,
+        "feed of a site": f"{feed}?site={site}",
+        "feed of tag of all sites": f"{feed}?tag=everyone",
+        "API page": "/api/docs",
+        "API sites": "/api/v1/sites?limit=200",
+        "API publications": "/api/v1/publications?limit=200",
+        "API publications, last page": f"/api/v1/publications?offset={rows.count() - 50}",
+        "API search": "/api/v1/publications?q=tidal&limit=10",
+        "API publications of tag": "/api/v1/publications?tag=everyone",
+        "API events, first": "/api/v1/events?limit=200",
+        "API events, last": f"/api/v1/events?after={late}",
+    }
+
+
+def costs_for(user: User, rounds: int = ROUNDS) -> dict[str, Cost]:
+    """Each view through all the middleware, without a socket. The time is the median of further calls."""
+    _, secret = tokens.create(user, Token.Kind.API)
+    client = Client(headers={"host": "localhost", "authorization": f"Bearer {secret}"})
+    client.force_login(user)
+    costs = {name: _cost(client, url, rounds) for name, url in views_of(user).items()}
+    user.tokens.all().delete()
+    return costs
+
+
+def _cost(client: Client, url: str, rounds: int) -> Cost:
+    with CaptureQueriesContext(connection) as queries:
+        if (status := client.get(url).status_code) != 200:
+            raise SystemExit(f"{url} gave {status}.")
+    # A token's use is noted once a minute, whichever request that falls on.
+    count = sum(not query["sql"].startswith('UPDATE "service_token"') for query in queries)
+    return Cost(
+        count, 1000 * statistics.median(repeat(lambda: client.get(url), "gc.enable()", repeat=rounds, number=1))
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", type=Path, help="a folder in which to keep the invented data for the next run")
+    kept = parser.parse_args().home
+    with TemporaryDirectory() as scratch, database.opened(home := kept or Path(scratch)):
+        config.configure(Settings(home=home))
+        users = {name: User.objects.filter(username=name).first() or fill(name, *size) for name, size in SIZES.items()}
+        small, large = costs_for(users["small"]), costs_for(users["large"])
+    print(f"{'':32}{'600 papers':>16}{'100,000 papers':>20}\n{'':32}{'queries':>10}{'ms':>6}{'queries':>14}{'ms':>6}")
+    for name, cost in large.items():
+        faults = {"too slow": cost.milliseconds > TARGET_MS, "more queries": cost.queries > small[name].queries}
+        figures = f"{small[name].queries:10}{small[name].milliseconds:6.0f}{cost.queries:14}{cost.milliseconds:6.0f}"
+        print(f"{name:32}{figures}  {', '.join(fault for fault, holds in faults.items() if holds)}".rstrip())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,283 @@
+"""Every route, with every method, as the owner of what it names, as another user and as nobody."""
+
+import json
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver, reverse
+
+from pubwatch.service import corrections, folder, models, tokens, users
+from pubwatch.service.web.accounts import links
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+CSRF = "c" * 32
+#: It is in everything that only the owner may see.
+MARK = "quillwort"
+NEW_PASSWORD = {"password": "seven green herons", "again": "seven green herons"}
+
+
+@dataclass
+class Route:
+    #: Who it is for: "anybody", any "user", the "owner" of what it names, or the "holder" of its secret.
+    audience: str
+    #: The status of each method that it takes.
+    statuses: dict
+    #: The attribute of `world` that it names.
+    argument: str | None = None
+    #: What a write sends. "{lab}" and the like are attributes of `world`.
+    data: dict = field(default_factory=dict)
+
+
+PAGE, ACTION, FORM = {"GET": 200}, {"POST": 302}, {"GET": 200, "POST": 302}
+ROUTES = {
+    "folder": Route("user", PAGE),
+    "read-all": Route("user", ACTION, data={"newest": "999"}),
+    "export": Route("user", PAGE),
+    "paper": Route("owner", FORM, "paper", {"title": "Another title"}),
+    "mark-paper": Route("owner", ACTION, "paper", {"hidden": "1"}),
+    "paper-bibtex": Route("owner", PAGE, "paper"),
+    "sites": Route("user", PAGE),
+    "add-site": Route("user", FORM, data={"url": "{lab}", "name": "Another name", "tags": "another"}),
+    "import-sites": Route("user", FORM, data={"text": "{lab}", "tags": "another"}),
+    "sites-opml": Route("user", PAGE),
+    "sites-csv": Route("user", PAGE),
+    "site": Route("owner", PAGE, "site"),
+    "edit-site": Route("owner", FORM, "site", {"name": "Another name"}),
+    "check-site": Route("owner", ACTION, "site"),
+    "pause-site": Route("owner", ACTION, "site", {"paused": "1"}),
+    "remove-site": Route("owner", ACTION, "site"),
+    "mark-page": Route("owner", ACTION, "site", {"url": "{list}", "is_list": "0"}),
+    "discover": Route("user", FORM, data={"url": "{lab}"}),
+    "discovery": Route("owner", PAGE, "crawl"),
+    "department": Route("owner", PAGE, "department"),
+    "settle-members": Route("owner", ACTION, "department", {"reject": "{member}"}),
+    "survey-again": Route("owner", ACTION, "department"),
+    "forget-department": Route("owner", ACTION, "department"),
+    "login": Route("anybody", {"GET": (200, 302), "POST": 200}),
+    "logout": Route("anybody", ACTION),
+    "reset-password": Route("anybody", {"GET": 200, "POST": 200}),
+    "set-password": Route("holder", FORM, "password_key", NEW_PASSWORD),
+    "settings": Route("user", FORM, data={"frequency": "weekly"}),
+    "change-password": Route("user", {"GET": 200, "POST": 200}),
+    "make-feed-link": Route("user", ACTION),
+    "make-token": Route("user", {"POST": 200}, data={"name": "Another token"}),
+    "revoke-token": Route("owner", ACTION, "token"),
+    "unsubscribe": Route("holder", {"GET": 200, "POST": 200}, "unsubscribe"),
+    "users": Route("owner", {"GET": 200, "POST": 200}, data={"name": "dee"}),
+    "invite-again": Route("owner", {"POST": 200}, "invited"),
+    "remove-user": Route("owner", ACTION, "invited"),
+    "health": Route("anybody", PAGE),
+    "feed": Route("holder", PAGE, "feed"),
+    "api-docs": Route("anybody", PAGE),
+    "api-schema": Route("anybody", PAGE),
+    "api-nowhere": Route("anybody", dict.fromkeys(METHODS, 404)),
+    "api:sites": Route("user", {"GET": 200, "POST": 200}, data={"url": "{lab}", "tags": ["another"]}),
+    "api:site": Route("owner", {"GET": 200, "PATCH": 200, "DELETE": 204}, "site", {"paused": True}),
+    "api:check": Route("owner", {"POST": 202}, "site"),
+    "api:publications": Route("user", PAGE),
+    "api:publication": Route("owner", {"GET": 200, "PATCH": 200}, "paper", {"hidden": True}),
+    "api:events": Route("user", PAGE),
+    "api:extract-url": Route("user", {"POST": 200}, data={"url": "{lab}"}),
+    "api:extract-html": Route("user", {"POST": 422}),
+    "api:parse": Route("user", {"POST": 200}, data={"references": []}),
+}
+#: Besides those of the API, which ignores cookies. A mail program that unsubscribes has no token.
+WITHOUT_CSRF = ("unsubscribe", "api-nowhere")
+OWNED_THROUGH = {
+    models.Subscription: "user",
+    models.Entry: "user",
+    models.Listing: "entry__user",
+    models.Department: "user",
+    models.Member: "department__user",
+    models.Crawl: "user",
+    models.News: "user",
+}
+
+
+@pytest.fixture
+def world(user, outsider, serve, lab, list_page, follow, check):
+    """The owner is the operator. They have a site of their own, and have corrected one that the outsider shares."""
+    models.User.objects.filter(id=user.id).update(is_staff=True)
+    users.change(user, users.Wishes(email=f"{MARK}@example.org", keywords=[MARK]))
+    own = serve({"/": "<h1>Welcome</h1><a href=papers.html>Publications</a>"})
+    own.pages["/papers.html"] = re.sub(r"\. (\w+) (\w+) (\w+) ", rf". The {MARK} and \3 ", list_page)
+    site = follow(own, researcher=MARK, tags=[MARK])
+    shared = follow(lab, researcher=MARK, tags=[MARK])
+    follow(lab, outsider)
+    check()
+    for served, title in ((own, f"Where the {MARK} grows in cold lakes"), (lab, "How dunes recover after storms")):
+        item = f"<li>M. Li and K. Berg. {title}. <i>Marine Geology</i>, 14(1):1-9, 2026.</li>"
+        served.pages["/papers.html"] = served.pages["/papers.html"].replace("<ul>", f"<ul>{item}")
+    check()
+    corrections.edit(folder.select(user, "new", subscriptions=[shared.id]).get(), {"venue": MARK})
+    url = own.url(f"/{MARK}/")
+    department = user.departments.create(url=url, key=url)
+    member = department.members.create(status="found", name=MARK, url=url, site_url=url, score=1)
+    member.pages.create(key=url)
+    token, secret = tokens.create(user, "api", MARK)
+    return SimpleNamespace(
+        lab=lab.url(),
+        list=own.url("/papers.html"),
+        site=site.id,
+        paper=folder.select(user, "new", subscriptions=[site.id]).get().publication_id,
+        department=department.id,
+        member=member.id,
+        crawl=user.crawls.create(url=url, state="failed", outcome=MARK).id,
+        token=token.id,
+        invited=users.add(MARK, users.Wishes()).id,
+        feed=(feed := tokens.create(user, "feed")[1]),
+        unsubscribe=(unsubscribe := tokens.unsubscribe_secret(user)),
+        api={user: secret, outsider: tokens.create(outsider, "api")[1]},
+        private=(MARK, own.host, feed, unsubscribe, secret),
+    )
+
+
+@pytest.fixture
+def ask(world, user, outsider, client_of):
+    """`ask(who, name, method)` gives the response, and whether it changed anything of the owner's. That is undone."""
+    sessions = {who: client_of(who).cookies["sessionid"].value for who in (user, outsider)}
+    user.refresh_from_db()
+    world.password_key = links.PASSWORD.key_for(user)
+    before, client = rows_of(user), client_of(None, enforce_csrf_checks=True)
+
+    def request(who, name, method, *, url=None, data=None, has_csrf=True):
+        route = ROUTES[name]
+        client.cookies.clear()
+        client.cookies.load({"csrftoken": CSRF} | ({"sessionid": sessions[who]} if who else {}))
+        headers = {"x-csrftoken": CSRF} if has_csrf else {}
+        if who and name.startswith("api:"):
+            headers["authorization"] = f"Bearer {world.api[who]}"
+        given = route.data if data is None else data
+        data = {key: value.format(**vars(world)) if isinstance(value, str) else value for key, value in given.items()}
+        url = url or address(name, world, knows_secret=who == user)
+        with undone(), CaptureQueriesContext(connection) as queries:
+            if method == "POST" and not name.startswith("api:"):
+                response = client.post(url, data, headers=headers)
+            else:
+                body = "" if method == "GET" else json.dumps(data)
+                response = client.generic(method, url, body, "application/json", headers=headers)
+            text = f"{response.headers} {response.getvalue().decode()}"
+            has_written = any(not query["sql"].startswith("SELECT") for query in queries)
+            return SimpleNamespace(
+                status=response.status_code,
+                location=response.get("Location", ""),
+                private=[each for each in world.private if each in text.replace(url, "")],
+                has_changed=has_written and rows_of(user) != before,
+            )
+
+    return request
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def rows_of(user):
+    owned = [
+        list(model.objects.filter(**{path: user}).order_by("id").values()) for model, path in OWNED_THROUGH.items()
+    ]
+    accounts = models.User.objects.exclude(username="bo").order_by("id").values()
+    return owned, list(accounts), list(user.tokens.order_by("id").values("name", "secret"))
+
+
+def address(name, world, *, knows_secret):
+    route = ROUTES[name]
+    argument = route.argument and getattr(world, route.argument)
+    if route.audience == "holder" and not knows_secret:
+        argument = argument[:-8] + "0" * 8
+    return reverse(name, args=[argument] if argument else [], query={"format": "jsonl"} if name == "export" else None)
+
+
+def names_in(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        if isinstance(each, URLResolver):
+            yield from names_in(each, f"{each.namespace}:" if each.namespace else prefix)
+        else:
+            yield f"{prefix}{each.name}"
+
+
+def every_request():
+    return [(name, route, method) for name, route in ROUTES.items() for method in METHODS]
+
+
+def allowed(route, method):
+    status = route.statuses.get(method, 405)
+    return status if isinstance(status, tuple) else (status,)
+
+
+def test_every_route_has_a_case_here(app):
+    assert set(names_in(get_resolver())) == set(ROUTES)
+
+
+def test_the_owner_reaches_everything_and_changes_nothing_by_reading(ask, user):
+    for name, route, method in every_request():
+        answer = ask(user, name, method)
+        assert answer.status in allowed(route, method), (name, method)
+        if method == "GET" or method not in route.statuses:
+            assert not answer.has_changed, (name, method)
+        elif route.audience in ("owner", "holder"):  # so the outsider's same request would have had an effect
+            assert answer.has_changed, (name, method)
+        if method == "GET" and answer.status == 200 and route.audience == "owner":
+            assert answer.private, name
+
+
+def test_an_outsider_sees_and_changes_nothing_of_the_owners(ask, outsider):
+    for name, route, method in every_request():
+        answer = ask(outsider, name, method)
+        is_closed = route.audience in ("owner", "holder") and method in route.statuses
+        assert answer.status in ((404,) if is_closed else allowed(route, method)), (name, method)
+        assert (answer.private, answer.has_changed) == ([], False), (name, method)
+
+
+def test_nobody_gets_in_without_a_log_in_a_token_or_a_secret(ask):
+    for name, route, method in every_request():
+        answer = ask(None, name, method)
+        if route.audience == "anybody":
+            assert answer.status in allowed(route, method), (name, method)
+        elif route.audience == "holder" or name.startswith("api:"):
+            refusal = 404 if route.audience == "holder" else 401
+            assert answer.status == (refusal if method in route.statuses else 405), (name, method)
+        else:
+            assert (answer.status, answer.location.partition("?")[0]) == (302, "/login"), (name, method)
+        assert (answer.private, answer.has_changed) == ([], False), (name, method)
+
+
+def test_a_write_without_a_csrf_token_is_refused(ask, user):
+    for name, _, method in every_request():
+        if method != "GET" and not name.startswith("api:") and name not in WITHOUT_CSRF:
+            answer = ask(user, name, method, has_csrf=False)
+            assert (answer.status, answer.has_changed) == (403, False), (name, method)
+
+
+def test_the_api_takes_no_cookie_for_a_token(world, client):
+    for name, route, method in every_request():
+        if name.startswith("api:") and method in route.statuses:
+            assert client.generic(method, address(name, world, knows_secret=True)).status_code == 401, (name, method)
+
+
+def test_the_owners_ids_and_tags_open_nothing_in_a_query_or_a_form(ask, world, outsider):
+    feed = reverse("feed", args=[tokens.create(outsider, "feed")[1]])
+    department = outsider.departments.create(url=world.lab, key=world.lab).id
+    settle = reverse("settle-members", args=[department])
+    for name, method, url, data, status in [
+        ("folder", "GET", f"/?site={world.site}", {}, 404),
+        ("export", "GET", f"/export?format=csv&site={world.site}", {}, 404),
+        ("read-all", "POST", f"/read?site={world.site}", None, 404),
+        ("feed", "GET", feed, {}, 200),
+        ("feed", "GET", f"{feed}?site={world.site}", {}, 404),
+        ("api:publications", "GET", f"/api/v1/publications?site={world.site}", {}, 404),
+        ("api:publications", "GET", f"/api/v1/publications?tag={MARK}", {}, 200),
+        ("api:publications", "GET", f"/api/v1/publications?q={MARK}", {}, 200),
+        ("settle-members", "POST", settle, {"reject": "{member}"}, 404),
+        ("settle-members", "POST", settle, {"follow": "ticked", "member": "{member}"}, 404),
+    ]:
+        answer = ask(outsider, name, method, url=url, data=data)
+        assert (answer.status, answer.private, answer.has_changed) == (status, [], False), url
