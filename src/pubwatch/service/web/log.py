@@ -17,10 +17,8 @@ CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 @contextmanager
 def errors_shown(settings: Settings) -> Iterator[None]:
     handler = logging.StreamHandler()
-    handler.setLevel(logging.ERROR)
     handler.setFormatter(_Formatter(settings))
-    # Those are a client's malformed requests, of which anybody could fill the log.
-    handler.addFilter(lambda record: not record.name.startswith("django.security"))
+    handler.addFilter(_is_our_trouble)
     for name in LOGGERS:
         logging.getLogger(name).addHandler(handler)
     try:
@@ -30,6 +28,13 @@ def errors_shown(settings: Settings) -> Iterator[None]:
             logging.getLogger(name).removeHandler(handler)
 
 
+def _is_our_trouble(record: logging.LogRecord) -> bool:
+    """Not a client's wrong or malformed request, with which anybody could fill the log."""
+    if record.name.startswith("pubwatch"):
+        return True
+    return record.levelno >= logging.ERROR and not record.name.startswith("django.security")
+
+
 class _Formatter(logging.Formatter):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -37,4 +42,4 @@ class _Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         text = SECRET.sub("***", CONTROL.sub("", super().format(record)))
-        return f"{datetime.now(self._zone):%Y-%m-%d %H:%M:%S} error: {text}"
+        return f"{datetime.now(self._zone):%Y-%m-%d %H:%M:%S} {record.levelname.lower()}: {text}"
