@@ -149,6 +149,7 @@ def test_an_unchanged_page_that_is_only_now_taken_for_a_list_raises_no_alert(wat
     page.index, page.content = "", None
     page.save()
     models.Citation.objects.all().delete()
+    models.Entry.objects.all().delete()
     assert check() == []
     assert set(ids(user)) == set(OLD)
 

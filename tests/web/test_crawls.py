@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from pubwatch.errors import InputError
-from pubwatch.service import crawls, subscriptions
+from pubwatch.service import checks, crawls, subscriptions
 from pubwatch.service.leasing import leased
 from pubwatch.service.models import Crawl, Event, Lease
 from tests.lab import NEW, TITLES, lab, list_page
@@ -110,6 +110,7 @@ def test_retry_after_holds_even_if_the_site_is_added_anew(serve, follow, check, 
     subscriptions.end(subscription)
     with pytest.raises(InputError, match="left alone for now: try again in 5 hours"):
         crawls.ask_check(follow(site), settings)
+    assert not checks.due_sites().exists()
 
 
 def test_old_crawls_are_pruned(user, dead_url, settings):

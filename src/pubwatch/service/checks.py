@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from pubwatch import scan
+from pubwatch.service import rests
 from pubwatch.service.delivery import Channels, trouble
 from pubwatch.service.leasing import Holder, leased
 from pubwatch.service.models import Event, Site, User
@@ -31,7 +32,7 @@ def followed_sites(user: User | None = None) -> QuerySet[Site]:
 def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet[Site]:
     """The sites that are due now, and not paused. A site leaves this set as soon as any process has checked it."""
     now = timezone.now()
-    due = Q(due_at__lte=now)
+    due = Q(due_at__lte=now) & ~Q(host__in=rests.resting_hosts())
     wanted = Q(subscriptions__is_paused=False) & (Q(subscriptions__user=user) if user else Q())
     sites = Site.objects.filter(wanted).distinct().order_by("id")
     return sites.filter(due | ~Q(checked_at__gte=now) if everything else due)

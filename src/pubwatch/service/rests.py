@@ -14,6 +14,11 @@ def grant(host: str, until: datetime) -> None:
     Lease.objects.update_or_create(name=PREFIX + host, defaults={"holder": uuid.uuid4(), "expires_at": until})
 
 
+def resting_hosts() -> list[str]:
+    rests = Lease.objects.filter(name__startswith=PREFIX, expires_at__gt=timezone.now())
+    return [name.removeprefix(PREFIX) for name in rests.values_list("name", flat=True)]
+
+
 def ends_at(host: str) -> datetime | None:
     """None if the host is not resting."""
     rest = Lease.objects.filter(name=PREFIX + host, expires_at__gt=timezone.now()).first()

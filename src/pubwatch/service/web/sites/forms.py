@@ -27,7 +27,7 @@ class AddressField(forms.CharField):
 class TagsField(forms.CharField):
     """Parted as in a CSV cell: by semicolons or, without one, by commas."""
 
-    def __init__(self, help_text: str = "Optional, and parted by commas: tides, my department.") -> None:
+    def __init__(self, help_text: str = "Optional, with commas between them, as in: glaciers, my department") -> None:
         super().__init__(required=False, help_text=help_text)
 
     def clean(self, value: Any) -> list[str]:
@@ -61,7 +61,7 @@ class Import(forms.Form):
         widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
         help_text="An address on each line, with or without a name. Rows from a spreadsheet work too.",
     )
-    tags = TagsField("Optional: given to every site, and parted by commas.")
+    tags = TagsField("Optional, with commas between them. Every site gets them.")
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
