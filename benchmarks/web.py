@@ -2,9 +2,9 @@
 
 import argparse
 import statistics
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from timeit import repeat
 from typing import NamedTuple
 
 from django.db import connection
@@ -21,11 +21,14 @@ TARGET_MS = 200
 ROUNDS = 5
 #: Sites and papers. The small one is large enough for every view to have something in it.
 SIZES = {"small": (20, 600), "large": (1_000, 100_000), "neighbour": (100, 10_000)}
+ROW = "{:30}{:>10}{:>6}{:>16}{:>6}{:>8}  {}"
 
 
 class Cost(NamedTuple):
     queries: int
     milliseconds: float
+    #: The figure to go by on a busy machine.
+    cpu_milliseconds: float
 
 
 def views_of(user: User) -> dict[str, str]:
@@ -90,9 +93,13 @@ def _cost(client: Client, url: str, rounds: int) -> Cost:
             raise SystemExit(f"{url} gave {status}.")
     # A token's use is noted once a minute, whichever request that falls on.
     count = sum(not query["sql"].startswith('UPDATE "service_token"') for query in queries)
-    return Cost(
-        count, 1000 * statistics.median(repeat(lambda: client.get(url), "gc.enable()", repeat=rounds, number=1))
-    )
+    walls, cpus = [], []
+    for _ in range(rounds):
+        wall, cpu = time.perf_counter(), time.process_time()
+        client.get(url)
+        walls.append(time.perf_counter() - wall)
+        cpus.append(time.process_time() - cpu)
+    return Cost(count, 1000 * statistics.median(walls), 1000 * statistics.median(cpus))
 
 
 def main() -> None:
@@ -101,13 +108,16 @@ def main() -> None:
     kept = parser.parse_args().home
     with TemporaryDirectory() as scratch, database.opened(home := kept or Path(scratch)):
         config.configure(Settings(home=home))
+        connection.cursor().execute("PRAGMA cache_size = -500000")  # for filling only: it goes with the connection
         users = {name: User.objects.filter(username=name).first() or fill(name, *size) for name, size in SIZES.items()}
+        connection.close()
         small, large = costs_for(users["small"]), costs_for(users["large"])
-    print(f"{'':32}{'600 papers':>16}{'100,000 papers':>20}\n{'':32}{'queries':>10}{'ms':>6}{'queries':>14}{'ms':>6}")
+    print(ROW.format("", "600 papers", "", "100,000 papers", "", "", "").rstrip())
+    print(ROW.format("", "queries", "ms", "queries", "ms", "CPU ms", "").rstrip())
     for name, cost in large.items():
         faults = {"too slow": cost.milliseconds > TARGET_MS, "more queries": cost.queries > small[name].queries}
-        figures = f"{small[name].queries:10}{small[name].milliseconds:6.0f}{cost.queries:14}{cost.milliseconds:6.0f}"
-        print(f"{name:32}{figures}  {', '.join(fault for fault, holds in faults.items() if holds)}".rstrip())
+        remark = ", ".join(fault for fault, holds in faults.items() if holds)
+        print(ROW.format(name, *map(round, (*small[name][:2], *cost)), remark).rstrip())
 
 
 if __name__ == "__main__":

@@ -205,6 +205,9 @@ def test_what_is_too_large_is_refused(api, serve):
         "error": "The body is larger than 2 MB."
     }
     assert "larger than 2 MB" in api("post", "/extract/url", {"url": serve({"/": page}).url()}, status=422)["error"]
+    wordy = page[:400_000]
+    assert "characters of text" in api("post", "/extract/html", wordy, kind="text/html", status=422)["error"]
+    assert "characters of text" in api("post", "/extract/url", {"url": serve({"/": wordy}).url()}, status=422)["error"]
     assert "at most 500" in api("post", "/parse", {"references": ["x"] * 501}, status=400)["error"]
 
 

@@ -7,7 +7,12 @@ from django.http import HttpRequest
 from ninja.parser import Parser
 from pydantic import BaseModel, ConfigDict, Field
 
+from pubwatch.errors import InputError
+from pubwatch.page import Page
+
 MOST_BYTES = 2_000_000
+#: The time that the models take grows with the text, which a small page can be full of.
+MOST_CHARACTERS = 300_000
 #: No database takes a larger number.
 LARGEST = 2**63 - 1
 #: No database takes a null character.
@@ -28,3 +33,9 @@ class BodyParser(Parser):
         body = super().parse_body(request)
         json.dumps(body, ensure_ascii=False).encode()  # JSON can hold half a surrogate pair, but nothing else can
         return body
+
+
+def within_limit(page: Page) -> Page:
+    if len(" ".join(page.text.split())) > MOST_CHARACTERS:
+        raise InputError(f"The page has more than {MOST_CHARACTERS:,} characters of text, the limit of the API.")
+    return page

@@ -12,13 +12,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from pubwatch.service.web.api import extraction, fetching, turns
-from pubwatch.service.web.api.bodies import MOST_BYTES
+from pubwatch.service.web.api.bodies import MOST_BYTES, MOST_CHARACTERS
 from pubwatch.service.web.api.root import PREFIX, api
 from pubwatch.service.web.config import address
 
 Json = dict[str, Any]
 LIMITS = {
     "megabytes": MOST_BYTES // 1_000_000,
+    "text": MOST_CHARACTERS,
     "seconds": fetching.MOST_SECONDS,
     "at_once": turns.MOST_AT_ONCE,
     "references": extraction.MOST_REFERENCES,

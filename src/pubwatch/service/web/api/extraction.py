@@ -20,7 +20,7 @@ from pubwatch.page import Page
 from pubwatch.page.limits import MAX_URL_LENGTH
 from pubwatch.service.leasing import leased
 from pubwatch.service.models import Site
-from pubwatch.service.web.api.bodies import Body
+from pubwatch.service.web.api.bodies import Body, within_limit
 from pubwatch.service.web.api.errors import answers
 from pubwatch.service.web.api.fetching import GuardedSources
 from pubwatch.service.web.api.records import Citation
@@ -80,7 +80,7 @@ def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) ->
         raise InputError("Send the page itself as the body, with the header 'Content-Type: text/html'.")
     check_content("The body", request.body)
     with turn_of(user_of(request)):
-        items = find_items(Page(request.body, url, request.headers.get("Content-Type")))
+        items = find_items(within_limit(Page(request.body, url, request.headers.get("Content-Type"))))
     return _answer(replace(item.citation, source=url) for item in items if not item.dropped)
 
 

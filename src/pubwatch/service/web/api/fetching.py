@@ -3,13 +3,15 @@
 import asyncio
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from pubwatch.crawl import host_of
 from pubwatch.crawl.background import stream
 from pubwatch.crawl.fetcher import Response, open_fetcher
 from pubwatch.crawl.hosts import Hosts
 from pubwatch.errors import FetchError
-from pubwatch.service.web.api.bodies import MOST_BYTES
+from pubwatch.page import Page
+from pubwatch.service.web.api.bodies import MOST_BYTES, within_limit
 from pubwatch.settings import Settings
 from pubwatch.sources import Sources
 
@@ -26,6 +28,9 @@ class GuardedSources(Sources):
         self._hosts = Hosts(settings.delay)
         # The call or check that held the host's lease before may only just have had its answer.
         self._hosts[host_of(url)].answered_at = time.monotonic()
+
+    def read(self, source: str | Path) -> Page:
+        return within_limit(super().read(source))
 
     def _fetch(
         self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, any_type: bool = False

@@ -1,7 +1,7 @@
 """The sites that a user follows."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from pubwatch.service import crawls, folder, models, subscriptions
+from pubwatch.service import crawls, folder, health, models, subscriptions
 from pubwatch.service.web.api.bodies import Body, Limit, Offset
 from pubwatch.service.web.api.errors import answers
 from pubwatch.service.web.api.records import Moment, stamp
@@ -29,7 +29,7 @@ class Site(BaseModel):
     tags: list[str]
     paused: bool
     checking: bool = Field(description="Whether a check that you asked for is waiting or running.")
-    state: Literal["not checked yet", "ok", "no list found", "failing"]
+    state: health.State
     trouble: str | None = Field(description="Why the last check failed.")
     notice: str | None = Field(description="Why it has no list that can be read, where a check could tell.")
     lists: int = Field(description="How many list pages the checks have found.")
@@ -120,12 +120,14 @@ def _records(user: models.User, followed: Sequence[models.Subscription]) -> list
     checking = set(crawls.pending(user).values_list("subscription", flat=True))
     ids = [each.site_id for each in followed]
     sites = models.Site.objects.in_bulk(ids)
+    for each in followed:
+        each.site = sites[each.site_id]
     lists = _counts(models.Page.objects.filter(site__in=ids).exclude(index=""), "id")
     papers = _counts(models.Citation.objects.filter(site__in=ids, listed=True), "publication")
     return [
         {"id": each.id, "site": each.url, "researcher": each.researcher or None, "tags": each.tags}
         | {"paused": each.is_paused, "checking": each.id in checking}
-        | _standing(sites[each.site_id], lists.get(each.site_id, 0), papers.get(each.site_id, 0))
+        | _standing(each, lists.get(each.site_id, 0), papers.get(each.site_id, 0))
         for each in followed
     ]
 
@@ -134,11 +136,11 @@ def _counts(rows: QuerySet[models.Page] | QuerySet[models.Citation], field: str)
     return dict(rows.values_list("site").annotate(Count(field, distinct=True)))
 
 
-def _standing(site: models.Site, lists: int, publications: int) -> dict[str, object]:
-    state = "not checked yet" if not site.has_baseline else "ok" if lists else "no list found"
+def _standing(subscription: models.Subscription, lists: int, publications: int) -> dict[str, object]:
+    site = subscription.site
     return {
         "url": site.url,
-        "state": "failing" if site.trouble else state,
+        "state": health.state_of(subscription, lists),
         "trouble": site.trouble or None,
         "notice": site.notice or None,
         "lists": lists,
