@@ -208,6 +208,7 @@ def test_what_is_too_large_is_refused(api, serve):
     wordy = page[:400_000]
     assert "characters of text" in api("post", "/extract/html", wordy, kind="text/html", status=422)["error"]
     assert "characters of text" in api("post", "/extract/url", {"url": serve({"/": wordy}).url()}, status=422)["error"]
+    assert "together" in api("post", "/parse", {"references": ["x" * 1000] * 301}, status=422)["error"]
     assert "at most 500" in api("post", "/parse", {"references": ["x"] * 501}, status=400)["error"]
 
 

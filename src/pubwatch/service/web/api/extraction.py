@@ -20,7 +20,7 @@ from pubwatch.page import Page
 from pubwatch.page.limits import MAX_URL_LENGTH
 from pubwatch.service.leasing import leased
 from pubwatch.service.models import Site
-from pubwatch.service.web.api.bodies import Body, within_limit
+from pubwatch.service.web.api.bodies import MOST_CHARACTERS, Body, within_limit
 from pubwatch.service.web.api.errors import answers
 from pubwatch.service.web.api.fetching import GuardedSources
 from pubwatch.service.web.api.records import Citation
@@ -87,6 +87,8 @@ def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) ->
 @router.post("/parse", response=ANSWERS, summary="Parse references", url_name="parse")
 def parse_references(request: HttpRequest, given: References) -> object:
     """One citation for each reference, in the same order."""
+    if sum(map(len, given.references)) > MOST_CHARACTERS:
+        raise InputError(f"The references have more than {MOST_CHARACTERS:,} characters together, the limit.")
     with turn_of(user_of(request)):
         return _answer(citations.parse_references(given.references))
 
