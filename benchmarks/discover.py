@@ -18,8 +18,8 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 Result = TypeVar("Result")
-TARGETS = {"first stage": 3, "both stages": 8}
-ROUNDS = 3
+TARGETS = {"keyword filter": 3, "first stage": 3, "both stages": 8}
+ROUNDS = 5
 #: Makes every part load that is loaded on first use.
 WARM_UP = b"""<title>Ana Lima's Home Page</title><h1>Ana Lima</h1>Professor, Department of Geology, Westhaven University
 <h2>Research interests</h2><a href=papers.html>Publications</a><a href=cv.html>Curriculum vitae</a>"""
@@ -39,10 +39,12 @@ def read(paths: Sequence[str]) -> None:
 def cost(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
     """CPU seconds, without loading code and models, and peak megabytes."""
     from pubwatch.discovery.archives import discover_in
-    from pubwatch.discovery.method import Method
+    from pubwatch.discovery.method import PAPERS_MODEL, Method
+
+    method = Method(model=PAPERS_MODEL if work == "keyword filter" else None, rough=work != "both stages")
 
     def discover(files: Sequence[str]) -> None:
-        for _ in discover_in(files, Method(rough=work == "first stage"), print):
+        for _ in discover_in(files, method, print):
             pass
 
     run = read if work == "reading" else discover

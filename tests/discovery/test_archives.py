@@ -30,7 +30,7 @@ def test_a_later_file_replaces_an_earlier_capture(write_warc):
 
 
 def test_bad_files_are_told_apart_from_skipped_pages_and_the_rest_is_used(write_warc, tmp_path):
-    cut = Path(write_warc(PAGES | {"http://a.example/deep": "<div>" * 20_000, "http://a.example/last": "x"}))
+    cut = Path(write_warc(PAGES | {"http://a.example/" + "long" * 1500: "x", "http://a.example/last": "x"}))
     cut.write_bytes(cut.read_bytes()[:-60])
     troubles, skips = [], []
     found = discover_in([str(tmp_path / "gone.warc"), str(cut)], METHOD, troubles.append, on_skip=skips.append)
@@ -39,4 +39,13 @@ def test_bad_files_are_told_apart_from_skipped_pages_and_the_rest_is_used(write_
         f"{tmp_path / 'gone.warc'} cannot be read: No such file or directory.",
         f"{cut} is truncated or corrupt; the 7 records that could be read are used.",
     ]
-    assert [skip.partition(" nests")[0] for skip in skips] == [f"A page of {cut} is skipped: http://a.example/deep"]
+    assert [skip.partition("long")[0] for skip in skips] == [f"A page of {cut} is skipped: http://a.example/"]
+
+
+def test_a_page_too_deep_to_parse_is_skipped_only_where_the_second_stage_needs_it(write_warc):
+    home = "<title>Mei Li's Home Page</title><h1>Mei Li</h1>Professor. My research interests. Publications"
+    path = write_warc({HOMES[0]: home + "<div>" * 20_000, HOMES[1]: home})
+    assert [each.url for each in discover_in([path], Method(rough=True), pytest.fail)] == HOMES
+    skips = []
+    assert [each.url for each in discover_in([path], Method(), pytest.fail, on_skip=skips.append)] == HOMES[1:]
+    assert [skip.partition(" nests")[0] for skip in skips] == [f"A page of {path} is skipped: {HOMES[0]}"]

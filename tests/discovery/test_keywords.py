@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.cli.method import method_from
-from pubwatch.discovery.keywords import KeywordList, Keywords, normalised, researchers
+from pubwatch.discovery.keywords import KeywordList, Keywords, Texts, normalised, researchers
 from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError
 
@@ -14,7 +14,7 @@ FILE = '[grading]\nwords = ["Prüfung*", "office hours"]\n\n[school]\norganisati
 
 
 def found(words, text):
-    return Keywords([KeywordList("list", False, tuple(words))]).found(normalised(text))
+    return Keywords([KeywordList("list", False, tuple(words))]).found(text)
 
 
 @pytest.fixture
@@ -56,7 +56,23 @@ def test_a_vector_has_a_bit_for_each_list_with_a_keyword_in_the_text(words):
     keywords = pickle.loads(pickle.dumps(Keywords(KeywordList("list", False, some) for some in phrases)))
     text = f" {' '.join(words)} "
     expected = sum(any(f" {phrase} " in text for phrase in some) << bit for bit, some in enumerate(phrases))
-    assert keywords.vector(normalised(text)) == expected
+    assert keywords.vectors(Texts.of(["b", text, "b"])).tolist() == [0, expected, 0]
+
+
+def test_a_keyword_counts_once_for_each_of_its_lists():
+    keywords = Keywords(KeywordList("list", False, some) for some in [("kelp", "reef*"), ("kelp",)])
+    assert keywords.counts(Texts.of(["Kelp, kelp and reefs", "", "reef"])).tolist() == [[2, 1], [0, 0], [1, 0]]
+
+
+@given(st.lists(st.text("ab É\u0301\u00a0Ｐ研-\0\ud800", max_size=20), max_size=4), st.integers(0, 3))
+def test_texts_that_are_read_together_have_the_words_that_each_has_alone(texts, most):
+    together, alone = Texts.of(texts), [normalised(text) for text in texts]
+    assert [text.split() for text in together.each()] == alone
+    assert together.lengths.tolist() == list(map(len, alone))
+    assert [text.split() for text in together.opening(most).each()] == [words[:most] for words in alone]
+    owners, codes = together.words()
+    assert owners.tolist() == [at for at, words in enumerate(alone) for _ in words]
+    assert codes.tolist() == [Texts.of([word.decode()]).words()[1][0] for words in alone for word in words]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

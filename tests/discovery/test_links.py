@@ -1,18 +1,35 @@
 from html import escape
 
 import pytest
+from ada_url import normalize_url
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.crawl.media import OTHER_FILE
-from pubwatch.discovery.addresses import address_of
+from pubwatch.discovery.addresses import address_of, web_url
 from pubwatch.discovery.links import Anchor, linked_pages, worded_links
-from pubwatch.discovery.terms import steps_to
+from pubwatch.discovery.skim import skim
+from pubwatch.discovery.steps import steps_to
 from pubwatch.page import Page
 
 HERE = "https://www.lab.example/people/li/cv.html?lang=en"
 STARTS = ["", "/", "../", "./", "?", "//lab.example/", "https://www.lab.example/", "http://LAB.example:80/"]
-STEPS = ["a", "a/", "~li", "~li/", "index.html", "index.PHP", "b.htm", "c.pdf", "%7Eli/", "é", "?x=1", "#top", " "]
+STEPS = [
+    "a",
+    "a/",
+    "~li",
+    "~li/",
+    "index.html",
+    "index.PHP",
+    "b.htm",
+    "c.pdf",
+    "%7Eli/",
+    "é",
+    "?x=1",
+    "#top",
+    " ",
+    "v1.2/",
+]
 
 
 def id_of(url):
@@ -25,21 +42,40 @@ def test_the_quick_reading_of_a_link_agrees_with_the_crawlers(start, steps):
     page = Page(f'<a href="{escape(href)}">x</a>', HERE)
     urls = [link.url for link in page.links if "//other." not in link.url and not OTHER_FILE.search(link.url)]
     to_itself = id_of(HERE)
-    assert linked_pages(page, "lab.example").removeprefix(to_itself) == b"".join(map(id_of, urls)).removeprefix(
-        to_itself
-    )
+    ids = linked_pages(skim(page.html).links, HERE, "lab.example")
+    assert ids.removeprefix(to_itself) == b"".join(map(id_of, urls)).removeprefix(to_itself)
+
+
+@given(
+    st.sampled_from(["http://a.example", "https://www.a.example", "http://A.example:80", "http://0x7f.1"]),
+    st.lists(st.sampled_from([*STEPS, "/", "./", "../", ".x"]), max_size=4),
+)
+def test_the_quick_reading_of_an_address_agrees_with_the_parsers(host, steps):
+    url = f"{host}/{''.join(steps)}"
+    assert web_url(url) == normalize_url(url).partition("#")[0]
+    if "?" not in url:  # an empty query means nothing, but is never read the quick way
+        assert address_of(web_url(url)) == address_of(web_url(url) + "?")
+
+
+@pytest.mark.parametrize(
+    ("base", "targets"), [("/new/", ["new/cv"]), ("//other.example/", []), ("http://[", ["li/cv"])]
+)
+def test_links_are_relative_to_the_base(base, targets):
+    links = skim(f"<BASE href='{base}'><a href=cv.html>CV</a>").links
+    ids = linked_pages(links, "https://lab.example/li/", "lab.example")
+    assert ids == b"".join(id_of(f"https://lab.example/{path}") for path in targets)
 
 
 def test_frames_are_links_and_each_wording_of_a_link_is_kept():
     html = """<a href=/>Back home</a> <a href=/index.html>Mei Li</a> <a href=ja/>日本語</a> <iframe src=/menu.html>"""
-    ids, anchors = worded_links(Page(html, "https://lab.example/li/"), "lab.example")
+    ids, anchors = worded_links(skim(html).links, "https://lab.example/li/", "lab.example")
     assert ids == b"".join(id_of(f"https://lab.example/{path}") for path in ("", "li/ja/", "menu"))
     assert list(anchors) == [Anchor.HOME | Anchor.NAME, Anchor.LANGUAGE, Anchor.FRAME]
 
 
 def test_a_page_that_only_refreshes_links_to_where_it_leads():
-    page = Page("<meta http-equiv=Refresh content='0; url=new/'>", "https://lab.example/li/")
-    assert linked_pages(page, "lab.example") == id_of("https://lab.example/li/new/")
+    links = skim("<meta http-equiv=Refresh content='0; url=new/'>").links
+    assert linked_pages(links, "https://lab.example/li/", "lab.example") == id_of("https://lab.example/li/new/")
 
 
 @pytest.mark.parametrize(
@@ -55,4 +91,4 @@ def test_a_page_that_only_refreshes_links_to_where_it_leads():
     ],
 )
 def test_the_way_to_a_page_leaves_out_languages_and_index_files(path, steps):
-    assert steps_to(address_of(f"https://lab.example{path}")) == steps
+    assert list(steps_to(address_of(f"https://lab.example{path}"))) == steps

@@ -3,8 +3,8 @@ import pytest
 from pubwatch.discovery.addresses import web_url
 from pubwatch.discovery.groups import group_model
 from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Evidence
-from pubwatch.discovery.sketching import sketch_of
+from pubwatch.discovery.records import Evidence, Markup
+from pubwatch.discovery.sketching import sketch_of, sketches_of
 from pubwatch.discovery.stages import candidates
 from pubwatch.page import Page
 
@@ -68,6 +68,12 @@ def test_one_model_serves_old_pages_and_other_languages(kind):
 
 def test_a_result_does_not_depend_on_the_order_of_pages_or_on_other_sites():
     assert found(dict(reversed(PERSONAL.items()))).items() <= found(OTHERS | PERSONAL).items()
+
+
+def test_pages_that_are_read_together_are_sketched_as_each_is_alone():
+    pages = PERSONAL | OTHERS | dict(HOMEPAGES.values()) | {"https://x.example/": ""}
+    together = sketches_of([Markup(url, web_url(url), html) for url, html in pages.items()], Method())
+    assert list(together) == [sketch_of(Page(html, web_url(url)), url, Method()) for url, html in pages.items()]
 
 
 def test_the_first_stage_alone_judges_nothing_and_keeps_what_the_second_would_see():

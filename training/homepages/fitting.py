@@ -1,9 +1,9 @@
 """The whole model, for one fold. Each layer learns from scores of sources that the layer below has not seen."""
 
-from array import array
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import vstack
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
@@ -30,8 +30,8 @@ class Fitting:
         self.is_labelled = np.array([example.label != "unsure" for example in examples])
         self.weights = np.array([WEIGHTS[example.suite] for example in examples])
         self.matrices = {
-            "first": TermMatrix([example.terms for example in examples], sources, (2, 1, 0.7, 1, 1)),
-            "content": TermMatrix([example.look.terms for example in examples], sources, (2, 1, 0.7, 0.7, 1, 0.7, 1.3)),
+            "first": TermMatrix(vstack([each.first for each in examples]), sources, (2, 1, 0.7, 1, 1)),
+            "content": TermMatrix(vstack([each.content for each in examples]), sources, (2, 1, 0.7, 0.7, 1, 0.7, 1.3)),
         }
 
     def model(self, fold: int | None, *, with_neighbours: bool = True) -> dict[str, np.ndarray]:
@@ -67,7 +67,7 @@ class Fitting:
 def _sketch(example: Example, first: float, content: float) -> Sketch:
     if first < HOPELESS:
         return Sketch(*example.sketch[:4], first, example.sketch.anchors)
-    return example.sketch._replace(score=first, signs=array("f", [content, *example.look.signs]).tobytes())
+    return example.sketch._replace(score=first, signs=np.float32([content, *example.signs]).tobytes())
 
 
 def _trees(signs: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,13 +1,12 @@
 """Fitting a logistic regression over sets of terms."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from pubwatch.discovery.terms import Terms, share_of
+from pubwatch.discovery.terms import TERM_BITS, Part, cells_of
 
 #: A term is learned only if this many of the training sources use it. That also keeps people's names out.
 LEAST_SOURCES = 5
@@ -15,20 +14,18 @@ LEAST_SOURCES = 5
 LEAST_WEIGHT = 0.04
 
 
+def matrix_of(parts: Sequence[Part], pages: int) -> csr_matrix:
+    rows, columns, values = map(np.concatenate, zip(*cells_of(parts), strict=True))
+    return csr_matrix((values, (rows, columns)), (pages, len(parts) << TERM_BITS))
+
+
 class TermMatrix:
     """`scales` say how freely each part's terms may be weighted."""
 
-    def __init__(self, pages: Sequence[Terms], sources: Sequence[str], scales: Sequence[float]) -> None:
-        numbers: dict[tuple[int, bytes], int] = defaultdict(lambda: len(numbers))
-        cells = [
-            (row, numbers[part, term], share_of(terms) * scales[part])
-            for row, page in enumerate(pages)
-            for part, terms in enumerate(page)
-            for term in sorted(terms)
-        ]
-        rows, columns, values = zip(*cells, strict=True)
-        self._matrix = csr_matrix((values, (rows, columns)))
-        self._terms, self._scales = list(numbers), scales
+    def __init__(self, matrix: csr_matrix, sources: Sequence[str], scales: Sequence[float]) -> None:
+        self._columns = np.flatnonzero(matrix.getnnz(0) >= LEAST_SOURCES)
+        self._scales = np.array(scales)[self._columns >> TERM_BITS]
+        self._matrix = matrix[:, self._columns].multiply(self._scales).tocsr()
         self._sources = np.unique(sources, return_inverse=True)[1]
 
     def fit(self, rows: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -47,7 +44,6 @@ class TermMatrix:
 
     def export(self, fitted: np.ndarray, name: str) -> dict[str, np.ndarray]:
         """The arrays that `pubwatch.discovery.terms.Linear` reads."""
-        kept = sorted((*self._terms[at], fitted[1 + at]) for at in np.flatnonzero(fitted[1:]))
-        parts = [b"\n".join(term for at, term, _ in kept if at == part) for part in range(len(self._scales))]
-        weights = [fitted[0], *(weight * self._scales[part] for part, _, weight in kept)]
-        return {f"{name}.terms": np.frombuffer(b"\f".join(parts), np.uint8), f"{name}.weights": np.float32(weights)}
+        kept = np.flatnonzero(fitted[1:])
+        weights = np.append(fitted[0], (fitted[1:] * self._scales)[kept])
+        return {f"{name}.columns": np.int32(self._columns[kept]), f"{name}.weights": np.float32(weights)}

@@ -8,17 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from pubwatch.discovery.addresses import address_of, web_url
-from pubwatch.discovery.keywords import normalised, researchers
-from pubwatch.discovery.links import worded_links
-from pubwatch.discovery.profile import profile_of
-from pubwatch.discovery.records import Sketch
-from pubwatch.discovery.signs import Look, look_at
-from pubwatch.discovery.terms import Terms, first_terms
-from pubwatch.discovery.warc import pages_in
-from pubwatch.page import Page
+import numpy as np
+from scipy.sparse import csr_matrix
+from w3lib.encoding import html_to_unicode
+
+from pubwatch.discovery.addresses import web_url
+from pubwatch.discovery.bundles import bundled
+from pubwatch.discovery.keywords import researchers
+from pubwatch.discovery.records import Markup, Sketch
+from pubwatch.discovery.signs import look_at
+from pubwatch.discovery.sketching import Bundle
+from pubwatch.discovery.warc import markup_in
 from training.corpus import references
 from training.homepages.invented import invented_site
+from training.homepages.linear import matrix_of
 from training.synthetic.content import Stock
 
 INVENTED_SITES = 800
@@ -34,12 +37,19 @@ class Example:
     label: str
     #: Without a score or signs, since those depend on the model.
     sketch: Sketch
-    terms: Terms
-    look: Look
+    #: Its row of terms for each linear model.
+    first: csr_matrix
+    content: csr_matrix
+    signs: np.ndarray
+
+
+#: A page after its suite, source and label.
+Labelled = tuple[str, str, str, Markup]
 
 
 def examples(corpus: Path) -> list[Example]:
-    return [*_of_today(corpus), *_of_webkb(corpus), *_invented(corpus)]
+    pages = [*_of_today(corpus), *_of_webkb(corpus), *_invented(corpus)]
+    return [each for some in bundled(pages, lambda page: len(page[-1].html)) for each in _examples(some)]
 
 
 def webkb_labels(corpus: Path) -> dict[str, str]:
@@ -51,33 +61,34 @@ def domain_of(url: str) -> str:
     return ".".join((urlsplit(url).hostname or "").split(".")[-2:])
 
 
-def _of_today(corpus: Path) -> Iterator[Example]:
+def _of_today(corpus: Path) -> Iterator[Labelled]:
     for file in sorted(corpus.glob("labels/*.json")):
         site = json.loads(file.read_bytes())
         for path, labels in site["pages"].items():
             url = site["base_url"] + quote(INDEX_FILE.sub(r"\1", path))
-            page = Page((corpus / "sites" / file.stem / path).read_bytes(), web_url(url))
-            yield _example("homepages", file.stem, labels["homepage"], url, page)
+            html = html_to_unicode(None, (corpus / "sites" / file.stem / path).read_bytes())[1]
+            yield "homepages", file.stem, labels["homepage"], Markup(url, web_url(url), html)
 
 
-def _of_webkb(corpus: Path) -> Iterator[Example]:
+def _of_webkb(corpus: Path) -> Iterator[Labelled]:
     labels = webkb_labels(corpus)
     for file in sorted(corpus.glob("webkb/*.warc.gz")):
-        for url, page in pages_in(str(file), print):
-            yield _example("webkb", domain_of(url), labels[url], url, page)
+        for page in markup_in(str(file), print, print):
+            yield "webkb", domain_of(page.reported), labels[page.reported], page
 
 
-def _invented(corpus: Path) -> Iterator[Example]:
+def _invented(corpus: Path) -> Iterator[Labelled]:
     stock = Stock(references(corpus))
     for seed in range(INVENTED_SITES):
         for url, html, is_homepage in invented_site(stock, seed):
-            yield _example("invented", str(seed), "yes" if is_homepage else "no", url, Page(html, web_url(url)))
+            yield "invented", str(seed), "yes" if is_homepage else "no", Markup(url, web_url(url), html)
 
 
-def _example(suite: str, source: str, label: str, url: str, page: Page) -> Example:
-    address, title, text = address_of(web_url(url)), normalised(page.title), normalised(page.text)
-    vector, profile = researchers().vector(title + text), profile_of(page)
-    links, anchors = worded_links(page, address.site)
-    sketch = Sketch(url, address, vector, links, anchors=anchors, profile=profile)
-    terms = first_terms(address, title, text, vector)
-    return Example(suite, source, label, sketch, terms, look_at(page, address, profile))
+def _examples(pages: list[Labelled]) -> Iterator[Example]:
+    bundle, size = Bundle([markup for *_, markup in pages], researchers()), len(pages)
+    views = [bundle.view(at) for at in range(size)]
+    look = look_at(views)
+    first, content = matrix_of(bundle.terms(), size), matrix_of(look.terms, size)
+    for at, sketch in enumerate(bundle.sketches([0.0] * size, are_worded=True)):
+        profiled = sketch._replace(profile=views[at].profile)
+        yield Example(*pages[at][:3], profiled, first[at], content[at], look.signs[at])

@@ -11,12 +11,22 @@ from pubwatch.crawl.media import OTHER_FILE
 from pubwatch.crawl.urls import page_key
 from pubwatch.errors import InputError
 
-#: What a server leaves out of an address: "a/", "a/index.php" and "a.html" are linked to as one page.
-OPTIONAL_END = re.compile(r"/(?i:(index|default)\.\w+)?$|\.(?i:html?)$")
+#: What a server leaves out of a file's name: "a/", "a/index.php" and "a.html" are linked to as one page.
+INDEX_NAMES, PAGE_EXTENSIONS = ("index", "default"), ("html", "htm")
 #: The page that stands for its folder.
 ENTRY_PAGE = re.compile(r"((index|default|home|welcome)\.\w+)?", re.IGNORECASE)
-#: A path that needs no decoding or resolving: "talks/", "/~li/cv.html".
-PLAIN_LINK = re.compile(r"/?([\w~-]++/)*+([\w~-]++(\.html?|(?P<other>\.\w++))?)?", re.ASCII)
+#: A link that needs no decoding: "talks/", "../cv.html", "http://example.org/~li/".
+PLAIN_LINK = re.compile(
+    r"(?:https?://(?i:www\.)?+(?P<host>[\w.-]++)(?::80)?+(?=/|\Z))?+(?P<start>/|(?:\./)?+(?:\.\./)*+)"
+    r"(?P<folders>(?:[\w~-][\w.~-]*+/)*+)(?P<file>[\w~-][\w.~-]*+)?+",
+    re.ASCII,
+)
+#: A URL that a parser would leave as it is: "http://www.example.org/~li/cv.html".
+PLAIN_URL = re.compile(
+    r"https?://(?:www\.)?+(?P<site>(?:(?!xn--)[a-z][a-z\d-]*+\.?)++)"
+    r"(?P<folder>/(?:[\w~-][\w.~-]*+/)*+)(?:index\.html|(?P<file>[\w-][\w.~-]*+))?",
+    re.ASCII,
+)
 ID_BYTES = 8
 
 
@@ -30,7 +40,7 @@ class Address(NamedTuple):
 
     @property
     def id(self) -> bytes:
-        return _id(self.site + self.folder + self.file)
+        return _id(self.site + self.folder, self.file)
 
     @property
     def is_entry(self) -> bool:
@@ -39,6 +49,8 @@ class Address(NamedTuple):
 
 def web_url(url: str) -> str:
     """A URL as a crawl recorded it, in the form that links are resolved against. Old crawls hold ftp: pages too."""
+    if PLAIN_URL.fullmatch(url):
+        return url
     scheme, is_url, rest = url.partition("://")
     try:
         return normalize_url(f"{'https' if scheme.lower() == 'https' else 'http'}{is_url}{rest}").partition("#")[0]
@@ -48,6 +60,8 @@ def web_url(url: str) -> str:
 
 def address_of(url: str) -> Address:
     """`url` is as `web_url` or `canonical_url` gives it."""
+    if plain := PLAIN_URL.fullmatch(url):
+        return Address._make(plain.groups(""))
     site, path, query = page_key(url)
     folder, _, file = path.rpartition("/")
     if file.startswith("~") and not query:  # the server adds the slash
@@ -55,16 +69,17 @@ def address_of(url: str) -> Address:
     return Address(site, f"{folder}/", f"{file}?{query}" if query else file)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=1024)
 def link_id(site: str, base: str, href: str) -> bytes | None:
     """The id of the page that a link leads to, if that is on this site.
 
     `base` is the linking page's folder, or for a link that is only a query the page itself.
     """
-    if plain := PLAIN_LINK.fullmatch(href):  # most links, and a third of the time that parsing the URL takes
-        if plain["other"] and OTHER_FILE.match(plain["other"]):
+    if plain := PLAIN_LINK.fullmatch(href):  # most links, in a fraction of the time that parsing the URL takes
+        host, start, folders, file = plain.groups("")
+        if (host and host.lower() != site) or _is_other_file(file[file.rfind(".") :]):
             return None
-        return _id(site + (href if href[0] == "/" else _folder_of(base) + href))
+        return _id(site + ("/" if host or start == "/" else _folder(base, start)) + folders, file)
     try:
         url = join_url(base, href).partition("#")[0]
     except ValueError:
@@ -75,12 +90,22 @@ def link_id(site: str, base: str, href: str) -> bytes | None:
     return address.id if address.site == site else None
 
 
-@lru_cache(maxsize=16)
-def _folder_of(base: str) -> str:
-    return page_key(base).path
+@lru_cache(maxsize=256)
+def _is_other_file(ending: str) -> bool:
+    return bool(OTHER_FILE.match(ending))
 
 
-def _id(address: str) -> bytes:
-    last = max(address.rfind("/"), 0)  # searching the rest would take longer than the hash
-    bare = address[: end.start()] if (end := OPTIONAL_END.search(address, last)) else address
-    return blake2b(bare.encode(errors="surrogateescape"), digest_size=ID_BYTES).digest()
+@lru_cache(maxsize=64)
+def _folder(base: str, start: str) -> str:
+    """The folder that "" or "../" stands for."""
+    return address_of(base).folder.rsplit("/", 1 + start.count("../"))[0] + "/"
+
+
+def _id(folder: str, file: str) -> bytes:
+    name, _, extension = file.rpartition(".")
+    if name.lower() in INDEX_NAMES and extension.isalnum():
+        file = ""
+    elif extension.lower() in PAGE_EXTENSIONS and name:
+        file = name
+    bare = folder + file if file else folder[:-1]
+    return blake2b(bare.encode("utf-8", "surrogateescape"), digest_size=ID_BYTES).digest()

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Candidate, Sketch
+from pubwatch.discovery.records import Candidate, Markup, Sketch
 from pubwatch.discovery.shelf import opened_shelf
-from pubwatch.discovery.sketching import sketch_of
+from pubwatch.discovery.sketching import sketches_of
 from pubwatch.discovery.stages import candidates
-from pubwatch.discovery.warc import Tell, pages_in, skipped
+from pubwatch.discovery.warc import Tell, markup_in, skipped
 from pubwatch.errors import InputError
-from pubwatch.page.limits import LimitError
 
 
 def discover_in(
@@ -42,11 +41,12 @@ def discover_in(
 
 def sketches_in(path: str, method: Method, on_trouble: Tell, on_skip: Tell) -> Iterator[Sketch]:
     """All the work that one file needs, whatever the others hold."""
+    pages = _readable(path, on_trouble, on_skip)
+    return sketches_of(pages, method, lambda problem: on_skip(skipped(path, problem)))
+
+
+def _readable(path: str, on_trouble: Tell, on_skip: Tell) -> Iterator[Markup]:
     try:
-        for url, page in pages_in(path, on_trouble, on_skip):
-            try:
-                yield sketch_of(page, url, method)
-            except LimitError as problem:
-                on_skip(skipped(path, problem))
+        yield from markup_in(path, on_trouble, on_skip)
     except InputError as problem:
         on_trouble(str(problem))

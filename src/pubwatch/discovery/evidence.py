@@ -1,7 +1,7 @@
 """Which page of its group supplied each keyword list that a page has."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,9 +23,10 @@ def evidence_for(graph: Graph, pages: Array, model: GroupModel, keywords: Keywor
         links, bits = np.nonzero(gained[:, None] >> np.arange(len(keywords.lists)) & 1)
         suppliers[rows[takers[links]], bits] = givers[links]
         np.bitwise_or.at(vectors, takers, gained)
+    names = lru_cache(maxsize=4096)(keywords.names)
     for page, row in zip(pages.tolist(), suppliers, strict=True):
-        supplied = defaultdict(int, {page: graph.sketches[page].vector})
+        supplied = {page: graph.sketches[page].vector}
         for bit, supplier in enumerate(row.tolist()):
             if supplier != NONE:
-                supplied[supplier] |= 1 << bit
-        yield tuple(Evidence(graph.sketches[at].url, keywords.names(bits)) for at, bits in supplied.items() if bits)
+                supplied[supplier] = supplied.get(supplier, 0) | 1 << bit
+        yield tuple([Evidence(graph.sketches[at].url, names(bits)) for at, bits in supplied.items() if bits])

@@ -3,18 +3,16 @@
 from enum import IntFlag, auto
 from functools import cache, lru_cache
 
-from selectolax.lexbor import LexborNode
+from ada_url import join_url
 
-from pubwatch.crawl import host_of
-from pubwatch.discovery.addresses import link_id
+from pubwatch.discovery.addresses import address_of, link_id
 from pubwatch.discovery.keywords import cues
-from pubwatch.page import Page
-from pubwatch.page.document import REFRESH_TARGET
+from pubwatch.discovery.skim import Written, plain_address, plain_text
+from pubwatch.page.limits import MAX_URL_LENGTH
 
-#: The first this many links of a page count.
-MAX_LINKS = 2_000
-MOST_ANCHOR_WORDS = 5
+MOST_ANCHOR_WORDS, MOST_ANCHOR_CHARACTERS = 5, 200
 WEB = ("http://", "https://")
+NO_PAGES = ("mailto:", "ftp:", "file:", "javascript:", "tel:")
 
 
 class Anchor(IntFlag):
@@ -33,52 +31,58 @@ WORDED_AS = {
 }
 
 
-def linked_pages(page: Page, site: str) -> bytes:
+def linked_pages(links: Written, url: str, site: str) -> bytes:
     """Their ids, end to end."""
-    return b"".join({page_id: None for page_id, _ in _links(page, site)})
+    return b"".join(dict.fromkeys(filter(None, _ids(links, url, site))))
 
 
-def worded_links(page: Page, site: str) -> tuple[bytes, bytes]:
+def worded_links(links: Written, url: str, site: str) -> tuple[bytes, bytes]:
     """Their ids, and an `Anchor` for each."""
     anchors: dict[bytes, int] = {}
-    for page_id, node in _links(page, site):
-        anchors[page_id] = anchors.get(page_id, 0) | (_anchor(node.text()) if node else Anchor.FRAME.value)
+    for page_id, tag, text in zip(_ids(links, url, site), links.tags, links.texts, strict=False):
+        if page_id:
+            anchor = _anchor(text[:MOST_ANCHOR_CHARACTERS]) if tag in ("a", "A") else Anchor.FRAME.value
+            anchors[page_id] = anchors.get(page_id, 0) | anchor
     return b"".join(anchors), bytes(anchors.values())
 
 
-def _links(page: Page, site: str) -> list[tuple[bytes, LexborNode | None]]:
-    """A frame or a refresh comes without its node."""
-    base, tags = page.base or "", page.tree.tags
+def _ids(links: Written, url: str, site: str) -> list[bytes | None]:
+    """For each link, the id of the page of this site that it leads to."""
+    addresses = links.addresses
+    if addresses and links.tags[0].lower() == "base":
+        url, addresses = _base(url, addresses[0]), ["", *addresses[1:]]
+        if not url.startswith(WEB) or address_of(url).site != site:
+            return []
     # Pages of one folder share their menus, so a link is resolved against as little as it needs, and that is cached.
-    folder = base.partition("?")[0].rpartition("/")[0] + "/"
-    top = "/".join(base.split("/", 3)[:3]) + "/"
-    if not top.startswith(WEB) or host_of(top).removeprefix("www.") != site:
-        return []  # its <base> puts it on another site
-    written: list[tuple[str | None, LexborNode | None]] = [(node.attrs.get("href"), node) for node in tags("a")]
-    written += [(node.attrs.get("src"), None) for node in tags("frame") + tags("iframe")]
-    if not written:
-        written += [(_refresh_target(node), None) for node in page.tree.css("meta[http-equiv=refresh i]")]
-    links = []
-    for href, node in written[:MAX_LINKS]:
-        if not href or href.startswith(("#", "mailto:")):
-            continue
-        if href.startswith(top) and not href.startswith("/", len(top)):
-            href = href[len(top) - 1 :]
-        elif href.startswith(WEB) and site not in href.lower():
-            continue
-        if page_id := link_id(site, top if href[0] == "/" else base if href[0] == "?" else folder, href):
-            links.append((page_id, node))
-    return links
+    folder = url.partition("?")[0].rpartition("/")[0] + "/"
+    top = url[: url.index("/", len("https://")) + 1]
+    ids: list[bytes | None] = []
+    for href in addresses:
+        if "&" in href:
+            href = plain_address(href)
+        if "#" in href:
+            href = href.partition("#")[0]
+        if not 0 < len(href) <= MAX_URL_LENGTH or href.startswith(NO_PAGES):
+            ids.append(None)
+        elif href.startswith(WEB):
+            ids.append(link_id(site, top, href) if site in href.lower() else None)
+        else:
+            ids.append(link_id(site, top if href[0] == "/" else url if href[0] == "?" else folder, href))
+    return ids
 
 
-def _refresh_target(node: LexborNode) -> str | None:
-    target = REFRESH_TARGET.search(node.attrs.get("content") or "")
-    return target[1] if target else None
+def _base(url: str, written: str) -> str:
+    try:
+        base = join_url(url, plain_address(written)).partition("#")[0]
+    except ValueError:
+        return url
+    return base if len(base) <= MAX_URL_LENGTH else url
 
 
 @lru_cache(maxsize=8192)
-def _anchor(text: str) -> int:
+def _anchor(written: str) -> int:
     """By its whole text, or else by its first and last words."""
+    text = plain_text(written)
     parts, wordings = text.lower().split(), _wordings()
     if not 0 < len(parts) <= MOST_ANCHOR_WORDS:
         return 0

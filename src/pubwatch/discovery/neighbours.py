@@ -8,7 +8,8 @@ from pubwatch.discovery.graph import NONE, Array, Graph, Links
 from pubwatch.discovery.keywords import normalised, researchers
 from pubwatch.discovery.links import Anchor
 from pubwatch.discovery.method import PAPERS_MODEL
-from pubwatch.discovery.terms import steps_to
+from pubwatch.discovery.steps import steps_to
+from pubwatch.discovery.terms import bits_of
 
 #: The score of a neighbour that is not there.
 ABSENT = -12.0
@@ -17,7 +18,7 @@ ABSENT = -12.0
 def group_signs(graph: Graph) -> Array:
     """For the first stage: the keyword lists that each page has only from its group."""
     gained = PAPERS_MODEL.propagate(graph, researchers()) & ~graph.vectors
-    return (gained[:, None] >> np.arange(len(researchers().lists)) & 1).astype(np.float32)
+    return bits_of(gained, len(researchers().lists)).astype(np.float32)
 
 
 def own_signs(graph: Graph, pages: Array) -> Array:

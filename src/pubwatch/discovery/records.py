@@ -8,6 +8,15 @@ from pubwatch.discovery.addresses import Address
 Standing = Literal["homepage", "uncertain", "rejected"]
 
 
+class Markup(NamedTuple):
+    """A page that is decoded, but not parsed."""
+
+    #: Its URL as the input gave it, and as `web_url` does.
+    reported: str
+    url: str
+    html: str
+
+
 class Profile(NamedTuple):
     """What a homepage prints of its researcher. It never holds a mail address or a phone number."""
 

@@ -1,81 +1,92 @@
-"""A page as sets of terms, one for each of its parts, and the linear models that weigh them."""
+"""Pages as sets of terms, one for each of their parts, and the linear models that weigh them."""
 
-import re
-from collections.abc import Sequence, Set
-from functools import cache, lru_cache
-from itertools import repeat
-from math import sqrt
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from pubwatch.discovery.addresses import Address
-from pubwatch.discovery.keywords import cues, normalised
+import numpy as np
+
+from pubwatch.discovery.graph import Array
+from pubwatch.discovery.keywords import Texts, cues
 from pubwatch.models.store import Weights, path_of, read
 
 MODEL = "homepages"
-Terms = Sequence[Set[bytes]]
-
 #: A page says what it is at its start. The rest would only let long lists drown that out.
 OPENING_WORDS, MOST_WORDS = 50, 160
-#: The folders that hold people's own pages, as in "/users/li/".
-PEOPLE_FOLDERS = re.compile(r"u|(user|home|homepage|member|author|person|profile)s?|people|faculty|staff|team")
-LANGUAGE_FOLDER = re.compile(
-    r"lang|(en|ja|jp|zh|cn|tw|ko|kr|de|fr|es|pt|br|it|ru|nl|pl|cz|fi|sv|tr)([-_]\w\w)?|english"
-)
-#: "", "index", "index-j", "enindex" or "home_fr".
-INDEX_NAME = re.compile(r"(\w{0,3}index|default|home|homepage|main|welcome)([-_]?\w{1,3})?|")
-NUMBER = re.compile(r"\d+")
+#: The terms of each part are hashed to numbers of so many bits.
+TERM_BITS = 18
+#: 2⁶⁴ over the golden ratio. The top bits of a product with it depend on all bits of the other factor.
+SCATTERING = np.uint64(0x9E3779B97F4A7C15)
+
+#: Terms of one kind, for many pages: whose each is, and its code.
+Codes = tuple[Array, ...]
 
 
-def first_terms(address: Address, title: list[bytes], text: list[bytes], vector: int) -> Terms:
-    """What the first stage weighs. `vector` is the page's own property keywords."""
-    opening = text[:OPENING_WORDS]
-    cued = named(b"t", cues().vector(title)) | named(b"o", cues().vector(opening)) | named(b"p", vector)
-    sizes = {b"words %d" % len(text).bit_length(), b"title %d" % min(len(title), 9), b"entry %d" % address.is_entry}
-    return set(text[:MOST_WORDS]), set(opening), set(title), address_terms(address), cued | sizes
+class Part(NamedTuple):
+    """The terms of one part of many pages. No page has a term twice."""
+
+    pages: Array
+    terms: Array
 
 
-def steps_to(address: Address) -> list[str]:
-    """The way from the top of the site, whatever the server and language: ["cv"] for /ja/cv/ and for /cv.html."""
-    steps = [step for step in address.folder.lower().split("/") if step and not LANGUAGE_FOLDER.fullmatch(step)]
-    name = address.file.partition(".")[0].lower()
-    is_index = INDEX_NAME.fullmatch(name) or (steps and name == steps[-1].lstrip("~"))
-    return steps if is_index and "?" not in address.file else [*steps, name]
+class Cells(NamedTuple):
+    """Of a matrix with a row for each page."""
+
+    rows: Array
+    columns: Array
+    values: Array
 
 
-@lru_cache(maxsize=256)
-def address_terms(address: Address) -> frozenset[bytes]:
-    steps = steps_to(address)
-    last = normalised(NUMBER.sub(" 0 ", "".join(steps[-1:])))
-    way = _way_terms(tuple(steps[:-1]), bool(steps) and steps[-1].startswith("~"))
-    return way.union(last, named(b"last", cues().vector(last)), [b"steps %d" % min(len(steps), 4)])
+def part_of(*kinds: Codes) -> Part:
+    hashed = [
+        pages << TERM_BITS | ((codes.astype(np.uint64) + (kind << 40)) * SCATTERING >> 64 - TERM_BITS).view(np.int64)
+        for kind, (pages, codes) in enumerate(kinds)
+    ]
+    keys = np.sort(np.concatenate(hashed))
+    keys = keys.compress(np.diff(keys, prepend=-1) != 0)
+    return Part(keys >> TERM_BITS, keys & (1 << TERM_BITS) - 1)
 
 
-@lru_cache(maxsize=1024)
-def _way_terms(steps: tuple[str, ...], ends_in_tilde: bool) -> frozenset[bytes]:
-    """The terms of all steps but the last, which the pages of a folder share."""
-    terms = named(b"before", cues().vector(normalised(" ".join(steps))))
-    if ends_in_tilde or (steps and PEOPLE_FOLDERS.fullmatch(steps[-1])):
-        return terms | {b"personal page"}
-    is_below = any(step.startswith("~") or PEOPLE_FOLDERS.fullmatch(step) for step in steps)
-    return terms | {b"below a personal page"} if is_below else terms
+def bits_of(vectors: Array, count: int) -> Array:
+    """A row of so many zeros and ones for each."""
+    return np.asarray(vectors[:, None] >> np.arange(count) & 1)
 
 
-def share_of(terms: Set[bytes]) -> float:
-    """What each term of a part counts, so that a long part weighs no more than a short one."""
-    return 1 / sqrt(len(terms) + 1)
+def lists_in(vectors: Array) -> Codes:
+    """Keyword lists as terms. These carry over to languages that training has hardly seen."""
+    return bits_of(vectors, int(vectors.max()).bit_length()).nonzero()
+
+
+def one_each(values: Array) -> Codes:
+    return np.arange(len(values)), values
+
+
+def first_terms(titles: Texts, texts: Texts, vectors: Array, addresses: Part, are_entries: Array) -> list[Part]:
+    """What the first stage weighs. `vectors` are the pages' own property keywords."""
+    most = texts.opening(MOST_WORDS)
+    opening = most.opening(OPENING_WORDS)
+    cued = map(lists_in, (cues().vectors(titles), cues().vectors(opening), vectors))
+    sizes = map(one_each, (np.frexp(texts.lengths)[1], titles.lengths.clip(max=9), are_entries))
+    return [*(part_of(some.words()) for some in (most, opening, titles)), addresses, part_of(*cued, *sizes)]
+
+
+def cells_of(parts: Sequence[Part]) -> Iterator[Cells]:
+    """For each part. Its terms count less the more there are, so that a long part weighs no more than a short one."""
+    for place, (pages, terms) in enumerate(parts):
+        yield Cells(pages, place << TERM_BITS | terms, (1 / np.sqrt(np.bincount(pages) + 1))[pages])
 
 
 class Linear:
     def __init__(self, weights: Weights, name: str) -> None:
-        values = iter(weights[f"{name}.weights"].tolist())
-        self._bias = next(values)
-        parts = weights[f"{name}.terms"].tobytes().split(b"\f")
-        self._parts = [dict(zip(part.splitlines(), values, strict=False)) for part in parts]
+        columns, values = weights[f"{name}.columns"], weights[f"{name}.weights"]
+        self._bias, self._weights = float(values[0]), np.zeros(columns.max() + (1 << TERM_BITS), np.float32)
+        self._weights[columns] = values[1:]
 
-    def score(self, terms: Terms) -> float:
-        """The log-odds of a homepage."""
-        pairs = zip(self._parts, terms, strict=True)
-        return float(self._bias + sum(sum(map(part.get, some, repeat(0.0))) * share_of(some) for part, some in pairs))
+    def scores(self, parts: Sequence[Part], pages: int) -> Array:
+        """Each page's log-odds of being a homepage."""
+        sums = [np.bincount(rows, self._weights.take(at) * values, pages) for rows, at, values in cells_of(parts)]
+        return np.asarray(self._bias + np.sum(sums, 0))
 
 
 def linear(name: str) -> Linear:
@@ -85,9 +96,3 @@ def linear(name: str) -> Linear:
 @cache
 def _linear(path: Path, name: str) -> Linear:
     return Linear(read(path), name)
-
-
-@lru_cache(maxsize=8192)
-def named(prefix: bytes, vector: int) -> frozenset[bytes]:
-    """Keyword lists as terms. These carry over to languages that training has hardly seen."""
-    return frozenset(b"%b %d" % (prefix, bit) for bit in range(vector.bit_length()) if vector >> bit & 1)

@@ -11,9 +11,12 @@ from typing import BinaryIO, NamedTuple
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+from w3lib.encoding import html_to_unicode
 
 from pubwatch.crawl.media import GZIP, HEAD_BYTES, PAGE_TYPES, check_content
 from pubwatch.discovery.addresses import web_url
+from pubwatch.discovery.bundles import bundled
+from pubwatch.discovery.records import Markup
 from pubwatch.errors import FetchError, InputError
 from pubwatch.page import Page, limits
 
@@ -48,27 +51,35 @@ class Capture(NamedTuple):
     body: bytes
 
 
-def pages_in(path: str, on_trouble: Tell, on_skip: Tell | None = None) -> Iterator[tuple[str, Page]]:
-    """Each HTML page, with its URL as the file gives it. Raises `InputError` if nothing of the file can be read.
+def markup_in(path: str, on_trouble: Tell, on_skip: Tell) -> Iterator[Markup]:
+    """Each HTML page. Raises `InputError` if nothing of the file can be read.
 
-    `on_trouble` is told once if the file is damaged. `on_skip`, or else `on_trouble`, is told of each page left out.
+    `on_trouble` is told once if the file is damaged, and `on_skip` of each page left out.
     """
     for capture in _captures_in(path, on_trouble):
         try:
-            page = _page_of(capture)
+            yield _markup_of(capture)
         except FetchError:  # a PDF or an image that was sent as HTML
             continue
         except InputError as problem:
-            (on_skip or on_trouble)(skipped(path, problem))
-        else:
-            yield capture.url, page
+            on_skip(skipped(path, problem))
+
+
+def pages_in(path: str, on_trouble: Tell, on_skip: Tell | None = None) -> Iterator[tuple[str, Page]]:
+    """The same pages parsed, each with its URL as the file gives it. `on_skip` is by default `on_trouble`."""
+    on_skip = on_skip or on_trouble
+    for reported, url, html in markup_in(path, on_trouble, on_skip):
+        try:
+            yield reported, Page(html, url)
+        except limits.LimitError as problem:
+            on_skip(skipped(path, problem))
 
 
 def skipped(path: str, problem: InputError) -> str:
     return f"A page of {path} is skipped: {problem}"
 
 
-def _page_of(capture: Capture) -> Page:
+def _markup_of(capture: Capture) -> Markup:
     limits.check_count(f"{capture.url[:60]}…", len(capture.url), limits.MAX_URL_LENGTH, "characters in its address")
     url, body = web_url(capture.url), capture.body
     limits.check_size(url, capture.size)
@@ -81,14 +92,15 @@ def _page_of(capture: Capture) -> Page:
     if capture.codings and body.startswith(GZIP):
         raise InputError(f"{url} cannot be unpacked.")
     check_content(url, body[:HEAD_BYTES])
-    return Page(body, url, capture.content_type)
+    return Markup(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 
 def _captures_in(path: str, on_trouble: Tell) -> Iterator[Capture]:
     try:
         with Path(path).open("rb") as file:
             reading = _Reading(file)
-            yield from reading.captures()
+            for bundle in bundled(reading.captures(), lambda capture: len(capture.body)):
+                yield from bundle
     except OSError as problem:
         raise InputError(f"{path} cannot be read: {problem.strerror or problem}.") from None
     if not reading.records:

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pubwatch.discovery.addresses import address_of
 from pubwatch.discovery.calibration.labels import Label
 from pubwatch.discovery.graph import Array, Graph
 from pubwatch.discovery.groups import PRESETS, GroupModel, group_model
 from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Sketch
+from pubwatch.discovery.records import Markup, Sketch
 from pubwatch.discovery.shelf import opened_shelf
-from pubwatch.discovery.sketching import sketch_of, text_of
+from pubwatch.discovery.sketching import sketches_of
+from pubwatch.discovery.skim import skim
 from pubwatch.discovery.stages import assess
 from pubwatch.page import Page
 
@@ -62,7 +64,7 @@ class Sample:
     def read(self, pages: Iterable[tuple[str, Page]]) -> None:
         """Takes the whole crawl, in any order."""
         with opened_shelf() as shelf:
-            shelf.add(self._sketch(url, page) for url, page in pages)
+            shelf.add(sketches_of((self._noted(url, page) for url, page in pages), self.method))
             for sketches in shelf.batches():
                 self._count(sketches)
 
@@ -85,11 +87,11 @@ class Sample:
             (tally.homepages if page.label.is_homepage else tally.others)[page.scores[model]] += 1
         return tally
 
-    def _sketch(self, url: str, page: Page) -> Sketch:
-        sketch = sketch_of(page, url, self.method)
-        if sketch.address.id in self._by_id:
-            self._keywords[url] = tuple(self.method.keywords.found(text_of(page)))
-        return sketch
+    def _noted(self, url: str, page: Page) -> Markup:
+        markup = Markup(url, page.url or url, page.html)
+        if address_of(markup.url).id in self._by_id:
+            self._keywords[url] = tuple(self.method.keywords.found(skim(markup.html).text))
+        return markup
 
     def _count(self, sketches: Sequence[Sketch]) -> None:
         self.pages += len(sketches)

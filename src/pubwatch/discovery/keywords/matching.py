@@ -1,26 +1,20 @@
 """Keyword lists to one automaton, and a text to its vector: a bit for each list."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
-from operator import itemgetter, or_
-from unicodedata import normalize
+from itertools import chain
+from typing import Any
 
+import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
+from numpy.typing import NDArray
 
+from pubwatch.discovery.keywords.texts import Texts, normalised
 from pubwatch.words import UNSPACED
 
 #: A vector is one signed 64-bit integer.
 MAX_LISTS = 63
-#: Lower case for the letters of ASCII, and a space for its marks.
-FOLDED_ASCII = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256)).lower()
-#: In UTF-8, a run of other characters. Most pages have few, and only those need Unicode's slower rules.
-WIDE_RUN = re.compile(rb"[\x80-\xff][\x80-\xff ]*+")
-COMBINING_ACCENT = b"\xcc"
-#: Punctuation and symbols beyond ASCII: no-break spaces, curly quotes, dashes, arrows, CJK stops, emoji.
-WIDE_MARK = re.compile("[\x80-\xbf\u2000-\u2bff\u3000-\u3004\u3008-\u303f\u30fb\ue000-\uf8ff\U0001f000-\U0001ffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +26,8 @@ class KeywordList:
     words: tuple[str, ...]
 
 
-def normalised(text: str) -> list[bytes]:
-    """The words of a text, in lower case and UTF-8."""
-    data = text.encode(errors="replace").translate(FOLDED_ASCII)
-    if text.isascii():
-        return data.split()
-    return (_folded(data) if COMBINING_ACCENT in data else WIDE_RUN.sub(lambda run: _folded(run[0]), data)).split()
-
-
-def _folded(data: bytes) -> bytes:
-    return normalize("NFKC", WIDE_MARK.sub(" ", data.decode())).lower().encode().translate(FOLDED_ASCII)
-
-
 class Keywords:
-    """Bit `n` of a vector stands for `lists[n]`. Texts are given as `normalised` makes them."""
+    """Bit `n` of a vector stands for `lists[n]`."""
 
     def __init__(self, lists: Iterable[KeywordList]) -> None:
         self.lists = tuple(lists)
@@ -55,34 +37,40 @@ class Keywords:
         for place, each in enumerate(self.lists):
             for word in each.words:
                 places[word].add(place)
-        self._words, self._places = list(places), list(places.values())
-        self._bits = [sum(1 << place for place in some) for some in self._places]
+        self._words = list(places)
+        self._bits = np.array([sum(1 << place for place in some) for some in places.values()], np.int64)
         self._automaton = BytesAhoCorasick(map(_pattern, places), implementation=Implementation.DFA)
 
     def __reduce__(self) -> tuple[type["Keywords"], tuple[tuple[KeywordList, ...]]]:
         return Keywords, (self.lists,)  # an automaton cannot be sent to another process
 
-    def vector(self, text: list[bytes]) -> int:
-        return reduce(or_, map(self._bits.__getitem__, self._matches(text)), 0)
+    def vectors(self, texts: Texts) -> NDArray[Any]:
+        owners, keywords = self._matches(texts)
+        vectors = np.zeros(texts.size, np.int64)
+        np.bitwise_or.at(vectors, owners, self._bits[keywords])
+        return vectors
 
     def names(self, vector: int) -> tuple[str, ...]:
         return tuple([each.name for bit, each in enumerate(self.lists) if vector >> bit & 1])
 
-    def found(self, text: list[bytes]) -> set[str]:
+    def found(self, text: str) -> set[str]:
         """The keywords in a text, as their lists spell them."""
-        return {self._words[index] for index in self._matches(text)}
+        return {self._words[keyword] for keyword in self._matches(Texts.of([text]))[1].tolist()}
 
-    def counts(self, text: list[bytes]) -> list[int]:
-        """How many different keywords of each list a text has."""
-        counts = [0] * len(self.lists)
-        for index in self._matches(text):
-            for place in self._places[index]:
-                counts[place] += 1
+    def counts(self, texts: Texts) -> NDArray[Any]:
+        """For each text, how many different keywords of each list it has."""
+        owners, keywords = self._matches(texts)
+        owners, keywords = np.divmod(np.unique(owners * len(self._words) + keywords), len(self._words))
+        matches, lists = np.nonzero(self._bits[keywords, None] >> np.arange(len(self.lists)) & 1)
+        counts = np.zeros((texts.size, len(self.lists)), np.int64)
+        np.add.at(counts, (owners[matches], lists), 1)
         return counts
 
-    def _matches(self, text: list[bytes]) -> set[int]:
-        found = self._automaton.find_matches_as_indexes(b" %b " % b" ".join(text), overlapping=True)
-        return set(map(itemgetter(0), found))
+    def _matches(self, texts: Texts) -> tuple[NDArray[Any], NDArray[Any]]:
+        """For each match, the number of its text and that of its keyword."""
+        found = self._automaton.find_matches_as_indexes(texts.data, overlapping=True)
+        keywords, starts, _ = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 3).T
+        return texts.owners(starts), keywords
 
 
 def _pattern(keyword: str) -> bytes:

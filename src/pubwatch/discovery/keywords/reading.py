@@ -5,7 +5,8 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from pubwatch.discovery.keywords.matching import MAX_LISTS, KeywordList, Keywords, normalised
+from pubwatch.discovery.keywords.matching import MAX_LISTS, KeywordList, Keywords
+from pubwatch.discovery.keywords.texts import normalised
 from pubwatch.errors import InputError
 
 #: The automaton takes several hundred bytes for each byte of a keyword.
