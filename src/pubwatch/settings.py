@@ -9,7 +9,7 @@ from datetime import time
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Literal, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pubwatch.errors import InputError
@@ -45,6 +45,21 @@ class MailServer:
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True, slots=True)
+class DatabaseServer:
+    name: str
+    #: Empty for the local socket.
+    host: str = ""
+    port: int | None = None
+    user: str = ""
+    password: str = field(default="", repr=False)
+    #: libpq's parameters, such as ("sslmode", "require").
+    options: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.name} on {self.host or 'this machine'}"
 
 
 def _folder(text: str) -> Path:
@@ -97,6 +112,15 @@ def _mail_server(text: str) -> MailServer:
     )
 
 
+def _database_server(text: str) -> DatabaseServer:
+    url = urlsplit(text)
+    name = unquote(url.path.removeprefix("/"))
+    if url.scheme not in ("postgresql", "postgres") or not name or "/" in name or "@" in url.path + url.query:
+        raise ValueError(text)
+    host, user, password = (unquote(part or "") for part in (url.hostname, url.username, url.password))
+    return DatabaseServer(name, host, url.port, user, password, tuple(parse_qsl(url.query, strict_parsing=True)))
+
+
 def _mail_address(text: str) -> str:
     if not MAIL_ADDRESS.fullmatch(text):
         raise ValueError(text)
@@ -141,6 +165,19 @@ class Settings:
     allow_private: tuple[Network, ...] = field(
         default=(), metadata=_read_as(_networks, "0, 1 or a list of networks such as 10.0.0.0/8,192.168.1.5")
     )
+    #: A PostgreSQL database to use in place of SQLite in the data folder.
+    database_url: DatabaseServer | None = field(
+        default=None,
+        metadata=_read_as(
+            _database_server, "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, percent-encoded", secret=True
+        ),
+    )
+    #: How many processes share long work on this machine. None is one for each core.
+    workers: int | None = field(default=None, metadata=_read_as(_count, "a whole number, 1 or more"))
+    #: A Dask scheduler, whose workers then do that work.
+    cluster: str | None = field(default=None, metadata=_read_as(str, "an address such as tcp://10.0.0.5:8786"))
+    #: The browser that renders pages. None is the Chromium on the PATH.
+    chromium: Path | None = field(default=None, metadata=_read_as(_existing_file, "the path of Chromium or Chrome"))
     #: A folder of models to use in place of the shipped ones.
     models: Path | None = field(default=None, metadata=_read_as(_existing_folder, "a folder that exists"))
     #: When in the day sites fall due.

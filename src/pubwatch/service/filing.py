@@ -13,6 +13,8 @@ from pubwatch.service.codec import to_json
 from pubwatch.service.search import folded
 
 PUBLICATIONS_AT_ONCE = 500
+#: About 150 authors. PostgreSQL indexes no longer row.
+SEARCHED_BYTES = 2500
 DRAWN = ("is_present", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
 
 
@@ -67,7 +69,8 @@ def _refile(user: models.User, publications: list[UUID]) -> None:
 def _describe(row: models.Entry, seen: list[folder.Sighting]) -> None:
     citation = folder.citation_of(row, seen)
     owner = [citation.owner] if citation.omits_owner else []
-    row.words = " | ".join(map(folded, filter(None, [citation.title, *citation.authors, *owner, citation.venue])))
+    words = " | ".join(map(folded, filter(None, [citation.title, citation.venue, *owner, *citation.authors])))
+    row.words = words.encode(errors="replace")[:SEARCHED_BYTES].decode(errors="ignore")
     row.year = citation.year
     row.rank = int(row.announced_at.timestamp()) if row.announced_at else citation.year or 0
 

@@ -324,6 +324,7 @@ class Migration(migrations.Migration):
                 ("scope", models.CharField(blank=True, max_length=10)),
                 ("external", models.BooleanField(default=True)),
                 ("max_pages", models.PositiveBigIntegerField(default=200)),
+                ("render", models.BooleanField(default=False)),
                 ("host", models.TextField(db_index=True)),
                 ("has_baseline", models.BooleanField(default=False)),
                 ("unread", models.JSONField(default=list)),
@@ -560,7 +561,30 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
+            index=models.Index(
+                fields=["user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year", "words"],
+                name="search_of_a_folder",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
             index=models.Index(fields=["user", "year", "is_present"], name="years_of_a_folder"),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_read", False)),
+                fields=["user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year"],
+                name="unread_entries",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_hidden", True)),
+                fields=["user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year"],
+                name="hidden_entries",
+            ),
         ),
         migrations.AddConstraint(
             model_name="entry",

@@ -6,6 +6,8 @@ from pubwatch.service.models.publications import Publication
 from pubwatch.service.models.sites import Subscription
 from pubwatch.service.models.users import User
 
+IN_ORDER = ("user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year")
+
 
 class Entry(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="entries", db_index=False)
@@ -29,18 +31,18 @@ class Entry(models.Model):
     year = models.IntegerField(null=True)
     #: Higher comes first: the second at which it was announced, or else its year.
     rank = models.BigIntegerField(default=0)
-    #: Title, authors and venue, folded for searching.
+    #: Title, venue and authors, folded for searching.
     words = models.TextField(blank=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
-        # Every view but a search is counted and ordered from this index alone.
+        # Every view is counted and ordered from an index alone, and only a search reads the large one.
         indexes = (
-            models.Index(
-                fields=("user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year"),
-                name="folder",
-            ),
+            models.Index(fields=IN_ORDER, name="folder"),
+            models.Index(fields=(*IN_ORDER, "words"), name="search_of_a_folder"),
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
+            models.Index(fields=IN_ORDER, condition=models.Q(is_read=False), name="unread_entries"),
+            models.Index(fields=IN_ORDER, condition=models.Q(is_hidden=True), name="hidden_entries"),
         )
 
 

@@ -19,6 +19,8 @@ class Site(models.Model):
     scope = models.CharField(max_length=10, blank=True)
     external = models.BooleanField(default=True)
     max_pages = models.PositiveBigIntegerField(default=MAX_PAGES)
+    #: Its pages are loaded in a browser, since scripts fill its list.
+    render = models.BooleanField(default=False)
     #: The name and port that a check leases.
     host = models.TextField(db_index=True)
 
