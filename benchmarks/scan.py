@@ -1,0 +1,67 @@
+"""A scan of all the corpus's sites, beside trafilatura's text extraction alone: python -m benchmarks.scan"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+TARGET = 1.0
+#: Given addresses, prints the CPU seconds of extracting their text. Starting up and fetching are not counted.
+PEER = """
+import sys, time, urllib.request, trafilatura
+opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+bodies = [opener.open(url).read() for url in sys.stdin.read().split()]
+started = time.process_time()
+for body in bodies:
+    trafilatura.extract(body)
+print(time.process_time() - started)
+"""
+
+
+@contextmanager
+def served(corpus: Path, names: Sequence[str]) -> Iterator[list[str]]:
+    """The entry URLs of the sites, which another process serves on loopback."""
+    command = [sys.executable, str(corpus.parent / "tools" / "sites.py"), "serve", *names]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield [line.split()[0] for line in islice(server.stdout or (), len(names))]
+        finally:
+            server.terminate()
+
+
+def scan(*arguments: str) -> tuple[list[str], float]:
+    """The lines that the command prints, and the CPU seconds of all its processes, from start to exit."""
+    command = [sys.executable, "-m", "pubwatch", "scan", "--format", "jsonl", *arguments]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, env=os.environ | {"PUBWATCH_DELAY": "0"}, capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return done.stdout.decode().split("\n")[:-1], after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.scan", description=__doc__)
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
+    parser.add_argument("--peers", default=sys.executable, help="a Python that has trafilatura")
+    arguments = parser.parse_args()
+    if not (names := sorted(file.stem for file in arguments.corpus.glob("labels/*.json"))):
+        parser.error(f"{arguments.corpus} holds no site.")
+    with served(arguments.corpus.resolve(), names) as sites:
+        pages = [json.loads(line)["url"] for line in scan("--pages", *sites)[0]]
+        papers, ours = scan(*sites)
+        peer = [arguments.peers, "-c", PEER]
+        theirs = float(
+            subprocess.run(peer, input="\n".join(pages), stdout=subprocess.PIPE, text=True, check=True).stdout
+        )
+    print(f"scan: {len(sites)} sites, {len(pages):,} pages, {len(papers):,} papers")
+    print(f"pubwatch {1000 * ours / len(pages):.2f} ms a page, trafilatura {1000 * theirs / len(pages):.2f} ms")
+    print(f"that is {ours / theirs:.2f} times; the target is at most {TARGET}")
+
+
+if __name__ == "__main__":
+    main()
