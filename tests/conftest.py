@@ -3,6 +3,8 @@
 import hashlib
 import os
 import threading
+import uuid
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -17,6 +19,7 @@ FOR_ROBOTS = ("/robots.txt", "/sitemap.xml")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped for a missing program")
+    parser.addoption("--postgres", action="store_true", help="use the server that PGHOST and the like name, not SQLite")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -142,12 +145,43 @@ def dead_url(serve):
 
 
 @pytest.fixture(autouse=True)
-def own_environment(monkeypatch, tmp_path):
+def own_environment(monkeypatch, tmp_path, request):
     """Each test has its own data folder and no delay. Private addresses are refused unless it allows them."""
     for variable in [name for name in os.environ if name.startswith("PUBWATCH_") or name.lower().endswith("_proxy")]:
         monkeypatch.delenv(variable)
     monkeypatch.setenv("PUBWATCH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PUBWATCH_DELAY", "0")
+    if request.config.getoption("--postgres"):
+        monkeypatch.setenv("PUBWATCH_DATABASE_URL", f"postgresql:///{request.getfixturevalue('postgres_database')}")
+
+
+@pytest.fixture(scope="session")
+def postgres_template(tmp_path_factory):
+    """A migrated database, since copying one is much quicker than migrating."""
+    from pubwatch.service import database
+    from pubwatch.settings import DatabaseServer, Settings
+
+    with new_database("template0") as name:
+        with database.opened(Settings(home=tmp_path_factory.mktemp("home"), database_url=DatabaseServer(name))):
+            pass
+        yield name
+
+
+@pytest.fixture
+def postgres_database(postgres_template):
+    with new_database(postgres_template) as name:
+        yield name
+
+
+@contextmanager
+def new_database(template):
+    import psycopg
+
+    name = f"pubwatch_test_{uuid.uuid4().hex}"
+    with psycopg.connect(dbname="postgres", autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING 'UTF8'")
+        yield name
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 PAPERS = [

@@ -10,7 +10,7 @@ BASE = "https://papers.library.university-with-a-long-name.example"
 
 
 def opened():
-    return database.opened(Settings.from_environment().home)
+    return database.opened(Settings.from_environment())
 
 
 def test_a_digest_links_to_the_app_and_unsubscribes_in_one_click(smtp, watch, run, monkeypatch):

@@ -14,7 +14,7 @@ def settings(own_environment):
 
 @pytest.fixture
 def user(settings):
-    with database.opened(settings.home):
+    with database.opened(settings):
         yield users.first()
 
 

@@ -16,6 +16,7 @@ from django.test import override_settings
 from pubwatch.errors import InputError, PubwatchError, StorageError
 from pubwatch.service import backup, database, migrations, models
 from pubwatch.service.backup import archive, tables
+from pubwatch.settings import Settings
 from tests.lab import NEW, TITLES, lab
 
 LONG_AGO = datetime(2001, 2, 3, 4, 5, 6, 789012, tzinfo=UTC)
@@ -69,23 +70,34 @@ def pubwatch(*words):
 @pytest.fixture
 def file(settings, tmp_path):
     """A backup with a row in every table."""
-    with database.opened(settings.home):
+    with database.opened(settings):
         fill_every_table()
-    backup.save(settings.home, path := tmp_path / "backup.zip")
+    backup.save(settings, path := tmp_path / "backup.zip")
     return path
 
 
 def test_every_table_comes_back_as_it_was_but_the_leases(file, settings, tmp_path):
-    with database.opened(settings.home):
+    with database.opened(settings):
         before = everything()
         assert {model._meta.db_table for model in before} | {"django_migrations"} == set(
             connection.introspection.table_names()
         )
     assert all(before.values())
-    assert backup.restore(tmp_path / "new", file).displaced is None
-    with database.opened(tmp_path / "new"):
+    assert backup.restore(Settings(home=tmp_path / "new"), file).displaced is None
+    with database.opened(Settings(home=tmp_path / "new")):
         assert everything() == before | {models.Lease: []}
     assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_backup_of_sqlite_restores_on_either_database_and_can_be_added_to(settings, tmp_path):
+    with database.opened(laptop := Settings(home=tmp_path / "laptop")):
+        fill_every_table()
+        before = everything()
+    backup.save(laptop, file := tmp_path / "backup.zip")
+    backup.restore(settings, file)
+    with database.opened(settings):
+        assert everything() == before | {models.Lease: []}
+        assert models.User.objects.create_user("next").id == 9001
 
 
 def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, settings, tmp_path, monkeypatch):
@@ -95,35 +107,35 @@ def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, se
     rename = "migrations.RenameField('site', 'url', 'address')"
     (releases / "9001_older.py").write_text(RELEASE.format(after=last, operations=rename))
     with override_settings(MIGRATION_MODULES={"service": "releases"}):
-        backup.save(settings.home, file)
+        backup.save(settings, file)
     with pytest.raises(StorageError, match="newer pubwatch"):
-        backup.restore(tmp_path / "earlier", file)
+        backup.restore(Settings(home=tmp_path / "earlier"), file)
     rename_back = "migrations.RenameField('site', 'address', 'url'), migrations.RunPython(amend)"
     (releases / "9002_later.py").write_text(RELEASE.format(after=("service", "9001_older"), operations=rename_back))
     importlib.invalidate_caches()
     with override_settings(MIGRATION_MODULES={"service": "releases"}):
-        backup.restore(tmp_path / "later", file)
-        with database.opened(tmp_path / "later"):
+        backup.restore(Settings(home=tmp_path / "later"), file)
+        with database.opened(Settings(home=tmp_path / "later")):
             assert models.Site.objects.values_list("url", "due_at").get() == ("amended", LONG_AGO)
 
 
 def test_data_is_replaced_only_on_request_and_then_kept(file, settings, tmp_path):
-    with database.opened(settings.home):
+    with database.opened(settings):
         models.User.objects.create_user("later")
     with pytest.raises(InputError, match="--replace"):
-        backup.restore(settings.home, file)
-    done = backup.restore(settings.home, file, replace=True)
-    assert (done.users, backup.restore(tmp_path / "undone", done.displaced).users) == (1, 2)
+        backup.restore(settings, file)
+    done = backup.restore(settings, file, replace=True)
+    assert (done.users, backup.restore(Settings(home=tmp_path / "undone"), done.displaced).users) == (1, 2)
 
 
 def test_a_digest_sent_since_the_backup_does_not_go_out_again(file, settings):
-    with database.opened(settings.home):
+    with database.opened(settings):
         models.Digest.objects.update(sent_at=None)
-    backup.save(settings.home, file)
-    with database.opened(settings.home):
+    backup.save(settings, file)
+    with database.opened(settings):
         models.Digest.objects.update(sent_at=LONG_AGO, due_at=None)
-    backup.restore(settings.home, file, replace=True)
-    with database.opened(settings.home):
+    backup.restore(settings, file, replace=True)
+    with database.opened(settings):
         assert models.Digest.objects.values_list("sent_at", "due_at").get() == (LONG_AGO, None)
 
 
@@ -154,24 +166,25 @@ def flipped(file):
     ],
 )
 def test_a_bad_file_is_refused_and_nothing_changes(file, settings, spoil, cause):
-    with database.opened(settings.home):
+    with database.opened(settings):
         before = everything()
     spoil(file)
     with pytest.raises(PubwatchError, match=cause):
-        backup.restore(settings.home, file, replace=True)
-    assert [path.name for path in settings.home.iterdir()] == [database.FILE_NAME]
-    with database.opened(settings.home):
+        backup.restore(settings, file, replace=True)
+    assert {path.name for path in settings.home.iterdir()} <= {database.FILE_NAME}
+    with database.opened(settings):
         assert everything() == before
 
 
 def test_a_backup_replaces_only_another_backup(file, settings, tmp_path):
-    backup.save(settings.home, file)
+    backup.save(settings, file)
+    (notes := tmp_path / "notes.zip").write_text("Not to be lost")
     with pytest.raises(InputError, match="not a pubwatch backup"):
-        backup.save(settings.home, settings.home / database.FILE_NAME)
+        backup.save(settings, notes)
     with pytest.raises(InputError, match="nothing to back up"):
-        backup.save(tmp_path / "mistyped", file)
+        backup.save(Settings(home=tmp_path / "mistyped"), file)
     with pytest.raises(StorageError, match="cannot be written"):
-        backup.save(settings.home, tmp_path / "missing/backup.zip")
+        backup.save(settings, tmp_path / "missing/backup.zip")
 
 
 def test_a_backup_leaves_out_a_transaction_under_way(user, tmp_path):
@@ -179,7 +192,7 @@ def test_a_backup_leaves_out_a_transaction_under_way(user, tmp_path):
         models.User.objects.create_user("halfway")
         assert pubwatch("backup", tmp_path / "backup.zip").returncode == 0
     connection.close()
-    assert backup.restore(tmp_path / "new", tmp_path / "backup.zip").users == 1
+    assert backup.restore(Settings(home=tmp_path / "new"), tmp_path / "backup.zip").users == 1
 
 
 def test_a_backup_and_a_restore_during_a_check_lose_no_paper_and_repeat_none(watch, check, tmp_path):

@@ -19,7 +19,7 @@ def settings(own_environment):
 @pytest.fixture(scope="session")
 def migrated(tmp_path_factory):
     """An empty data folder. Copying it is much quicker than migrating."""
-    with database.opened(home := tmp_path_factory.mktemp("migrated")):
+    with database.opened(Settings(home=(home := tmp_path_factory.mktemp("migrated")))):
         pass
     return home
 
@@ -27,7 +27,7 @@ def migrated(tmp_path_factory):
 @pytest.fixture
 def app(settings, migrated):
     shutil.copytree(migrated, settings.home, dirs_exist_ok=True)
-    with database.opened(settings.home):
+    with database.opened(settings):
         config.configure(settings)
         yield
 

@@ -22,5 +22,5 @@ def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
     """Open the database, and give the user of this name or else the first, who is created when needed."""
     from pubwatch.service import database, users
 
-    with database.opened(settings.home):
+    with database.opened(settings):
         yield users.first() if name is None else users.named(plain(name))

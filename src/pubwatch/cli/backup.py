@@ -16,7 +16,7 @@ def backup(file: File, /) -> None:
     """Save all users, sites, papers and waiting mail in one file. Checks may run meanwhile."""
     from pubwatch.service.backup import save
 
-    save(Settings.from_environment().home, file)
+    save(Settings.from_environment(), file)
     output.note(f"Backed up everything to {file}")
 
 
@@ -29,7 +29,7 @@ def restore(
     """Bring back all that a backup holds."""
     from pubwatch.service import backup
 
-    done = backup.restore(Settings.from_environment().home, file, replace=replace)
+    done = backup.restore(Settings.from_environment(), file, replace=replace)
     held = f"{counted(done.users, 'user')}, {counted(done.sites, 'site')} and {counted(done.publications, 'paper')}"
     output.note(f"Restored {held}, as of {done.made_at.astimezone():%Y-%m-%d %H:%M}.")
     if done.displaced:

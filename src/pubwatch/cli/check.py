@@ -37,7 +37,7 @@ def run_round(
     """Make one round of checks and send the digests that are due. It opens the database itself."""
     from pubwatch.service import database, users
 
-    with database.opened(settings.home):
+    with database.opened(settings):
         _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
         send_digests(settings)
 
@@ -48,7 +48,7 @@ def _check_deployment(settings: Settings) -> None:
     from pubwatch.service import database
     from pubwatch.service.web import config
 
-    with database.opened(settings.home):
+    with database.opened(settings):
         config.configure(settings)
         issues = run_checks(include_deployment_checks=True)
     for issue in issues:

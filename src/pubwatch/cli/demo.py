@@ -69,7 +69,7 @@ def _add(sites: dict[str, str], settings: Settings) -> None:
     from pubwatch.scan import Site
     from pubwatch.service import database, subscriptions, users
 
-    with database.opened(settings.home):
+    with database.opened(settings):
         for name, url in sites.items():
             output.say(f'$ pubwatch add {url} --name "{name}"')
             subscriptions.follow(users.first(), url, Site(url), researcher=name)

@@ -44,7 +44,7 @@ def keep_running(settings: Settings, host: str, port: int, greet: Callable[[Sett
 
         # A folder that cannot be used is an error now, not a retry for ever.
         with serving(settings, host, port) as url, crawls.working(settings):
-            with database.opened(settings.home):
+            with database.opened(settings):
                 greet(settings, url)
             with_links = replace(settings, base_url=settings.base_url or url)
             while True:
@@ -70,7 +70,7 @@ class Chore:
         if time.monotonic() < self.resumes_at:
             return
         try:
-            with database.opened(settings.home):
+            with database.opened(settings):
                 self.work(settings)
         except Exception as error:  # even a bug must not end a service that nobody is looking at
             self._fail(str(error) if isinstance(error, PubwatchError) else f"{type(error).__name__}: {error}", settings)

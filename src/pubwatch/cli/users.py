@@ -49,7 +49,7 @@ def add(
     from pubwatch.service import database, users
 
     settings = Settings.from_environment()
-    with database.opened(settings.home):
+    with database.opened(settings):
         user = users.add(plain(name), _wishes(email, digest, keywords, published))
         output.note(f"Added {user.username}. `pubwatch add URL --user {user.username}` watches a site for them.")
         _say_what_is_missing(user, settings)
@@ -78,7 +78,7 @@ def show(*, format: Format = "table") -> None:
     """List the users, and any digest of theirs that could not be sent."""
     from pubwatch.service import database, users
 
-    with database.opened(Settings.from_environment().home):
+    with database.opened(Settings.from_environment()):
         everyone = [(user, user.subscriptions.count(), users.delivery_trouble(user)) for user in users.everyone()]
     if not everyone:
         output.note("There are no users yet. Run `pubwatch user add NAME --email ADDRESS` to add one.")

@@ -7,15 +7,5 @@ TIME_ZONE = None  # any other value would change the whole process's time zone
 USE_I18N = False
 LOGGING_CONFIG = None
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": ":memory:",  # until `database.opened` names the file
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            # A transaction that starts as a reader fails, without waiting, when another writes first.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-        },
-    }
-}
+#: Until `database.opened` names the real one.
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import DatabaseError, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError
@@ -15,6 +15,7 @@ from pubwatch.service import database
 from pubwatch.service.backup import archive, tables
 from pubwatch.service.backup.saving import write_snapshot
 from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
+from pubwatch.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +28,18 @@ class Restored:
     displaced: Path | None
 
 
-def restore(home: Path, path: Path, *, replace: bool = False) -> Restored:
-    """Put the backup at `path` into the data folder `home`, which must hold no data unless `replace` is true."""
-    with database.opened(home), _checked(path, home) as (source, made_at):
+def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restored:
+    """Put the backup at `path` into the database, which must hold no data unless `replace` is true."""
+    home = settings.home
+    with database.opened(settings), _checked(path, home) as (source, made_at):
         displaced = _set_aside(home) if replace and _holds_data() else None
         with transaction.atomic():
             if not displaced and _holds_data():
-                raise InputError(f"{home} already holds data: --replace sets it aside and restores the backup.")
+                raise InputError(
+                    f"{settings.database_url or home} already holds data: --replace sets it aside and restores the backup."
+                )
             sent = dict(Digest.objects.filter(sent_at__isnull=False).values_list("token", "sent_at"))
-            tables.replace_all(source)
+            tables.replace_all(source, DEFAULT_DB_ALIAS)
             for digest in Digest.objects.filter(sent_at=None):
                 if sent_at := sent.get(digest.token):  # it waited when the backup was made, but has gone out since
                     Digest.objects.filter(id=digest.id).update(sent_at=sent_at, due_at=None, text="", html="")

@@ -3,33 +3,49 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError, StorageError
 from pubwatch.service import database
-from pubwatch.service.backup import archive
+from pubwatch.service.backup import archive, tables
+from pubwatch.settings import Settings
 
 
-def save(home: Path, path: Path) -> None:
-    """Back up the data folder `home`. An earlier backup at `path` is replaced, and nothing else is."""
+def save(settings: Settings, path: Path) -> None:
+    """Back up the database. An earlier backup at `path` is replaced, and nothing else is."""
     # A job with the wrong PUBWATCH_HOME would otherwise put an empty backup in the place of a good one.
-    if not (home / database.FILE_NAME).exists():
+    home = settings.home
+    if not settings.database_url and not (home / database.FILE_NAME).exists():
         raise InputError(f"There is nothing to back up in {home}: set PUBWATCH_HOME to the data folder.")
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the file to write, as in {path / 'pubwatch.zip'}.")
     if path.exists() and not archive.is_backup(path) and not (path.is_file() and path.stat().st_size == 0):
         raise InputError(f"{path} exists and is not a pubwatch backup: choose another name.")
-    with database.opened(home):
+    with database.opened(settings):
         write_snapshot(home, path)
 
 
 def write_snapshot(home: Path, path: Path) -> None:
     """The database must be open."""
     try:
-        with TemporaryDirectory(prefix="backup-", dir=home) as scratch, connection.cursor() as cursor:
+        with TemporaryDirectory(prefix="backup-", dir=home) as scratch:
             snapshot, now = Path(scratch, archive.DATABASE), timezone.now()
-            cursor.execute("VACUUM INTO %s", [str(snapshot)])  # one read transaction, which blocks no writer
+            _copy_into(snapshot)
             archive.pack(snapshot, now, path.resolve())
     except OSError as error:
         raise StorageError(f"The backup {path} cannot be written: {error.strerror}.") from error
+
+
+def _copy_into(snapshot: Path) -> None:
+    """As a SQLite file, whichever the database is. It is read in one transaction, which blocks no writer."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("VACUUM INTO %s", [str(snapshot)])
+            return
+        with database.attached(snapshot, "The backup") as target, transaction.atomic(target):
+            cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            try:
+                tables.replace_all(DEFAULT_DB_ALIAS, target)
+            finally:
+                cursor.execute("ROLLBACK")

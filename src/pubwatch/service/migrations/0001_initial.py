@@ -536,10 +536,6 @@ class Migration(migrations.Migration):
             model_name="memberpage",
             constraint=models.UniqueConstraint(fields=("member", "key"), name="one_page_of_a_member"),
         ),
-        migrations.AddConstraint(
-            model_name="page",
-            constraint=models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url"),
-        ),
         migrations.AddIndex(
             model_name="event",
             index=models.Index(condition=models.Q(("is_printed", False)), fields=["site"], name="unprinted_events"),

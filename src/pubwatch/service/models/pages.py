@@ -12,6 +12,7 @@ from pubwatch.service.models.sites import Site
 
 class Page(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="pages")
+    #: One row for each URL of a site. No index says so, since PostgreSQL would refuse a long URL in it.
     url = models.TextField()
     #: "dedicated" or "mixed" for a list, else empty.
     index = models.CharField(max_length=10, blank=True)
@@ -21,9 +22,6 @@ class Page(models.Model):
     content = models.BinaryField(null=True)
     #: Since when checks have failed to find the list that this page held.
     missing_since = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("site", "url"), name="one_page_for_a_url"),)
 
     @classmethod
     def of(cls, site: Site, state: PageState) -> Self:

@@ -26,7 +26,7 @@ def serving(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iter
     """Serve the data folder, and give the URL, which has no slash at the end. Port 0 is any that is free."""
     with _bound(host, port) as listener, log.errors_shown(settings):
         url = _url(listener)
-        with database.opened(settings.home):
+        with database.opened(settings):
             config.configure(settings, url)
         channels: dict[int, Any] = {}
         server: Any = create_server(WSGIHandler(), channels, sockets=[listener], **_options(settings))

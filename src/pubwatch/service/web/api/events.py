@@ -64,7 +64,7 @@ def list_events(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> 
 
 
 def _events_for(user: models.User) -> QuerySet[models.Event]:
-    """Ids rise in the order of their commits, since SQLite has one writer at a time. The cursor relies on that."""
+    """Ids rise in the order of their commits, since transactions take turns. The cursor relies on that."""
     followed = user.subscriptions.filter(site=OuterRef("site"), added_at__lte=OuterRef("at"))
     # A paper that only a page marked as no list prints has no listing on that site.
     shown = user.entries.filter(

@@ -1,0 +1,1 @@
+"""A database backend for Django: PostgreSQL, made to behave as the service relies on SQLite to."""
