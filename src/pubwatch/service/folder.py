@@ -27,6 +27,7 @@ CONDITIONS: dict[Shown, dict[str, bool]] = {
     "hidden": {"is_hidden": True},
 }
 ENTRIES_AT_ONCE = 500
+FEW_ENTRIES = 2000
 
 
 class Sighting(NamedTuple):
@@ -100,6 +101,13 @@ def select(
     if subscriptions is not None:
         rows = rows.filter(id__in=models.Listing.objects.filter(subscription__in=subscriptions).values("entry"))
     return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
+
+
+def ids_of(rows: QuerySet[models.Entry]) -> list[int] | QuerySet[models.Entry, int]:
+    """To count and to slice. Few are read at once, since finding them may take a pass over the whole folder."""
+    ids = rows.values_list("id", flat=True)
+    first = list(ids[:FEW_ENTRIES])
+    return first if len(first) < FEW_ENTRIES else ids
 
 
 def sites_of(user: models.User, site_id: int | None = None, tag: str = "") -> list[int] | None:

@@ -35,9 +35,8 @@ def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restore
         displaced = _set_aside(home) if replace and _holds_data() else None
         with transaction.atomic():
             if not displaced and _holds_data():
-                raise InputError(
-                    f"{settings.database_url or home} already holds data: --replace sets it aside and restores the backup."
-                )
+                place = f"The database {settings.database_url}" if settings.database_url else home
+                raise InputError(f"{place} already holds data: --replace sets it aside and restores the backup.")
             sent = dict(Digest.objects.filter(sent_at__isnull=False).values_list("token", "sent_at"))
             tables.replace_all(source, DEFAULT_DB_ALIAS)
             for digest in Digest.objects.filter(sent_at=None):

@@ -78,4 +78,8 @@ class Subscription(models.Model):
 
     @property
     def name(self) -> str:
-        return self.researcher or self.url.partition("://")[2].removeprefix("www.").removesuffix("/") or self.url
+        return self.researcher or short_url(self.url)
+
+
+def short_url(url: str) -> str:
+    return (url.partition("://")[2] or url).removeprefix("www.").removesuffix("/")

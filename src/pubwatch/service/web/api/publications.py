@@ -63,9 +63,8 @@ def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)
         own_site(user, wanted.site)
     sites = folder.sites_of(user, wanted.site, wanted.tag)
     rows = folder.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids, page = rows.values_list("id", flat=True), slice(wanted.offset, wanted.offset + wanted.limit)
-    # A search takes all its ids, so that it reads the folder once for both its count and its page.
-    count = len(ids) if wanted.q else ids.count()
+    ids, page = folder.ids_of(rows), slice(wanted.offset, wanted.offset + wanted.limit)
+    count = len(ids) if isinstance(ids, list) else ids.count()
     return {"count": count, "publications": [_record(entry) for entry in folder.entries_numbered(list(ids[page]))]}
 
 

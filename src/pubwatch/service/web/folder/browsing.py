@@ -3,14 +3,15 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html_join
 from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.service import folder, tokens
-from pubwatch.service.models import Subscription, User
+from pubwatch.service.models.sites import short_url
 from pubwatch.service.web.filters import counted
 from pubwatch.service.web.folder.exporting import FILES
 from pubwatch.service.web.folder.view import TABS, View, view_of
@@ -21,19 +22,19 @@ PAPERS_ON_A_PAGE = 50
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
     view = view_of(request)
-    ids = view.rows().values_list("id", flat=True)
-    # A search takes all its ids, so that it reads the folder once for both its count and its page.
-    page = Paginator(list(ids) if view.query else ids, PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
-    counts = view.user.entries.filter(is_present=True).aggregate(
-        unread=Count("id", filter=Q(is_read=False, is_hidden=False)),
-        hidden=Count("id", filter=Q(is_hidden=True)),
-        newest=Max("id"),
-    )
-    tabs = {shown: name for shown, name in TABS.items() if shown != "hidden" or counts["hidden"] or shown == view.shown}
-    context = {"section": "folder", "view": view, "page": page, "tabs": tabs, "unread": counts["unread"]}
-    entries = folder.entries_numbered(list(page))
-    offers = {"files": FILES, "feed": _feed(view), "newest": counts["newest"]}
-    return render(request, "folder/folder.html", context | {"entries": entries} | offers | _choices(view.user))
+    page = Paginator(folder.ids_of(view.rows()), PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    has_hidden = view.shown == "hidden" or folder.select(view.user, "hidden").exists()
+    unread = folder.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
+    context = {
+        "section": "folder",
+        "view": view,
+        "page": page,
+        "entries": folder.entries_numbered(list(page)),
+        "tabs": {shown: name for shown, name in TABS.items() if shown != "hidden" or has_hidden},
+        "files": FILES,
+        "feed": _feed(view),
+    }
+    return render(request, "folder/folder.html", context | unread | _choices(view))
 
 
 @require_POST
@@ -47,22 +48,18 @@ def read_all(request: HttpRequest) -> HttpResponse:
     return redirect(reverse("folder", query=request.GET))
 
 
-def _choices(user: User) -> dict[str, object]:
+def _choices(view: View) -> dict[str, object]:
     """What there is to filter by."""
+    user, chosen = view.user, view.site and view.site.id
     rows = list(user.subscriptions.filter(part_of=None).values_list("id", "researcher", "url", "tags"))
-    sites = [(id_, researcher or Subscription(url=url).name) for id_, researcher, url, _ in rows]
-    years = (
-        user.entries.filter(is_present=True)
-        .exclude(year=None)
-        .values_list("year", flat=True)
-        .distinct()
-        .order_by("-year")
-    )
+    sites = [(id_, " selected" * (id_ == chosen), researcher or short_url(url)) for id_, researcher, url, _ in rows]
+    sites.sort(key=lambda site: site[2].casefold())
+    years = user.entries.filter(is_present=True).values_list("year", flat=True).distinct()
     return {
-        "sites": sorted(sites, key=lambda site: site[1].casefold()),
+        "sites": format_html_join("", '<option value="{}"{}>{}</option>', sites),  # a template's loop is too slow
         "tags": sorted({tag.casefold(): tag for *_, tags in rows for tag in tags}.values(), key=str.casefold),
-        "years": list(years),
-        "is_waiting": user.subscriptions.filter(site__checked_at=None).exists(),
+        "years": sorted(filter(None, years), reverse=True),
+        "is_waiting": user.subscriptions.filter(site__checked_at=None).exists,
     }
 
 
