@@ -19,3 +19,7 @@ class ModelError(PubwatchError):
 
 class StorageError(PubwatchError):
     """The data folder or its database cannot be used."""
+
+
+class WorkerError(PubwatchError):
+    """The cluster or the worker processes cannot be used."""

@@ -1,6 +1,7 @@
 """`pubwatch check`."""
 
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -9,7 +10,7 @@ from pubwatch.cli import output
 from pubwatch.cli.account import NO_SITES
 from pubwatch.cli.cells import plain
 from pubwatch.cli.mail import NO_SERVER, send_digests
-from pubwatch.cli.options import Format
+from pubwatch.cli.options import Cluster, Format
 from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
@@ -22,13 +23,17 @@ def check(
     everything: Annotated[bool, Parameter(name="--all", help="Check every site, due or not.")] = False,
     user: Annotated[str | None, Parameter(help="Check only this user's sites. By default everyone's.")] = None,
     format: Format = "table",
+    cluster: Cluster = None,
     deploy: Annotated[bool, Parameter(help="Check no site, but whether the web app is fit to be public.")] = False,
 ) -> None:
     """Check the sites that are due, report their new papers, and send the digests that are due."""
+    settings = Settings.from_environment()
     if deploy:
-        _check_deployment(Settings.from_environment())
+        _check_deployment(settings)
     else:
-        run_round(Settings.from_environment(), everything=everything, user=user, format=format)
+        run_round(
+            replace(settings, cluster=cluster or settings.cluster), everything=everything, user=user, format=format
+        )
 
 
 def run_round(

@@ -44,3 +44,7 @@ MinConfidence = Annotated[
 MaxConfidence = Annotated[
     float | None, Parameter(validator=_is_chance, help="Only papers below this confidence: the ones to read over.")
 ]
+Cluster = Annotated[
+    str | None,
+    Parameter(help="The address of a Dask scheduler, whose workers do the work. By default PUBWATCH_CLUSTER."),
+]

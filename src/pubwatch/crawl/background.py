@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished = thread.submit(run_loop)
         finished.add_done_callback(lambda _: emitted.put(None))
         try:
-            while boxed := _next_of(emitted):
+            while boxed := next_of(emitted):
                 yield boxed[0]
         finally:
             with suppress(RuntimeError):  # the loop has closed already
@@ -61,7 +61,7 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished.result()
 
 
-def _next_of(queue: SimpleQueue[T]) -> T:
+def next_of(queue: SimpleQueue[T] | Queue[T]) -> T:
     if (stop := _stop.get()) is None:
         return queue.get()
     while not stop.is_set():

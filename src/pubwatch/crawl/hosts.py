@@ -4,14 +4,17 @@ import asyncio
 import math
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 from pubwatch.crawl.failures import BusyError
 from pubwatch.crawl.robots import Robots
+from pubwatch.crawl.urls import host_of
+from pubwatch.errors import PubwatchError
 
 #: In seconds. A longer Crawl-delay counts as this, or a site of 200 pages could take days.
 MAX_CRAWL_DELAY = 30
@@ -54,17 +57,60 @@ class Host:
                 self.answered_at = time.monotonic()
 
 
+class Pace(NamedTuple):
+    """A `Host` for another process, whose clock differs. In seconds."""
+
+    name: str
+    delay: float
+    #: Since its last answer, and until its rest ends.
+    idle: float
+    rest: float
+
+
+class NotOwnedError(PubwatchError):
+    """Another process may be asking that host, so this one may not."""
+
+
 class Hosts:
-    def __init__(self, delay: float) -> None:
-        self._delay = delay
+    """If some are `owned`, asking for any other raises `NotOwnedError`, and notes it in `refused`."""
+
+    def __init__(self, delay: float, owned: frozenset[str] | None = None) -> None:
+        self._delay, self._owned = delay, owned
         self._hosts: dict[str, Host] = {}
+        self.refused: set[str] = set()
         #: By origin, such as "https://example.org".
         self.robots: dict[str, Robots] = {}
         self.reading_robots: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def __getitem__(self, host: str) -> Host:
         name = host.removeprefix("www.")
-        return self._hosts.setdefault(name, Host(name, self._delay))
+        if self._owned is not None and name not in self._owned:
+            self.refused.add(name)
+            raise NotOwnedError(name)
+        return self._named(name)
+
+    def paces(self, names: Iterable[str] | None = None) -> list[Pace]:
+        now, hosts = time.monotonic(), map(self._named, self._hosts if names is None else names)
+        return [Pace(host.name, host.delay, now - host.answered_at, host.resting_until - now) for host in hosts]
+
+    def adopt(self, paces: Iterable[Pace]) -> None:
+        """The time that they spent on the way only makes the next request later."""
+        now = time.monotonic()
+        for name, delay, idle, rest in paces:
+            self._hosts[name] = Host(name, delay, now - idle, now + rest)
+
+    def forget_robots(self, url: str) -> None:
+        self.robots.pop(f"{url.partition(':')[0]}://{host_of(url)}", None)
+
+    def _named(self, name: str) -> Host:
+        if name not in self._hosts:
+            self._hosts[name] = Host(name, self._delay)
+        return self._hosts[name]
+
+
+def name_of(url: str) -> str:
+    """The name of its `Host`."""
+    return host_of(url).removeprefix("www.")
 
 
 def retry_after(header: str, server_date: str = "") -> float | None:

@@ -1,24 +1,27 @@
 """A round of checks: lease the hosts, scan their sites, and record each result."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterator
 from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from pubwatch import scan
+from pubwatch.engine import Engine, here, open_engine
+from pubwatch.scan.dispatch import Dispatch, OnPage
+from pubwatch.scan.visits import Order
 from pubwatch.service import rests
 from pubwatch.service.delivery import Channels, trouble
-from pubwatch.service.leasing import Holder, leased
+from pubwatch.service.keeping import Kept
+from pubwatch.service.leasing import Holder, exchange, leased
 from pubwatch.service.models import Event, Site, User
 from pubwatch.service.recording import Outcome, Round, prepare, record
 from pubwatch.settings import Settings
 
-OnPage = Callable[[scan.Site, scan.PageState], None]
-
-#: The kept pages of this many hosts are in memory together.
-HOSTS_IN_A_BATCH = 128
+#: This many hosts are leased together, and their kept pages loaded, whenever there is room for more.
+HOSTS_IN_A_BATCH = 64
+#: Starting a worker process pays from this many sites to check, or this many to crawl whole.
+CHECKS_FOR_A_WORKER, CRAWLS_FOR_A_WORKER = 1000, 100
 #: A week, less enough that the seventh night counts although a check never starts at quite the same time.
 RECRAWL_AFTER = timedelta(days=6, hours=12)
 
@@ -41,10 +44,9 @@ def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet
 def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = None) -> Generator[Outcome, None, None]:
     """Check the sites, and yield the outcome of each once it is committed, while its host is still leased."""
     round_ = Round(settings, Channels(settings), timezone.now())
-    hosts = list(dict.fromkeys(site.host for site in sites.all()))
     checked = []
-    for start in range(0, len(hosts), HOSTS_IN_A_BATCH):
-        for outcome in _check_batch(sites.filter(host__in=hosts[start : start + HOSTS_IN_A_BATCH]), round_, on_page):
+    with open_engine(settings, _workers_worth(sites, round_)) as engine:
+        for outcome in _check_on(engine, sites, round_, on_page):
             if not outcome.skipped:
                 checked.append(outcome.site)
             yield outcome
@@ -53,7 +55,8 @@ def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = No
 
 def check_now(sites: QuerySet[Site], settings: Settings, on_page: OnPage) -> Generator[Outcome, None, None]:
     """Check a few sites between two rounds. Whether a failure is worth a word to anybody is left to the rounds."""
-    yield from _check_batch(sites, Round(settings, Channels(settings), timezone.now()), on_page)
+    with here() as engine:
+        yield from _check_on(engine, sites, Round(settings, Channels(settings), timezone.now()), on_page)
 
 
 def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:
@@ -66,20 +69,42 @@ def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site
                     yield site, list(events.filter(site=site).order_by("id"))
 
 
-def _check_batch(sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
-    with leased({site.lease for site in sites.all()}, round_.settings.home) as holder:
-        # Read again under the lease, since another check may just have finished some of them.
-        waiting = list(sites.all())
-        for site in waiting:
-            if site.lease not in holder.names:
-                yield Outcome(site, skipped="another check is visiting its host")
-        yield from _check_held([site for site in waiting if site.lease in holder.names], holder, round_, on_page)
+def _workers_worth(sites: QuerySet[Site], round_: Round) -> int:
+    crawls = sites.exclude(crawled_at__gt=round_.began - RECRAWL_AFTER).count()
+    return sites.count() // CHECKS_FOR_A_WORKER + crawls // CRAWLS_FOR_A_WORKER
 
 
-def _check_held(sites: list[Site], holder: Holder, round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
-    states = {site.target: (site, prepare(site, holder)) for site in sites}
-    jobs = [(target, kept.pages) for target, (_, kept) in states.items()]
-    stale = {site.target for site in sites if not site.crawled_at or round_.began - site.crawled_at >= RECRAWL_AFTER}
-    with closing(scan.scan_sites(jobs, round_.settings, one_off=False, recrawl=stale, on_page=on_page)) as scans:
-        for result in scans:
-            yield record(*states[result.site], result, holder, round_)
+def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
+    with leased((), round_.settings.home) as holder:
+        held = _Held(holder, round_)
+        for result in Dispatch(engine, round_.settings, one_off=False, on_page=on_page).scans(held.batches(sites)):
+            yield record(*held.states.pop(result.site), result, holder, round_)
+        yield from (Outcome(site, skipped="another check is visiting its host") for site in held.passed_over)
+
+
+class _Held:
+    """The sites whose hosts are leased, and whose results are still to come."""
+
+    def __init__(self, holder: Holder, round_: Round) -> None:
+        self._holder, self._round = holder, round_
+        self.states: dict[scan.Site, tuple[Site, Kept]] = {}
+        self.passed_over: list[Site] = []
+
+    def batches(self, sites: QuerySet[Site]) -> Iterator[list[Order]]:
+        hosts = list(dict.fromkeys(host for _, host in sites.values_list("id", "host")))
+        for start in range(0, len(hosts), HOSTS_IN_A_BATCH):
+            batch = hosts[start : start + HOSTS_IN_A_BATCH]
+            done = self._holder.names - {site.lease for site, _ in self.states.values()}
+            wanted = [Site.LEASE_PREFIX + host for host in batch]
+            self._holder = exchange(self._holder, done, wanted, self._round.settings.home)
+            # Read under the lease, since another check may just have finished some of them.
+            due = list(sites.filter(host__in=batch))
+            self.passed_over += (site for site in due if site.lease not in self._holder.names)
+            yield [self._order(site) for site in due if site.lease in self._holder.names]
+
+    def _order(self, site: Site) -> Order:
+        kept = prepare(site, self._holder)
+        self.states[site.target] = site, kept
+        return Order(
+            site.target, kept.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
+        )

@@ -54,6 +54,14 @@ def leased(names: Iterable[str], home: Path, term: timedelta = TERM) -> Iterator
 
 
 @transaction.atomic
+def exchange(holder: Holder, done: Iterable[str], wanted: Iterable[str], home: Path) -> Holder:
+    """Give some leases back, and take those of the others that are free."""
+    Lease.objects.filter(holder=holder.id, name__in=done).delete()
+    _free_abandoned(home)
+    return _acquire(wanted, holder.id, TERM)
+
+
+@transaction.atomic
 def is_any_leased(prefix: str, home: Path) -> bool:
     _free_abandoned(home)
     return Lease.objects.filter(name__startswith=prefix).exists()

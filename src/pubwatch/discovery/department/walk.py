@@ -22,8 +22,8 @@ from pubwatch.discovery.department.wording import is_service, says
 from pubwatch.discovery.method import Method
 from pubwatch.discovery.stages import candidates
 from pubwatch.errors import FetchError
+from pubwatch.scan.dispatch import HOSTS_AT_ONCE
 from pubwatch.scan.refusals import refusing
-from pubwatch.scan.sites import HOSTS_AT_ONCE
 
 #: How many pages are tried that no link calls a directory or a member's. A department has thousands of them.
 MAX_OTHER_PAGES = 40

@@ -1,0 +1,8 @@
+"""Tasks, run in this process, on this machine's cores or on a Dask cluster. Nothing here knows what they do."""
+
+from pubwatch.engine.choice import here, open_engine, without_secrets
+from pubwatch.engine.mapping import spread
+from pubwatch.engine.pool import Engine
+from pubwatch.engine.tasks import Ending
+
+__all__ = ["Ending", "Engine", "here", "open_engine", "spread", "without_secrets"]

@@ -1,0 +1,20 @@
+"""Whether two processes would do the same work alike."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from pubwatch.models import store
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def edition() -> tuple[str, str]:
+    """A digest of pubwatch's code and words, and one of the models in use."""
+    return _digest(PACKAGE, (".py", ".toml")), _digest(store.path_of(store.NAMES[0]).parent, (".npz",))
+
+
+@cache
+def _digest(folder: Path, suffixes: tuple[str, ...]) -> str:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in suffixes)
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]

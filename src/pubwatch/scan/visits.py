@@ -1,0 +1,77 @@
+"""The task that scans some sites of one host, in turn."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pubwatch.crawl.fetcher import open_fetcher
+from pubwatch.crawl.hosts import Hosts, NotOwnedError, Pace
+from pubwatch.crawl.sitemaps import Sitemaps
+from pubwatch.scan.results import PageState, Scan, Site
+from pubwatch.scan.site import SiteScan
+from pubwatch.settings import Settings
+
+#: One thread, so that only one page at a time takes the memory that the models need.
+JUDGE = ThreadPoolExecutor(1, "pubwatch-reading")
+
+
+class Order(NamedTuple):
+    site: Site
+    #: Its pages as last seen.
+    last: Sequence[PageState]
+    recrawl: bool
+
+
+class Seen(NamedTuple):
+    site: Site
+    page: PageState
+
+
+class HandedBack(NamedTuple):
+    """The site leads to hosts that the task does not own."""
+
+    hosts: frozenset[str]
+
+
+Emit = Callable[[Seen | Scan | HandedBack | list[Pace]], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    """What the tasks of a round have in common."""
+
+    settings: Settings
+    one_off: bool
+
+    async def visit_here(self, orders: Sequence[Order], hosts: Hosts, emit: Emit) -> None:
+        """In the coordinator's process, where all tasks share `hosts`, and each page is told."""
+        sitemaps = Sitemaps()
+        for order in orders:
+            emit(await self._scan(order, hosts, sitemaps, emit))
+        hosts.forget_robots(orders[0].site.url)
+
+    async def visit(self, orders: Sequence[Order], owned: frozenset[str] | None, paces: list[Pace], emit: Emit) -> None:
+        """On a worker. It emits one thing for each site, and at last the pace of its hosts."""
+        hosts, sitemaps = Hosts(self.settings.delay, owned), Sitemaps()
+        hosts.adopt(paces)
+        for order in orders:
+            with suppress(NotOwnedError):
+                scan = await self._scan(order, hosts, sitemaps, lambda seen: None)
+            emit(HandedBack(frozenset(hosts.refused)) if hosts.refused else scan)
+            hosts.refused.clear()
+        emit(hosts.paces())
+
+    async def _scan(self, order: Order, hosts: Hosts, sitemaps: Sitemaps, emit: Emit) -> Scan:
+        site = order.site
+        async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
+            return await SiteScan(
+                site,
+                order.last,
+                fetcher,
+                recrawl=order.recrawl,
+                sitemaps=sitemaps,
+                judge=JUDGE,
+                on_page=lambda page: emit(Seen(site, page)),
+            ).run()
