@@ -39,8 +39,10 @@ def scan(*arguments: str) -> tuple[list[str], float]:
     """The lines that the command prints, and the CPU seconds of all its processes, from start to exit."""
     command = [sys.executable, "-m", "pubwatch", "scan", "--format", "jsonl", *arguments]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, env=os.environ | {"PUBWATCH_DELAY": "0"}, capture_output=True, check=True)
+    done = subprocess.run(command, env=os.environ | {"PUBWATCH_DELAY": "0"}, capture_output=True, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if not done.stdout:  # the exit code says little, since a site whose entry page is missing makes it 1
+        sys.exit(done.stderr.decode())
     return done.stdout.decode().split("\n")[:-1], after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 

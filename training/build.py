@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from training import calibration, corpus, recipe, twins
+from training import calibration, corpus, gate, recipe, twins
 from training.homepages.fitting import Fitting
 from training.homepages.pages import examples
 
@@ -56,6 +56,7 @@ class Build:
         in_parallel([(self.observed, fold) for fold in range(corpus.FOLDS)])
         for fold in folds:
             self.calibrate(fold)
+            self.fit_gate(fold)
         return [self.folder(fold) for fold in folds]
 
     def homepage_models(self, folds: Iterable[int | None], *, with_neighbours: bool = True) -> list[Path]:
@@ -112,6 +113,11 @@ class Build:
         confidence = calibration.regression(observed, "fields") | calibration.regression(observed, "item")
         np.savez(self.folder(fold) / "verdict.npz", **verdict)
         np.savez(self.folder(fold) / "confidence.npz", **confidence)
+
+    def fit_gate(self, fold: int | None) -> None:
+        np.savez(
+            self.folder(fold) / "gate.npz", **gate.model(self._kept("gate", lambda: gate.examples(self.corpus)), fold)
+        )
 
     def _kept(self, name: str, make: Callable[[], Any]) -> Any:
         file = self.work / f"{name}.pickle"

@@ -16,9 +16,10 @@ from sklearn.linear_model import LogisticRegression
 
 from pubwatch.citations import Citation
 from pubwatch.lists.blocks import Read, read_items, segment_page
-from pubwatch.lists.evidence import may_be_list, signs
+from pubwatch.lists.evidence import signs
 from training.align import key
 from training.corpus import LabelledPage
+from training.gate import has_keyword_or_years
 
 #: What a static host leaves out of an address: "a/", "a/index.html" and "a.html" are one page.
 OPTIONAL_END = re.compile(r"(/index\.html?|\.html|/)$")
@@ -43,7 +44,7 @@ def observe(pages: Sequence[LabelledPage]) -> list[Observation]:
         anchors[OPTIONAL_END.sub("", link.url)].add(link.text)
     for labelled, page in parsed:
         index = labelled.labels["index"]
-        if index == "unsure" or not may_be_list(page):
+        if index == "unsure" or not has_keyword_or_years(page):
             continue
         found = segment_page(page)
         if not (kept := [read for read in read_items(found) if not read.item.dropped]):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
@@ -12,7 +13,7 @@ from pubwatch import words
 from pubwatch.lists.blocks import Read, Segmented
 from pubwatch.lists.headings import kinds_under
 from pubwatch.lists.listing import Item
-from pubwatch.page import Page, Style
+from pubwatch.page import Style
 
 #: Stems that file names run together with other letters: "mypubs", "publist2", "Publikationen_en".
 IN_FILE_NAME = re.compile(r"(?i)publi[ck]a|pubs|publist|\bpub\b|papers|biblio|gyose?ki|ronbun")
@@ -38,43 +39,32 @@ REASONS = {
 def promise(text: str, url: str) -> float:
     """From 0 to 1, how likely a link leads to a list. From 0.9 up it is plainly worded as publications."""
     kinds = words.kinds_in("heading", text) if len(text) <= LONGEST_ANCHOR else frozenset()
-    folder, name = _folder_and_name(url)
+    folder, name = folder_and_name(url)
     if "publications" in kinds and len(text.split()) <= 6:
-        return 1.0 if _names_list(name) else 0.9
-    if kinds & words.LIST_KINDS or _names_list(name):
+        return 1.0 if names_list(name) else 0.9
+    if kinds & words.LIST_KINDS or names_list(name):
         return 0.8
-    if _names_list(folder):
+    if names_list(folder):
         return 0.7 if YEAR.search(text) or name.isdigit() or "next" in words.kinds_in("link", text) else 0.3
     kinds |= words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
     return 0.6 if "research" in kinds else 0.4 if kinds & {"people", "projects"} else 0.1 if kinds else 0.2
 
 
-def may_be_list(page: Page) -> bool:
-    """A cheap gate that spares most other pages the networks: a list has a keyword, or at least several years."""
-    text = page.text
-    if not text.strip():
-        return False
-    if _names_list(page.title) or any(map(_names_list, _folder_and_name(page.url or ""))):
-        return True
-    marked = page.tree.css("h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u")
-    return len(YEAR.findall(text)) >= 3 or any(_names_list(node.text().strip()) for node in marked)
-
-
 def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_entry: bool) -> dict[str, float]:
     """What the verdict weighs, in the order of its weights. `kept` are the items that were not dropped."""
     page, items = found.page, [read.item for read in kept]
-    folder, name = _folder_and_name(page.url or "")
+    folder, name = folder_and_name(page.url or "")
     inside = {number for span in found.spans for number in span.lines}
     headings = [heading for heading in found.layout.headings if heading and heading.line not in inside]
     named = [heading for heading in headings if heading.kinds & words.LIST_KINDS]
     about = words.kinds_in("heading", page.title) | words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
     values = {
-        "title": _names_list(page.title),
+        "title": names_list(page.title),
         "heading": any(page.lines[heading.line].heading for heading in named),
-        "anchor": any(map(_names_list, anchors)),
-        "file": _names_list(name),
+        "anchor": any(map(names_list, anchors)),
+        "file": names_list(name),
         "bold": any(not page.lines[heading.line].heading for heading in named),
-        "folder": _names_list(folder),
+        "folder": names_list(folder),
         "entry": is_entry,
         "sure": fmean(read.span.confidence for read in kept),
         "sure_items": math.log1p(min(sum(read.span.confidence**4 for read in kept), 8)),
@@ -82,7 +72,7 @@ def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_
         "named_research": "research" in about,
         "topics": math.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
         "cv_sections": math.log1p(len({kind for heading in headings for kind in heading.kinds & CV_TOPICS})),
-        "named_often": sum(map(_names_list, (page.title, name, folder))) > 1,
+        "named_often": sum(map(names_list, (page.title, name, folder))) > 1,
         "about_a_person": any(heading.kinds & {"career", "contact"} for heading in headings),
         "has_talks": any("talks" in heading.kinds for heading in headings),
         "first_heading": bool(headings) and any(heading in named for heading in headings[:2]),
@@ -140,14 +130,17 @@ def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
     }
 
 
-def _names_list(text: str) -> bool:
-    if len(text) > 2 * LONGEST_ANCHOR:
-        return False
+def names_list(text: str) -> bool:
+    return len(text) <= 2 * LONGEST_ANCHOR and _has_list_word(text)
+
+
+@lru_cache(maxsize=4096)
+def _has_list_word(text: str) -> bool:
     kinds = words.kinds_in("heading", NOT_LETTERS.sub(" ", text))
     return bool(kinds & words.LIST_KINDS - {"conference", "report"} or (" " not in text and IN_FILE_NAME.search(text)))
 
 
-def _folder_and_name(url: str) -> tuple[str, str]:
+def folder_and_name(url: str) -> tuple[str, str]:
     """For "/a/b/index.html" as for "/a/b", "a" and "b"."""
     *folders, name = re.sub(r"(/index[^/]*|/|\.\w{2,5})$", "", unquote(urlsplit(url).path)).split("/")
     return "/".join(folders), name

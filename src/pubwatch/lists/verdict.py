@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pubwatch import models
 from pubwatch.lists.blocks import blocks_of, completed, read_items, segment_page
-from pubwatch.lists.evidence import REASONS, may_be_list, signs
+from pubwatch.lists.evidence import REASONS, signs
+from pubwatch.lists.gate import why_skipped
 from pubwatch.lists.listing import Verdict
 from pubwatch.page import Page
 
@@ -14,7 +15,9 @@ def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is
 
     A page that `is_marked` as a list is one if any of its items reads as a publication.
     """
-    if not (is_marked or may_be_list(page)) or not page.lines:
+    if not is_marked and (why := why_skipped(page, anchors, is_entry=is_entry)):
+        return Verdict(None, (why,))
+    if not page.lines:
         return Verdict(None, ("no keyword and hardly a year",))
     found = segment_page(page)
     reads = list(read_items(found))

@@ -18,7 +18,7 @@ from pubwatch.errors import ModelError
 from pubwatch.settings import Settings
 
 Weights = dict[str, NDArray[Any]]
-NAMES = ("segmenter", "tagger", "verdict", "confidence")
+NAMES = ("gate", "segmenter", "tagger", "verdict", "confidence")
 SHIPPED = Path(__file__).parent
 #: The packages whose code or words decide what is extracted from a page.
 EXTRACTING = ("words", "page", "models", "citations", "lists")

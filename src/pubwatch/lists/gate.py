@@ -1,0 +1,114 @@
+"""A cheap gate that spares most other pages the networks. It only counts things in the text, at the speed of C."""
+
+import math
+import re
+import string
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from pubwatch import models, words
+from pubwatch.lists.evidence import folder_and_name, names_list
+from pubwatch.page import Page
+
+#: The digits come first, which makes the search quick.
+YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
+LEAST_YEARS = 3
+#: A page passes if its chance of being a list is this or more. A lost list costs far more than a needless reading.
+LEAST_CHANCE = 0.025
+STRIKING = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
+#: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
+TO_SHAPES = bytes.maketrans(
+    (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode(), b"A" * 26 + b"a" * 26 + b"0" * 10
+)
+TO_WORDS = bytes.maketrans((string.punctuation + string.digits).encode(), b" " * 42)
+#: The shapes of what citations are made of.
+SHAPES = {
+    "initial": (" A. A", " A.A.", " A.,", "a A,", "a AA,"),
+    "name after a comma": ("a, Aa", "a , Aa"),
+    "name after and": ("a aaa Aa", ", aaa Aa", "& Aa"),
+    "year in brackets": ("(0000)", " 0000)", "（0000"),
+    "year at the end": (", 0000.", "a 0000.", ", 0000 ", ", 0000,", ". 0000"),
+    "year after an acronym": ("AA 0000", "AA0000", "AA'00", "AA’00"),
+    "range": ("0-0", "0–0", "0--0"),
+    "volume": ("0(0", "0 (0)", "0:00", "0, 00"),
+    "quotation": ('"A', "“", "「", "『", "„", "«", "《"),
+    "list in ideographs": ("，", "、"),
+}
+#: Each kind of keyword in these tables is counted, but for the kinds that any prose is full of.
+TABLES, COMMON_KINDS = ("cue", "status", "link", "name", "heading"), ("and", "particles")
+ADDRESSES = (".pdf", "doi.org/", "arxiv.org/")
+
+
+def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
+    """Why a page is surely no list, or None if it may be one."""
+    if is_called_a_list(page):
+        return None
+    if not has_years(page):
+        return "no keyword and hardly a year"
+    if is_entry or any(map(names_list, anchors)) or chance_of_list(page) >= LEAST_CHANCE:
+        return None
+    return "no keyword, and too little that looks like a citation"
+
+
+def is_called_a_list(page: Page) -> bool:
+    """By its title, its address or anything like a heading."""
+    if not page.text or page.text.isspace():
+        return False
+    if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
+        return True
+    return any(names_list(node.text().strip()) for node in page.tree.css(STRIKING))
+
+
+def has_years(page: Page) -> bool:
+    return len(list(islice(YEAR.finditer(page.text), LEAST_YEARS))) == LEAST_YEARS
+
+
+def chance_of_list(page: Page) -> float:
+    return models.chance("gate", "list", signs(page))
+
+
+def signs(page: Page) -> list[float]:
+    """What the gate's logistic regression weighs."""
+    text = " ".join(["", *page.text.split(), ""])
+    counts = [
+        *_shapes().count(text.encode(errors="replace").translate(TO_SHAPES)),
+        *_keywords().count(text.lower().encode(errors="replace").translate(TO_WORDS)),
+        *map(page.html.count, ADDRESSES),
+        len(YEAR.findall(text)),
+        len(text),
+    ]
+    return list(map(math.log1p, counts))
+
+
+class Tally:
+    """Counts several kinds of pattern in one pass."""
+
+    def __init__(self, kinds: Iterable[Iterable[bytes]]) -> None:
+        numbered = [(number, pattern) for number, patterns in enumerate(kinds) for pattern in patterns]
+        self._kinds = [number for number, _ in numbered]
+        self._automaton = BytesAhoCorasick([pattern for _, pattern in numbered])
+
+    def count(self, text: bytes) -> list[int]:
+        counts = [0] * (self._kinds[-1] + 1)
+        for index, _, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            counts[self._kinds[index]] += 1
+        return counts
+
+
+@cache
+def _shapes() -> Tally:
+    return Tally(map(str.encode, shapes) for shapes in SHAPES.values())
+
+
+@cache
+def _keywords() -> Tally:
+    tables: Mapping[str, Iterable[str]] = words.languages()["en"]
+    kinds = (words.keywords(table, kind) for table in TABLES for kind in tables[table] if kind not in COMMON_KINDS)
+    return Tally({_whole(word) for word in kind if len(word) > 1} for kind in kinds)
+
+
+def _whole(word: str) -> bytes:
+    return (word if word >= words.UNSPACED else f" {word} ").encode().translate(TO_WORDS)
