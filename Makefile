@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+PYTEST := -q --numprocesses auto --maxprocesses 4
 
-.PHONY: run demo test install models crossvalidate lock migrations
+.PHONY: run demo test test-postgres install models crossvalidate lock migrations
 
 demo: install
 	@$(BIN)/pubwatch demo
@@ -12,7 +13,11 @@ run: install
 	@$(BIN)/pubwatch serve
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest $(PYTEST)
+
+# The service's tests again, on a PostgreSQL server that Debian's pg_virtualenv starts for them and then removes.
+test-postgres: .venv/installed-dev
+	pg_virtualenv -t -o log_checkpoints=off $(BIN)/python -m pytest $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/delivery tests/web
 
 install: .venv/installed
 

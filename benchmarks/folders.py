@@ -105,7 +105,7 @@ def _file(subscription: models.Subscription, citations: list[Citation], began: d
                 is_hidden=number % 100 == 2,
                 year=citation.year,
                 rank=int(at.timestamp()) if at else citation.year or 0,
-                words=" | ".join(map(folded, filter(None, [citation.title, *citation.authors, citation.venue]))),
+                words=" | ".join(map(folded, filter(None, [citation.title, citation.venue, *citation.authors]))),
                 **seen,
             )
         )

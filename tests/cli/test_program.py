@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from pubwatch.cli import main
+from pubwatch.cli.commands import COMMANDS
 
 
 def start(*words, stdout=subprocess.PIPE):
@@ -21,7 +22,13 @@ def test_help_names_every_command_and_loads_nothing_heavy():
     code = "import sys; from pubwatch.cli import main; main(['--help']); print(*sys.modules)"
     words = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
     assert {"extract", "parse", "scan", "add", "sites", "remove", "check", "papers", "demo"} <= words
-    assert not {"numpy", "aiohttp", "django", "selectolax"} & words
+    assert not {"numpy", "aiohttp", "django", "selectolax", "cyclopts"} & words
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_a_help_of_its_own(name, capsys):
+    assert main([name, "--help"]) == 0
+    assert f"Usage: pubwatch {name}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("words", ["scna", "scan", "scan localhost --max-pages 0", "extract - --formt jsonl"])

@@ -23,7 +23,7 @@ METHODS = ["radar", "boreholes", "satellites", "isotopes", "drones", "tree rings
 PLACES = ["Svalbard", "Patagonia", "Greenland", "Alaska", "Tibet", "Iceland", "Kamchatka", "the Pyrenees"]
 
 # The only other threads are the test's servers, which the forked process does not use.
-pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")]
 
 
 def invent_titles(dice):

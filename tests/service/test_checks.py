@@ -194,11 +194,14 @@ def test_a_result_is_committed_whole_or_not_at_all(watch, check):
     site = watch(lab())
     check()
     site.pages |= lab(TITLES)
-    sql = connection.cursor().execute
-    sql("CREATE TRIGGER full_disk BEFORE UPDATE ON service_site BEGIN SELECT RAISE(ABORT, 'full'); END")
-    with pytest.raises(IntegrityError):
+
+    def fail_at_the_end(execute, sql, *rest):
+        if sql.startswith('UPDATE "service_site"'):
+            raise IntegrityError("full")
+        return execute(sql, *rest)
+
+    with pytest.raises(IntegrityError), connection.execute_wrapper(fail_at_the_end):
         check()
-    sql("DROP TRIGGER full_disk")
     assert not models.Event.objects.exists()
     assert check() == [("new", NEW)]
 

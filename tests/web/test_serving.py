@@ -1,15 +1,15 @@
 import re
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from http.client import HTTPConnection
 
 import pytest
+from django.db import connection
 
 from pubwatch.cli import main
 from pubwatch.errors import InputError, StorageError
-from pubwatch.service import tokens
+from pubwatch.service import database, tokens
 from pubwatch.service.web import secret_key
 from pubwatch.service.web.application import serving
 from pubwatch.settings import Settings
@@ -40,8 +40,8 @@ def test_it_stops_cleanly_and_serves_another_folder_on_the_same_port(settings, t
 
 
 def test_health_says_when_the_database_does_not_answer(url, settings):
-    with closing(sqlite3.connect(settings.home / "pubwatch.sqlite3")) as database:
-        database.execute("DROP TABLE service_user")
+    with database.opened(settings):
+        connection.cursor().execute("ALTER TABLE service_user RENAME TO lost")
     assert ask(url, "/health").status == 503
 
 

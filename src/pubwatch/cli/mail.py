@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cyclopts import App, Group
+from cyclopts import App
 
 from pubwatch.cli import output
 from pubwatch.cli.account import UserName, acting_for
@@ -11,12 +11,6 @@ from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 
 NO_SERVER = "No mail is sent until PUBWATCH_SMTP_URL names a mail server, as in smtp+starttls://USER:PASSWORD@HOST."
-
-
-def register(app: App, group: Group) -> None:
-    commands = App(name="mail", help="Try out the mail server and other channels.", group=group)
-    commands.command(send_test, name="test")
-    app.command(commands)
 
 
 def no_address(name: str) -> str:
@@ -54,3 +48,7 @@ def send_digests(settings: Settings, *, back_off: bool = False) -> None:
             output.note(f"Sent a digest for {attempt.digest.user.username} to {attempt.channel}.")
     for trouble, count in troubles.items():
         output.warn(f"{trouble} {counted(count, 'digest')} will be tried again.")
+
+
+mail = App(name="mail", help="Try out the mail server and other channels.")
+mail.command(send_test, name="test")

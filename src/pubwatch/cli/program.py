@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from pubwatch.cli import output
+from pubwatch.cli.commands import overview
 from pubwatch.errors import PubwatchError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
@@ -18,6 +19,10 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
+        words = sys.argv[1:] if words is None else words
+        if not words or words[0] in ("--help", "-h"):
+            output.print_document(overview())
+            return 0
         from pubwatch.cli.app import run  # here, so that Ctrl-C is caught while it loads
 
         return run(words)

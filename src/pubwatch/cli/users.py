@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from cyclopts import App, Group, Parameter
+from cyclopts import App, Parameter
 
 from pubwatch.cli import output
 from pubwatch.cli.account import acting_for
@@ -30,16 +30,6 @@ Published = Annotated[
 ]
 
 COLUMNS = (Column("User"), Column("Address", 1), Column("Digest"), Column("Keywords", 1), Column("Sites", right=True))
-
-
-def register(app: App, group: Group) -> None:
-    commands = App(name="user", help="Add, change, list and remove users.", group=group)
-    commands.command(add, sort_key=1)
-    commands.command(change, name="set", sort_key=2)
-    commands.command(show, name="list", sort_key=3)
-    commands.command(link, sort_key=4)
-    commands.command(remove, sort_key=5)
-    app.command(commands)
 
 
 def add(
@@ -149,3 +139,11 @@ def _record(user: "User", sites: int, trouble: str) -> dict[str, object]:
         "sites": sites,
         "trouble": trouble or None,
     }
+
+
+user = App(name="user", help="Add, change, list and remove users.")
+user.command(add, sort_key=1)
+user.command(change, name="set", sort_key=2)
+user.command(show, name="list", sort_key=3)
+user.command(link, sort_key=4)
+user.command(remove, sort_key=5)

@@ -62,7 +62,7 @@ def opened(settings: Settings) -> Iterator[None]:
 @contextmanager
 def attached(path: Path, name: str) -> Iterator[str]:
     """Migrate another SQLite file, which errors call `name`, and give the alias by which to reach it."""
-    alias, main = "attached", connections[DEFAULT_DB_ALIAS]
+    alias, main = str(path), connections[DEFAULT_DB_ALIAS]
     options = main.settings_dict | {"ENGINE": SQLITE, "NAME": path, "OPTIONS": {}}
     # It stands in for this thread's database meanwhile, so that no migration can reach the real one.
     with closing(DatabaseWrapper(options)) as stand_in:

@@ -27,7 +27,6 @@ CONDITIONS: dict[Shown, dict[str, bool]] = {
     "hidden": {"is_hidden": True},
 }
 ENTRIES_AT_ONCE = 500
-FEW_ENTRIES = 2000
 
 
 class Sighting(NamedTuple):
@@ -103,11 +102,13 @@ def select(
     return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
 
 
-def ids_of(rows: QuerySet[models.Entry]) -> list[int] | QuerySet[models.Entry, int]:
-    """To count and to slice. Few are read at once, since finding them may take a pass over the whole folder."""
+def ids_of(rows: QuerySet[models.Entry], *, is_searched: bool) -> list[int] | QuerySet[models.Entry, int]:
+    """To count and to slice. A search by words or by sites is slow, so it is made once and for all its ids."""
     ids = rows.values_list("id", flat=True)
-    first = list(ids[:FEW_ENTRIES])
-    return first if len(first) < FEW_ENTRIES else ids
+    if not is_searched:
+        return ids
+    # As bare rows, which for a whole folder is several times quicker than through the query set.
+    return [row[0] for chunk in ids.query.get_compiler(ids.db).execute_sql() or () for row in chunk]
 
 
 def sites_of(user: models.User, site_id: int | None = None, tag: str = "") -> list[int] | None:

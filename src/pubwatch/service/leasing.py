@@ -34,7 +34,7 @@ class Holder:
 
     def holds(self, name: str) -> bool:
         """Ask inside the transaction that relies on the answer."""
-        return _running(self.id).filter(name=name).select_for_update().exists()
+        return _running(self.id).filter(name=name).exists()
 
 
 @contextmanager

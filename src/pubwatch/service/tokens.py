@@ -57,7 +57,6 @@ def unsubscribe_secret(user: User) -> str:
 
 
 def _take_turns(user: User) -> None:
-    User.objects.select_for_update().filter(id=user.id).first()
 
 
 def _secret(user: User, kind: str) -> str | None:

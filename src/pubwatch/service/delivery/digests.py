@@ -36,7 +36,7 @@ def gather(settings: Settings, channels: Channels) -> None:
 @transaction.atomic
 def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> None:
     """Make a digest of all that waits, if any of it is from before the cutoff."""
-    if not User.objects.select_for_update().filter(id=user.id):  # two processes take turns here
+    if not User.objects.filter(id=user.id).exists():  # they have just been removed
         return
     waiting = user.news.filter(channel=channel, digest=None)
     unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)

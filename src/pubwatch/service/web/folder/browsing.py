@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -22,7 +23,8 @@ PAPERS_ON_A_PAGE = 50
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
     view = view_of(request)
-    page = Paginator(folder.ids_of(view.rows()), PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    ids = folder.ids_of(view.rows(), is_searched=bool(view.query or view.site or view.tag))
+    page = Paginator(ids, PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
     has_hidden = view.shown == "hidden" or folder.select(view.user, "hidden").exists()
     unread = folder.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
     context = {
@@ -38,6 +40,7 @@ def folder_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@transaction.atomic
 def read_all(request: HttpRequest) -> HttpResponse:
     """Marks the view as read, but for what has come since it was shown."""
     rows, newest = view_of(request).rows(), request.POST.get("newest", "")
