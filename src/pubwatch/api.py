@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from pubwatch.scan import Scan
 
 
-def extract(source: str | Path, *, base_url: str | None = None, settings: Settings | None = None) -> list[Citation]:
+def extract(
+    source: str | Path, *, base_url: str | None = None, render: bool = False, settings: Settings | None = None
+) -> list[Citation]:
     """The citations on the page at a URL or in a file. Links in a file stay as written unless it has a `base_url`."""
-    _, items = items_at(source, Sources(settings or Settings.from_environment(), base_url))
+    _, items = items_at(source, Sources(settings or Settings.from_environment(), base_url, render=render))
     return [item.citation for item in items if not item.dropped]
 
 
@@ -55,6 +57,7 @@ def scan_site(
     scope: ScopeName | None = None,
     external: bool = True,
     max_pages: int = MAX_PAGES,
+    render: bool = False,
     settings: Settings | None = None,
 ) -> "Scan":
     """Crawl a site and find its publication lists. Raises `FetchError` if its entry page cannot be fetched."""
@@ -62,7 +65,7 @@ def scan_site(
 
     if max_pages < 1:
         raise InputError(f"max_pages must be 1 or more, not {max_pages}.")
-    site = Site(canonical_url(url), scope, external, max_pages)
+    site = Site(canonical_url(url), scope, external, max_pages, render)
     [scan] = scan_sites([(site, ())], settings or Settings.from_environment(), one_off=True)
     if scan.error:
         raise FetchError(scan.error)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
@@ -32,8 +33,22 @@ def name_of(source: str) -> str:
 class Sources:
     """Reads single pages. Those from one host are paced like the pages of a crawl."""
 
-    def __init__(self, settings: Settings, base_url: str | None = None) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        settings: Settings,
+        base_url: str | None = None,
+        *,
+        one_off: bool = True,
+        render: bool = False,
+        seconds: int | None = None,
+        max_bytes: int = MAX_PAGE_BYTES,
+    ) -> None:
+        """`one_off` says that the user of this machine typed the URLs, so their hosts may be private.
+
+        All fetching must end within `seconds` from now, and `max_bytes` holds for each page or file that is fetched.
+        """
+        self._settings, self._one_off, self._render = settings, one_off, render
+        self._began, self._seconds, self._max_bytes = time.monotonic(), seconds, max_bytes
         self._base_url = None if base_url is None else canonical_url(base_url)
 
     def read(self, source: str | Path) -> Page:
@@ -43,6 +58,8 @@ class Sources:
         if typed := _url_in(source):
             response = self._fetch(typed, typed)
             return Page(response.body, self._base_url or response.url, response.content_type, name=typed)
+        if self._render:
+            raise InputError(f"{name_of(str(source))} cannot be rendered: a browser loads only pages at a URL.")
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
         check_content(name_of(str(source)), body)
         return Page(body, self._base_url, name=name_of(str(source)))
@@ -60,7 +77,8 @@ class Sources:
             return ""
 
     @cached_property
-    def _hosts(self) -> "Hosts":
+    def hosts(self) -> "Hosts":
+        """The pace of each host."""
         from pubwatch.crawl.hosts import Hosts  # a file needs none of what this loads
 
         return Hosts(self._settings.delay)
@@ -78,14 +96,26 @@ class Sources:
         self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, any_type: bool = False
     ) -> "Response":
         # Loading the HTTP client takes longer than extracting a file does.
+        import asyncio
+
         from pubwatch.crawl.background import stream
         from pubwatch.crawl.fetcher import open_fetcher
+        from pubwatch.crawl.rendering import Renderer
 
         async def fetch(emit: Callable[["Response"], None]) -> None:
-            async with open_fetcher(typed, self._settings, self._hosts, one_off=True) as fetcher:
-                emit(await fetcher.fetch(url, may_follow=may_follow, any_type=any_type))
+            async with (
+                asyncio.timeout(self._seconds and self._began + self._seconds - time.monotonic()),
+                open_fetcher(typed, self._settings, self.hosts, one_off=self._one_off) as fetcher,
+            ):
+                response = await fetcher.fetch(url, may_follow=may_follow, any_type=any_type)
+                emit((await Renderer(fetcher).render(response)).response if self._render and not any_type else response)
 
-        [response] = stream(fetch)
+        try:
+            [response] = stream(fetch)
+        except TimeoutError:
+            raise FetchError(f"{url} could not be fetched within {self._seconds} seconds.") from None
+        if len(response.body) > self._max_bytes:
+            raise FetchError(f"{url} is larger than {self._max_bytes // 1_000_000} MB, the limit here.")
         return response
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-SETTINGS = ("site", "scope", "external", "max_pages", "researcher", "tags")
+SETTINGS = ("site", "scope", "external", "max_pages", "render", "researcher", "tags")
 
 
 def watched(run):
@@ -36,7 +36,7 @@ def test_a_file_that_cannot_be_read_is_not_taken_for_a_host(run, name):
 @pytest.mark.parametrize("format", ["opml", "csv"])
 def test_an_export_is_read_back_whole(run, format, monkeypatch, tmp_path):
     run("add", "example.org/a/", "--name", "=Berg & Li", "--tag", "sea, ice", "--tag", "a/b", "--scope", "host")
-    run("add", "example.org/a/", "--no-external", "--max-pages", "12")
+    run("add", "example.org/a/", "--no-external", "--max-pages", "12", "--render")
     before, exported = watched(run), run("sites", "--format", format).out
     monkeypatch.setenv("PUBWATCH_HOME", str(tmp_path / "other"))
     assert run("add", "-", stdin=exported.encode()).code == 0
@@ -46,7 +46,7 @@ def test_an_export_is_read_back_whole(run, format, monkeypatch, tmp_path):
 def test_a_site_added_again_loses_nothing_that_is_not_given(run):
     run("add", "example.org", "--name", "Berg", "--tag", "sea", "--no-external", "--max-pages", "12")
     run("add", "-", "--tag", "ice", stdin=b"example.org")
-    assert watched(run) == [["example.org", None, False, 12, "Berg", ["ice", "sea"]]]
+    assert watched(run) == [["example.org", None, False, 12, False, "Berg", ["ice", "sea"]]]
     run("add", "example.org", "--external", "--tag", "silt")
     assert watched(run) == [["example.org", None, True, 12, "Berg", ["silt"]]]
 

@@ -62,7 +62,7 @@ def test_the_date_of_the_last_version_is_sent_back(serve):
 
 def test_every_request_waits_for_its_turn(serve, monkeypatch):
     turns = []
-    monkeypatch.setattr(Host, "wait", lambda host, now: turns.append(host.name) or 0)
+    monkeypatch.setattr(Host, "wait", lambda host, now, share: turns.append(host.name) or 0)
     site = serve({"/b": "<p>Hello"})
     site.pages["/a"] = site.redirect("/b")
     fetch(site.url("/a"))

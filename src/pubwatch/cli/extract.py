@@ -22,6 +22,7 @@ def extract(
     /,
     *,
     base_url: Annotated[str | None, Parameter(help="The page's address, to make its links absolute.")] = None,
+    render: options.Render = False,
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
     explain: Annotated[
@@ -37,7 +38,7 @@ def extract(
     from pubwatch.formats.report import explanation, report
     from pubwatch.sources import Sources, name_of
 
-    reader = Sources(Settings.from_environment(), base_url)
+    reader = Sources(Settings.from_environment(), base_url, render=render)
     results = Results(format, Confidences(min_confidence, max_confidence))
     if explain:
         _check_replaceable(explain)

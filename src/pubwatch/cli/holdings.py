@@ -49,6 +49,7 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
     site = subscription.site
     tags = ", ".join(subscription.tags)
     details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
+    details.append("rendered in a browser" if site.render else "")
     counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
     checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
     state = Detailed(state_of(subscription, lists), list(dict.fromkeys([site.trouble, site.notice])))

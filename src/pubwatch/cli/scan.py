@@ -31,6 +31,7 @@ def scan(
     scope: options.Scope = None,
     external: options.External = True,
     max_pages: options.MaxPages = MAX_PAGES,
+    render: options.Render = False,
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
     format: options.CitationFormat = "table",
@@ -52,7 +53,7 @@ def scan(
     failed = False
     for url in urls:
         try:
-            typed.setdefault(Site(canonical_url(url), scope, external, max_pages), url)
+            typed.setdefault(Site(canonical_url(url), scope, external, max_pages, render), url)
         except InputError as problem:
             output.error(str(problem))
             failed = True

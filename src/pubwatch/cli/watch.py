@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from pubwatch.cli import output
 from pubwatch.cli.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.cells import plain
-from pubwatch.cli.options import BUDGET, EXTERNAL, Scope, SiteFormat, refuse_options
+from pubwatch.cli.options import BUDGET, EXTERNAL, RENDER, Scope, SiteFormat, refuse_options
 from pubwatch.cli.output import counted
 from pubwatch.errors import InputError
 from pubwatch.settings import Settings
@@ -43,6 +43,7 @@ def add(
     scope: Scope = None,
     external: Annotated[bool | None, EXTERNAL] = None,
     max_pages: Annotated[int | None, BUDGET] = None,
+    render: Annotated[bool | None, RENDER] = None,
     user: UserName = None,
 ) -> int:
     """Watch sites for new papers. Nothing is fetched until the next check.
@@ -53,7 +54,7 @@ def add(
     from pubwatch.crawl import canonical_url
     from pubwatch.watchlist import Entry
 
-    given = Entry("", name, tag, scope, external, max_pages)
+    given = Entry("", name, tag, scope, external, max_pages, render)
     added, failed = 0, False
     with acting_for(user, Settings.from_environment()) as account:
         for source in sources:
@@ -170,7 +171,7 @@ def _follow(user: "User", entry: "Entry", *, keeps_tags: bool) -> bool:
         is_new, keeps_tags = accept(members[0]), True
         if chosen := members[0].subscription:  # the site that discovery chose keeps their colleagues' papers out
             entry = replace(entry, url=chosen.url, scope=chosen.site.target.scope)
-    site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages)
+    site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages, entry.render)
     tags = [tag for tag in map(plain, entry.tags) if tag]
     return (
         follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags) or is_new

@@ -36,9 +36,10 @@ MAX_HEADER_BYTES = 65_536
 
 @dataclass(slots=True)
 class Allowance:
-    """The time that is left for one page."""
+    """The time that is left for one page, and the share of a host's delay that its requests wait."""
 
     seconds: float = field(default_factory=lambda: PAGE_SECONDS)
+    share_of_delay: float = 1
 
     @asynccontextmanager
     async def spending(self) -> AsyncIterator[None]:
@@ -87,7 +88,11 @@ class Connection:
             raise UnreachableError(failures[-1])
         host = self._hosts[name]
         try:
-            async with host.turn(), allowance.spending(), await self._send(url, headers) as reply:
+            async with (
+                host.turn(allowance.share_of_delay),
+                allowance.spending(),
+                await self._send(url, headers) as reply,
+            ):
                 if (seconds := _rest_asked(reply)) is not None:
                     host.rest(seconds, time.monotonic())
                 if seconds is not None or reply.status == 429:

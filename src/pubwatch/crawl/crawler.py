@@ -68,14 +68,17 @@ class Miss(NamedTuple):
 
 
 class Crawler(Generic[P]):
-    def __init__(self, fetcher: Fetcher, scope: Scope, reader: Reader[P], *, is_whole: bool = True) -> None:
+    def __init__(
+        self, fetcher: Fetcher, scope: Scope, reader: Reader[P], *, is_whole: bool = True, skips_copies: bool = True
+    ) -> None:
+        """Without `skips_copies`, pages with the same bytes are each read, since scripts may make them differ."""
         self._fetcher, self._scope, self._reader = fetcher, scope, reader
         self._priority = cache(reader.priority)
         self._frontier = Frontier()
         self._put_off: dict[PageKey, Lead] = {}
         self._body_hashes: set[str] = set()
         self._fruitless = self._bytes = 0
-        self.is_whole = is_whole
+        self._skips_copies, self.is_whole = skips_copies, is_whole
         #: By URL, in the order reached.
         self.pages: dict[str, P] = {}
         #: The URLs of those that were not fetched, each with the lead that they stand in for.
@@ -129,7 +132,7 @@ class Crawler(Generic[P]):
     async def _visit(self, lead: Lead) -> None:
         try:
             response = await self._fetcher.fetch(lead.url, self._reader.known, lambda to: self._may_follow(lead, to))
-            if response.body_hash not in self._body_hashes:
+            if not (self._skips_copies and response.body_hash in self._body_hashes):
                 await self._read(response, lead)
                 return
         except (NotAPageError, NotFollowedError) as problem:

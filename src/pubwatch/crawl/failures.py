@@ -70,6 +70,10 @@ class NotAPageError(FetchError):
         return f"{self.name} is {self.kind}, not a web page."
 
 
+class BrowserError(FetchError):
+    """There is no browser to load a page in, which is no fault of that page."""
+
+
 def is_gone(problem: Exception) -> bool:
     return isinstance(problem, StatusError) and problem.status in (404, 410)
 

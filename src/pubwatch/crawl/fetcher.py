@@ -25,6 +25,8 @@ MAX_REDIRECTS = 10
 #: The client decompresses as much at a time as it is asked for.
 CHUNK_BYTES = 262_144
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+#: The scripts and data of a page are parts of one visit, so they wait only this share of the delay between pages.
+SHARE_FOR_RESOURCES = 0.1
 
 
 class Version(Protocol):
@@ -53,9 +55,20 @@ class Response:
     content_type: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """A script, or the data that a script has asked for."""
+
+    url: str
+    body: bytes = field(repr=False)
+    content_type: str | None
+    #: Whose scripts may read it, besides those of its own site.
+    allowed_origin: str | None
+
+
 class Fetcher:
-    def __init__(self, guard: Guard, hosts: Hosts) -> None:
-        self.guard, self._hosts = guard, hosts
+    def __init__(self, guard: Guard, hosts: Hosts, settings: Settings) -> None:
+        self.guard, self._hosts, self.settings = guard, hosts, settings
         self._connection = Connection(guard, hosts)
 
     async def fetch(
@@ -81,6 +94,18 @@ class Fetcher:
             _check_status(at, reply)
             return await _read(reply, limit)
 
+    async def fetch_resource(self, url: str, headers: Mapping[str, str], spend: Callable[[int], None]) -> Resource:
+        """What a page in a browser asks for. `spend` hears the size of each piece, and raises to stop the rest."""
+        async with self._follow(url, NOTHING_KNOWN, lambda _: True, resource_headers=headers) as (at, reply):
+            if not 200 <= reply.status < 300:
+                raise StatusError(at, reply.status)
+            pieces = []
+            while piece := await reply.content.read(CHUNK_BYTES):
+                spend(len(piece))
+                pieces.append(piece)
+            allowed_origin = _header(reply, "Access-Control-Allow-Origin")
+            return Resource(at, b"".join(pieces), _header(reply, "Content-Type"), allowed_origin)
+
     async def robots(self, url: str) -> Robots:
         """The robots.txt that holds for a URL. It is read once for all the sites of a round."""
         host = host_of(url)
@@ -99,13 +124,21 @@ class Fetcher:
 
     @asynccontextmanager
     async def _follow(
-        self, url: str, known: Mapping[str, Version], may_follow: Callable[[str], bool]
+        self,
+        url: str,
+        known: Mapping[str, Version],
+        may_follow: Callable[[str], bool],
+        *,
+        resource_headers: Mapping[str, str] | None = None,
     ) -> AsyncIterator[tuple[str, ClientResponse]]:
         """Where the redirects from `url` end, and the reply there."""
         at, allowance = url, Allowance()
         for _ in range(MAX_REDIRECTS + 1):
-            (await self.robots(at)).check(at)
-            async with self._connection.get(at, allowance, _conditions(known.get(at))) as reply:
+            robots = await self.robots(at)
+            robots.check(at)
+            if resource_headers is not None:
+                allowance.share_of_delay = 1 if robots.crawl_delay else SHARE_FOR_RESOURCES
+            async with self._connection.get(at, allowance, resource_headers or _conditions(known.get(at))) as reply:
                 if reply.status not in REDIRECTS:
                     yield at, reply
                     return
@@ -132,7 +165,7 @@ class Fetcher:
 @asynccontextmanager
 async def open_fetcher(url: str, settings: Settings, hosts: Hosts, *, one_off: bool) -> AsyncIterator[Fetcher]:
     """A fetcher for the site at `url`. In a one-off command it may reach that host even if it is private."""
-    fetcher = Fetcher(await Guard.for_site(url, settings.allow_private, one_off=one_off), hosts)
+    fetcher = Fetcher(await Guard.for_site(url, settings.allow_private, one_off=one_off), hosts, settings)
     try:
         yield fetcher
     finally:

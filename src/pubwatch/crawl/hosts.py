@@ -40,17 +40,18 @@ class Host:
     def rest(self, seconds: float, now: float) -> None:
         self.resting_until = now + seconds
 
-    def wait(self, now: float) -> float:
+    def wait(self, now: float, share: float = 1) -> float:
         """The seconds until the next request may start. Raises `BusyError` if the host has asked for a long rest."""
         if self.resting_until > now + MAX_RETRY_WAIT:
             raise BusyError(self.name, self.resting_until - now)
-        return max(0, self.answered_at + self.delay - now, self.resting_until - now)
+        return max(0, self.answered_at + self.delay * share - now, self.resting_until - now)
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """The host is asked one thing at a time, whichever site it is for."""
+    async def turn(self, share: float = 1) -> AsyncIterator[None]:
+        """The host is asked one thing at a time, whichever site it is for, after this `share` of its delay."""
         async with self._busy:
-            await asyncio.sleep(self.wait(time.monotonic()))
+            if seconds := self.wait(time.monotonic(), share):
+                await asyncio.sleep(seconds)
             try:
                 yield
             finally:

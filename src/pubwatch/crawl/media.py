@@ -10,6 +10,7 @@ from pubwatch.errors import FetchError
 from pubwatch.page.limits import LimitError, check_size
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+UTF8_HTML = "text/html; charset=utf-8"
 #: A path that is not worth a request, as in "/talks/intro.pptx".
 OTHER_FILE = re.compile(
     r"\.(pdf|e?ps|dvi|tex|bib|ris|enw|txt|rtf|docx?|pptx?|ppsx?|xlsx?|od[pst]|key|epub|djvu|csv|tsv|json|xml|rss|atom"

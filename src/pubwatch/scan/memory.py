@@ -15,9 +15,12 @@ MAX_RETRIES = 20
 
 
 class Memory:
-    def __init__(self, last: Sequence[PageState], models_version: str) -> None:
+    def __init__(self, last: Sequence[PageState], models_version: str, *, has_browser: bool) -> None:
         #: What other models made of a page says nothing now, so such a page is fetched and judged as if it were new.
-        self.known = {page.url: page for page in last if page.models_version == models_version}
+        #: So is one that was read before the site had a browser.
+        self.known = {
+            page.url: page for page in last if page.models_version == models_version and page.had_browser == has_browser
+        }
         self.is_enough = bool(last) and len(self.known) == len(last)
         #: The lists that have to be found where they were.
         self.lists = {page.url for page in last if page.verdict.index and not page.is_missing}

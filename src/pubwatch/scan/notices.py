@@ -1,7 +1,7 @@
 """Why a site has no list that can be read, where that can be told."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pubwatch.crawl import host_of
 from pubwatch.crawl.crawler import Miss
@@ -30,6 +30,7 @@ PROFILES = {
         "Academia.edu": r"[\w-]+\.academia\.edu/",
     }.items()
 }
+SCRIPTED = "seems to be filled in by JavaScript, which pubwatch runs only for a site that is set to render."
 #: A script that runs, rather than one that holds data: `<script src="a.js">`.
 SCRIPT = re.compile(r"<script\b(?![^<>]{0,200}json)", re.IGNORECASE)
 #: A script that draws a list: `<script src="https://bibbase.org/show?bib=...">`.
@@ -54,13 +55,15 @@ def is_scripted(page: Page, *, is_sought: bool) -> bool:
     return is_waiting or (_is_shorter(page.text, SHELL_WORDS) and not page.links)
 
 
-def notice_for(pages: Sequence[PageState], misses: Iterable[Miss]) -> str | None:
-    """For a site on which no list was found."""
+def notice_for(pages: Sequence[PageState], misses: Iterable[Miss], lacks: Mapping[str, str]) -> str | None:
+    """For a site on which no list was found. `lacks` says what went wrong with each page in the browser."""
     for lead, problem in misses:
         if isinstance(problem, ForbiddenError) and lead.priority >= NAMES_A_LIST and not _profile_at(lead.url):
             return forbidden(lead.url)
-    if scripted := next((page for page in pages if page.is_scripted), None):
-        return f"{scripted.url} seems to be filled in by JavaScript, which pubwatch does not run."
+    if scripted := next((page for page in pages if page.is_scripted and not page.is_rendered), None):
+        return f"{scripted.url} {SCRIPTED}"
+    if lacking := next((page for page in pages if page.url in lacks and (page.is_scripted or page.is_sought)), None):
+        return f"{lacking.url} shows no list in a browser. {lacks[lacking.url]}"
     if names := _profiles(link for page in pages if page.is_entry or page.is_sought for link in page.links):
         named = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
         return f"The site lists no papers itself, and only links to {named}."

@@ -10,12 +10,14 @@ from pubwatch import words
 from pubwatch.crawl.crawler import CONTINUED, SOUGHT
 from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.frontier import Lead
+from pubwatch.crawl.rendering import Renderer
 from pubwatch.lists import models_version, promise
 from pubwatch.page import Link
 from pubwatch.scan.memory import Memory
 from pubwatch.scan.reading import completed, judged
 from pubwatch.scan.refusals import refusing
 from pubwatch.scan.results import PageState
+from pubwatch.scan.scripted import check_whole, needs_browser
 
 #: The text of a link in a pager or a row of years: "2", "[3]", "2019年", "2010-2014", "»".
 PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
@@ -25,11 +27,20 @@ WATCHED = CONTINUED - 0.01
 
 class ListReader:
     def __init__(
-        self, memory: Memory, judge: Executor, on_page: Callable[[PageState], None], *, is_marked: bool
+        self,
+        memory: Memory,
+        judge: Executor,
+        on_page: Callable[[PageState], None],
+        *,
+        is_marked: bool,
+        renderer: Renderer | None,
     ) -> None:
         """Pages are read in `judge`, so that a long one does not make the requests of other sites time out."""
         self._memory, self._judge, self._on_page = memory, judge, on_page
         self._version, self._is_marked = models_version(), is_marked
+        self._renderer = renderer
+        #: For each rendered page that lacks something, why it does.
+        self.lacks: dict[str, str] = {}
 
     @property
     def known(self) -> Mapping[str, PageState]:
@@ -55,12 +66,13 @@ class ListReader:
 
     async def read(self, response: Response, lead: Lead) -> PageState:
         old = self.known.get(response.url)
-        if old and old.body_hash == response.body_hash:
+        if old and old.body_hash == response.body_hash and not old.is_rendered:
             page = replace(old, etag=response.etag, last_modified=response.last_modified, is_missing=False)
         else:
             with refusing(response.url):
-                reading = self._judge.submit(judged, response, lead, self._version, is_marked=self._is_marked)
-                page = await asyncio.wrap_future(reading)
+                page = await self._judged(response, lead)
+                if self._renderer:
+                    page = replace(await self._rendered(self._renderer, response, lead, page), had_browser=True)
             self._memory.note_change(page)
         page = _reached_by(page, lead)
         self._on_page(page)
@@ -69,6 +81,27 @@ class ListReader:
     async def complete(self, page: PageState, owner: str | None) -> PageState:
         with refusing(page.url):
             return await asyncio.wrap_future(self._judge.submit(completed, page, owner))
+
+    async def _judged(self, response: Response, lead: Lead) -> PageState:
+        reading = self._judge.submit(judged, response, lead, self._version, is_marked=self._is_marked)
+        return await asyncio.wrap_future(reading)
+
+    async def _rendered(self, renderer: Renderer, response: Response, lead: Lead, as_sent: PageState) -> PageState:
+        """The page as the browser shows it, if it may need one. A list that has needed one always does."""
+        old = self.known.get(response.url)
+        is_rendered_list = old and old.is_rendered and old.verdict.index
+        if not is_rendered_list:
+            asking = self._judge.submit(needs_browser, response, lead, as_sent)
+            if not await asyncio.wrap_future(asking):
+                return as_sent
+        rendered = await renderer.render(response)
+        if rendered.failures:
+            self.lacks[response.url] = next(iter(rendered.failures.values()))
+        if old and old.body_hash == rendered.response.body_hash:
+            return replace(old, is_missing=False)
+        page = await self._judged(rendered.response, lead)
+        check_whole(rendered, page, old)
+        return replace(page, is_rendered=True, unloaded=tuple(sorted(rendered.failures)))
 
 
 def _reached_by(page: PageState, lead: Lead) -> PageState:

@@ -24,6 +24,8 @@ class Site:
     #: Whether a link plainly worded as publications is followed to another host.
     external: bool = True
     max_pages: int = MAX_PAGES
+    #: Whether the pages that scripts may fill are loaded in a browser.
+    render: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,11 @@ class PageState:
     to_retry: tuple[str, ...] = ()
     #: The user has said that it is a list, which `judge` is told too.
     is_marked: bool = False
+    #: A browser was at hand when it was read; it was loaded in that browser.
+    had_browser: bool = False
+    is_rendered: bool = False
+    #: The scripts and data that it asked for in vain.
+    unloaded: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ from ada_url import join_url
 
 from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import Crawler
-from pubwatch.crawl.failures import BusyError, Failure, ForbiddenError
+from pubwatch.crawl.failures import BrowserError, BusyError, Failure, ForbiddenError
 from pubwatch.crawl.fetcher import Fetcher
+from pubwatch.crawl.rendering import Renderer
 from pubwatch.crawl.scope import Scope
 from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.errors import FetchError
@@ -40,15 +41,20 @@ class SiteScan:
     ) -> None:
         self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
         self._scope = Scope(site.url, site.scope, external=site.external)
-        self._memory = Memory(last, models_version())
-        self._reader = ListReader(self._memory, judge, on_page, is_marked=site.scope == "list")
-        self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=recrawl or not self._memory.is_enough)
+        self._memory = Memory(last, models_version(), has_browser=site.render)
+        renderer = Renderer(fetcher) if site.render else None
+        self._reader = ListReader(self._memory, judge, on_page, is_marked=site.scope == "list", renderer=renderer)
+        is_whole = recrawl or not self._memory.is_enough
+        self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=is_whole, skips_copies=not site.render)
         self._files = Bibliographies(fetcher, self._scope, last)
 
     async def run(self) -> Scan:
         try:
             with refusing(self._site.url):
                 await self._crawl()
+                for _, problem in self._crawler.misses:
+                    if isinstance(problem, BrowserError):
+                        raise problem
                 return await self._result()
         except FetchError as problem:
             notice = forbidden(self._site.url) if isinstance(problem, ForbiddenError) else None
@@ -99,7 +105,7 @@ class SiteScan:
             tuple(pages),
             (*failures, *self._files.failures),
             budget_spent=crawler.budget_spent,
-            notice=None if self._list_urls() else notice_for(pages, crawler.misses),
+            notice=None if self._list_urls() else notice_for(pages, crawler.misses, self._reader.lacks),
             is_whole=crawler.is_whole,
             retry_after=self._rest_asked(),
         )

@@ -30,6 +30,10 @@ class Kept:
         return [page.url for page in self.pages if page.verdict.index]
 
     @property
+    def had_browser(self) -> bool:
+        return any(page.had_browser for page in self.pages)
+
+    @property
     def citations(self) -> list[Citation]:
         return [citation for page in self.pages for citation in _citations(page)]
 
@@ -67,10 +71,22 @@ def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page
     passed_over = {page.url: page for page in before.pages if page.content is None}
 
     def was_there(page: PageState) -> bool:
+        if _was_out_of_sight(page, before):
+            return True
         old = passed_over.get(page.url)
         return page.url in unread or bool(old and (old.body_hash == page.body_hash or old.models_version != version))
 
     return texts([*_at_new_urls(before, after), *filter(was_there, after.pages)])
+
+
+def _was_out_of_sight(page: PageState, before: Kept) -> bool:
+    """Whether only the browser shows the page as it is: it has just been turned on, or now has all that it asks for."""
+    old = next((each for each in before.pages if each.url == page.url), None)
+    if page.had_browser and not before.had_browser:
+        return page.is_rendered or old is None
+    if not (old and page.is_rendered):
+        return False
+    return not old.had_browser or (not old.verdict.index and bool(set(old.unloaded) - set(page.unloaded)))
 
 
 def texts(pages: Sequence[PageState]) -> list[Page]:

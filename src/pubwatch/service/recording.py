@@ -146,6 +146,8 @@ def _record_lists(site: Site, before: Kept, scan: Scan, now: datetime) -> Outcom
     elif seen != before.citations:  # a linked .bib file or the entry page has completed them, which is no news
         ledger = Ledger(site)
         ledger.write(identify(ledger.known, seen), now)
+    if site.render and not before.had_browser:
+        site.unread = [*site.unread, *(failure.url for failure in scan.failures if not failure.gone)]
     site.unread = sorted(set(site.unread) - {page.url for page in scan.pages})
     _store_pages(site, before, after)
     return Outcome(

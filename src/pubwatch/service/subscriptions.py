@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from pubwatch import scan
 from pubwatch.crawl import canonical_url, page_key
+from pubwatch.crawl.failures import BrowserError
+from pubwatch.crawl.rendering import find_browser
 from pubwatch.errors import InputError
 from pubwatch.formats.records import one_line
 from pubwatch.service import filing
@@ -44,7 +46,7 @@ def subscribe(
 def mark_as_list(parent: Subscription, typed: str, settings: Settings) -> Subscription:
     """Follow one page as a part of a site. It is a site of its own, so the site's other followers see no change."""
     url = address_of(typed)
-    part, is_new = subscribe(parent.user, url, scan.Site(url, "list"), settings)
+    part, is_new = subscribe(parent.user, url, scan.Site(url, "list", render=parent.site.render), settings)
     if not is_new and part.part_of_id != parent.id:
         raise InputError(f"You already follow that page as a list, under {(part.part_of or part).name}.")
     _change(part, part_of=parent, researcher=parent.researcher, tags=parent.tags, is_paused=parent.is_paused)
@@ -94,10 +96,34 @@ def describe(subscription: Subscription, *, researcher: str | None = None, tags:
     _change(subscription, researcher=name, tags=subscription.tags if tags is None else tags_of(tags))
 
 
-def target_of(url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None) -> scan.Site:
+def may_set_render(subscription: Subscription) -> bool:
+    """It changes what all of a site's followers see, so it is left to the operator unless there is only one."""
+    return subscription.user.is_staff or subscription.site.subscriptions.count() == 1
+
+
+@transaction.atomic
+def set_render(subscription: Subscription, render: bool, settings: Settings) -> None:
+    """For a user of the service. The pages that they have marked as the site's lists go along, where they may."""
+    if render == subscription.site.render:
+        return
+    if not may_set_render(subscription):
+        raise InputError("Others follow this site too, so only the operator can change whether it is rendered.")
+    if render:
+        try:
+            find_browser(settings)
+        except BrowserError:
+            raise InputError("This service has no browser: ask its operator to install one.") from None
+    for each in filter(may_set_render, [subscription, *subscription.marked_lists.all()]):
+        _switch_render(each.site, render)
+
+
+def target_of(
+    url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None, render: bool | None = None
+) -> scan.Site:
     """An option that is None stays as the site has it, so that one user's `add` does not undo another's."""
     site = Site.objects.filter(url=url, scope=scope or "").first() or Site()
-    return scan.Site(url, scope, site.external if external is None else external, max_pages or site.max_pages)
+    external = site.external if external is None else external
+    return scan.Site(url, scope, external, max_pages or site.max_pages, site.render if render is None else render)
 
 
 @transaction.atomic
@@ -118,6 +144,7 @@ def follow(
         defaults=options,
         create_defaults=options | {"host": page_key(target.url).host, "due_at": timezone.now()},
     )
+    _switch_render(site, target.render)
     subscription, is_new = Subscription.objects.get_or_create(user=user, site=site, defaults={"url": typed})
     subscription.researcher = researcher or subscription.researcher
     subscription.tags = sorted({*tags, *subscription.tags} if keeps_tags or not tags else set(tags))
@@ -207,6 +234,14 @@ def _change(subscription: Subscription, **values: object) -> None:
     """The pages that were marked as its lists go along."""
     Subscription.objects.filter(Q(id=subscription.id) | Q(part_of=subscription)).update(**values)
     subscription.refresh_from_db(fields=list(values))
+
+
+def _switch_render(site: Site, render: bool) -> None:
+    """The site falls due. Without a browser its rendered lists would be missed at each check, so they are let go."""
+    if render != site.render:
+        site.render, site.due_at = render, timezone.now()
+        site.save(update_fields=("render", "due_at"))
+        site.pages.filter(data__is_rendered=True).delete()
 
 
 def _start_afresh(site: Site) -> None:

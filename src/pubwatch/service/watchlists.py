@@ -16,7 +16,7 @@ from pubwatch.service.models import Citation, Site, Subscription, User
 from pubwatch.settings import MAX_PAGES, Settings
 
 FIELDS = (
-    *("site", "url", "scope", "external", "max_pages", "researcher", "tags"),
+    *("site", "url", "scope", "external", "max_pages", "render", "researcher", "tags"),
     *("state", "trouble", "notice", "lists", "publications", "why_no_papers", "checked_at", "due_at"),
 )
 #: A site's canonical URL and its scope.
@@ -41,6 +41,8 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
     )
     if any(entry.external is False or entry.max_pages not in (None, MAX_PAGES) for entry in found.entries):
         result.warnings.append("The options external and max_pages were passed over: only the operator sets them.")
+    if any(entry.render for entry in found.entries):
+        result.warnings.append("The option render was passed over: set it for each site, under Edit.")
     own = {(each.site.url, each.site.scope): each for each in subscriptions.followed(user)}
     room, common = subscriptions.room_for(user, settings), subscriptions.tags_of(tags)
     new: dict[Key, Subscription] = {}
@@ -79,6 +81,7 @@ def record_of(subscription: Subscription, lists: int, publications: int) -> dict
         "scope": site.scope or None,
         "external": site.external,
         "max_pages": site.max_pages,
+        "render": site.render,
         "researcher": subscription.researcher or None,
         "tags": subscription.tags,
         "state": state_of(subscription, lists),
@@ -114,7 +117,7 @@ def _entry_of(subscription: Subscription) -> watchlist.Entry:
     site = subscription.site.target
     external, budget = None if site.external else False, None if site.max_pages == MAX_PAGES else site.max_pages
     url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
-    return watchlist.Entry(url, subscription.researcher, tags, site.scope, external, budget)
+    return watchlist.Entry(url, subscription.researcher, tags, site.scope, external, budget, site.render or None)
 
 
 def _stamp(time: datetime) -> str:

@@ -28,6 +28,7 @@ class Entry:
     #: None where nothing is said.
     external: bool | None = None
     max_pages: int | None = None
+    render: bool | None = None
 
     def completed_by(self, other: "Entry") -> "Entry":
         """With the other's tags too, and with its choices where this one makes none."""
@@ -38,6 +39,7 @@ class Entry:
             self.scope or other.scope,
             other.external if self.external is None else self.external,
             self.max_pages or other.max_pages,
+            other.render if self.render is None else self.render,
         )
 
 
@@ -76,12 +78,21 @@ class Watchlist:
         scope: str = "",
         external: str = "",
         max_pages: str = "",
+        render: str = "",
     ) -> None:
         """Take a row, or refuse it. A site that comes again keeps its first name and gains the new tags."""
         labels = tuple(filter(None, map(one_line, tags)))
         try:
             _check_letters(url, name, *labels)
-            entry = Entry(_url(url), one_line(name), labels, _scope(scope), _external(external), _max_pages(max_pages))
+            entry = Entry(
+                _url(url),
+                one_line(name),
+                labels,
+                _scope(scope),
+                _answer(external, "follow external links"),
+                _max_pages(max_pages),
+                _answer(render, "render the site"),
+            )
             key = page_key(canonical_url(entry.url)), entry.scope
         except InputError as problem:
             self.refuse(line, str(problem))
@@ -118,9 +129,9 @@ def _scope(text: str) -> ScopeName | None:
     return cast("ScopeName | None", scope or None)
 
 
-def _external(text: str) -> bool | None:
+def _answer(text: str, question: str) -> bool | None:
     if (answer := text.strip().lower()) not in ("", *YES, *NO):
-        raise InputError(f"Whether to follow external links must be yes or no, not {text!r}.")
+        raise InputError(f"Whether to {question} must be yes or no, not {text!r}.")
     return answer in YES if answer else None
 
 

@@ -50,6 +50,7 @@ def _attributes(entry: Entry) -> dict[str, str]:
         "scope": entry.scope,
         "external": None if entry.external is None else str(entry.external).lower(),
         "maxPages": entry.max_pages,
+        "render": None if entry.render is None else str(entry.render).lower(),
     }
     return {name: NOT_IN_XML.sub("", one_line(value)) for name, value in attributes.items() if value}
 
@@ -98,6 +99,7 @@ class _Reader:
                 scope=value("scope", ""),
                 external=value("external", ""),
                 max_pages=value("maxpages", ""),
+                render=value("render", ""),
             )
         self._open.append(_Outline(line, "" if url else text, is_comment, is_empty=not url))
 

@@ -126,4 +126,5 @@ def _take(row: Row, columns: dict[str, int], found: Watchlist) -> None:
         scope=cell("scope", ""),
         external=cell("external", ""),
         max_pages=cell("max_pages", ""),
+        render=cell("render", ""),
     )

@@ -45,7 +45,8 @@ class Site(models.Model):
 
     @property
     def target(self) -> scan.Site:
-        return scan.Site(self.url, cast("ScopeName | None", self.scope or None), self.external, self.max_pages)
+        scope = cast("ScopeName | None", self.scope or None)
+        return scan.Site(self.url, scope, self.external, self.max_pages, self.render)
 
     @property
     def lease(self) -> str:

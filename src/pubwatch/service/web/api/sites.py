@@ -28,6 +28,7 @@ class Site(BaseModel):
     researcher: str | None
     tags: list[str]
     paused: bool
+    render: bool = Field(description="Whether the pages that JavaScript may fill are loaded in a browser.")
     checking: bool = Field(description="Whether a check that you asked for is waiting or running.")
     state: health.State
     trouble: str | None = Field(description="Why the last check failed.")
@@ -59,6 +60,7 @@ class Changes(Body):
     researcher: str | None = Field(None, description="An empty name removes it.")
     tags: list[str] | None = Field(None, description="They replace the tags that it has.")
     paused: bool | None = Field(None, description="A paused site is not checked for you.", examples=[True])
+    render: bool | None = Field(None, description="Only the operator or the site's sole follower may change it.")
 
 
 @router.get("/sites", response=answers(200, Sites), summary="List sites", url_name="sites")
@@ -87,12 +89,14 @@ def get_site(request: HttpRequest, id: int) -> object:
 
 @router.patch("/sites/{id}", response=answers(200, Site, 404, 422), summary="Change a site", url_name="site")
 def change_site(request: HttpRequest, id: int, changes: Changes) -> object:
-    """Rename, tag, pause or resume it. What is left out stays as it is."""
+    """Rename, tag, pause, resume or render it. What is left out stays as it is."""
     with transaction.atomic():
         site = own_site(user_of(request), id)
         subscriptions.describe(site, researcher=changes.researcher, tags=changes.tags)
         if changes.paused is not None:
             subscriptions.set_paused(site, changes.paused)
+        if changes.render is not None:
+            subscriptions.set_render(site, changes.render, current())
     return _record(site)
 
 
@@ -140,6 +144,7 @@ def _standing(subscription: models.Subscription, lists: int, publications: int) 
     site = subscription.site
     return {
         "url": site.url,
+        "render": site.render,
         "state": health.state_of(subscription, lists),
         "trouble": site.trouble or None,
         "notice": site.notice or None,

@@ -12,7 +12,7 @@ from pubwatch.service import corrections, crawls, subscriptions
 from pubwatch.service.models import Subscription
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import own_site, user_of
-from pubwatch.service.web.sites.forms import Description, Mark, tags_text
+from pubwatch.service.web.sites.forms import Editing, Mark, tags_text
 
 LONGEST_QUERY = 4000
 
@@ -20,11 +20,21 @@ LONGEST_QUERY = 4000
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit_page(request: HttpRequest, id_: int) -> HttpResponse:
     subscription = _whole_site(request, id_)
-    initial = {"name": subscription.researcher, "tags": tags_text(subscription.tags)}
-    form = Description(request.POST if request.method == "POST" else None, initial=initial)
+    initial = {
+        "name": subscription.researcher,
+        "tags": tags_text(subscription.tags),
+        "is_rendered": subscription.site.render,
+    }
+    form = Editing(request.POST if request.method == "POST" else None, initial=initial)
+    form.fields["is_rendered"].disabled = not subscriptions.may_set_render(subscription)
     if form.is_valid():
-        subscriptions.describe(subscription, researcher=form.cleaned_data["name"], tags=form.cleaned_data["tags"])
-        return redirect("site", subscription.id)
+        try:
+            subscriptions.set_render(subscription, form.cleaned_data["is_rendered"], current())
+        except InputError as problem:
+            form.add_error("is_rendered", str(problem))
+        else:
+            subscriptions.describe(subscription, researcher=form.cleaned_data["name"], tags=form.cleaned_data["tags"])
+            return redirect("site", subscription.id)
     return render(request, "sites/edit.html", {"section": "sites", "subscription": subscription, "form": form})
 
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from pubwatch.scan.notices import SCRIPTED
 from pubwatch.service import folder, health, history, tokens
 from pubwatch.service.crawling import PENDING
 from pubwatch.service.models import Crawl, Subscription, User
@@ -41,6 +42,7 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
         "subscription": subscription,
         "site": subscription.site,
         "crawl": crawl,
+        "needs_browser": subscription.site.notice.endswith(SCRIPTED) and not subscription.site.render,
         "now": timezone.now(),
         "is_checking": crawl and crawl.state in PENDING,
         "page": page,

@@ -47,6 +47,15 @@ class NewSite(Description):
     field_order = ("url",)
 
 
+class Editing(Description):
+    is_rendered = forms.BooleanField(
+        label="Render the site",
+        required=False,
+        help_text="Load its pages in a browser, for a list that JavaScript fills. "
+        "Only the operator can change this while others follow the site too.",
+    )
+
+
 class Mark(forms.Form):
     url = forms.CharField()
     is_list = forms.TypedChoiceField(choices=[("0", "no"), ("1", "yes")], coerce=lambda value: value == "1")
