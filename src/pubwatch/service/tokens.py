@@ -20,7 +20,6 @@ PRECISION_OF_USE = timedelta(minutes=1)
 @transaction.atomic
 def create(user: User, kind: str, name: str = "") -> tuple[Token, str]:
     """The token and its secret. A user has one feed token and one to unsubscribe, so a new one revokes the last."""
-    _take_turns(user)
     if kind != Token.Kind.API:
         user.tokens.filter(kind=kind).delete()
     elif user.tokens.filter(kind=kind).count() >= MOST_API_TOKENS:
@@ -52,11 +51,7 @@ def feed_secret(user: User) -> str | None:
 @transaction.atomic
 def unsubscribe_secret(user: User) -> str:
     """It is made when first needed and then kept, so the link in an old digest still works."""
-    _take_turns(user)
     return _secret(user, Token.Kind.UNSUBSCRIBE) or create(user, Token.Kind.UNSUBSCRIBE)[1]
-
-
-def _take_turns(user: User) -> None:
 
 
 def _secret(user: User, kind: str) -> str | None:
