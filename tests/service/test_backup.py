@@ -100,6 +100,7 @@ def test_a_backup_of_sqlite_restores_on_either_database_and_can_be_added_to(sett
         assert models.User.objects.create_user("next").id == 9001
 
 
+@pytest.mark.sqlite_only  # its tables do not match the models, through which PostgreSQL is read
 def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, settings, tmp_path, monkeypatch):
     shutil.copytree(migrations.__path__[0], releases := tmp_path / "releases")
     monkeypatch.syspath_prepend(tmp_path)
