@@ -48,7 +48,7 @@ def test_a_site_added_again_loses_nothing_that_is_not_given(run):
     run("add", "-", "--tag", "ice", stdin=b"example.org")
     assert watched(run) == [["example.org", None, False, 12, False, "Berg", ["ice", "sea"]]]
     run("add", "example.org", "--external", "--tag", "silt")
-    assert watched(run) == [["example.org", None, True, 12, "Berg", ["silt"]]]
+    assert watched(run) == [["example.org", None, True, 12, False, "Berg", ["silt"]]]
 
 
 def test_a_site_says_why_it_has_no_list_to_read(run, serve, monkeypatch):
