@@ -3,7 +3,7 @@ import pytest
 from pubwatch.discovery import shelf as shelves
 from pubwatch.discovery.addresses import address_of
 from pubwatch.discovery.records import Profile, Sketch
-from pubwatch.discovery.shelf import opened_shelf
+from pubwatch.discovery.shelf import opened_shelf, row_of, sketch_in
 from pubwatch.errors import StorageError
 
 
@@ -13,25 +13,28 @@ def sketch(url, vector=0, links=b""):
 
 def batches_of(urls, **fields):
     with opened_shelf() as shelf:
-        shelf.add(sketch(url, **fields) for url in urls)
-        return [[each.url.removeprefix("http://") for each in batch] for batch in shelf.batches()]
+        shelf.add(row_of(sketch(url, **fields)) for url in urls)
+        return [[sketch_in(each).url.removeprefix("http://") for each in batch] for batch in shelf.batches()]
 
 
 def test_a_sketch_comes_back_as_it_was_and_nothing_is_left_behind(tmp_path):
     (folder := tmp_path / "shelves").mkdir()
     whole = sketch("a.example/~li/", 5, b"12345678")._replace(score=0.25, profile=Profile("李 梅", lists=("a", "b")))
     with opened_shelf(folder) as shelf:
-        shelf.add([whole])
-        [[back]] = shelf.batches()
+        shelf.add([row_of(whole)])
+        [[packed]] = shelf.batches()
+    back = sketch_in(packed)
     assert (back, back.address.folder, back.profile.name) == (whole, "/~li/", "李 梅")
     assert not any(folder.iterdir())
 
 
 def test_the_later_capture_of_a_url_counts():
     with opened_shelf() as shelf:
-        shelf.add([sketch("a.example/", 1), sketch("a.example/", 3)])
-        shelf.add([sketch("a.example/", 2)])
-        assert list(shelf.batches()) == [[sketch("a.example/", 2)]]
+        (first, _), (second, _) = shelf.enter([("first.warc", "1"), ("second.warc", "1")])
+        shelf.add([row_of(sketch("a.example/", vector)) for vector in (1, 2)], second)
+        shelf.add([row_of(sketch("a.example/", 3))], first)
+        [[packed]] = shelf.batches()
+    assert sketch_in(packed) == sketch("a.example/", 2)
 
 
 def test_batches_hold_whole_sites_whatever_the_order_of_adding(monkeypatch):

@@ -18,6 +18,7 @@ from pubwatch.discovery.keywords import researchers
 from pubwatch.discovery.records import Markup, Sketch
 from pubwatch.discovery.signs import look_at
 from pubwatch.discovery.sketching import Bundle
+from pubwatch.discovery.storage import File
 from pubwatch.discovery.warc import markup_in
 from training.corpus import references
 from training.homepages.invented import invented_site
@@ -73,7 +74,7 @@ def _of_today(corpus: Path) -> Iterator[Labelled]:
 def _of_webkb(corpus: Path) -> Iterator[Labelled]:
     labels = webkb_labels(corpus)
     for file in sorted(corpus.glob("webkb/*.warc.gz")):
-        for page in markup_in(str(file), print, print):
+        for page in markup_in(File(file.name, str(file)), print, print):
             yield "webkb", domain_of(page.reported), labels[page.reported], page
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,7 +12,7 @@ from pubwatch.cli import output
 from pubwatch.cli.account import UserName, acting_for
 from pubwatch.cli.cells import plain
 from pubwatch.cli.method import KeywordFile, Model, Threshold, method_from
-from pubwatch.cli.options import refuse_options
+from pubwatch.cli.options import Cluster, refuse_options
 from pubwatch.cli.output import counted
 from pubwatch.errors import InputError
 from pubwatch.settings import Settings
@@ -21,7 +22,12 @@ if TYPE_CHECKING:
     from pubwatch.discovery.method import Method
 
 Sources = Annotated[
-    list[str], Parameter(name="SOURCE", validator=refuse_options, help="A department's URL, or a WARC file.")
+    list[str],
+    Parameter(
+        name="SOURCE",
+        validator=refuse_options,
+        help="A department's URL, or a WARC file: a path, a URL, or a pattern such as s3://bucket/*.warc.gz.",
+    ),
 ]
 Format = Annotated[Literal["table", "jsonl", "csv"], Parameter(help="A table to read, or a format for a program.")]
 Budget = Annotated[int, Parameter(validator=validators.Number(gte=1), help="The page budget of each department.")]
@@ -30,11 +36,14 @@ Tags = Annotated[
     tuple[str, ...],
     Parameter(help="A label for those who are followed; by default the department's address.", show_default=False),
 ]
+Work = Annotated[
+    Path | None, Parameter(help="A folder that keeps what has been read of WARC files, so that a run can be resumed.")
+]
 #: Enough for some 250 members, each with a profile, a site and its list.
 MAX_PAGES = 1000
 #: A mistyped file name with one of these endings must not be looked up as a host.
 ARCHIVE_SUFFIXES = (".warc", ".arc", ".wacz", ".gz", ".zst", ".lz4")
-PAGES_BETWEEN_PROGRESS = 100
+WARC_SUFFIXES = (".warc", ".warc.gz")
 
 
 def discover(
@@ -52,6 +61,8 @@ def discover(
     threshold: Threshold = None,
     keywords: KeywordFile = None,
     user: UserName = None,
+    work: Work = None,
+    cluster: Cluster = None,
 ) -> int:
     """Find researchers' homepages on a department's site or in a web crawl."""
     from pubwatch.cli.researchers import Printer
@@ -59,6 +70,8 @@ def discover(
     method, settings = method_from(model, threshold, keywords, rough), Settings.from_environment()
     files = list(dict.fromkeys(filter(_is_file, sources)))
     _check_watching(watch, method, files, has_options=bool(tag or user))
+    if not files and (work or cluster):
+        raise InputError("--work and --cluster are for WARC files. A department is crawled by this process.")
     errors: list[str] = []
 
     def fail(sentence: str) -> None:
@@ -82,7 +95,9 @@ def discover(
                     notes += report(survey, printer, account, tags, max_pages)
                     pages += survey.pages
         if files:
-            pages += _read_files(files, method, printer, fail)
+            pages += _read_files(
+                files, method, replace(settings, cluster=cluster or settings.cluster), work, printer, fail
+            )
     printer.finish()
     if pages or not errors:
         output.note(printer.summary(pages, is_rough=method.rough))
@@ -95,8 +110,10 @@ def _is_file(source: str) -> bool:
     """What could be either a file or a URL without a scheme is the file, if there is one."""
     from pubwatch.crawl import looks_like_url
 
+    if source.lower().startswith(("http://", "https://")):
+        return source.partition("?")[0].lower().endswith(WARC_SUFFIXES)
     if "://" in source:
-        return False
+        return True
     return source.lower().endswith(ARCHIVE_SUFFIXES) or not looks_like_url(source) or Path(source).is_file()
 
 
@@ -123,13 +140,20 @@ def _urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
             fail(str(problem))
             continue
         if url.lower().endswith(ARCHIVE_SUFFIXES):
-            fail(f"{source} is an archive on the web: download it, and give the file's name.")
+            fail(f"{source} is an archive, but only those that end in .warc or .warc.gz are read from the web.")
         else:
             urls.setdefault(page_key(url), url)
     return list(urls.values())
 
 
-def _read_files(paths: Sequence[str], method: "Method", printer: "Printer", fail: Callable[[str], None]) -> int:
+def _read_files(
+    paths: Sequence[str],
+    method: "Method",
+    settings: Settings,
+    work: Path | None,
+    printer: "Printer",
+    fail: Callable[[str], None],
+) -> int:
     """Print their candidates, and give the number of their pages."""
     from pubwatch.discovery.archives import discover_in
 
@@ -139,9 +163,9 @@ def _read_files(paths: Sequence[str], method: "Method", printer: "Printer", fail
         def on_page(count: int) -> None:
             nonlocal pages
             pages = count
-            if count % PAGES_BETWEEN_PROGRESS == 0:
-                show(f"Reading {counted(len(paths), 'file')}: {counted(count, 'page')}")
+            show(f"Reading WARC files: {counted(count, 'page')}")
 
-        for found in discover_in(paths, method, fail, on_page, output.warn):
-            printer.add(found)
+        with closing(discover_in(paths, method, fail, on_page, output.warn, settings=settings, work=work)) as found:
+            for candidate in found:
+                printer.add(candidate)
     return pages

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
@@ -17,6 +16,7 @@ from pubwatch.crawl.media import GZIP, HEAD_BYTES, PAGE_TYPES, check_content
 from pubwatch.discovery.addresses import web_url
 from pubwatch.discovery.bundles import bundled
 from pubwatch.discovery.records import Markup
+from pubwatch.discovery.storage import File, files_at, opened
 from pubwatch.errors import FetchError, InputError
 from pubwatch.page import Page, limits
 
@@ -51,28 +51,42 @@ class Capture(NamedTuple):
     body: bytes
 
 
-def markup_in(path: str, on_trouble: Tell, on_skip: Tell) -> Iterator[Markup]:
+class Share(NamedTuple):
+    """A part of a file's pages. It goes by URL, so that all captures of a page stay in their order."""
+
+    number: int
+    among: int
+
+    def has(self, capture: Capture) -> bool:
+        return zlib.crc32(capture.url.encode(errors="surrogatepass")) % self.among == self.number
+
+
+WHOLE = Share(0, 1)
+
+
+def markup_in(file: File, on_trouble: Tell, on_skip: Tell, share: Share = WHOLE) -> Iterator[Markup]:
     """Each HTML page. Raises `InputError` if nothing of the file can be read.
 
     `on_trouble` is told once if the file is damaged, and `on_skip` of each page left out.
     """
-    for capture in _captures_in(path, on_trouble):
+    for capture in filter(share.has, _captures_in(file, on_trouble)):
         try:
             yield _markup_of(capture)
         except FetchError:  # a PDF or an image that was sent as HTML
             continue
         except InputError as problem:
-            on_skip(skipped(path, problem))
+            on_skip(skipped(file.name, problem))
 
 
 def pages_in(path: str, on_trouble: Tell, on_skip: Tell | None = None) -> Iterator[tuple[str, Page]]:
     """The same pages parsed, each with its URL as the file gives it. `on_skip` is by default `on_trouble`."""
     on_skip = on_skip or on_trouble
-    for reported, url, html in markup_in(path, on_trouble, on_skip):
-        try:
-            yield reported, Page(html, url)
-        except limits.LimitError as problem:
-            on_skip(skipped(path, problem))
+    for file in files_at(path):
+        for reported, url, html in markup_in(file, on_trouble, on_skip):
+            try:
+                yield reported, Page(html, url)
+            except limits.LimitError as problem:
+                on_skip(skipped(file.name, problem))
 
 
 def skipped(path: str, problem: InputError) -> str:
@@ -95,10 +109,11 @@ def _markup_of(capture: Capture) -> Markup:
     return Markup(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 
-def _captures_in(path: str, on_trouble: Tell) -> Iterator[Capture]:
+def _captures_in(file: File, on_trouble: Tell) -> Iterator[Capture]:
+    path = file.name
     try:
-        with Path(path).open("rb") as file:
-            reading = _Reading(file)
+        with opened(file) as stream:
+            reading = _Reading(stream)
             for bundle in bundled(reading.captures(), lambda capture: len(capture.body)):
                 yield from bundle
     except OSError as problem:

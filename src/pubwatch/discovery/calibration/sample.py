@@ -13,7 +13,7 @@ from pubwatch.discovery.graph import Array, Graph
 from pubwatch.discovery.groups import PRESETS, GroupModel, group_model
 from pubwatch.discovery.method import Method
 from pubwatch.discovery.records import Markup, Sketch
-from pubwatch.discovery.shelf import opened_shelf
+from pubwatch.discovery.shelf import opened_shelf, row_of, sketch_in
 from pubwatch.discovery.sketching import sketches_of
 from pubwatch.discovery.skim import skim
 from pubwatch.discovery.stages import assess
@@ -64,8 +64,9 @@ class Sample:
     def read(self, pages: Iterable[tuple[str, Page]]) -> None:
         """Takes the whole crawl, in any order."""
         with opened_shelf() as shelf:
-            shelf.add(sketches_of((self._noted(url, page) for url, page in pages), self.method))
-            for sketches in shelf.batches():
+            shelf.add(map(row_of, sketches_of((self._noted(url, page) for url, page in pages), self.method)))
+            for batch in shelf.batches():
+                sketches = list(map(sketch_in, batch))
                 self._count(sketches)
 
     @property
