@@ -62,7 +62,7 @@ def discover_in(
 
 
 def _files_of(sources: Sequence[str], settings: Settings, on_trouble: Tell) -> list[File]:
-    files = {}
+    files: dict[str, File] = {}
     for source in sources:
         try:
             files |= {file.place: file for file in files_at(source, settings.allow_private)}

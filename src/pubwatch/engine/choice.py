@@ -32,7 +32,7 @@ def open_engine(settings: Settings, worth: int) -> AbstractContextManager[Engine
 def here() -> Iterator[Engine]:
     inbox: Queue[Message] = Queue()
     with looping(inbox.put) as loop:
-        inbox.put(Joined(loop))
+        inbox.put(Joined([loop]))
         yield Engine(inbox, is_here=True)
 
 

@@ -94,9 +94,9 @@ class _Listener(threading.Thread):
                 worker.dismiss()
             elif worker.serving.done() and not isinstance(problem := worker.serving.exception(), KilledWorker):
                 raise WorkerError(f"The Dask worker at {address} has stopped working for pubwatch ({problem}).")
-        for address in self._fit(sorted(present.keys() - self._workers.keys())):
-            self._workers[address] = Remote(self._client, address, present[address], self._reports)
-            self._tell(Joined(self._workers[address]))
+        if new := list(self._fit(sorted(present.keys() - self._workers.keys()))):
+            self._workers |= {each: Remote(self._client, each, present[each], self._reports) for each in new}
+            self._tell(Joined([self._workers[each] for each in new]))
         if self._workers:
             self._gives_up_at = time.monotonic() + NEXT_WORKER
         elif time.monotonic() > self._gives_up_at:

@@ -55,8 +55,8 @@ class Engine:
         match pickle.loads(message) if isinstance(message, bytes) else message:
             case (Exception() as problem) | Report(content=Exception() as problem):
                 raise problem
-            case Joined(worker):
-                self._loads[worker] = set()
+            case Joined(workers):
+                self._loads |= {worker: set() for worker in workers}
             case Left(worker):
                 for number in sorted(self._loads[worker]):
                     self._end(number)

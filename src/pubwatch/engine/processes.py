@@ -72,7 +72,7 @@ class _Keeper(threading.Thread):
         worker, was_ready = self._worker, False
         with suppress(EOFError, OSError):
             was_ready = worker.connection.recv()
-            self._inbox.put(Joined(worker))
+            self._inbox.put(Joined([worker]))
             while not self._is_ending:
                 self._inbox.put(worker.connection.recv_bytes())
         worker.process.kill()
@@ -90,7 +90,10 @@ def on_processes(count: int) -> Iterator[Engine]:
         for _ in range(count):
             keepers.append(keeper := _Keeper(inbox))
             keeper.start()
-        yield Engine(inbox)
+        engine = Engine(inbox)
+        while engine.size < count:  # or the first to be ready would be given all of a small job
+            engine.receive()
+        yield engine
     finally:
         for keeper in keepers:
             keeper.end()

@@ -27,7 +27,7 @@ class Worker(Protocol):
 
 
 class Joined(NamedTuple):
-    worker: Worker
+    workers: list[Worker]
 
 
 class Left(NamedTuple):
