@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 PYTEST := -q --numprocesses auto --maxprocesses 4
 
-.PHONY: run demo test test-postgres install models crossvalidate lock migrations
+.PHONY: run demo test test-postgres install models crossvalidate benchmarks lock migrations
 
 demo: install
 	@$(BIN)/pubwatch demo
@@ -21,7 +21,7 @@ test-postgres: .venv/installed-dev
 
 install: .venv/installed
 
-# These two need the labelled corpus. docs/extraction.md describes them.
+# These three need the labelled corpus. docs/extraction.md and docs/speed.md describe them.
 CORPUS ?= ../shared/corpus
 
 models: .venv/installed-training
@@ -29,6 +29,9 @@ models: .venv/installed-training
 
 crossvalidate: .venv/installed-training
 	$(BIN)/python -m training.crossvalidate --corpus $(CORPUS)
+
+benchmarks: .venv/installed-dev build/peers/installed
+	$(BIN)/python -m benchmarks --corpus $(CORPUS) --peers build/peers/bin/python
 
 # After changing the dependencies in pyproject.toml. This target alone needs uv.
 lock:
@@ -55,4 +58,10 @@ migrations: .venv/installed-dev
 
 .venv/installed-training: .venv/installed training/requirements.txt
 	@$(INSTALL) --requirement training/requirements.txt
+	@touch $@
+
+# The programs that the benchmarks run beside pubwatch, apart from its own dependencies.
+build/peers/installed: benchmarks/requirements.txt
+	@$(PYTHON) -m venv build/peers
+	@build/peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
