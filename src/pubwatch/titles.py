@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # kana and ideographs, which are written without spaces
 NOT_A_LETTER = re.compile(r"[\W_]+")
+ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
 WORD = re.compile(rf"\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")  # "3D 画像" holds 3, d, 画 and 像
 NUMERAL = re.compile(r"\d+|x{0,2}(ix|iv|v?i{0,3})|one|two|three|four|five")  # 2, ii, two
@@ -19,9 +20,11 @@ STEM_LETTERS = 5
 ELLIPSES = ("…", "..")
 
 
+@lru_cache(maxsize=1 << 12)
 def letters(text: str | None) -> str:
     """Text without case, accents, spaces and punctuation."""
-    return NOT_A_LETTER.sub("", _fold(text or ""))
+    folded = _fold(text or "")
+    return folded.encode().translate(None, ASCII_MARKS).decode() if folded.isascii() else NOT_A_LETTER.sub("", folded)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -20,6 +20,8 @@ OF_THE_VENUE = tuple(f.name for f in fields(Citation) if f.name not in (*OF_THE_
 
 def merge(copies: Sequence[Citation]) -> Citation:
     """The best of the copies, its gaps filled from the others."""
+    if len(copies) == 1:
+        return copies[0]
     best, *others = sorted(copies, key=_worth, reverse=True)
     for other in others:
         is_same_venue = _is_same_venue(best, other)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from pubwatch import words
@@ -32,8 +33,8 @@ class Authors(NamedTuple):
 
 
 def take_authors(item: Tagged) -> Authors:
-    named = [row[START] + row[INSIDE] if free else 0 for row, free in zip(item.chances, item.free, strict=True)]
-    places = [at for at, chance in enumerate(named) if chance > 0.02 and item.source[item.starts[at]].isalpha()]
+    named, source, starts = list(map(mul, item.either(START), item.free)), item.source, item.starts
+    places = [at for at, chance in enumerate(named) if chance > 0.02 and source[starts[at]].isalpha()]
     region = _region(item, named, range(places[0], places[-1] + 1)) if places else range(0)
     sureness = min([named[at] if named[at] > 0.5 and at in region else 1 - named[at] for at in places], default=1.0)
     places = [at for at in places if at in region and named[at] > 0.4]
@@ -41,14 +42,17 @@ def take_authors(item: Tagged) -> Authors:
         return Authors(sureness=sureness)
     spans, cut_sureness = _cut(item, places)
     spans = _mended(item, spans)
+    names = []
     for span in spans:
         item.claim("authors", span)
-    names = tuple(name for span in spans if (name := _name(item.text(span), item.gap(span.stop)[:1])))
+        end = item.ends[span.stop - 1]
+        if name := _name(source[starts[span.start] : end], source[end] if source[end] in ".)" else ""):
+            names.append(name)
     after = places[-1] + 1
     is_followed = after < len(named) and item.free[after] and item.best[after] != Tag.YEAR
     following = _first_kinds(item.after(places[-1], 16)) if is_followed else frozenset()
     return Authors(
-        names,
+        tuple(names),
         et_al="et_al" in following or bool(CUT_SHORT.search(item.text(range(places[0], places[-1] + 4)))),
         are_coauthors=("with" in following and item.word(places[-1]) >= words.UNSPACED)
         or _follow_with(item, places[0]),
@@ -79,7 +83,7 @@ def _region(item: Tagged, named: list[float], within: range) -> range:
             total = 0
         elif named[at] > 0.1:
             total += 2 * named[at] - 1
-        elif item.chances[at][BETWEEN] < 0.5 and len(item.word(at)) > 2:
+        elif item.chance(at, BETWEEN) < 0.5 and len(item.word(at)) > 2:
             total -= max(0.8, total / 2)
         if total > best_total:
             best, best_total = range(start, at + 1), total
@@ -90,9 +94,10 @@ def _cut(item: Tagged, places: list[int]) -> tuple[list[range], float]:
     """The words at `places` grouped into names."""
     firsts, lasts, sureness = places[:1], places[:1], 1.0
     has_semicolons = item.text(range(places[0], places[-1] + 1)).count(";") > 1
+    source, starts, ends, chance_of = item.source, item.starts, item.ends, item.chance
     for at in places[1:]:
-        row, gap = item.chances[at], item.source[item.ends[lasts[-1]] : item.starts[at]]
-        chance = row[START] / (row[START] + row[INSIDE])
+        gap, begins = source[ends[lasts[-1]] : starts[at]], chance_of(at, START)
+        chance = begins / (begins + chance_of(at, INSIDE))
         if ";" in gap or "&" in gap or (at > lasts[-1] + 1 and item.best[at - 1] == BETWEEN):
             chance = 1
         elif has_semicolons and gap == ", " and "," not in item.text(range(firsts[-1], at)):
@@ -110,7 +115,7 @@ def _mended(item: Tagged, spans: list[range]) -> list[range]:
     """Undo the cuts that leave no name, and make those that the rest of the list calls for."""
     mended: list[range] = []
     texts = [item.text(span) for span in spans]
-    is_commaless = 2 * sum("," in text for text in texts) < len(texts)
+    is_commaless = 2 * sum(["," in text for text in texts]) < len(texts)
     for span, text in zip(spans, texts, strict=True):
         if mended and text.isupper() and INITIALS.fullmatch(text) and ";" not in item.gap(span.start):
             if mended[-1].stop == span.start and "," not in item.text(mended[-1]):

@@ -19,6 +19,7 @@ from pubwatch.page import ICON, Page, Run
 
 # Plain integers, which index a list several times faster.
 TITLE_START, TITLE, VENUE_START, VENUE = map(int, (Tag.TITLE_START, Tag.TITLE, Tag.VENUE_START, Tag.VENUE))
+YEAR, PUBLISHER = int(Tag.YEAR), int(Tag.PUBLISHER)
 CLOSING_QUOTE = re.compile(r'[,.?!)]*[”"],?')
 ABBREVIATED = re.compile(r"\. ?\w{1,6}$")  # "J. Chem. Phys" has lost its last full stop
 PREPRINT_SERVER = re.compile(r"\b[A-Za-z]*[rR][xX]iv\b(?![./])")
@@ -60,7 +61,7 @@ def read_citation(item: Tagged, context: Context | None = None) -> Reading:
     (volume, issue), publisher = take_volume(item), _take_publisher(item)
     if not venue and not publisher and (server := PREPRINT_SERVER.search(rest)):
         venue = server[0]
-    weakest = min([row[TITLE_START] + row[TITLE] for row in item.chances[span.start : span.stop]], default=0)
+    weakest = item.weakest(TITLE_START, span)
     year = printed_year or (context.year if context else None)
     of_fields = (
         *map(log_odds, (share, authors.sureness, year_sureness, weakest)),
@@ -120,8 +121,8 @@ def _without_remark(item: Tagged, span: range) -> range:
 
 
 def _take_venue(item: Tagged) -> str | None:
-    span, odds, _ = item.likeliest(VENUE_START, VENUE, Tag.YEAR)
-    while len(span) > 1 and item.best[span[-1]] == Tag.YEAR:
+    span, odds, _ = item.likeliest(VENUE_START, VENUE, YEAR)
+    while len(span) > 1 and item.best[span[-1]] == YEAR:
         span = span[:-1]
     if odds < LEAST_VENUE or not any(map(str.isalpha, venue := item.phrase(span))):
         return None
@@ -130,7 +131,7 @@ def _take_venue(item: Tagged) -> str | None:
 
 
 def _take_publisher(item: Tagged) -> str | None:
-    if not (stretches := item.stretches(Tag.PUBLISHER)):
+    if not (stretches := item.stretches(PUBLISHER)):
         return None
     item.claim("publisher", span := max(stretches, key=len))
     publisher = item.phrase(span).rpartition(": ")[2]  # without its place

@@ -40,6 +40,8 @@ def find_arxiv(text: str, urls: Sequence[str]) -> str | None:
 def _closed(doi: str) -> str:
     """Without the sentence's punctuation. Brackets are the DOI's own only if it opens them."""
     for opener, closer in ("()", "[]", "{}", "<>"):
+        if closer not in doi:
+            continue
         depth = 0
         for at, character in enumerate(doi):
             depth += (character == opener) - (character == closer)

@@ -29,7 +29,7 @@ class Said:
         self.is_numbered = bool(self.volume and (self.has_number or self.pages))
 
     def cues(self, table: str) -> frozenset[str]:
-        return frozenset(kind for *_, kinds in words.matches(table, self.rest) for kind in kinds)
+        return words.kinds_of(words.matches(table, self.rest))
 
 
 def status_of(said: Said, kind: Type | None) -> Status | None:

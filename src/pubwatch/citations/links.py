@@ -24,8 +24,9 @@ BY_HOST = {"github.com": "code", "gitlab.com": "code", "speakerdeck.com": "slide
 BY_HOST |= dict.fromkeys(("youtube.com", "youtu.be", "vimeo.com", "bilibili.com"), "video")
 TO_PUBLISHER = re.compile(r"doi\.org/|/10\.\d{4,9}/")
 NOT_THE_WEB = re.compile(r"(?!https?:|ftp:)[a-z][a-z\d+.-]*:|#")  # "javascript:", "mailto:", "#top"
-CONTROLS = dict.fromkeys(range(32))
+CONTROLS = re.compile("[\x00-\x1f]")
 LONGEST_LABEL = 45
+HREF = attrgetter("href")
 
 
 class Links(NamedTuple):
@@ -36,6 +37,8 @@ class Links(NamedTuple):
 
 
 def sort_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> Links:
+    if not any(map(HREF, runs)):
+        return Links()
     files: list[tuple[tuple[int, ...], str]] = []  # each with its rank
     pages: list[tuple[tuple[int, ...], str]] = []
     own, others = [], []
@@ -68,7 +71,7 @@ def sort_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | N
 
 def _extra(address: str, said: frozenset[str], *, is_file: bool, is_named: bool) -> str | None:
     """What a link is, if its words or its address show that it is not the paper."""
-    if said and (kind := next((kind for kind in EXTRAS if kind in said), None)):
+    if not said.isdisjoint(EXTRAS) and (kind := next((kind for kind in EXTRAS if kind in said), None)):
         return None if kind in ("abstract", "project") and is_file and is_named else kind
     if is_named:
         return None
@@ -79,7 +82,7 @@ def _extra(address: str, said: frozenset[str], *, is_file: bool, is_named: bool)
 
 def _targets(runs: Sequence[Run]) -> Iterator[tuple[str, str, bool]]:
     """Each link's address, text, and whether it is an icon."""
-    for href, group in groupby(runs, attrgetter("href")):
-        if href and (href := href.translate(CONTROLS).strip()) and not NOT_THE_WEB.match(href.lower()):
+    for href, group in groupby(runs, HREF):
+        if href and (href := CONTROLS.sub("", href).strip()) and not NOT_THE_WEB.match(href.lower()):
             linked = list(group)
-            yield href, "".join(f" {r.label}" if r.label else r.text for r in linked).strip(), bool(linked[0].label)
+            yield href, "".join([f" {r.label}" if r.label else r.text for r in linked]).strip(), bool(linked[0].label)

@@ -11,6 +11,7 @@ from pubwatch.citations.tagger import Tag
 from pubwatch.citations.tokens import YEAR
 
 DASH = r" ?[-‐‑‒–—−~〜－]+ ?"
+DASHES = re.compile(DASH)
 #: "117-60", "S1 – S16", "12:1--12:9", but no part of a longer code such as "3-95466-652" or "1A1-C03".
 PAGE_RANGE = re.compile(
     rf"(?<![\w/-])(?:pp?)?([A-Za-z]?)(\d+(?:[:_]\d+)?){DASH}([A-Za-z]?)(\d+(?:[:_]\d+)?)(?![-/]?\d)"
@@ -26,27 +27,31 @@ NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?
 TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
 STAMP = re.compile(r"/\d\d?/\d")
 LONGEST_WORK = 2000  # pages
+# Plain integers, which compare several times faster.
+OTHER, IS_YEAR, DATE, PAGES, VOLUME = map(int, (Tag.OTHER, Tag.YEAR, Tag.DATE, Tag.PAGES, Tag.VOLUME))
+VENUE_START, VENUE = int(Tag.VENUE_START), int(Tag.VENUE)
 
 
 def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
     """The year, the month, and how sure the year is. A year inside the venue's name will do where there is no other."""
     found: list[tuple[float, int, int]] = []
+    starts = item.starts
     for number in TWO_OR_FOUR_DIGITS.finditer(item.source):
-        at, digits = bisect_left(item.starts, number.start()), number[0]
-        if item.word(at) == digits and item.starts[at] == number.start() and item.free[at]:
-            chances, best, year = item.chances[at], item.best[at], int(digits)
-            chance = chances[Tag.YEAR]
-            if len(digits) == 2:
+        start, end = number.span()
+        at = bisect_left(starts, start)
+        if at < len(starts) and starts[at] == start and item.ends[at] == end and item.free[at]:
+            chance, year = item.chance(at, IS_YEAR), int(number[0])
+            if end - start == 2:
                 is_marked = item.gap(at).endswith(("'", "’", "‘"))
                 chance, year = (0.2 + chance / 2 if is_marked else chance / 3), year + (2000 if year < 50 else 1900)
-            elif best != Tag.YEAR:
-                chance += 0.25 * (chances[Tag.VENUE] + chances[Tag.VENUE_START] + chances[Tag.DATE])
+            elif item.best[at] != IS_YEAR:
+                chance += 0.25 * (item.chance(at, VENUE) + item.chance(at, VENUE_START) + item.chance(at, DATE))
             if chance > 0.01 and YEAR.fullmatch(str(year)):
                 found.append((chance * 0.9 ** len(found) * _fitness(item, at), at, year))
     chance, at, year = max(found, default=(0, 0, 0))
     if chance < 0.08:
         return None, None, 1 - 6 * chance
-    if item.best[at] == Tag.YEAR:
+    if item.best[at] == IS_YEAR:
         item.spans.append(("year", range(at, at + 1)))
     rival = max((other for other, _, candidate in found if candidate != year), default=0)
     return year, _month(item, at), (0.5 + min(chance / _fitness(item, at), 1) / 2) * chance / (chance + rival)
@@ -56,14 +61,15 @@ def _fitness(item: Tagged, at: int) -> float:
     """Among several years, that beside the volume or pages is the publication's, and "2009/08/31" is an upload's."""
     if STAMP.match(item.source, item.ends[at]):
         return 0.3
-    return 1 if {Tag.VOLUME, Tag.PAGES} & {*item.best[max(at - 1, 0) : at + 2]} else 0.7
+    return 1 if VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or PAGES in near else 0.7
 
 
 def _month(item: Tagged, year_at: int) -> int | None:
-    for at in (year_at - 1, year_at + 1, *range(year_at - 2, year_at - 4, -1)):
-        word = item.word(at).lower()
-        if word in _months() and item.free[at] and item.best[at] in (Tag.DATE, Tag.YEAR, Tag.OTHER):
-            return _months()[word]
+    months, best = _months(), item.best
+    for at in (year_at - 1, year_at + 1, year_at - 2, year_at - 3):
+        is_open = 0 <= at < len(best) and best[at] in (DATE, IS_YEAR, OTHER) and item.free[at]
+        if is_open and (month := months.get(item.word(at).lower())):
+            return month
     numeric = NUMERIC_MONTH.match(_plain(item.after(year_at, 8)))
     return int(numeric[1]) if numeric else None
 
@@ -76,7 +82,9 @@ def _months() -> dict[str, int]:
 
 def take_pages(item: Tagged) -> tuple[str | None, str | None]:
     """The range of pages, or else the lone page or article number."""
-    texts = {span: _plain(item.text(span) + _rest_of_word(item, span)) for span in item.stretches(Tag.PAGES)}
+    if PAGES not in item.best:
+        return None, None
+    texts = {span: _plain(item.text(span) + _rest_of_word(item, span)) for span in item.stretches(PAGES)}
     for span, text in texts.items():
         for found in PAGE_RANGE.finditer(item.before(span.start, 1) + text):
             if _is_range(*found.groups()):
@@ -110,13 +118,13 @@ def take_volume(item: Tagged) -> tuple[str | None, str | None]:
         item.claim("volume", range(venue.stop, bisect_left(item.starts, plain.end())))
         return plain[1], plain[2]
     volume = issue = None
-    for order, span in enumerate(span for span in item.stretches(Tag.VOLUME) if item.gap(span.start) != "-"):
+    for order, span in enumerate(span for span in item.stretches(VOLUME) if item.gap(span.start) != "-"):
         before = _plain(item.before(span.start, 8))
         text, known = before + _plain(item.text(span)), (volume, issue)
         for found in NUMBER.finditer(text, len(before)):
             after = text[found.end() :] or item.word(span.stop)
             if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
-                issue = issue or re.sub(DASH, "-", found[0])
+                issue = issue or DASHES.sub("-", found[0])
             elif not order:
                 volume = found[0]
         if (volume, issue) != known:

@@ -1,16 +1,14 @@
 """From the tagger's probabilities for each word to the stretches of text that are fields."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import exp, log
-from operator import attrgetter
+from operator import add, attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import RUN_START, Tokens
+from pubwatch.citations.tokens import Tokens
 from pubwatch.models.layers import Floats
 from pubwatch.page import ICON
 from pubwatch.words import UNSPACED
@@ -26,6 +24,7 @@ OPENING_APOSTROPHE = re.compile(r"(?<!\w)[‘’]")
 SEAMS = {" ": 2.5, "": 5.0, "-": 5.0, "'": 5.0, "’": 5.0}
 #: Most items leave no doubt, with each word below the one probability or above the other. They need no search.
 NEGLIGIBLE, DECISIVE = 0.03, 0.8
+BY_START = attrgetter("start")
 
 
 class Mark(NamedTuple):
@@ -45,27 +44,40 @@ class Span(NamedTuple):
 class Tagged:
     """An item's words with the probability of each tag. A word that one field has claimed is closed to the rest."""
 
+    __slots__ = ("best", "chance", "chances", "ends", "free", "restyled", "source", "spans", "starts")
+
     def __init__(self, tokens: Tokens, numbers: Sequence[int], chances: Floats) -> None:
         self.source = ""
         self.starts: list[int] = []
         self.ends: list[int] = []
         self.restyled: list[int] = []
         for lines in _unbroken(numbers):
-            first, stop = tokens.line_starts[lines.start], tokens.line_starts[lines.stop]
-            start, end = tokens.line_offsets[lines.start], tokens.line_offsets[lines.stop]
-            self.starts += (tokens.starts[first:stop] + (len(self.source) - start)).tolist()
-            self.ends += (tokens.ends[first:stop] + (len(self.source) - start)).tolist()
-            self.restyled += (tokens.marks[first:stop] & 1 << RUN_START).tolist()
+            first, stop = tokens.line_starts.item(lines.start), tokens.line_starts.item(lines.stop)
+            start, end = tokens.line_offsets.item(lines.start), tokens.line_offsets.item(lines.stop)
+            shift = len(self.source) - start
+            self.starts += (tokens.starts[first:stop] + shift).tolist()
+            self.ends += (tokens.ends[first:stop] + shift).tolist()
+            self.restyled += tokens.run_starts[first:stop].tolist()
             self.source += tokens.text[start:end].replace("\n", " ")
-        self.chances: list[list[float]] = chances.tolist()
-        self.best: list[int] = chances.argmax(axis=1).tolist()
+        self.chances = chances
+        #: The probability of a tag on a word: `chance(at, tag)`.
+        self.chance: Callable[[int, int], float] = chances.item
+        self.best: list[int] = chances.argmax(1).tolist()
         self.free = [True] * len(self.starts)
         self.spans: list[tuple[str, range]] = []
 
+    def either(self, start: int) -> list[float]:
+        """For each word, the probability of a tag that starts a field or of the next, which continues it."""
+        return list(map(add, self.chances[:, start].tolist(), self.chances[:, start + 1].tolist()))
+
+    def weakest(self, start: int, span: range) -> float:
+        """The least of those probabilities within a span."""
+        return min(map(sum, self.chances[span.start : span.stop, start : start + 2].tolist()), default=0)
+
     def text(self, span: range) -> str:
         """From the first word of `span` to its last."""
-        stop = min(span.stop, len(self.ends))
-        return self.source[self.starts[span.start] : self.ends[stop - 1]] if span.start < stop else ""
+        ends = self.ends[span.start : span.stop]
+        return self.source[self.starts[span.start] : ends[-1]] if ends else ""
 
     def word(self, at: int) -> str:
         return self.source[self.starts[at] : self.ends[at]] if 0 <= at < len(self.starts) else ""
@@ -85,38 +97,44 @@ class Tagged:
         self.spans.append((field, span))
 
     def unclaimed(self) -> str:
-        offsets = sorted(at for _, span in self.spans for at in (self.starts[span.start], self.ends[span.stop - 1]))
-        return " ".join(
-            self.source[start:end] for start, end in zip([0, *offsets[1::2]], [*offsets[::2], None], strict=True)
-        )
+        parts, done = [], 0
+        for start, stop in sorted([(span.start, span.stop) for _, span in self.spans]):
+            parts.append(self.source[done : self.starts[start]])
+            done = self.ends[stop - 1]
+        return " ".join([*parts, self.source[done:]])
 
     def marks(self) -> tuple[Mark, ...]:
         """Where the claimed fields stand in the item's text."""
-        marks, source = [], self.source
-        icons = [at for at, character in enumerate(source) if character == ICON] if ICON in source else []
+        marks, source, starts, ends = [], self.source, self.starts, self.ends
         indent = len(shown := source.replace(ICON, "")) - len(shown.lstrip())
         for field, span in self.spans:
-            start, end = self.starts[span.start], self.ends[span.stop - 1]
-            is_initial = source[end] == "." and field == "authors" and end - self.starts[span.stop - 1] == 1
-            end += is_initial or (source[end] == ")" and "(" in source[start:end])
-            marks.append(
-                Mark(field, start - bisect_left(icons, start) - indent, end - bisect_left(icons, end) - indent)
-            )
-        return tuple(sorted(marks, key=attrgetter("start")))
+            start, end = starts[span.start], ends[span.stop - 1]
+            if (after := source[end]) == ".":
+                end += field == "authors" and end - starts[span.stop - 1] == 1  # an initial
+            elif after == ")":
+                end += "(" in source[start:end]
+            if len(shown) < len(source):
+                start, end = start - source.count(ICON, 0, start), end - source.count(ICON, 0, end)
+            marks.append(Mark(field, start - indent, end - indent))
+        marks.sort(key=BY_START)
+        return tuple(marks)
 
     def seam(self, at: int) -> float:
-        if at in (0, len(self.starts)):
+        if not 0 < at < len(self.starts):
             return 0
-        gap, edges = self.gap(at), self.source[self.ends[at - 1] - 1] + self.source[self.starts[at]]
+        source, end, start = self.source, self.ends[at - 1], self.starts[at]
+        if (gap := source[end:start]) not in SEAMS:
+            return 0
+        edges = source[end - 1] + source[start]
         if self.restyled[at]:
             return SEAMS[" "] * (not gap and edges[1].isdigit() and edges.isascii())  # an exponent
-        if max(edges) >= UNSPACED:
+        if not edges.isascii() and max(edges) >= UNSPACED:
             return SEAMS[" "] * (not gap and edges.isalpha())
-        return SEAMS.get(gap, 0) * (edges.isalpha() or gap != " ")
+        return SEAMS[gap] * (edges.isalpha() or gap != " ")
 
     def likeliest(self, start: int, inside: int, also: int | None = None) -> Span:
         """The likeliest span of free words that begins with the tag `start` and goes on with `inside` or `also`."""
-        masses = [row[start] + row[inside] for row in self.chances]
+        masses = self.either(start)
         places = [at for at, mass in enumerate(masses) if mass > NEGLIGIBLE]
         if not places:
             return Span(range(0), -np.inf, 0)
@@ -132,23 +150,24 @@ class Tagged:
         best, best_odds, total = range(0), -np.inf, 1e-300
         first, odds, running = 0, -np.inf, 0.0  # of the best span that reaches here, and the sum over all of them
         seam = self.seam(within.start)
-        for at in within:
+        for at, row in enumerate(self.chances[within.start : within.stop].tolist(), within.start):
             opening, seam = seam, self.seam(at + 1)
             if not self.free[at]:
                 odds, running = -np.inf, 0
                 continue
-            row = self.chances[at]
             neither = 1.0001 - row[start] - row[inside]
             begins = (row[start] + 0.1 * row[inside] + 1e-6) / neither * exp(-opening)
             goes_on = (row[inside] + 0.1 * row[start] + (row[also] if also else 0) + 1e-6) / neither
-            first, odds = (first, odds + log(goes_on)) if odds + log(goes_on) > log(begins) else (at, log(begins))
+            odds += log(goes_on)
+            if odds <= (anew := log(begins)):
+                first, odds = at, anew
             running = min(running * goes_on + begins, 1e300)
             total += running * exp(-seam)
             if odds - seam > best_odds:
                 best, best_odds = range(first, at + 1), odds - seam
         return Span(best, best_odds, exp(min(0, best_odds - log(total))))
 
-    def stretches(self, tag: Tag) -> list[range]:
+    def stretches(self, tag: int) -> list[range]:
         """Each run of free words whose likeliest tag is `tag`."""
         if tag not in self.best:
             return []
@@ -174,6 +193,8 @@ class Tagged:
 
 
 def _unbroken(numbers: Sequence[int]) -> list[range]:
+    if numbers and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return [range(numbers[0], numbers[-1] + 1)]
     runs: list[range] = []
     for number in numbers:
         runs.append(range(runs.pop().start if runs and runs[-1].stop == number else number, number + 1))

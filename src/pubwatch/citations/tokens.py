@@ -49,6 +49,7 @@ GAP_KINDS = (
     "*†‡#+^∗",
     "/|·•・",
 )
+GAP_BITS = {mark: 1 << bit for bit, kinds in enumerate(GAP_KINDS) for mark in kinds}
 SAME_MARKS = str.maketrans({mark: kinds[0] for kinds in GAP_KINDS if kinds[0] in ".\"'*" for mark in kinds})
 #: Class names that tell a field, as in <span class="pub-authors">.
 CLASS_WORDS = tuple(
@@ -82,6 +83,7 @@ class Tokens:
     ends: Ints
     ids: NDArray[np.uint32]  # for each token: its word's hash, then rows of the table of parts
     marks: Marks
+    run_starts: NDArray[np.bool_]  # for each token, whether it is the first of a run
     line_starts: Ints  # for each line its first token, then the number of tokens
     line_offsets: Ints  # for each line its start in `text`, then the length of that
 
@@ -90,22 +92,22 @@ def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
     """Tokens of the lines of one page or, if not `related`, of lines that say nothing about each other."""
     text = "".join([line.text + "\n" for line in lines])
     parts = TOKEN.split(text)
-    offsets = np.cumsum(list(map(len, parts)))
+    offsets = np.fromiter(map(len, parts), int, len(parts)).cumsum()
     starts, ends = offsets[:-1:2], offsets[1::2]
-    line_offsets = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
-    line_starts = np.searchsorted(starts, line_offsets)
+    line_offsets = np.array([0, *[len(line.text) + 1 for line in lines]]).cumsum()
+    line_starts = starts.searchsorted(line_offsets)
     gaps = np.frombuffer(b"".join(map(_gap, parts[::2])), np.uint32).reshape(-1, 5)
     spellings = np.frombuffer(b"".join(map(_spelling, parts[1::2])), np.uint32).reshape(-1, 6)
-    ids = np.hstack([spellings, gaps[:-1, :1], gaps[1:, 1:2]])
+    ids = np.concatenate([spellings, gaps[:-1, :1], gaps[1:, 1:2]], axis=1)
 
     marks = _markup_marks(lines, starts, line_starts, related=related)
     marks |= gaps[:-1, 2].astype(np.uint64) << GAP_BEFORE | gaps[1:, 3].astype(np.uint64) << GAP_AFTER
-    quotes = np.cumsum(gaps[:-1, 4])  # and whether their number is odd, counted from the start of the line
+    quotes = gaps[:-1, 4].cumsum()  # and whether their number is odd, counted from the start of the line
     at_start = quotes[line_starts[:-1]] - (gaps[line_starts[:-1], 2] >> GAP_KINDS.index(QUOTES) & 1)
-    marks |= (quotes - np.repeat(at_start, np.diff(line_starts)) & 1).astype(np.uint64) << QUOTED
+    marks |= (quotes - at_start.repeat(line_starts[1:] - line_starts[:-1]) & 1).astype(np.uint64) << QUOTED
     if related:
         marks |= _repeat_marks(ids[:, 0])
-    return Tokens(text, starts, ends, ids, marks, line_starts, line_offsets)
+    return Tokens(text, starts, ends, ids, marks, marks & 1 << RUN_START != 0, line_starts, line_offsets)
 
 
 def unpack(marks: Marks) -> Floats:
@@ -124,10 +126,10 @@ def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, rel
             looks.append(style | _class_marks(mark) | (0 if href is None else _link_marks(href)) | heading)
             offset += len(text)
         offset += 1
-    run_of = np.searchsorted(run_starts, starts, "right") - 1
-    marks = np.array(looks, np.uint64)[run_of]
+    firsts = starts.searchsorted(np.array([*run_starts, offset]))  # of each run's tokens, then their number
+    marks = np.array(looks, np.uint64).repeat(firsts[1:] - firsts[:-1])
     marks[1:] |= (marks[1:] != marks[:-1]).astype(np.uint64) << RESTYLED
-    marks |= (np.diff(run_of, prepend=-1) != 0).astype(np.uint64) << RUN_START
+    marks[firsts[firsts < len(starts)]] |= 1 << RUN_START
     marks[line_starts[:-1]] &= ~np.uint64(1 << RESTYLED)
     marks[line_starts[:-1]] |= np.array(line_marks, np.uint64)
     marks[line_starts[1:] - 1] |= 1 << LINE_END
@@ -137,18 +139,21 @@ def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, rel
 def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
     """How often the page repeats each word, and each pair: the owner's name and journals recur, titles do not."""
     marks = np.zeros(len(hashes), np.uint64)
-    at = np.flatnonzero(hashes & 1)
+    at = (hashes & 1).nonzero()[0]
     single = hashes[at].astype(np.uint64)
-    counts, pairs = _counts(single), _counts(single << np.uint64(32) | np.roll(single, -1))
-    before = np.roll(pairs, 1)
-    for bit, often in enumerate((counts >= 4, pairs >= 2, pairs >= 5, before >= 2, before >= 5), FIRST_REPEAT):
-        marks[at[often]] |= 1 << bit
+    counts, pairs = _counts(single), _counts(single << np.uint64(32) | np.concatenate([single[1:], single[:1]]))
+    before = np.concatenate([pairs[-1:], pairs[:-1]])
+    often = np.array([counts >= 4, pairs >= 2, pairs >= 5, before >= 2, before >= 5])
+    marks[at] = np.packbits(often, axis=0, bitorder="little")[0].astype(np.uint64) << FIRST_REPEAT
     return marks
 
 
 def _counts(values: NDArray[np.uint64]) -> Ints:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return counts[inverse]
+    """How often each value occurs among them all."""
+    order = values.argsort()
+    ordered, counts = values[order], np.empty(len(values), int)
+    counts[order] = ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)
+    return counts
 
 
 @lru_cache(maxsize=1 << 14)
@@ -156,15 +161,15 @@ def _gap(gap: str) -> bytes:
     """A gap as the word after it and the word before it see it: a row and bits for each. Then its quotation marks."""
     rows = unicodedata.normalize("NFKC", gap).translate(SAME_MARKS).split("\n")
     sides = ("<" + rows[-1][-5:], ">" + rows[0][:5])
-    bits = (
-        sum(1 << bit for bit, kinds in enumerate(GAP_KINDS) if set(kinds) & set(row)) for row in (rows[-1], rows[0])
-    )
+    bits = (sum({GAP_BITS.get(mark, 0) for mark in row}) for row in (rows[-1], rows[0]))
     return GAP.pack(*(_hash(side) % SHAPES for side in sides), *bits, sum(row.count('"') for row in rows))
 
 
 @lru_cache(maxsize=1 << 17)
 def _spelling(token: str) -> bytes:
     """A token's word hash (odd for words of letters), affixes, shape and keyword kinds."""
+    if token.isascii() and token.isalpha() and (token.islower() or token.istitle()):
+        return _plain_spelling(token)
     text = token if token.isascii() else unicodedata.normalize("NFKC", token)
     word = text.lower()
     if text.isdigit():
@@ -184,6 +189,25 @@ def _spelling(token: str) -> bytes:
         _hash(shape) % SHAPES,
         _keyword_rows().get(word, 1),
     )
+
+
+def _plain_spelling(token: str) -> bytes:
+    """The same, three times as quick, for the most common words: "tides" and "Tides"."""
+    word = token.lower()
+    letters, rows = word.encode(), PARTS - SHAPES
+    return SPELLING.pack(
+        crc32(letters) | 1,
+        SHAPES + crc32(b"<" + letters[:3]) % rows,
+        SHAPES + crc32(letters[-2:] + b">") % rows,
+        SHAPES + crc32(letters[-4:] + b">>") % rows,
+        _plain_shape(token[0] < "a", len(token)),
+        _keyword_rows().get(word, 1),
+    )
+
+
+@lru_cache(maxsize=128)
+def _plain_shape(is_capitalised: bool, length: int) -> int:
+    return _hash("xX"[is_capitalised] + "xx"[: length - 1] + str(min(length, 5))) % SHAPES
 
 
 def _affix(affix: str) -> int:

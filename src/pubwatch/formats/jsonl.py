@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 from pubwatch.citations import Citation
 
 #: What JSON allows in a string, but a terminal obeys, a reader takes for a line's end, or UTF-8 cannot hold.
 UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+FIELDS = tuple(field.name for field in fields(Citation))
 
 
 def as_record(citation: Citation) -> dict[str, Any]:
     """Every field of a citation, by name."""
-    return asdict(citation)
+    links = tuple({"kind": link.kind, "url": link.url} for link in citation.links)
+    return {name: getattr(citation, name) for name in FIELDS} | {"links": links}
 
 
 def json_line(record: Mapping[str, object]) -> str:

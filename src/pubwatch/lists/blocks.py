@@ -35,7 +35,7 @@ class Segmented:
     tokens: Tokens
     layout: Layout
     spans: list[Span]
-    tags: Floats
+    tags: Floats | None
     above: list[Stack]  # for each line, the headings that it stands under
 
 
@@ -102,9 +102,10 @@ def read_items(found: Segmented) -> Iterator[Read]:
 
 def _runs(page: Page, span: Span) -> list[Run]:
     """The runs that may hold the item's links. A long link in an abstract leads to some other work."""
+    lines = page.lines
     return [
         run
         for number in span.lines
-        for run in page.lines[number].runs
+        for run in lines[number].runs
         if len(run.text) < LONGEST_LINK_IN_ASIDE or number in span.cited
     ]

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
@@ -11,17 +12,20 @@ import numpy as np
 
 from pubwatch import words
 from pubwatch.lists.blocks import Read, Segmented
-from pubwatch.lists.headings import kinds_under
+from pubwatch.lists.headings import kinds_under, stretches
 from pubwatch.lists.listing import Item
-from pubwatch.page import Style
+from pubwatch.models.layers import Ints
+from pubwatch.page import Line, Style
 
 #: Stems that file names run together with other letters: "mypubs", "publist2", "Publikationen_en".
 IN_FILE_NAME = re.compile(r"(?i)publi[ck]a|pubs|publist|\bpub\b|papers|biblio|gyose?ki|ronbun")
 NOT_LETTERS = re.compile(r"[\W\d_]+")
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+#: The digits come first, which makes the search quick.
+YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
 OTHER_TOPICS = frozenset(("talks", "news", "grants", "awards", "teaching", "people", "service", "career", "contact"))
 CV_TOPICS = frozenset(("grants", "awards", "teaching", "career", "patents", "media", "news"))
 LONGEST_ANCHOR = 60
+HREF = attrgetter("href")
 
 #: The signs that a verdict names among its reasons. The others are weighed without being named.
 REASONS = {
@@ -106,14 +110,14 @@ def _of_items(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
 def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
     """How much else the page holds. Menus and footers count for nothing."""
     lines = found.page.lines
-    sizes = np.array(
-        [sum(len(r.text) for r in line.runs if not r.style & (Style.CHROME | Style.HIDDEN)) for line in lines]
-    )
+    sizes = _shown_sizes(lines)
+    is_text = np.array([len(line.text) > 30 and not all(map(HREF, line.runs)) for line in lines])
     is_listed = np.zeros(len(lines), bool)
     is_listed[[number for item in items for number in item.lines]] = True
-    is_text = np.array([len(line.text) > 30 and not all(run.href for run in line.runs) for line in lines])
-    is_under = np.array([bool(kinds_under(stack) & words.LIST_KINDS) for stack in found.above])
-    is_other = np.array([bool(kinds_under(stack) & OTHER_TOPICS) for stack in found.above]) & ~is_under
+    above, counts = stretches(found.above)
+    kinds = list(map(kinds_under, above))
+    is_under = np.array([bool(some & words.LIST_KINDS) for some in kinds]).repeat(counts)
+    is_other = np.array([bool(some & OTHER_TOPICS) for some in kinds]).repeat(counts) & ~is_under
     is_item = np.zeros(len(lines), bool)
     is_item[[number for span in found.spans for number in span.lines]] = True
     rest, total = sizes * (is_text & ~is_item), max(sizes[is_text | is_item].sum(), 1)
@@ -128,6 +132,15 @@ def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
         "rest_lines": math.log1p(np.count_nonzero(rest[~is_under])) / 2,
         "share_elsewhere": rest[~is_under].sum() / total,
     }
+
+
+def _shown_sizes(lines: Sequence[Line]) -> Ints:
+    sizes, unseen = [0] * len(lines), Style.CHROME | Style.HIDDEN
+    for number, line in enumerate(lines):
+        for run in line.runs:
+            if not run.style & unseen:
+                sizes[number] += len(run.text)
+    return np.array(sizes)
 
 
 def names_list(text: str) -> bool:

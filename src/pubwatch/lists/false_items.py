@@ -1,6 +1,7 @@
 """Items that are printed like publications but are none, and the reason in each case."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from pubwatch import words
 from pubwatch.citations.fields import Reading
@@ -29,7 +30,7 @@ LONGEST_NUMBER = 8  # "[J102] "
 
 def why_dropped(reading: Reading, headings: Sequence[Heading]) -> str | None:
     citation, said = reading.citation, reading.said
-    if sum(map(str.isalpha, citation.title or "")) < 2:
+    if len(list(islice(filter(str.isalpha, citation.title or ""), 2))) < 2:
         return "it has no title"
     # Pages, a volume or an identifier show that it is in print, whatever else it may have been.
     is_in_print = bool(citation.pages or citation.doi or citation.arxiv or (citation.volume and citation.issue))

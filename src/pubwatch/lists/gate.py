@@ -1,7 +1,6 @@
 """A cheap gate that spares most other pages the networks. It only counts things in the text, at the speed of C."""
 
 import math
-import re
 import string
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -10,11 +9,9 @@ from itertools import islice
 from ahocorasick_rs import BytesAhoCorasick
 
 from pubwatch import models, words
-from pubwatch.lists.evidence import folder_and_name, names_list
+from pubwatch.lists.evidence import YEAR, folder_and_name, names_list
 from pubwatch.page import Page
 
-#: The digits come first, which makes the search quick.
-YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
 LEAST_YEARS = 3
 #: A page passes if its chance of being a list is this or more. A lost list costs far more than a needless reading.
 LEAST_CHANCE = 0.025

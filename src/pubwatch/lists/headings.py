@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from operator import sub
 
 from pubwatch import words
 from pubwatch.page import ICON, Line, Style
@@ -14,8 +15,9 @@ YEARS_HEADING = re.compile(
     r"(?i)\W*(?:(?:before|prior to|pre|until|since|up to|~|〜|～|-)\W*(?:19|20)\d\d\W*年?"
     r"|(?:19|20)\d\d\s*年?度?\s*(?:s|[-–—~〜～/]\s*(?:\d{4}|[^\W\d]*)年?|(?:and|&|or) \w+|以前|以降|之前))\W*"
 )
-#: What follows a heading on its line: "Papers (* equal contribution)", "Publications: see also my CV".
-REMARK = re.compile(r"(?<=\w\w)\s*[(（\[:：].*")
+#: What opens a remark after a heading on its line: "Papers (* equal contribution)", "Publications: see also my CV".
+REMARK = re.compile(r"[(（\[:：]")
+WORD_END = re.compile(r"\w\w")
 STRIKING = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
 #: A heading with no <h1> to <h6> ranks below them all, and a bare year below that.
 STYLED, PLAIN, YEAR = 7, 8, 9
@@ -44,14 +46,17 @@ def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     if not line.heading and (first.style & Style.BUTTON or (first.href and first.href[0] != "#")):
         return None
     text = line.text.replace(ICON, "").strip(" ¶#§:：")
-    name = REMARK.sub("", text)
+    name = _without_remark(text)
     if not line.heading and (len(name) > LONGEST or _is_row_of_links(line)):
         return _introduction(line, number)
     found = words.matches("heading", name)
+    has_year = "20" in text or "19" in text
+    several = YEARS_HEADING.fullmatch(text) if has_year else None
+    year = YEAR_HEADING.fullmatch(text) if has_year and not several else None
+    if not (found or several or year or line.heading or first.style & STRIKING):
+        return _introduction(line, number)
     kinds = _kinds(name, found)
-    several = YEARS_HEADING.fullmatch(text)
-    year = None if several else YEAR_HEADING.fullmatch(text)
-    covered = sum(end - start for start, end, _ in found) / max(len(name), 1)
+    covered = sum([end - start for start, end, _ in found]) / (len(name) or 1)
     is_styled = (first.style & STRIKING and 2 * len(first.text) > len(name)) or name.isupper()
     is_date = bool(several or (year and year.start(1) < 3))
     if line.heading and text:
@@ -69,7 +74,14 @@ def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
     return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
 
 
-def _kinds(name: str, found: Sequence[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+def _without_remark(text: str) -> str:
+    for remark in REMARK.finditer(text):
+        if WORD_END.match((name := text[: remark.start()].rstrip())[-2:]):
+            return name
+    return text
+
+
+def _kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
     """ "Papers and talks" lists both, but "Conference paper presentations" only talks."""
     if (
         len(found) > 1
@@ -77,7 +89,7 @@ def _kinds(name: str, found: Sequence[tuple[int, int, frozenset[str]]]) -> froze
         and found[-1][2] & {"talks", "awards", "service"}
     ):
         found = [match for match in found if match[1] < found[-2][0] - 1 or match is found[-1]]
-    return frozenset(kind for *_, kinds in found for kind in kinds)
+    return words.kinds_of(found)
 
 
 def _introduction(line: Line, number: int) -> Heading | None:
@@ -119,7 +131,16 @@ def over_items(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequence[i
 
 def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
     """What the nearest heading with a keyword says."""
-    return next((heading.kinds for heading in reversed(stack) if heading.kinds), frozenset())
+    for heading in reversed(stack):
+        if heading.kinds:
+            return heading.kinds
+    return words.NO_KINDS
+
+
+def stretches(above: Sequence[Stack]) -> tuple[list[Stack], list[int]]:
+    """The stack of each stretch of lines that share one, and how many lines it has."""
+    firsts = [number for number, stack in enumerate(above) if not number or stack is not above[number - 1]]
+    return [above[first] for first in firsts], list(map(sub, [*firsts[1:], len(above)], firsts))
 
 
 def _outranks(outer: Heading, inner: Heading, last: Heading) -> bool:

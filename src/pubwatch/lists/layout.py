@@ -4,12 +4,13 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pubwatch import words
-from pubwatch.lists.headings import Heading, heading_at, kinds_under, stacks
+from pubwatch.lists.headings import Heading, heading_at, kinds_under, stacks, stretches
 from pubwatch.models.layers import Floats, Ints
 from pubwatch.page import Line, Page
 
@@ -29,6 +30,10 @@ KINDS = (
     {"people"},
     {"grants", "awards", "teaching", "patents", "software", "service", "career", "contact"},
 )
+#: Each of these gives a row of features for each of its numbers.
+LEAST_AMOUNTS, LEAST_LEVELS = np.array([0, 1, 2])[:, None], np.array([0, 2, 3])[:, None]
+BOUNDARY_SHIFTS = np.array([-3, -2, -1, 1, 2, 3])[:, None]
+MARKUP_SHIFTS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])[:, None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,57 +48,55 @@ class Layout:
 
 
 def lay_out(page: Page) -> Layout:
-    lines = page.lines
+    lines, numbers = page.lines, np.arange(len(page.lines))
+    texts, runs, paths, tags, *amounts = zip(*lines, strict=True)
+    breaks, ruled, pictured, levels = np.array(amounts)
     headings = [heading_at(lines, number) for number in range(len(lines))]
-    above = stacks(headings)
-    depths = np.array([len(line.path) for line in lines])
-    shared = np.array([0, *map(Line.shared_depth, lines, lines[1:])])
-    breaks = np.array([min(line.breaks, 3) for line in lines])
-    opened, closed = depths - shared, np.roll(depths, 1) - shared
-    ruled, pictured = np.array([(line.ruled, line.pictured) for line in lines]).T
-    boundaries = -8 * shared + 2 * (opened + closed > 0) + breaks + 2 * ruled
-    starts = np.minimum(opened, 3).tolist()
-    alike = _number(
-        (line.tags[-3:], line.runs[0].style, line.runs[0].mark, not line.runs[0].href, start, min(line.breaks, 2))
-        for line, start in zip(lines, starts, strict=True)
-    )
-    sections = _number(next((h.line for h in reversed(stack) if h.kinds), None) for stack in above)
-    blocks = _number(line.path[: depth + 1] for line, depth in zip(lines, shared.tolist(), strict=True))
-    nearest = np.array([stack[-1].line if stack else 0 for stack in above])
-    bibtex = np.array(list(_in_bibtex(lines)))
-    levels = np.array([line.heading for line in lines])
-    counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _number(line.text for line in lines))]
-    counts += [np.array([len(line.text) for line in lines]), np.arange(len(lines)) - nearest, np.array(len(lines))]
-    columns = [
-        *(amount > least for amount in (opened, closed, breaks) for least in range(3)),
-        *(np.sign(boundaries - np.roll(boundaries, shift)) for shift in (-3, -2, -1, 1, 2, 3)),
-        *(alike == np.roll(alike, shift) for shift in (-4, -3, -2, -1, 1, 2, 3, 4)),
-        *(np.log1p(count) / 3 for count in counts),
-        *(levels > least for least in (0, 2, 3)),
-        bibtex,
-        ruled,
-        pictured,
-        np.array([heading is not None for heading in headings]),
-        np.array([heading is not None and heading.is_date for heading in headings]),
-        np.array([bool(stack) and stack[-1].is_date for stack in above]),
-        np.array([bool(stack) and bool(stack[-1].kinds) for stack in above]),
+    shares = [0, *map(Line.shared_depth, lines, lines[1:])]
+    depths, shared = np.array([list(map(len, paths)), shares])
+    opened, closed = depths - shared, depths[numbers - 1] - shared
+    boundaries = -8 * shared + 2 * (opened + closed > 0) + np.minimum(breaks, 3) + 2 * ruled
+    inner = [names[-3:] for names in tags]
+    looks = [(first.style, first.mark, not first.href) for first in map(itemgetter(0), runs)]
+    alike = _number(zip(inner, looks, np.minimum(opened, 3).tolist(), np.minimum(breaks, 2).tolist(), strict=True))
+    blocks = _number([path[: depth + 1] for path, depth in zip(paths, shares, strict=True)])
+    sections, nearest, under_date, under_keyword, kinds_above = _of_headings_above(headings)
+    bibtex = np.array(list(_in_bibtex(texts)))
+    counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _number(texts))]
+    counts += [np.array(list(map(len, texts))), numbers - nearest, np.full(len(lines), len(lines))]
+    own = np.zeros((3, len(lines)), int)
+    for heading in filter(None, headings):
+        own[:, heading.line] = True, heading.is_date, _kind_bits(heading.kinds)
+    rows = [
+        *(amount > LEAST_AMOUNTS for amount in (opened, closed, breaks)),
+        np.sign(boundaries - boundaries[(numbers - BOUNDARY_SHIFTS) % len(lines)]),
+        alike == alike[(numbers - MARKUP_SHIFTS) % len(lines)],
+        np.log1p(counts) / 3,
+        levels > LEAST_LEVELS,
+        np.array([bibtex, ruled, pictured, own[0], own[1], under_date, under_keyword]),
+        _bits([_tag_bits(names[depth:]) for names, depth in zip(tags, shares, strict=True)], TAG_BITS),
+        _bits(list(map(_tag_bits, inner)), TAG_BITS),
+        _bits(own[2], len(KINDS)),
+        _bits(kinds_above, len(KINDS)),
+        _bits(np.full(len(lines), _kind_bits(words.kinds_in("heading", page.title))), len(KINDS)),
     ]
-    title_kinds = _kind_bits(words.kinds_in("heading", page.title))
-    features = [
-        np.stack(np.broadcast_arrays(*columns), axis=1),
-        _bits([_tag_bits(line.tags[depth:]) for line, depth in zip(lines, shared.tolist(), strict=True)], TAG_BITS),
-        _bits([_tag_bits(line.tags[-3:]) for line in lines], TAG_BITS),
-        _bits([_kind_bits(heading.kinds) if heading else 0 for heading in headings], len(KINDS)),
-        _bits([_kind_bits(kinds_under(stack)) for stack in above], len(KINDS)),
-        _bits([title_kinds] * len(lines), len(KINDS)),
-    ]
-    return Layout(np.hstack(features, dtype=np.float32), headings, bibtex, boundaries, alike, sections, nearest)
+    features = np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T)
+    return Layout(features, headings, bibtex, boundaries, alike, sections, nearest)
 
 
-def _in_bibtex(lines: Sequence[Line]) -> Iterator[bool]:
+def _of_headings_above(headings: Sequence[Heading | None]) -> Ints:
+    """Rows of each line's section, its nearest heading, whether that is a date or has a keyword, and its kinds."""
+    above, sizes = stretches(stacks(headings))
+    sections = _number([next((h.line for h in reversed(stack) if h.kinds), None) for stack in above])
+    nearest = [(stack[-1].line, stack[-1].is_date, bool(stack[-1].kinds)) if stack else (0, 0, 0) for stack in above]
+    kinds = [_kind_bits(kinds_under(stack)) for stack in above]
+    return np.array([sections, *zip(*nearest, strict=True), kinds]).repeat(sizes, axis=1)
+
+
+def _in_bibtex(texts: Sequence[str]) -> Iterator[bool]:
     is_inside = False
-    for line in lines:
-        is_inside = bool((BIBTEX_FIELD if is_inside else BIBTEX_START).match(line.text))
+    for text in texts:
+        is_inside = bool(BIBTEX_FIELD.match(text) if is_inside else "@" in text and BIBTEX_START.match(text))
         yield is_inside
 
 
@@ -102,8 +105,8 @@ def _number(keys: Iterable[Hashable]) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
-def _bits(values: Sequence[int], count: int) -> Ints:
-    bits: Ints = np.array(values)[:, None] >> np.arange(count) & 1
+def _bits(values: Sequence[int] | Ints, count: int) -> Ints:
+    bits: Ints = np.asarray(values) >> np.arange(count)[:, None] & 1
     return bits
 
 

@@ -31,8 +31,8 @@ class Role(IntEnum):
     ASIDE = 6  # part of the item but not of its citation: an abstract, a BibTeX entry
 
 
-_LEADS = (Role.LEAD_FIRST.value, Role.LEAD.value)
-_INSIDE = tuple(range(Role.TITLE_FIRST, len(Role)))
+# Plain integers, which compare several times faster.
+OUTSIDE, LEAD_FIRST, LEAD, TITLE_FIRST, TITLE, REST, ASIDE = map(int, Role)
 
 
 class Span(NamedTuple):
@@ -44,51 +44,73 @@ class Span(NamedTuple):
     confidence: float
 
 
-def segment(tokens: Tokens, layout: Layout) -> tuple[list[Span], Floats]:
-    """The items, and the log-probability of each tag on each token as seen from the whole page."""
-    roles, tags = run(models.load("segmenter"), tokens.ids, unpack(tokens.marks), tokens.line_starts, layout)
-    roles[layout.bibtex, Role.LEAD_FIRST : Role.ASIDE] = IMPOSSIBLE
-    return spans(roles), tags
+def segment(tokens: Tokens, layout: Layout) -> tuple[list[Span], Floats | None]:
+    """The items and, if there are any, the log-probability of each tag on each token as seen from the whole page."""
+    weights = models.load("segmenter")
+    of_tokens, of_lines = _read(weights, tokens.ids, unpack(tokens.marks), tokens.line_starts, layout)
+    roles = log_softmax(linear(weights, "roles", of_lines))
+    roles[layout.bibtex, LEAD_FIRST:ASIDE] = IMPOSSIBLE
+    found = spans(roles)
+    return found, _tags(weights, of_tokens, of_lines, tokens.line_starts) if found else None
 
 
 def run(weights: models.Weights, ids: Ints, marks: Floats, line_starts: Ints, layout: Layout) -> tuple[Floats, Floats]:
+    """The log-probabilities of each line's roles and of each token's tags."""
+    x, y = _read(weights, ids, marks, line_starts, layout)
+    return log_softmax(linear(weights, "roles", y)), _tags(weights, x, y, line_starts)
+
+
+def _read(
+    weights: models.Weights, ids: Ints, marks: Floats, line_starts: Ints, layout: Layout
+) -> tuple[Floats, Floats]:
     x = embed(weights, ids, marks)
     for number, reach in enumerate(TOKEN_REACHES):
         x += convolve(weights, f"tokens.{number}", x, reach)
-    starts, sizes = line_starts[:-1], np.diff(line_starts)
+    starts, sizes = line_starts[:-1], (line_starts[1:] - line_starts[:-1]).astype(np.float32)
     pooled = [np.add.reduceat(x, starts) / sizes[:, None], np.maximum.reduceat(x, starts), x[starts]]
-    y = relu(linear(weights, "pooled", np.hstack([*pooled, layout.features], dtype=np.float32)))
+    y = relu(linear(weights, "pooled", np.concatenate([*pooled, layout.features], axis=1, dtype=np.float32)))
     for number, reach in enumerate(LINE_REACHES):
         y += convolve(weights, f"lines.{number}", y, reach)
         if number in SURVEYS:
             seen = [y, group_means(y, layout.alike), group_means(y, layout.sections), y[layout.above]]
-            y += relu(linear(weights, f"surveys.{SURVEYS.index(number)}", np.hstack(seen)))
-    x = relu(linear(weights, "own", x) + np.repeat(linear(weights, "context", y), sizes, axis=0))
-    return log_softmax(linear(weights, "roles", y)), log_softmax(linear(weights, "tags", x))
+            y += relu(linear(weights, f"surveys.{SURVEYS.index(number)}", np.concatenate(seen, axis=1)))
+    return x, y
+
+
+def _tags(weights: models.Weights, of_tokens: Floats, of_lines: Floats, line_starts: Ints) -> Floats:
+    x = linear(weights, "own", of_tokens)
+    x += linear(weights, "context", of_lines).repeat(line_starts[1:] - line_starts[:-1], axis=0)
+    return log_softmax(linear(weights, "tags", relu(x)))
 
 
 def spans(scores: Floats) -> list[Span]:
     """The items of the likeliest sequence of roles."""
-    roles = _best_roles(scores)
-    firsts = [number for number, role in enumerate(roles) if role in (Role.LEAD_FIRST, Role.TITLE_FIRST)]
+    if not scores.argmax(axis=1).any():
+        return []
+    roles, sureness = _best_roles(scores), np.exp(scores[:, TITLE_FIRST : TITLE + 1]).sum(axis=1).tolist()
+    firsts = [number for number, role in enumerate(roles) if role in (LEAD_FIRST, TITLE_FIRST)]
     found = []
     for first, limit in zip(firsts, [*firsts[1:], len(roles)], strict=False):
-        lines = range(first, next((n for n in range(first, limit) if roles[n] == Role.OUTSIDE), limit))
-        title = next(n for n in lines if roles[n] in (Role.TITLE_FIRST, Role.TITLE))
-        cited = tuple(n for n in lines if roles[n] != Role.ASIDE and abs(n - title) <= FARTHEST_LINE)
-        found.append(Span(lines, cited, title, float(np.exp(scores[title, [Role.TITLE_FIRST, Role.TITLE]]).sum())))
+        lines = range(first, roles.index(OUTSIDE, first) if OUTSIDE in roles[first:limit] else limit)
+        title = first if roles[first] == TITLE_FIRST else roles.index(TITLE, first)
+        cited = tuple([n for n in lines if roles[n] != ASIDE and abs(n - title) <= FARTHEST_LINE])
+        found.append(Span(lines, cited, title, sureness[title]))
     return found
 
 
 def _best_roles(scores: Floats) -> list[int]:
-    best = [0.0] + [-np.inf] * (len(Role) - 1)
+    """Viterbi's search. It keeps the best score so far of being between items, before a title, and past one."""
+    ended, leading, inside = 0.0, -np.inf, -np.inf
+    ended_as, leading_as, inside_as = OUTSIDE, LEAD_FIRST, TITLE_FIRST
     trail = []
-    for row in scores.tolist():
-        inside, lead = max(_INSIDE, key=best.__getitem__), max(_LEADS, key=best.__getitem__)
-        ended = inside if best[inside] > best[0] else 0
-        trail.append(previous := (ended, ended, lead, ended, lead, inside, inside))  # the best to come before each role
-        best = [best[role] + score for role, score in zip(previous, row, strict=True)]
-    roles = [max((0, *_INSIDE), key=best.__getitem__)]
+    for outside, lead_first, lead, title_first, title, rest, aside in scores.tolist():
+        trail.append((ended_as, ended_as, leading_as, ended_as, leading_as, inside_as, inside_as))  # before each role
+        leads = (ended + lead_first, leading + lead)
+        insides = (ended + title_first, leading + title, inside + rest, inside + aside)
+        leading, inside, ended = max(leads), max(insides), ended + outside
+        leading_as, inside_as = LEAD_FIRST + leads.index(leading), TITLE_FIRST + insides.index(inside)
+        ended, ended_as = (inside, inside_as) if inside > ended else (ended, OUTSIDE)
+    roles = [ended_as]
     for previous in reversed(trail[1:]):
         roles.append(previous[roles[-1]])
     return roles[::-1]

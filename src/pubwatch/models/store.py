@@ -34,13 +34,19 @@ def path_of(name: str) -> Path:
 
 def chance(name: str, question: str, signs: Iterable[float]) -> float:
     """The answer of one of a model's logistic regressions."""
-    *weights, bias = load(name)[question].tolist()
+    weights, bias = _regression(path_of(name), question)
     return 0.5 + math.tanh((bias + sum(map(mul, weights, signs))) / 2) / 2
 
 
 def version() -> str:
     """A digest of all that extraction depends on. When it changes, kept pages must be read again."""
     return _digest(_folder())
+
+
+@cache
+def _regression(path: Path, question: str) -> tuple[list[float], float]:
+    *weights, bias = read(path)[question].tolist()
+    return weights, bias
 
 
 @cache

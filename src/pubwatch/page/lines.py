@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -40,8 +39,7 @@ class Run(NamedTuple):
     label: str = ""  # what an ICON shows, going by its alt text, title or file name
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """Text between two block boundaries or `<br>`s."""
 
     text: str
@@ -55,8 +53,9 @@ class Line:
 
     def shared_depth(self, other: "Line") -> int:
         """How many blocks enclose both lines."""
-        depth = min(len(self.path), len(other.path))
-        while depth and self.path[depth - 1] != other.path[depth - 1]:
+        ours, theirs = self.path, other.path
+        depth = len(ours) if len(ours) < len(theirs) else len(theirs)
+        while depth and ours[depth - 1] != theirs[depth - 1]:
             depth -= 1
         return depth
 
@@ -71,6 +70,7 @@ BLOCKS = _names(
     "tfoot th thead tr ul"
 )
 PICTURES = _names("img svg video audio canvas iframe picture")
+TEXTLESS = PICTURES | {"br", "hr"}
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 TAG_STYLES = {
     tag: style
@@ -127,26 +127,26 @@ def plain_line(text: str) -> Line:
 
 def flatten(body: LexborNode) -> tuple[Line, ...]:
     lines = _Walk().run(body)
-    total = sum(len(line.text) for line in lines)
+    total = sum([len(line.text) for line in lines])
     for style in (Style.CHROME, Style.HIDDEN):
         # What holds nearly the whole page is its content: a <nav> left open, or a wrapper that a script will show.
-        if total > LEAST_CONTENT and sum(len(line.text) for line in lines if line.runs[0].style & style) > 0.95 * total:
+        styled = sum([len(line.text) for line in lines if line.runs[0].style & style])
+        if total > LEAST_CONTENT and styled > 0.95 * total:
             lines = tuple(_without(style, line) for line in lines)
     return lines
 
 
 def _without(style: int, line: Line) -> Line:
-    return replace(line, runs=tuple(run._replace(style=run.style & ~style) for run in line.runs))
+    return line._replace(runs=tuple(run._replace(style=run.style & ~style) for run in line.runs))
 
 
-class _Context(NamedTuple):
-    style: int = 0
-    href: str | None = None
-    mark: str = ""
-    path: tuple[int, ...] = ()
-    tags: tuple[str, ...] = ()
-    heading: int = 0
-    preformatted: bool = False
+#: What holds inside an element: the style, href and mark of its runs, the path, tags and heading of its lines, and
+#: whether it is preformatted. A plain tuple, since one is made for each element.
+_Context = tuple[int, str | None, str, tuple[int, ...], tuple[str, ...], int, bool]
+_OUTERMOST: _Context = (0, None, "", (), (), 0, False)
+_PATH = 3
+#: Makes a named tuple of all its fields, in half the time that its class takes.
+_new = tuple.__new__
 
 
 class _Walk:
@@ -155,21 +155,27 @@ class _Walk:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.runs: list[Run] = []
-        self.first = _Context()
+        self.first = _OUTERMOST
         self.space = self.ruled = self.pictured = False
         self.breaks = self.blocks = self.texts = 0
 
     def run(self, body: LexborNode) -> tuple[Line, ...]:
         stack: list[tuple[LexborNode, str, _Context, int]] = []
-        node, context = body.first_child, _Context()
+        node, context = body.first_child, _OUTERMOST
         while node is not None or stack:
             if node is None:
                 node, tag, outer, texts = stack.pop()
-                self.leave(node, tag, context, outer, is_empty=texts == self.texts)
+                if self.runs and (tag in BLOCKS or context[_PATH] is not outer[_PATH]):
+                    self.end_line()
+                if texts == self.texts:
+                    self.leave_empty(node, tag, context, outer)
                 context = outer
-            elif (tag := node.tag or "-") == "-text":
-                self.write(node.text_content or "", context)
-            elif (inner := self.enter(node, tag, context)) is not None:
+            elif (text := node.text_content) is not None:
+                if text.isspace() and not context[-1]:
+                    self.space = True
+                else:
+                    self.write(text, context)
+            elif (inner := self.enter(node, tag := node.tag or "-", context)) is not None:
                 stack.append((node, tag, context, self.texts))
                 node, context = node.first_child, inner
                 continue
@@ -179,60 +185,61 @@ class _Walk:
 
     def enter(self, node: LexborNode, tag: str, context: _Context) -> _Context | None:
         """The context inside an element, or None if it holds nothing to read."""
-        if tag == "br" or tag == "hr":
-            self.end_line()
-            self.breaks += tag == "br"
-            self.ruled |= tag == "hr"
+        if tag in TEXTLESS or tag[0] == "-":
+            self.pass_over(tag)
             return None
-        if tag in PICTURES:
-            self.pictured |= not self.runs
-            return None
-        if tag[0] == "-":
-            return None
-        attributes = node.attributes
-        classes = attributes.get("class") or ""
-        if (look := _look(tag, classes, attributes.get("style") or "")) is None:
-            return None
-        style, name = look
-        style |= context.style
-        if "hidden" in attributes:
-            style |= Style.HIDDEN
-        if tag == "font":
-            style |= _font_style(attributes)
-        _, href, mark, path, tags, heading, preformatted = context
-        # Hidden text that is long, such as an abstract or a BibTeX entry, is shown as a block when it is shown.
-        if tag in BLOCKS or (style & ~context.style & Style.HIDDEN and len(node.text()) > LONGEST_INLINE):
-            self.end_line()
+        outer_style, href, mark, path, tags, heading, preformatted = context
+        is_block = tag in BLOCKS
+        if attributes := node.attributes:
+            classes = attributes.get("class")
+            if (look := _look(tag, classes, attributes.get("style"))) is None:
+                return None
+            style, name = look
+            if "hidden" in attributes:
+                style |= Style.HIDDEN
+            if tag == "font":
+                style |= _font_style(attributes)
+            if classes:
+                mark = name
+            # Hidden text that is long, such as an abstract or a BibTeX entry, is shown as a block when it is shown.
+            if not is_block and style & ~outer_style & Style.HIDDEN:
+                is_block = len(node.text()) > LONGEST_INLINE
+        else:
+            style, name = TAG_STYLES.get(tag, 0), tag
+        if is_block:
+            if self.runs:
+                self.end_line()
             self.blocks += 1
             if len(path) < MAX_PATH:
-                path, tags = (*path, self.blocks), (*tags, name)
+                path, tags = path + (self.blocks,), tags + (name,)  # noqa: RUF005, twice as quick as unpacking
             heading, preformatted = HEADINGS.get(tag, heading), preformatted or tag == "pre"
         elif tag == "a":
             href = attributes.get("href") or href
-        if classes:
-            mark = name
-        return _Context(style, href, mark, path, tags, heading, preformatted)
+        return style | outer_style, href, mark, path, tags, heading, preformatted
 
-    def leave(self, node: LexborNode, tag: str, context: _Context, outer: _Context, is_empty: bool) -> None:
-        if tag in BLOCKS or context.path is not outer.path:
+    def pass_over(self, tag: str) -> None:
+        if tag in PICTURES:
+            self.pictured |= not self.runs
+        elif tag in TEXTLESS:
             self.end_line()
-            self.breaks += is_empty and tag == "p"
-        elif is_empty and tag == "a" and context.href and (label := label_of(node)):
-            self.append(
-                Run(" " + ICON if self.runs else ICON, context.style, context.href, context.mark, label), context
-            )
+            self.breaks += tag == "br"
+            self.ruled |= tag == "hr"
+
+    def leave_empty(self, node: LexborNode, tag: str, context: _Context, outer: _Context) -> None:
+        style, href, mark, path = context[:4]
+        if tag == "p":
+            self.breaks += 1
+        elif tag == "a" and href and path is outer[_PATH] and (label := label_of(node)):
+            if not self.runs:
+                self.first = context
+            self.runs.append(Run(" " + ICON if self.runs else ICON, style, href, mark, label))
+            self.texts += 1
             self.space = True
 
     def write(self, text: str, context: _Context) -> None:
-        if context.preformatted and "\n" in text:
-            for number, row in enumerate(text.split("\n")):
-                if number:
-                    self.end_line()
-                    self.breaks += 1
-                self.write(row, context)
-            return
-        if text.isspace():
-            self.space = True
+        style, href, mark, _, _, _, preformatted = context
+        if preformatted and "\n" in text:
+            self.write_rows(text, context)
             return
         words = " ".join(text.split())
         if not (words.isascii() and words.isprintable()):
@@ -241,32 +248,36 @@ class _Walk:
         if not words:
             self.space |= bool(text)
             return
-        is_spaced = self.space or text[0].isspace()
-        is_fused = bool(self.runs) and not is_spaced and _fused(self.runs[-1].text, words, context.style)
-        if self.runs and (is_spaced or is_fused):
-            words = " " + words
-        self.space = text[-1].isspace()
-        run = Run(words, context.style, context.href, context.mark)
-        if self.runs and (last := self.runs[-1])[1:] == run[1:] and not is_fused and len(last.text) < LONGEST_RUN:
-            self.runs[-1] = Run(last.text + words, *run[1:])
-            self.texts += 1
+        if runs := self.runs:
+            before, last_style, last_href, last_mark, label = runs[-1]
+            is_spaced = self.space or text[0].isspace()
+            is_fused = not is_spaced and words[0].isalpha() and _fused(before, words, style)
+            if is_spaced or is_fused:
+                words = " " + words
+            is_alike = style == last_style and href == last_href and mark == last_mark and not label
+            if is_alike and not is_fused and len(before) < LONGEST_RUN:
+                words = runs.pop().text + words
         else:
-            self.append(run, context)
-
-    def append(self, run: Run, context: _Context) -> None:
-        if not self.runs:
             self.first = context
-        self.runs.append(run)
+        runs.append(_new(Run, (words, style, href, mark, "")))
         self.texts += 1
+        self.space = text[-1].isspace()
+
+    def write_rows(self, text: str, context: _Context) -> None:
+        for number, row in enumerate(text.split("\n")):
+            if number:
+                self.end_line()
+                self.breaks += 1
+            self.write(row, context)
 
     def end_line(self) -> None:
-        if not self.runs:
-            return
-        text, first = "".join([run.text for run in self.runs]), self.first
-        self.lines.append(
-            Line(text, tuple(self.runs), first.path, first.tags, self.breaks, self.ruled, self.pictured, first.heading)
-        )
-        self.runs, self.breaks, self.ruled, self.pictured = [], 0, False, False
+        if runs := self.runs:
+            text = runs[0].text if len(runs) == 1 else "".join([run.text for run in runs])
+            _, _, _, path, tags, heading, _ = self.first
+            self.lines.append(
+                _new(Line, (text, tuple(runs), path, tags, self.breaks, self.ruled, self.pictured, heading))
+            )
+            self.runs, self.breaks, self.ruled, self.pictured = [], 0, False, False
 
 
 def visible(text: str) -> str:
@@ -275,19 +286,19 @@ def visible(text: str) -> str:
 
 def _fused(before: str, after: str, style: int) -> bool:
     """Whether two elements hold separate words that only a style sheet sets apart: <span>Li</span><span>Ana</span>."""
-    if not (before[-2:].isalpha() and len(before) > 1 and after[0].isalpha()) or style & Style.LOWERED:
+    if not (before[-2:].isalpha() and len(before) > 1) or style & Style.LOWERED:
         return False
     return bool(style & Style.RAISED) or (before[-1].islower() and after[0].isupper())
 
 
 @lru_cache(maxsize=4096)
-def _look(tag: str, classes: str, css: str) -> tuple[int, str] | None:
+def _look(tag: str, classes: str | None, css: str | None) -> tuple[int, str] | None:
     """An element's style bits and its name, or None if only screen readers get its text."""
-    classes = " ".join(classes.lower().split())
+    classes = " ".join((classes or "").lower().split())
     if SCREEN_READER_ONLY.search(classes):
         return None
     style = TAG_STYLES.get(tag, 0)
-    if described := f"{classes} {' '.join(css.lower().split())}".strip():
+    if described := f"{classes} {' '.join((css or '').lower().split())}".strip():
         style |= sum(bit for bit, pattern in LOOKS.items() if pattern.search(described))
     return style, ".".join([tag, *DIGITS.sub("", classes).split()[:3]])
 

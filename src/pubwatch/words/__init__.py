@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick
 LIST_KINDS = frozenset({"publications", "article", "conference", "preprint", "book", "chapter", "thesis", "report"})
 #: Scripts from here on (CJK, Hangul) join words without spaces, so their keywords match inside words.
 UNSPACED = "\u2e80"
+NO_KINDS: frozenset[str] = frozenset()
 WORD_JOINERS = re.compile(r"[_\s]+")
 
 
@@ -41,26 +42,29 @@ def matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
     """The start, end and kinds of each keyword in `text`, unless it lies inside a longer one."""
     automaton, kinds = _matcher(table)
     text = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
-    found = sorted(
+    found = automaton.find_matches_as_indexes(text, overlapping=True)
+    if not found:
+        return []
+    padded, longest, reach = f" {text} ", [], 0
+    # At each end of a whole keyword, the two characters that meet are not both letters of a spaced script.
+    whole = [
         (start, -end, index)
-        for index, start, end in automaton.find_matches_as_indexes(text, overlapping=True)
-        if _is_edge(text, start) and _is_edge(text, end)
-    )
-    longest: list[tuple[int, int, frozenset[str]]] = []
-    for start, minus_end, index in found:
-        if not longest or -minus_end > longest[-1][1]:
-            longest.append((start, -minus_end, kinds[index]))
+        for index, start, end in found
+        if (not (pair := padded[start : start + 2]).isalpha() or (not pair.isascii() and max(pair) >= UNSPACED))
+        and (not (pair := padded[end : end + 2]).isalpha() or (not pair.isascii() and max(pair) >= UNSPACED))
+    ]
+    for start, minus_end, index in sorted(whole):
+        if -minus_end > reach:
+            longest.append((start, reach := -minus_end, kinds[index]))
     return longest
+
+
+def kinds_of(found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+    """All the kinds among some matches."""
+    return found[0][2].union(*[kinds for _, _, kinds in found[1:]]) if found else NO_KINDS
 
 
 @lru_cache(maxsize=8192)
 def kinds_in(table: str, text: str) -> frozenset[str]:
     """The kinds of keyword in a short text: "Invited talks" holds {"talks"} of the table "heading"."""
-    return frozenset(kind for *_, kinds in matches(table, WORD_JOINERS.sub(" ", text)) for kind in kinds)
-
-
-def _is_edge(text: str, at: int) -> bool:
-    if at == 0 or at == len(text):
-        return True
-    pair = text[at - 1 : at + 1]
-    return not pair.isalpha() or max(pair) >= UNSPACED
+    return kinds_of(matches(table, WORD_JOINERS.sub(" ", text)))
