@@ -1,0 +1,65 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pubwatch.discovery.archives import discover_in
+from pubwatch.discovery.method import Method
+from tests.discovery.conftest import record
+
+HOME = (
+    "<title>Mei Li's Home Page</title><h1>Mei Li</h1>Professor, Department of Geology. "
+    "<h2>Research interests</h2><a href=papers.html>Publications</a> <a href=cv.html>Curriculum vitae</a>"
+)
+PARTS = {"": HOME, "papers.html": "<h1>Publications</h1>", "cv.html": "<h1>Curriculum vitae</h1>"}
+#: It is killed when the first file has been read, and a stretch of the second.
+KILLED = """
+import os, pathlib, sys
+from pubwatch.discovery.archives import Method, discover_in
+on_page = lambda pages: pages > 600 and os.kill(os.getpid(), 9)
+list(discover_in(sys.argv[2:], Method(), print, on_page, work=pathlib.Path(sys.argv[1])))
+"""
+
+
+@pytest.fixture
+def files(tmp_path):
+    """600 sites, each scattered over three files, and a later capture of one homepage."""
+    for number, (part, html) in enumerate(PARTS.items()):
+        records = (record(f"http://u{site}.example/~li/{part}", html) for site in range(600))
+        (tmp_path / f"{number}.warc").write_bytes(b"".join(records))
+    (tmp_path / "3.warc").write_bytes(record("http://u7.example/~li/", "Moved."))
+    return sorted(map(str, tmp_path.glob("*.warc")))
+
+
+@pytest.mark.parametrize("moment", ["reading", "judging"])
+def test_discovery_on_workers_equals_that_here_although_a_worker_is_killed(two_workers, files, monkeypatch, moment):
+    settings, kill = two_workers
+    monkeypatch.setattr("pubwatch.discovery.shelf.BATCH_PAGES", 100)
+    monkeypatch.setattr("pubwatch.discovery.archives.FEWEST_TASKS", 8)
+    here, counts, found = list(discover_in(files, Method(), pytest.fail)), [], []
+
+    def on_page(pages):
+        counts.append(pages)
+        if moment == "reading" and len(counts) == 2:
+            kill()
+
+    for candidate in discover_in(files, Method(), pytest.fail, on_page, settings=settings):
+        found.append(candidate)
+        if moment == "judging" and len(found) == 1:
+            kill()
+    assert sum(each.verdict == "homepage" for each in here) == 599
+    assert (found, counts[-1]) == (here, 1801)
+
+
+def test_a_killed_run_is_resumed_without_reading_finished_files_again(files, tmp_path):
+    whole, work = list(discover_in(files, Method(), pytest.fail)), tmp_path / "work"
+    assert subprocess.run([sys.executable, "-c", KILLED, work, *files]).returncode == -signal.SIGKILL
+    status = (first := Path(files[0])).stat()
+    first.write_bytes(bytes(status.st_size))
+    os.utime(first, ns=(status.st_atime_ns, status.st_mtime_ns))
+    counts = []
+    assert list(discover_in(files, Method(), pytest.fail, counts.append, work=work)) == whole
+    assert (counts[0], counts[-1]) == (600, 1801)

@@ -1,0 +1,103 @@
+import threading
+import time
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from pubwatch.engine import open_engine
+from pubwatch.scan import Site, scan_sites
+from pubwatch.scan.dispatch import Dispatch
+from pubwatch.scan.visits import Order
+from pubwatch.service import checks, database, folder, subscriptions, users
+from pubwatch.service.leasing import taken
+from tests.engine.conftest import local_workers
+from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+
+
+def scans(settings, urls):
+    with open_engine(settings, 2) as engine:
+        orders = [[Order(Site(url), (), True) for url in urls]]
+        return {scan.site.url: scan for scan in Dispatch(engine, settings, one_off=False, on_page=None).scans(orders)}
+
+
+def answering(html, before):
+    def answer(handler):
+        before()
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n" + html.encode())
+
+    return answer
+
+
+def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_workers, settings, serve, monkeypatch):
+    spread_out, kill = two_workers
+    monkeypatch.setattr(checks, "HOSTS_IN_A_BATCH", 2)
+    first_to_ask, killed = threading.Lock(), threading.Event()
+
+    def kill_once():
+        if first_to_ask.acquire(blocking=False):
+            kill()
+            killed.set()
+        killed.wait()
+
+    def check(settings):
+        outcomes = sorted(checks.check(checks.due_sites(everything=True), settings), key=lambda each: each.site.id)
+        return [[(event.kind, event.citation and event.citation.title) for event in each.events] for each in outcomes]
+
+    def two_rounds(settings, before_answer):
+        sites = [serve(lab()) for _ in range(4)] + [serve({"/": 404})]
+        with database.opened(settings):
+            user = users.first()
+            for site in sites:
+                subscriptions.follow(user, site.url(), Site(site.url()))
+            first = check(settings)
+            for site in sites:
+                site.pages["/papers.html"] = answering(list_page(TITLES), before_answer)
+            second = check(settings)
+            assert taken(settings.home) == set()
+            titles = {entry.citation.title for entry in folder.entries(user)}
+            for site in sites:
+                subscriptions.unfollow(user, site.url())
+            return first, second, titles
+
+    here = two_rounds(settings, lambda: None)
+    assert here == ([[]] * 4 + [[("failing", None)]], [[("new", NEW)]] * 4 + [[]], set(TITLES))
+    assert two_rounds(spread_out, kill_once) == here
+    assert killed.is_set()
+
+
+def test_a_host_that_sites_hop_or_redirect_to_keeps_its_pace(two_workers, serve):
+    settings, times = replace(two_workers[0], delay=0.15), []
+    paths = ("/robots.txt", "/own/", "/a.html", "/b.html", "/c/")
+    shared = serve({path: answering(list_page(OLD), lambda: times.append(time.monotonic())) for path in paths})
+    hopping = [serve({"/": home_page(shared.url(path))}) for path in ("/a.html", "/b.html")]
+    moved = serve({"/": shared.redirect(shared.url("/c/"))})
+    urls = [shared.url("/own/"), *(site.url() for site in (*hopping, moved))]
+    found = scans(settings, urls)
+    assert set(shared.paths) == set(paths[1:])
+    assert min(later - earlier for earlier, later in pairwise(times)) >= settings.delay
+    here = scan_sites([(Site(url), ()) for url in urls], replace(settings, delay=0), one_off=False)
+    assert found == {scan.site.url: scan for scan in here}
+    assert {len(scan.citations) for scan in found.values()} == {len(OLD)}
+
+
+@pytest.mark.parametrize("two_workers", ["processes"], indirect=True)
+def test_a_site_that_leads_over_many_hosts_is_scanned_in_the_end(two_workers, serve):
+    url = serve({"/": list_page(OLD)}).url()
+    for _ in range(5):
+        site = serve()
+        site.pages["/"], url = site.redirect(url), site.url()
+    assert len(scans(two_workers[0], [url])[url].citations) == len(OLD)
+
+
+@pytest.mark.parametrize("two_workers", ["processes"], indirect=True)
+def test_a_site_that_kills_its_worker_twice_fails_alone(two_workers, serve):
+    def kill_the_asker(handler):
+        for worker in local_workers():
+            if any(each.laddr == handler.client_address for each in worker.net_connections()):
+                worker.kill()
+
+    host = serve({"/~a/": list_page(OLD), "/~b/": kill_the_asker, "/~c/": list_page(OLD)})
+    urls = [*map(host.url, host.pages), *(serve(lab()).url() for _ in range(3))]
+    errors = {url: scan.error for url, scan in scans(two_workers[0], urls).items()}
+    assert errors == dict.fromkeys(urls) | {urls[1]: f"{urls[1]} could not be read: its worker process died twice."}
