@@ -43,7 +43,7 @@ def main() -> None:
     weights = [model(pages, fold)["list"] for fold in range(FOLDS)]
     asked, dropped = Counter[str](), Counter[str]()
     for page, signs in pages:
-        if not page.is_entry and not gate.is_called_a_list(page.read()):
+        if not (page.is_entry or gate.is_called_a_list(read := page.read()) or gate.is_about_research(read)):
             chance = 1 / (1 + np.exp(-weights[fold_of(page.site)] @ [*signs, 1]))
             asked[page.labels["index"]] += 1
             dropped[page.labels["index"]] += bool(chance < gate.LEAST_CHANCE)

@@ -18,7 +18,8 @@ from pubwatch.page import ICON, Line, Style
 
 #: A URL, a DOI, a number, a word, katakana, hangul, any other one letter, or a whole line that holds none of these.
 TOKEN = re.compile(
-    r"(https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]|\d+"
+    r"(?! )((?!http)[A-Za-z]++(?![^\x00-\x7f])"  # only a short cut past spaces, and to plain words
+    r"|https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]|\d+"
     r"|[^\W\d_\u2e80-\U0010ffff]+(?:[\u0300-\u036f]+[^\W\d_\u2e80-\U0010ffff]*)*"
     rf"|[ァ-ヺー]+|[가-힣]+|[^\W_]|{ICON}|^(?:[^\w\n{ICON}]|_)+$)",
     re.MULTILINE,
@@ -151,8 +152,9 @@ def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
 def _counts(values: NDArray[np.uint64]) -> Ints:
     """How often each value occurs among them all."""
     order = values.argsort()
-    ordered, counts = values[order], np.empty(len(values), int)
-    counts[order] = ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)
+    ordered, groups, counts = values[order], np.zeros(len(values), int), np.empty(len(values), int)
+    (ordered[1:] != ordered[:-1]).cumsum(out=groups[1:])
+    counts[order] = np.bincount(groups)[groups]
     return counts
 
 

@@ -9,12 +9,13 @@ from itertools import islice
 from ahocorasick_rs import BytesAhoCorasick
 
 from pubwatch import models, words
-from pubwatch.lists.evidence import YEAR, folder_and_name, names_list
+from pubwatch.lists.evidence import NOT_LETTERS, OTHER_TOPICS, YEAR, folder_and_name, names_list
 from pubwatch.page import Page
 
 LEAST_YEARS = 3
+LONGEST_NAME = 300
 #: A page passes if its chance of being a list is this or more. A lost list costs far more than a needless reading.
-LEAST_CHANCE = 0.025
+LEAST_CHANCE = 0.06
 STRIKING = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
 #: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
 TO_SHAPES = bytes.maketrans(
@@ -36,7 +37,9 @@ SHAPES = {
 }
 #: Each kind of keyword in these tables is counted, but for the kinds that any prose is full of.
 TABLES, COMMON_KINDS = ("cue", "status", "link", "name", "heading"), ("and", "particles")
-ADDRESSES = (".pdf", "doi.org/", "arxiv.org/")
+ADDRESSES = (".pdf", "doi.org/", "arxiv.org/", "/publication")
+#: What a sign that is there or not counts for, beside the logarithms of counts.
+PRESENT = 2
 
 
 def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
@@ -45,7 +48,7 @@ def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
         return None
     if not has_years(page):
         return "no keyword and hardly a year"
-    if is_entry or any(map(names_list, anchors)) or chance_of_list(page) >= LEAST_CHANCE:
+    if is_entry or any(map(names_list, anchors)) or is_about_research(page) or chance_of_list(page) >= LEAST_CHANCE:
         return None
     return "no keyword, and too little that looks like a citation"
 
@@ -57,6 +60,11 @@ def is_called_a_list(page: Page) -> bool:
     if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
         return True
     return any(names_list(node.text().strip()) for node in page.tree.css(STRIKING))
+
+
+def is_about_research(page: Page) -> bool:
+    """Such a page often lists bare titles, which look like no citation."""
+    return "research" in _topics(page.title) | _topics(folder_and_name(page.url or "")[1])
 
 
 def has_years(page: Page) -> bool:
@@ -77,7 +85,20 @@ def signs(page: Page) -> list[float]:
         len(YEAR.findall(text)),
         len(text),
     ]
-    return list(map(math.log1p, counts))
+    folder, name = folder_and_name(page.url or "")
+    own, of_folder = _topics(page.title) | _topics(name), _topics(folder)
+    facts = (
+        "research" in own,
+        own & OTHER_TOPICS,
+        of_folder & OTHER_TOPICS,
+        (own | of_folder) & {"news", "teaching"},
+        YEAR.search(f"{folder} {name}"),
+    )
+    return [*map(math.log1p, counts), *(PRESENT * bool(fact) for fact in facts)]
+
+
+def _topics(name: str) -> frozenset[str]:
+    return words.kinds_in("heading", NOT_LETTERS.sub(" ", name[:LONGEST_NAME]))
 
 
 class Tally:
