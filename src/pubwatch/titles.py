@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA
-
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # kana and ideographs, which are written without spaces
 NOT_A_LETTER = re.compile(r"[\W_]+")
 ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -88,6 +86,8 @@ def _is_typo(a: str, b: str) -> bool:
     # Short words ("DNA", "RNA"), numbers and the start of a word ("micro", "macro") differ on purpose.
     if length < 5 or a.isdigit() or a[:2] != b[:2]:
         return False
+    from rapidfuzz.distance import OSA  # here, since most pages are extracted without it
+
     return OSA.distance(a, b) == 1
 
 
