@@ -61,17 +61,19 @@ def cost_of(words: Sequence[object], environment: dict[str, str]) -> Cost:
 
 
 def report(name: str, unit: str, costs: dict[int, Cost]) -> None:
-    for size, (cpu, own, peaks) in costs.items():
+    """The latest size, beside the first."""
+    first, size = next(iter(costs)), next(reversed(costs))
+    cpu, own, peaks = costs[size]
+    print(
+        f"{name}, {size:,} {unit}s: {cpu:.1f} s of CPU, {1000 * cpu / size:.2f} ms for each {unit}, "
+        f"{own / cpu:.0%} of it in the coordinator; peaks of {', '.join(map(str, peaks))} MB "
+        f"(target: under {MEMORY_TARGET:,})",
+        flush=True,
+    )
+    if size != first:
+        growth = cpu / costs[first].cpu
         print(
-            f"{name}, {size:,} {unit}s: {cpu:.1f} s of CPU, {1000 * cpu / size:.2f} ms for each {unit}, "
-            f"{own / cpu:.0%} of it in the coordinator; peaks of {', '.join(map(str, peaks))} MB "
-            f"(target: under {MEMORY_TARGET:,})",
-            flush=True,
-        )
-    if (small := min(costs)) < (large := max(costs)):
-        growth = costs[large].cpu / costs[small].cpu
-        print(
-            f"{name}: {large / small:g} times the {unit}s take {growth:.1f} times the CPU (target: linear)", flush=True
+            f"{name}: {size / first:g} times the {unit}s take {growth:.1f} times the CPU (target: linear)", flush=True
         )
 
 
@@ -103,7 +105,7 @@ def discovery(corpus: Path, sizes: Sequence[int], environment: dict[str, str]) -
             costs[size] = cost_of(["discover", f"{folder}/*.warc.gz", "--format", "jsonl", "--work", work], environment)
             kept = sum(path.stat().st_size for path in work.iterdir())
             print(f"discover, {size:,} pages: {kept / size:.0f} bytes on disk for each page", flush=True)
-    report("discover", "page", costs)
+        report("discover", "page", costs)
 
 
 async def answer(request: web.BaseRequest) -> web.Response:
@@ -158,9 +160,10 @@ def rounds(sizes: Sequence[int], environment: dict[str, str]) -> None:
             own = environment | {"PUBWATCH_HOME": folder, "PUBWATCH_DELAY": "0", "PUBWATCH_ALLOW_PRIVATE": "1"}
             Path(folder, "sites.txt").write_text("\n".join(urls))
             cost_of(["add", Path(folder, "sites.txt")], own)
-            first[size], second[size] = cost_of(["check"], own), cost_of(["check", "--all"], own)
-    report("first check", "site", first)
-    report("unchanged check", "site", second)
+            first[size] = cost_of(["check"], own)
+            report("first check", "site", first)
+            second[size] = cost_of(["check", "--all"], own)
+            report("unchanged check", "site", second)
 
 
 def main() -> None:
