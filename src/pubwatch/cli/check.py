@@ -48,16 +48,14 @@ def run_round(
 
 
 def _check_deployment(settings: Settings) -> None:
-    from django.core.checks import run_checks
-
     from pubwatch.service import database
     from pubwatch.service.web import config
 
     with database.opened(settings):
         config.configure(settings)
-        issues = run_checks(include_deployment_checks=True)
+        issues = config.deployment_issues()
     for issue in issues:
-        output.warn(f"{issue.id}: {issue.msg.partition('. ')[0].rstrip('.')}.")
+        output.warn(issue)
     if issues:
         raise InputError(
             f"Django's deployment checks found {output.counted(len(issues), 'issue')}. "

@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.conf import settings as django_settings
+from django.core.checks import run_checks
 
 from pubwatch.service.web import secret_key
 from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
@@ -88,6 +89,12 @@ def address() -> str:
     """What a link that leaves the app begins with. It never comes from a request, whose Host header is anybody's."""
     url: str = getattr(django_settings, "PUBWATCH_URL")  # noqa: B009
     return url
+
+
+def deployment_issues() -> list[str]:
+    """What Django's checks find unfit for a public service, a sentence each."""
+    issues = run_checks(include_deployment_checks=True)
+    return [f"{issue.id}: {issue.msg.partition('. ')[0].rstrip('.')}." for issue in issues]
 
 
 def _transport(url: str) -> dict[str, object]:
