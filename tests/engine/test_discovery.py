@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pubwatch.cli import main
 from pubwatch.discovery.archives import discover_in
 from pubwatch.discovery.method import Method
 from tests.discovery.conftest import record
@@ -63,3 +65,13 @@ def test_a_killed_run_is_resumed_without_reading_finished_files_again(files, tmp
     counts = []
     assert list(discover_in(files, Method(), pytest.fail, counts.append, work=work)) == whole
     assert (counts[0], counts[-1]) == (600, 1801)
+
+
+def test_the_command_line_reads_a_file_on_the_web_on_a_cluster(cluster, serve, tmp_path, capsys):
+    cluster.scale(2)
+    site = serve()
+    site.pages["/crawl.warc"] = site.reply(200, record("http://u.example/~li/", HOME))
+    assert main(["discover", site.url("/crawl.warc"), "--cluster", cluster.address, "--format", "jsonl"]) == 0
+    assert json.loads(capsys.readouterr().out)["url"] == "http://u.example/~li/"
+    assert main(["discover", site.url(), "--work", str(tmp_path)]) == 1
+    assert "are for WARC files" in capsys.readouterr().err

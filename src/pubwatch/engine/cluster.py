@@ -8,8 +8,9 @@ import pickle
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from queue import Full, Queue
 from typing import Any
 
@@ -26,6 +27,8 @@ from pubwatch.errors import WorkerError
 CONNECTING, FIRST_WORKER, NEXT_WORKER = 10.0, 10.0, 60.0
 #: Seconds between two looks at who is still there.
 HEED = 0.5
+#: An empty queue is looked at again after a pause that grows. A timeout would put a traceback in the scheduler's log.
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.005, 0.2
 
 
 class Remote:
@@ -54,20 +57,20 @@ class _Listener(threading.Thread):
     def __init__(self, client: Any, address: str, inbox: Queue[Message]) -> None:
         super().__init__(name="pubwatch-listening", daemon=True)
         self._client, self._address, self._inbox = client, address, inbox
-        self._reports = distributed.Queue(f"pubwatch-reports-{uuid.uuid4()}", client, REPORTS_WAITING)
+        self._reports = distributed.Queue(f"pubwatch-reports-{uuid.uuid4()}", client)
         self._workers: dict[str, Remote] = {}
         self._ended = threading.Event()
         self._gives_up_at = time.monotonic() + FIRST_WORKER
 
     def run(self) -> None:
         try:
-            while not self._ended.is_set():
-                self._call_roll()
-                until = time.monotonic() + HEED
-                while time.monotonic() < until:
-                    with suppress(TimeoutError):
-                        for report in self._reports.get(timeout=HEED), *self._reports.get(batch=True):
-                            self._tell(report)
+            called_at = -HEED
+            for reports in _polled(self._reports, self._ended.is_set):
+                for report in reports:
+                    self._tell(report)
+                if time.monotonic() - called_at >= HEED:
+                    self._call_roll()
+                    called_at = time.monotonic()
         except WorkerError as problem:
             self._tell(problem)
         except Exception:  # Dask has no one family of exceptions
@@ -145,19 +148,25 @@ def _work(orders_name: str, reports_name: str) -> None:
     distributed.secede()  # the worker's threads stay free for others
     orders, reports = (distributed.Queue(name, client) for name in (orders_name, reports_name))
 
-    def received() -> Iterator[bytes]:
-        while state.state != "cancelled":
-            with suppress(TimeoutError):
-                yield orders.get(timeout=HEED)
+    def is_over() -> bool:
+        return state.state == "cancelled"
 
     def send(report: bytes) -> None:
-        while state.state != "cancelled":
-            with suppress(TimeoutError):
-                reports.put(report, timeout=HEED)
-                return
+        while reports.qsize() >= REPORTS_WAITING and not is_over():
+            time.sleep(LONGEST_PAUSE)
+        reports.put(report)
 
     try:
-        serve(received(), send)
+        serve(chain.from_iterable(_polled(orders, is_over)), send)
     finally:
         orders.close()
         reports.close()
+
+
+def _polled(queue: Any, is_over: Callable[[], bool]) -> Iterator[list[bytes]]:
+    """Again and again, all that the queue holds."""
+    pause = 0.0
+    while not is_over():
+        time.sleep(pause)
+        yield (items := queue.get(batch=True))
+        pause = SHORTEST_PAUSE if items else min(2 * pause + SHORTEST_PAUSE, LONGEST_PAUSE)
