@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pubwatch.page import Link, Page
@@ -58,3 +58,13 @@ def test_any_bytes_are_a_page(body):
     page = Page(b"<a href='" + body, URL)
     assert all(link.url.startswith("http") for link in page.links)
     assert all(line.text for line in page.lines)
+
+
+@given(st.lists(st.sampled_from(["/", ".", "a", "?", "#", ":", "\\", " ", "http:", "https:", "é", "%2e"]), max_size=6))
+@settings(max_examples=400)
+def test_a_link_leads_where_its_own_page_resolves_it(parts):
+    href = "".join(parts)
+    for url in ("http://lab.example/a/b.html?c=/d", "http://lab.example/a/e.html", "https://lab.example"):
+        page = Page(f'<a href="{href}">Link</a>', url)
+        target = (href and page.resolve(href)) or ""
+        assert [link.url for link in page.links] == ([target.partition("#")[0]] if target.startswith("http") else [])

@@ -58,12 +58,12 @@ class Connection:
         self._guard, self._hosts, self._proxies = guard, hosts, Proxies(guard)
         self._failures: defaultdict[str, list[str]] = defaultdict(list)
         self._direct = _session(aiohttp.TCPConnector(socket_factory=guard.open_socket))
-        # The operator chose the proxy, so it may be private. This session connects to nothing else.
-        self._proxied = _session(aiohttp.TCPConnector())
+        self._proxied: aiohttp.ClientSession | None = None
 
     async def close(self) -> None:
         await self._direct.close()
-        await self._proxied.close()
+        if self._proxied:
+            await self._proxied.close()
 
     @asynccontextmanager
     async def get(
@@ -109,7 +109,10 @@ class Connection:
 
     async def _send(self, url: str, headers: Mapping[str, str] | None) -> aiohttp.ClientResponse:
         proxy = await self._proxies.for_url(url)
-        session = self._proxied if proxy else self._direct
+        session = self._direct
+        if proxy:
+            # The operator chose the proxy, so it may be private. This session connects to nothing else.
+            session = self._proxied = self._proxied or _session(aiohttp.TCPConnector())
         return await session.get(yarl.URL(url, encoded=True), headers=headers, allow_redirects=False, proxy=proxy)
 
 

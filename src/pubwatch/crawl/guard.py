@@ -4,6 +4,7 @@ import asyncio
 import errno
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -78,6 +79,8 @@ class Guard:
 async def addresses_of(url: str) -> list[str]:
     """A name that does not resolve has no addresses. The first request to it says so to the user."""
     hostname = URL(url).hostname.strip("[]")
+    with suppress(ValueError):  # an address needs no thread to look it up
+        return [str(ip_address(hostname))]
     try:
         found = await asyncio.get_running_loop().getaddrinfo(hostname, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
@@ -85,6 +88,7 @@ async def addresses_of(url: str) -> list[str]:
     return [str(info[4][0]) for info in found]
 
 
+@lru_cache(maxsize=1024)
 def is_loopback(host: str) -> bool:
     """Whether an address is this machine's. One that only holds 127.0.0.1, as NAT64 does, is reached by a router."""
     address = ip_address(host)
@@ -93,6 +97,7 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified  # 0.0.0.0 connects to this machine
 
 
+@lru_cache(maxsize=1024)
 def _unwrapped(host: str) -> Address:
     """The address, or the IPv4 address that it stands for: ::ffff:10.0.0.1 is 10.0.0.1."""
     address = ip_address(host)
@@ -103,6 +108,7 @@ def _unwrapped(host: str) -> Address:
     return address.ipv4_mapped or address.sixtofour or address
 
 
+@lru_cache(maxsize=1024)
 def _is_public(address: Address) -> bool:
     is_site_local = isinstance(address, IPv6Address) and address.is_site_local
     is_special = address.is_multicast or address.is_reserved or any(address in network for network in NOT_GLOBAL)

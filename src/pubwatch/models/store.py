@@ -40,7 +40,7 @@ def chance(name: str, question: str, signs: Iterable[float]) -> float:
 
 def version() -> str:
     """A digest of all that extraction depends on. When it changes, kept pages must be read again."""
-    return _digest(_folder())
+    return _digest(path_of(NAMES[0]).parent)
 
 
 @cache

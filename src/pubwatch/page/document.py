@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from ada_url import join_url
@@ -14,6 +14,9 @@ from pubwatch.page.lines import Line, flatten, label_of
 from pubwatch.page.nesting import check_nesting
 
 REFRESH_TARGET = re.compile(r"""[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # 0; URL='new/'
+#: A link that means the same on every page of a folder: "a.html", "../b/", "/c?d=1:2", "https://example.org/".
+IN_ANY_PAGE = re.compile(r"/|https?://|[\w.~][^:]*\Z")
+LONGEST_SHARED_HREF = 300
 UNREAD_TAGS = ["script", "style", "template", "textarea", "select", "rt", "rp", "annotation"]
 
 
@@ -90,18 +93,44 @@ class Page:
             return self.url
         return base if len(base) <= limits.MAX_URL_LENGTH else self.url
 
+    @cached_property
+    def _folder(self) -> str | None:
+        return _web_address(self.base, "./")
+
+    @cached_property
+    def _top(self) -> str | None:
+        return _web_address(self.base, "/")
+
+    def _target(self, href: str) -> str | None:
+        """Most of a page's links are its site's menu, which is resolved once for all pages."""
+        if len(href) <= LONGEST_SHARED_HREF and IN_ANY_PAGE.match(href) and self._folder:
+            is_absolute = href.startswith(("/", "http://", "https://"))
+            return _shared_web_address(self._top if is_absolute else self._folder, href)
+        return _web_address(self.base, href)
+
     def _link(self, node: LexborNode) -> Link | None:
         kind: Literal["link", "frame", "refresh"]
-        if node.tag == "meta":
+        if (tag := node.tag) == "meta":
             is_refresh = (node.attrs.get("http-equiv") or "").lower() == "refresh"
             target = REFRESH_TARGET.search(node.attrs.get("content") or "") if is_refresh else None
             kind, href = "refresh", target[1] if target else None
-        elif node.tag in ("frame", "iframe"):
+        elif tag in ("frame", "iframe"):
             kind, href = "frame", node.attrs.get("src")
         else:
             kind, href = "link", node.attrs.get("href")
-        url = self.resolve(href) if href else None
-        if not url or not url.startswith(("http://", "https://")) or len(url) > limits.MAX_URL_LENGTH:
+        if not (url := href and self._target(href)):
             return None
         text = " ".join(node.text().split()) if kind == "link" else ""
-        return Link(url.partition("#")[0], text or label_of(node), kind)
+        return Link(url, text or label_of(node), kind)
+
+
+def _web_address(base: str | None, href: str) -> str | None:
+    try:
+        url = href.strip() if base is None else join_url(base, href)
+    except ValueError:
+        return None
+    is_fit = url.startswith(("http://", "https://")) and len(url) <= limits.MAX_URL_LENGTH
+    return url.partition("#")[0] if is_fit else None
+
+
+_shared_web_address = lru_cache(maxsize=4096)(_web_address)

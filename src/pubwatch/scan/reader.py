@@ -23,6 +23,8 @@ from pubwatch.scan.scripted import check_whole, needs_browser
 PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
 #: The least priority of a known list and the way to it, so that a site that grows cannot push them out of the budget.
 WATCHED = CONTINUED - 0.01
+#: A page up to this size holds up no other request for long, and most cost less than handing them to a thread does.
+SHORT_PAGE_BYTES = 32_000
 
 
 class ListReader:
@@ -35,7 +37,7 @@ class ListReader:
         is_marked: bool,
         renderer: Renderer | None,
     ) -> None:
-        """Pages are read in `judge`, so that a long one does not make the requests of other sites time out."""
+        """Long pages are read in `judge`, so that they do not make the requests of other sites time out."""
         self._memory, self._judge, self._on_page = memory, judge, on_page
         self._version, self._is_marked = models_version(), is_marked
         self._renderer = renderer
@@ -79,10 +81,14 @@ class ListReader:
         return page
 
     async def complete(self, page: PageState, owner: str | None) -> PageState:
+        if not (owner or page.bibliographies or page.completed_by):
+            return page
         with refusing(page.url):
             return await asyncio.wrap_future(self._judge.submit(completed, page, owner))
 
     async def _judged(self, response: Response, lead: Lead) -> PageState:
+        if len(response.body) <= SHORT_PAGE_BYTES:
+            return judged(response, lead, self._version, is_marked=self._is_marked)
         reading = self._judge.submit(judged, response, lead, self._version, is_marked=self._is_marked)
         return await asyncio.wrap_future(reading)
 

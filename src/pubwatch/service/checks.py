@@ -15,7 +15,7 @@ from pubwatch.service.delivery import Channels, trouble
 from pubwatch.service.keeping import Kept
 from pubwatch.service.leasing import Holder, exchange, leased
 from pubwatch.service.models import Event, Site, User
-from pubwatch.service.recording import Outcome, Round, prepare, record
+from pubwatch.service.recording import Outcome, Round, pages_of, prepare, record
 from pubwatch.settings import Settings
 
 #: This many hosts are leased together, and their kept pages loaded, whenever there is room for more.
@@ -100,10 +100,10 @@ class _Held:
             # Read under the lease, since another check may just have finished some of them.
             due = list(sites.filter(host__in=batch))
             self.passed_over += (site for site in due if site.lease not in self._holder.names)
-            yield [self._order(site) for site in due if site.lease in self._holder.names]
+            pages = pages_of(own := [site for site in due if site.lease in self._holder.names])
+            yield [self._order(site, prepare(site, self._holder, pages[site.id])) for site in own]
 
-    def _order(self, site: Site) -> Order:
-        kept = prepare(site, self._holder)
+    def _order(self, site: Site, kept: Kept) -> Order:
         self.states[site.target] = site, kept
         return Order(
             site.target, kept.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER

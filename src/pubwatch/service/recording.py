@@ -1,10 +1,11 @@
 """One site's scan into the database: its pages, its publications, its events and their news, all or nothing."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from pubwatch.changes import compare, identify
@@ -22,6 +23,13 @@ LONGEST_RETRY_AFTER = 7 * 24 * 3600  # seconds
 END_OF_PAGE = re.compile(rb"</(body|html)\s*>", re.IGNORECASE)
 #: The fields of a site that a check sets.
 STANDING = ("trouble", "notice", "failures", "strikes", "checked_at", "crawled_at", "due_at", "has_baseline", "unread")
+STORE_VISIT = """
+    UPDATE service_site SET checked_at = %s, crawled_at = %s, due_at = %s
+    WHERE due_at = %s
+    AND EXISTS (SELECT 1 FROM service_lease WHERE expires_at > %s AND name = %s AND holder = %s)
+    AND EXISTS (SELECT 1 FROM service_subscription WHERE site_id = service_site.id)
+    AND id = %s
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +56,17 @@ class Outcome:
     budget_spent: bool = False
 
 
-def prepare(site: Site, holder: Holder) -> Kept:
+def pages_of(sites: Sequence[Site]) -> Mapping[int, Sequence[Page]]:
+    """By the site's id, in one query. Read them under their hosts' leases."""
+    rows: dict[int, list[Page]] = {site.id: [] for site in sites}
+    for row in Page.objects.filter(site__in=rows).order_by("id"):
+        rows[row.site_id].append(row)
+    return rows
+
+
+def prepare(site: Site, holder: Holder, rows: Sequence[Page] | None = None) -> Kept:
     """The site's pages. After an upgrade they are first extracted again, silently, so that it raises no alert."""
-    rows = list(site.pages.order_by("id"))
+    rows = pages_of([site])[site.id] if rows is None else rows
     missing = tuple((row.url, row.missing_since) for row in rows if row.missing_since)
     stored = Kept(tuple(row.state for row in rows), missing)
     kept = read_again(stored)
@@ -63,10 +79,38 @@ def prepare(site: Site, holder: Holder) -> Kept:
     return kept
 
 
-@transaction.atomic
 def record(site: Site, before: Kept, scan: Scan, holder: Holder, round_: Round) -> Outcome:
-    if not _may_write(site, holder):
-        return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
+    if not _is_as_before(site, before, scan):
+        with transaction.atomic():
+            if _may_write(site, holder):
+                return _record_changes(site, before, scan, round_)
+    elif _store_visit(site, scan, holder, round_):
+        return Outcome(site, before=before, after=before, budget_spent=scan.budget_spent)
+    return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
+
+
+def _is_as_before(site: Site, before: Kept, scan: Scan) -> bool:
+    """Whether there is nothing to record but the times, as for most sites on most nights."""
+    is_well = site.has_baseline and not (site.trouble or scan.error or scan.retry_after or before.missing)
+    is_read = not any(page.url in site.unread for page in scan.pages)
+    old, new = ({page.url: page for page in pages} for pages in (before.pages, scan.pages))
+    return is_well and is_read and site.notice == (scan.notice or "") and old == new
+
+
+def _store_visit(site: Site, scan: Scan, holder: Holder, round_: Round) -> bool:
+    """False unless `_may_write`. It is one statement in plain SQL, which costs a tenth of what building it would."""
+    now, due_at = timezone.now(), next_check(round_.began, round_.settings, failures=0)
+    crawled_at = now if scan.is_whole else site.crawled_at
+    times = map(connection.ops.adapt_datetimefield_value, (now, crawled_at, due_at, site.due_at, now))
+    with connection.cursor() as cursor:
+        cursor.execute(STORE_VISIT, [*times, site.lease, holder.id.hex, site.id])
+        if not cursor.rowcount:
+            return False
+    site.checked_at, site.crawled_at, site.due_at = now, crawled_at, due_at
+    return True
+
+
+def _record_changes(site: Site, before: Kept, scan: Scan, round_: Round) -> Outcome:
     now = timezone.now()
     scan = _without_half_lists(before, scan)
     trouble = _trouble(before, scan)

@@ -30,4 +30,4 @@ class Page(models.Model):
 
     @property
     def state(self) -> PageState:
-        return replace(from_json(PageState, self.data), content=None if self.content is None else bytes(self.content))
+        return from_json(PageState, self.data | {"content": None if self.content is None else bytes(self.content)})

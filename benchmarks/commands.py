@@ -1,0 +1,58 @@
+"""Timing a command beside its peer's, on the made-up sites."""
+
+import argparse
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import urllib.request
+from collections.abc import Sequence
+from pathlib import Path
+
+PUBWATCH = (sys.executable, "-m", "pubwatch")
+
+
+def parser_for(name: str, description: str | None, peer: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"python -m benchmarks.{name}", description=description)
+    parser.add_argument("--corpus", type=Path, help="not needed: the pages are made up")
+    parser.add_argument("--peers", default=sys.executable, help=f"a Python that has {peer}")
+    parser.add_argument("--runs", type=int, default=3, help="of each program, in turn; the medians are compared")
+    return parser
+
+
+def cpu_seconds(command: Sequence[str], folder: Path) -> float:
+    """Of all its threads and processes, from start to exit. Its data goes into `folder`."""
+    kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    homes = dict.fromkeys(("PUBWATCH_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(folder))
+    environment = kept | homes | {"PUBWATCH_DELAY": "0", "PUBWATCH_ALLOW_PRIVATE": "127.0.0.1"}
+    environment.pop("PUBWATCH_DATABASE_URL", None)
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def pages_asked(origin: str) -> int:
+    """Since the last call. robots.txt is no page."""
+    return int(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{origin}/count").read())
+
+
+def compare(
+    commands: dict[str, Sequence[str]], folder: Path, origin: str, *, pages: int, runs: int, target: float
+) -> None:
+    """Print the time for a page of the two commands, pubwatch's first. Each must ask for exactly so many pages."""
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    pages_asked(origin)
+    for _ in range(runs):
+        for name, command in commands.items():
+            times[name].append(cpu_seconds(command, folder))
+            if (asked := pages_asked(origin)) != pages:
+                sys.exit(f"{name} asked for {asked:,} pages, not {pages:,}.")
+    medians = {name: statistics.median(each) for name, each in times.items()}
+    print(", ".join(f"{name} {1000 * seconds / pages:.2f} ms a page" for name, seconds in medians.items()))
+    ours, theirs = medians.values()
+    print(f"that is {ours / theirs:.2f} times; the target is at most {target}")
