@@ -183,10 +183,10 @@ class Crawler(Generic[P]):
                 self._frontier.add(onward)
 
     def _is_worth_asking(self, url: str) -> bool:
-        key = page_key(url)
-        if self._frontier.has_visited(url) or "@" in key.host or OTHER_FILE.search(key.path):
+        if self._frontier.has_visited(url):
             return False
-        return self._fetcher.guard.may_look_up(url)
+        key = page_key(url)
+        return "@" not in key.host and not OTHER_FILE.search(key.path) and self._fetcher.guard.may_look_up(url)
 
     def _lead_from(self, link: Link, source: Lead) -> Lead:
         """A frame or a refresh stands for the page that it is on, so what was said of that page is said of it."""

@@ -103,9 +103,10 @@ class Page:
 
     def _target(self, href: str) -> str | None:
         """Most of a page's links are its site's menu, which is resolved once for all pages."""
-        if len(href) <= LONGEST_SHARED_HREF and IN_ANY_PAGE.match(href) and self._folder:
-            is_absolute = href.startswith(("/", "http://", "https://"))
-            return _shared_web_address(self._top if is_absolute else self._folder, href)
+        if len(href) <= LONGEST_SHARED_HREF and IN_ANY_PAGE.match(href):
+            shared_base = self._top if href.startswith(("/", "http://", "https://")) else self._folder
+            if shared_base:
+                return _shared_web_address(shared_base, href)
         return _web_address(self.base, href)
 
     def _link(self, node: LexborNode) -> Link | None:

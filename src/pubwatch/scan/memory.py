@@ -40,6 +40,8 @@ class Memory:
 
     def note_change(self, page: PageState) -> None:
         """The links that a page has gained are due. Those of a new page are, unless they lead to known pages."""
+        if not self.is_enough:  # the crawl is whole, so every link is
+            return
         if old := self.known.get(page.url):
             gained = set(page.links) - set(old.links)
         else:

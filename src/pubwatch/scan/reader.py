@@ -81,9 +81,9 @@ class ListReader:
         return page
 
     async def complete(self, page: PageState, owner: str | None) -> PageState:
-        if not (owner or page.bibliographies or page.completed_by):
-            return page
         with refusing(page.url):
+            if not page.bibliographies and len(page.content or b"") <= SHORT_PAGE_BYTES:
+                return completed(page, owner)
             return await asyncio.wrap_future(self._judge.submit(completed, page, owner))
 
     async def _judged(self, response: Response, lead: Lead) -> PageState:

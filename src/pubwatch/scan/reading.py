@@ -47,7 +47,8 @@ def judged(response: Response, lead: Lead, version: str, *, is_marked: bool) -> 
 
 
 def _best_links(page: Page) -> tuple[Link, ...]:
-    links = list(dict.fromkeys(page.links))
+    """Without those to PDFs, which are most of a list's links and are never followed."""
+    links = [link for link in dict.fromkeys(page.links) if not link.url.endswith(".pdf") or "?" in link.url]
     if len(links) > MAX_LINKS_KEPT:
         links.sort(key=lambda link: max(promise(link.text, link.url), SOUGHT * link.text.isdigit()), reverse=True)
     return tuple(links[:MAX_LINKS_KEPT])

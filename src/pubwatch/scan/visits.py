@@ -1,5 +1,6 @@
 """The task that scans some sites of one host, in turn."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -38,6 +39,26 @@ class HandedBack(NamedTuple):
 Emit = Callable[[Seen | Scan | HandedBack | list[Pace]], None]
 
 
+class _Bursts:
+    """Waking the coordinator costs as much as a request, so pages that come quickly are told together."""
+
+    SECONDS = 0.1
+
+    def __init__(self, emit: Emit) -> None:
+        self._emit = emit
+        self._waiting: list[Seen] = []
+
+    def add(self, seen: Seen) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_later(self.SECONDS, self.flush)
+        self._waiting.append(seen)
+
+    def flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for seen in waiting:
+            self._emit(seen)
+
+
 @dataclass(frozen=True, slots=True)
 class Visitor:
     """What the tasks of a round have in common."""
@@ -47,9 +68,11 @@ class Visitor:
 
     async def visit_here(self, orders: Sequence[Order], hosts: Hosts, emit: Emit) -> None:
         """In the coordinator's process, where all tasks share `hosts`, and each page is told."""
-        sitemaps = Sitemaps()
+        sitemaps, bursts = Sitemaps(), _Bursts(emit)
         for order in orders:
-            emit(await self._scan(order, hosts, sitemaps, emit))
+            scan = await self._scan(order, hosts, sitemaps, bursts.add)
+            bursts.flush()
+            emit(scan)
         hosts.forget_robots(orders[0].site.url)
 
     async def visit(self, orders: Sequence[Order], owned: frozenset[str] | None, paces: list[Pace], emit: Emit) -> None:
@@ -63,7 +86,7 @@ class Visitor:
             hosts.refused.clear()
         emit(hosts.paces())
 
-    async def _scan(self, order: Order, hosts: Hosts, sitemaps: Sitemaps, emit: Emit) -> Scan:
+    async def _scan(self, order: Order, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[Seen], None]) -> Scan:
         site = order.site
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
             return await SiteScan(
