@@ -60,7 +60,7 @@ def waits(monkeypatch):
     """The seconds that each request was to wait after the host's last answer. None is waited for."""
     seconds, wait = [], Host.wait
 
-    def note(host, now):
+    def note(host, now, share):
         seconds.append(round(wait(host, max(host.answered_at, 0))))
         return 0
 
