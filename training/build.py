@@ -115,9 +115,8 @@ class Build:
         np.savez(self.folder(fold) / "confidence.npz", **confidence)
 
     def fit_gate(self, fold: int | None) -> None:
-        np.savez(
-            self.folder(fold) / "gate.npz", **gate.model(self._kept("gate", lambda: gate.examples(self.corpus)), fold)
-        )
+        pages, short = self._kept("gate", lambda: (gate.examples(self.corpus), list(gate.short_lists(self.corpus))))
+        np.savez(self.folder(fold) / "gate.npz", **gate.model(pages, short, fold))
 
     def _kept(self, name: str, make: Callable[[], Any]) -> Any:
         file = self.work / f"{name}.pickle"

@@ -10,7 +10,7 @@ from pubwatch.citations.tokens import Tokens, unpack
 from pubwatch.models.layers import Floats, Ints, bilstm, convolve, embed, linear, log_softmax
 
 #: Items are tagged in batches of about this many tokens, which bounds memory on long lists.
-BATCH_TOKENS = 2048
+BATCH_TOKENS = 8192
 #: The segmenter's share in each token's tag. It reads less closely than the tagger, but it sees the whole page.
 PAGE_VIEW = 0.3
 

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
+from ahocorasick_rs import AhoCorasick
 
 from pubwatch import words
 from pubwatch.lists.blocks import Read, Segmented
@@ -19,6 +20,8 @@ from pubwatch.page import Line, Style
 
 #: Stems that file names run together with other letters: "mypubs", "publist2", "Publikationen_en".
 IN_FILE_NAME = re.compile(r"(?i)publi[ck]a|pubs|publist|\bpub\b|papers|biblio|gyose?ki|ronbun")
+FILE_STEMS = ("pub", "papers", "biblio", "gyos", "ronbun")  # whatever that matches holds one of these
+NAMING_KINDS = words.LIST_KINDS - {"conference", "report"}
 NOT_LETTERS = re.compile(r"[\W\d_]+")
 #: The digits come first, which makes the search quick.
 YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
@@ -143,6 +146,18 @@ def _shown_sizes(lines: Sequence[Line]) -> Ints:
     return np.array(sizes)
 
 
+def any_names_list(texts: Sequence[str]) -> bool:
+    """One search of them all for a keyword, even inside a word, settles most pages."""
+    joined = "\n".join([text for text in texts if len(text) <= 2 * LONGEST_ANCHOR]).replace("İ", "i").lower()
+    is_likely = _list_words().find_matches_as_indexes(NOT_LETTERS.sub(" ", joined))
+    return bool(is_likely) and any(map(names_list, texts))
+
+
+@cache
+def _list_words() -> AhoCorasick:
+    return AhoCorasick([*FILE_STEMS, *(word for kind in NAMING_KINDS for word in words.keywords("heading", kind))])
+
+
 def names_list(text: str) -> bool:
     return len(text) <= 2 * LONGEST_ANCHOR and _has_list_word(text)
 
@@ -150,9 +165,10 @@ def names_list(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _has_list_word(text: str) -> bool:
     kinds = words.kinds_in("heading", NOT_LETTERS.sub(" ", text))
-    return bool(kinds & words.LIST_KINDS - {"conference", "report"} or (" " not in text and IN_FILE_NAME.search(text)))
+    return bool(kinds & NAMING_KINDS or (" " not in text and IN_FILE_NAME.search(text)))
 
 
+@lru_cache(maxsize=256)
 def folder_and_name(url: str) -> tuple[str, str]:
     """For "/a/b/index.html" as for "/a/b", "a" and "b"."""
     *folders, name = re.sub(r"(/index[^/]*|/|\.\w{2,5})$", "", unquote(urlsplit(url).path)).split("/")

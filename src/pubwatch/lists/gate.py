@@ -9,19 +9,19 @@ from itertools import islice
 from ahocorasick_rs import BytesAhoCorasick
 
 from pubwatch import models, words
-from pubwatch.lists.evidence import NOT_LETTERS, OTHER_TOPICS, YEAR, folder_and_name, names_list
+from pubwatch.lists.evidence import NOT_LETTERS, OTHER_TOPICS, YEAR, any_names_list, folder_and_name, names_list
 from pubwatch.page import Page
 
 LEAST_YEARS = 3
 LONGEST_NAME = 300
-#: A page passes if its chance of being a list is this or more. A lost list costs far more than a needless reading.
-LEAST_CHANCE = 0.06
+#: A page passes if either regression gives it this chance. A lost list costs far more than a needless reading.
+LEAST_CHANCES = {"list": 0.06, "short list": 0.12}
 STRIKING = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
 #: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
 TO_SHAPES = bytes.maketrans(
     (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode(), b"A" * 26 + b"a" * 26 + b"0" * 10
 )
-TO_WORDS = bytes.maketrans((string.punctuation + string.digits).encode(), b" " * 42)
+TO_WORDS = bytes.maketrans((string.punctuation + string.digits + "\t").encode(), b" " * 43)
 #: The shapes of what citations are made of.
 SHAPES = {
     "initial": (" A. A", " A.A.", " A.,", "a A,", "a AA,"),
@@ -30,6 +30,7 @@ SHAPES = {
     "year in brackets": ("(0000)", " 0000)", "（0000"),
     "year at the end": (", 0000.", "a 0000.", ", 0000 ", ", 0000,", ". 0000"),
     "year after an acronym": ("AA 0000", "AA0000", "AA'00", "AA’00"),
+    "year": (" 0000", "(0000"),
     "range": ("0-0", "0–0", "0--0"),
     "volume": ("0(0", "0 (0)", "0:00", "0, 00"),
     "quotation": ('"A', "“", "「", "『", "„", "«", "《"),
@@ -48,7 +49,10 @@ def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
         return None
     if not has_years(page):
         return "no keyword and hardly a year"
-    if is_entry or any(map(names_list, anchors)) or is_about_research(page) or chance_of_list(page) >= LEAST_CHANCE:
+    if is_entry or any(map(names_list, anchors)) or is_about_research(page):
+        return None
+    seen = signs(page)
+    if any(models.chance("gate", question, seen) >= least for question, least in LEAST_CHANCES.items()):
         return None
     return "no keyword, and too little that looks like a citation"
 
@@ -59,7 +63,7 @@ def is_called_a_list(page: Page) -> bool:
         return False
     if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
         return True
-    return any(names_list(node.text().strip()) for node in page.tree.css(STRIKING))
+    return any_names_list([node.text().strip() for node in page.tree.css(STRIKING)])
 
 
 def is_about_research(page: Page) -> bool:
@@ -71,18 +75,14 @@ def has_years(page: Page) -> bool:
     return len(list(islice(YEAR.finditer(page.text), LEAST_YEARS))) == LEAST_YEARS
 
 
-def chance_of_list(page: Page) -> float:
-    return models.chance("gate", "list", signs(page))
-
-
 def signs(page: Page) -> list[float]:
-    """What the gate's logistic regression weighs."""
-    text = " ".join(["", *page.text.split(), ""])
+    """What the gate's logistic regressions weigh."""
+    rows = filter(None, map(str.strip, page.text.split("\n")))  # far fewer pieces than words would be
+    text = " ".join(["", *rows, ""]).replace("\xa0", " ").replace("   ", " ").replace("  ", " ")
     counts = [
         *_shapes().count(text.encode(errors="replace").translate(TO_SHAPES)),
         *_keywords().count(text.lower().encode(errors="replace").translate(TO_WORDS)),
         *map(page.html.count, ADDRESSES),
-        len(YEAR.findall(text)),
         len(text),
     ]
     folder, name = folder_and_name(page.url or "")
