@@ -6,9 +6,10 @@ import base64
 import pytest
 
 from pubwatch.crawl import guard, proxies
+from pubwatch.crawl.fetcher import open_fetcher
 from pubwatch.crawl.hosts import Host, Hosts
 from pubwatch.crawl.robots import MAX_ROBOTS_BYTES, Robots
-from pubwatch.settings import EVERY_NETWORK
+from pubwatch.settings import EVERY_NETWORK, Settings
 from tests.crawl.test_fetcher import fetch, fetch_all
 
 
@@ -61,11 +62,23 @@ def waits(monkeypatch):
     seconds, wait = [], Host.wait
 
     def note(host, now, share):
-        seconds.append(round(wait(host, max(host.answered_at, 0))))
+        seconds.append(round(wait(host, max(host.answered_at, 0), share)))
         return 0
 
     monkeypatch.setattr(Host, "wait", note)
     return seconds
+
+
+@pytest.mark.parametrize(("robots", "seconds"), [("", 2), ("User-agent: *\nCrawl-delay: 25", 25)])
+def test_what_a_script_asks_for_waits_a_tenth_of_the_delay_or_a_whole_crawl_delay(serve, waits, robots, seconds):
+    site = serve({"/robots.txt": robots, "/papers.json": "[]"})
+
+    async def run():
+        async with open_fetcher(site.url(), Settings(), Hosts(20), one_off=True) as fetcher:
+            return await fetcher.fetch_resource(site.url("/papers.json"), {}, lambda size: None)
+
+    assert asyncio.run(run()).body == b"[]"
+    assert waits == [0, seconds]
 
 
 def test_crawl_delay_holds_for_a_site_that_redirects_to_the_host(serve, waits):

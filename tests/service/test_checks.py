@@ -182,6 +182,19 @@ def test_a_host_that_another_check_holds_is_left_alone(watch, check, settings):
     assert site.requests == []
 
 
+def test_an_unchanged_site_is_noted_as_checked_unless_the_lease_has_lapsed(watch, check):
+    watch(lab())
+    check()
+    first = models.Site.objects.get()
+    check(on_page=lambda *_: models.Lease.objects.update(expires_at=timezone.now()))
+    assert models.Site.objects.get().checked_at == first.checked_at
+    models.Site.objects.update(due_at=first.checked_at)
+    check()
+    site = models.Site.objects.get()
+    assert site.due_at > site.checked_at > first.checked_at
+    assert site.crawled_at == first.crawled_at
+
+
 def test_a_result_under_a_lapsed_lease_is_dropped_and_found_next_time(watch, check):
     site = watch(lab())
     check()

@@ -21,6 +21,8 @@ class Memory:
         self.known = {
             page.url: page for page in last if page.models_version == models_version and page.had_browser == has_browser
         }
+        #: Whatever models read them, so that an upgrade lets no half-loaded page pass for the whole.
+        self.rendered = {page.url: page for page in last if page.is_rendered}
         self.is_enough = bool(last) and len(self.known) == len(last)
         #: The lists that have to be found where they were.
         self.lists = {page.url for page in last if page.verdict.index and not page.is_missing}

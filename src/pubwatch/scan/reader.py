@@ -94,16 +94,15 @@ class ListReader:
 
     async def _rendered(self, renderer: Renderer, response: Response, lead: Lead, as_sent: PageState) -> PageState:
         """The page as the browser shows it, if it may need one. A list that has needed one always does."""
-        old = self.known.get(response.url)
-        is_rendered_list = old and old.is_rendered and old.verdict.index
-        if not is_rendered_list:
+        old = self._memory.rendered.get(response.url)
+        if not (old and old.verdict.index):
             asking = self._judge.submit(needs_browser, response, lead, as_sent)
             if not await asyncio.wrap_future(asking):
                 return as_sent
         rendered = await renderer.render(response)
         if rendered.failures:
             self.lacks[response.url] = next(iter(rendered.failures.values()))
-        if old and old.body_hash == rendered.response.body_hash:
+        if old and old.url in self.known and old.body_hash == rendered.response.body_hash:
             return replace(old, is_missing=False)
         page = await self._judged(rendered.response, lead)
         check_whole(rendered, page, old)
