@@ -38,8 +38,10 @@ def served(corpus: Path, names: Sequence[str]) -> Iterator[list[str]]:
 def scan(*arguments: str) -> tuple[list[str], float]:
     """The lines that the command prints, and the CPU seconds of all its processes, from start to exit."""
     command = [sys.executable, "-m", "pubwatch", "scan", "--format", "jsonl", *arguments]
+    environment = os.environ | {"PUBWATCH_DELAY": "0"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, env=os.environ | {"PUBWATCH_DELAY": "0"}, capture_output=True, check=False)
+    done = subprocess.run(command, env=environment, capture_output=True, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if not done.stdout:  # the exit code says little, since a site whose entry page is missing makes it 1
         sys.exit(done.stderr.decode())
