@@ -32,7 +32,8 @@ STEPS = [
 #: By the innermost of these functions.
 PHASES = {
     "leased": "leasing",
-    "_check_held": "fetching",
+    "exchange": "leasing",
+    "_check_on": "fetching",
     "record": "recording",
     "Report.print_events": "printing",
     "review": "reviewing",
