@@ -1,10 +1,12 @@
 """The task that scans some sites of one host, in turn."""
 
 import asyncio
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from pubwatch.crawl.fetcher import open_fetcher
@@ -13,9 +15,6 @@ from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.scan.results import PageState, Scan, Site
 from pubwatch.scan.site import SiteScan
 from pubwatch.settings import Settings
-
-#: One thread, so that only one page at a time takes the memory that the models need.
-JUDGE = ThreadPoolExecutor(1, "pubwatch-reading")
 
 
 class Order(NamedTuple):
@@ -95,6 +94,12 @@ class Visitor:
                 fetcher,
                 recrawl=order.recrawl,
                 sitemaps=sitemaps,
-                judge=JUDGE,
+                judge=_judge(os.getpid()),
                 on_page=lambda page: emit(Seen(site, page)),
             ).run()
+
+
+@cache
+def _judge(process: int) -> ThreadPoolExecutor:
+    """One thread, so that only one page at a time takes the memory that the models need. A fork needs its own."""
+    return ThreadPoolExecutor(1, "pubwatch-reading")
