@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch import scan
-from pubwatch.service import corrections, folder, subscriptions, tokens, watchlists
+from pubwatch.service import adding, corrections, folder, subscriptions, tokens, watchlists
 from pubwatch.service.models import Page, Site
 from pubwatch.service.web import config
 from pubwatch.service.web.sites.chart import chart_of
@@ -64,9 +64,9 @@ def test_what_is_no_address_is_a_form_error(client, user, url):
 def test_the_limit_of_sites_holds_for_adding_and_importing(client, settings):
     config.configure(replace(settings, max_sites=1))
     page = client.post("/sites/import", {"text": "a.example\nb.example"}, follow=True)
-    assert texts(page, "main li") == [f"b.example: {subscriptions.no_room(config.current())}"]
+    assert texts(page, "main li") == [f"b.example: {adding.no_room(config.current())}"]
     assert "limit of sites" in texts(client.post("/sites/add", {"url": "c.example"}), ".error")[0]
-    assert not subscriptions.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
+    assert not adding.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
 
 
 def test_a_shared_site_keeps_its_options_and_shows_its_papers_at_once(client, user, outsider, serve, check):

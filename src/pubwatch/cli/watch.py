@@ -78,7 +78,8 @@ def add(
 def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
     """List the watched sites, and how the last check of each went."""
     from pubwatch.cli.holdings import print_sites
-    from pubwatch.service.subscriptions import followed, list_counts, publication_counts
+    from pubwatch.service.health import list_counts, publication_counts
+    from pubwatch.service.subscriptions import followed
 
     with acting_for(user, Settings.from_environment()) as account:
         subscriptions = followed(account)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from pubwatch.crawl import page_key
 from pubwatch.crawl.background import Stopped
 from pubwatch.errors import InputError, PubwatchError
-from pubwatch.service import checks, rests, subscriptions
+from pubwatch.service import checks, health, rests
 from pubwatch.service.leasing import leased
 from pubwatch.service.models import Crawl, Event, Site, Subscription
 from pubwatch.settings import Settings
@@ -102,7 +102,7 @@ def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State,
     if news := new.values("publication").distinct().count():
         return State.DONE, f"Found {_counted(news, 'new paper')}."
     if not papers and len(awake) == 1:
-        return State.DONE, subscriptions.why_no_papers(site, lists)
+        return State.DONE, health.why_no_papers(site, lists)
     if len(awake) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
         return State.DONE, f"Found {_counted(papers, 'paper')} on {_counted(lists, 'list')}."
     return State.DONE, "No new papers."

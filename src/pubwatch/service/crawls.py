@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from pubwatch.crawl.background import stopped_by
 from pubwatch.errors import InputError
-from pubwatch.service import crawling, leasing, subscriptions
+from pubwatch.service import crawling, leasing
 from pubwatch.service.crawling import PENDING
 from pubwatch.service.models import Crawl, Subscription, User
+from pubwatch.service.typed import address_of
 from pubwatch.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ def ask_discovery(user: User, url: str, settings: Settings) -> Crawl:
     """Queue the survey of a department, given its address as typed. If one is pending, it is that one."""
     from pubwatch.discovery.department.findings import page_id
 
-    url = subscriptions.address_of(url)
+    url = address_of(url)
     earlier = user.crawls.filter(subscription=None, url=url).order_by("id").last()
     if earlier and earlier.state in PENDING:
         return earlier

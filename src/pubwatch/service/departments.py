@@ -10,7 +10,7 @@ from django.utils import timezone
 from pubwatch.crawl import canonical_url
 from pubwatch.discovery.department.findings import Researcher, Survey, page_id
 from pubwatch.errors import FetchError
-from pubwatch.service import subscriptions
+from pubwatch.service import adding, subscriptions
 from pubwatch.service.models import Department, Member, MemberPage, Subscription, User
 from pubwatch.settings import Settings
 
@@ -76,7 +76,7 @@ def accept(member: Member, limits: Settings | None = None) -> bool:
     user, tags = member.department.user, member.department.tags
     subscription, is_new = member.subscription, False
     if subscription is None and limits:
-        subscription, is_new = subscriptions.subscribe(user, member.site_url, member.target, limits)
+        subscription, is_new = adding.subscribe(user, member.site_url, member.target, limits)
     elif subscription is None:
         url, scope = member.target.url, member.target.scope
         target = subscriptions.target_of(url, scope, None if member.external else False, None)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
-from pubwatch.service.models import Listing, Page, Subscription, User
+from pubwatch.service.models import Citation, Listing, Page, Site, Subscription, User
 
 State = Literal["ok", "failing", "no list found", "not checked yet", "paused"]
 
@@ -60,3 +60,30 @@ def _state(is_paused: bool, trouble: str, has_baseline: bool, lists: int) -> Sta
     if not has_baseline:
         return "not checked yet"
     return "ok" if lists else "no list found"
+
+
+def list_counts(user: User) -> dict[int, int]:
+    """How many lists each of the user's sites has, by the site's id."""
+    lists = Page.objects.filter(site__subscriptions__user=user).exclude(index="")
+    return dict(lists.values_list("site").annotate(Count("id")))
+
+
+def publication_counts(user: User) -> dict[int, int]:
+    """How many publications each of the user's sites lists, by the site's id."""
+    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
+    return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
+
+
+def why_no_papers(site: Site, lists: int) -> str:
+    """A sentence for a site that has this many lists and no publications."""
+    if site.trouble:
+        return site.notice or f"The last check failed: {site.trouble}"
+    if not site.has_baseline:
+        return "The site has not been checked yet."
+    if lists:
+        return "The site has a publication list, but no paper could be read from it."
+    if site.notice:
+        return site.notice
+    if site.unread:
+        return f"No publication list was found, but {site.unread[0]} could not be fetched."
+    return f"No publication list was found on {'the page' if site.scope in ('page', 'list') else 'the site'}."

@@ -1,9 +1,9 @@
 """Following and leaving sites."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from pubwatch import scan
@@ -11,79 +11,10 @@ from pubwatch.crawl import canonical_url, page_key
 from pubwatch.crawl.failures import BrowserError
 from pubwatch.crawl.rendering import find_browser
 from pubwatch.errors import InputError
-from pubwatch.formats.records import one_line
 from pubwatch.service import filing
-from pubwatch.service.models import Citation, Member, Page, Site, Subscription, User
+from pubwatch.service.models import Member, Site, Subscription, User
+from pubwatch.service.typed import name_of, tags_of
 from pubwatch.settings import ScopeName, Settings
-from pubwatch.watchlist.entries import MAX_TAGS, MAX_URL_LENGTH
-
-#: Characters in a researcher's name or in a tag.
-MAX_LABEL = 200
-
-
-def add_site(
-    user: User, typed: str, settings: Settings, *, researcher: str = "", tags: Sequence[str] = ()
-) -> tuple[Subscription, bool]:
-    """Follow a site for a user of the service. True if it is new to them. Otherwise it gains the name and tags."""
-    return subscribe(user, typed, scan.Site(address_of(typed)), settings, researcher=researcher, tags=tags)
-
-
-@transaction.atomic
-def subscribe(
-    user: User, typed: str, target: scan.Site, settings: Settings, *, researcher: str = "", tags: Sequence[str] = ()
-) -> tuple[Subscription, bool]:
-    """As `follow`, but within the user's limits, and a site that anybody follows keeps its options."""
-    followers = Subscription.objects.filter(site__url=target.url, site__scope=target.scope or "").select_related("site")
-    own, first = followers.filter(user=user).first(), followers.first()
-    if not own and not room_for(user, settings):
-        raise InputError(no_room(settings))
-    name, labels = name_of(researcher), tags_of([*tags, *(own.tags if own else ())])
-    is_new = follow(user, one_line(typed), first.site.target if first else target, researcher=name, tags=labels)
-    return followers.get(user=user), is_new
-
-
-@transaction.atomic
-def mark_as_list(parent: Subscription, typed: str, settings: Settings) -> Subscription:
-    """Follow one page as a part of a site. It is a site of its own, so the site's other followers see no change."""
-    url = address_of(typed)
-    part, is_new = subscribe(parent.user, url, scan.Site(url, "list", render=parent.site.render), settings)
-    if not is_new and part.part_of_id != parent.id:
-        raise InputError(f"You already follow that page as a list, under {(part.part_of or part).name}.")
-    _change(part, part_of=parent, researcher=parent.researcher, tags=parent.tags, is_paused=parent.is_paused)
-    return part
-
-
-def room_for(user: User, settings: Settings) -> int:
-    """How many more sites the user may follow."""
-    return max(0, settings.max_sites - user.subscriptions.count())
-
-
-def no_room(settings: Settings) -> str:
-    return f"You have reached the limit of sites, which is {settings.max_sites:,}: remove one to make room."
-
-
-def address_of(typed: str) -> str:
-    """The canonical URL of what a user has typed."""
-    if len(typed) > MAX_URL_LENGTH:
-        raise InputError(f"The address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
-    if not typed.strip().isprintable():
-        raise InputError("The address has a line break or an invisible character in it.")
-    return canonical_url(typed)
-
-
-def name_of(typed: str) -> str:
-    if len(name := one_line(typed)) > MAX_LABEL:
-        raise InputError(f"The name is longer than {MAX_LABEL} characters, the limit.")
-    return name
-
-
-def tags_of(typed: Iterable[str]) -> list[str]:
-    tags = sorted(set(filter(None, map(one_line, typed))))
-    if len(tags) > MAX_TAGS:
-        raise InputError(f"A site can have at most {MAX_TAGS} tags.")
-    if any(len(tag) > MAX_LABEL for tag in tags):
-        raise InputError(f"A tag is longer than {MAX_LABEL} characters, the limit.")
-    return tags
 
 
 def set_paused(subscription: Subscription, is_paused: bool) -> None:
@@ -201,33 +132,6 @@ def chosen(user: User, urls: Sequence[str], tags: Sequence[str]) -> list[Subscri
 
 def followed(user: User) -> list[Subscription]:
     return list(user.subscriptions.select_related("site").order_by("id"))
-
-
-def list_counts(user: User) -> dict[int, int]:
-    """How many lists each of the user's sites has, by the site's id."""
-    lists = Page.objects.filter(site__subscriptions__user=user).exclude(index="")
-    return dict(lists.values_list("site").annotate(Count("id")))
-
-
-def publication_counts(user: User) -> dict[int, int]:
-    """How many publications each of the user's sites lists, by the site's id."""
-    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
-    return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
-
-
-def why_no_papers(site: Site, lists: int) -> str:
-    """A sentence for a site that has this many lists and no publications."""
-    if site.trouble:
-        return site.notice or f"The last check failed: {site.trouble}"
-    if not site.has_baseline:
-        return "The site has not been checked yet."
-    if lists:
-        return "The site has a publication list, but no paper could be read from it."
-    if site.notice:
-        return site.notice
-    if site.unread:
-        return f"No publication list was found, but {site.unread[0]} could not be fetched."
-    return f"No publication list was found on {'the page' if site.scope in ('page', 'list') else 'the site'}."
 
 
 def _change(subscription: Subscription, **values: object) -> None:

@@ -10,9 +10,10 @@ from django.utils import timezone
 from pubwatch import watchlist
 from pubwatch.crawl import page_key
 from pubwatch.errors import InputError
-from pubwatch.service import filing, subscriptions
+from pubwatch.service import adding, filing, health, subscriptions
 from pubwatch.service.health import state_of
 from pubwatch.service.models import Citation, Site, Subscription, User
+from pubwatch.service.typed import address_of, name_of, tags_of
 from pubwatch.settings import MAX_PAGES, Settings
 
 FIELDS = (
@@ -44,19 +45,19 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
     if any(entry.render for entry in found.entries):
         result.warnings.append("The option render was passed over: set it for each site, under Edit.")
     own = {(each.site.url, each.site.scope): each for each in subscriptions.followed(user)}
-    room, common = subscriptions.room_for(user, settings), subscriptions.tags_of(tags)
+    room, common = adding.room_for(user, settings), tags_of(tags)
     new: dict[Key, Subscription] = {}
     for entry in found.entries:
         try:
-            key, name = (subscriptions.address_of(entry.url), entry.scope or ""), subscriptions.name_of(entry.name)
+            key, name = (address_of(entry.url), entry.scope or ""), name_of(entry.name)
             if known := own.get(key):
                 _complete(known, name, [*entry.tags, *common])
                 result.already_followed += 1
             elif len(new) < room:
-                labels = subscriptions.tags_of([*entry.tags, *common])
+                labels = tags_of([*entry.tags, *common])
                 new[key] = Subscription(user=user, url=entry.url, researcher=name, tags=labels)
             else:
-                raise InputError(subscriptions.no_room(settings))
+                raise InputError(adding.no_room(settings))
         except InputError as problem:
             result.refusals.append(f"{entry.url}: {problem}")
     _subscribe(user, new)
@@ -89,7 +90,7 @@ def record_of(subscription: Subscription, lists: int, publications: int) -> dict
         "notice": site.notice or None,
         "lists": lists,
         "publications": publications,
-        "why_no_papers": None if publications else subscriptions.why_no_papers(site, lists),
+        "why_no_papers": None if publications else health.why_no_papers(site, lists),
         "checked_at": site.checked_at and _stamp(site.checked_at),
         "due_at": _stamp(site.due_at),
     }

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from pubwatch.service import crawls, folder, health, models, subscriptions
+from pubwatch.service import adding, crawls, folder, health, models, subscriptions
 from pubwatch.service.web.api.bodies import Body, Limit, Offset
 from pubwatch.service.web.api.errors import answers
 from pubwatch.service.web.api.records import Moment, stamp
@@ -77,7 +77,7 @@ def list_sites(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> o
 def add_site(request: HttpRequest, new: NewSite) -> object:
     """Nothing is fetched before its first check. If you follow it already, it gains the name and tags, with a 200."""
     user = user_of(request)
-    site, is_new = subscriptions.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
+    site, is_new = adding.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
     return Status(201 if is_new else 200, _record(site))
 
 

@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from pubwatch.errors import InputError
-from pubwatch.service import corrections, crawls, subscriptions
+from pubwatch.service import adding, corrections, crawls, subscriptions
 from pubwatch.service.models import Subscription
+from pubwatch.service.typed import address_of
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import own_site, user_of
 from pubwatch.service.web.sites.forms import Editing, Mark, tags_text
@@ -86,12 +87,12 @@ def ask_check(request: HttpRequest, subscription: Subscription) -> None:
 
 
 def _mark_as_list(request: HttpRequest, subscription: Subscription, typed: str) -> None:
-    url = subscriptions.address_of(typed)
+    url = address_of(typed)
     if was_aside := url in subscription.not_lists:
         corrections.set_aside(subscription, url, is_aside=False)
     if was_aside or _has_list(subscription, url):
         messages.success(request, f"That page is read as a list{' again' if was_aside else ' already'}.")
-    elif not (part := subscriptions.mark_as_list(subscription, url, current())).site.has_baseline:
+    elif not (part := adding.mark_as_list(subscription, url, current())).site.has_baseline:
         ask_check(request, part)
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from pubwatch.errors import InputError
-from pubwatch.service import subscriptions, watchlists
+from pubwatch.service import adding, watchlists
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import user_of
 from pubwatch.service.web.sites.actions import ask_check
@@ -23,7 +23,7 @@ def add_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            subscription, is_new = subscriptions.add_site(
+            subscription, is_new = adding.add_site(
                 user_of(request), given["url"], current(), researcher=given["name"], tags=given["tags"]
             )
         except InputError as problem:

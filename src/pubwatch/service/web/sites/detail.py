@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from pubwatch.scan.notices import SCRIPTED
 from pubwatch.service import folder, health, history, tokens
 from pubwatch.service.crawling import PENDING
+from pubwatch.service.health import why_no_papers
 from pubwatch.service.models import Crawl, Subscription, User
-from pubwatch.service.subscriptions import why_no_papers
 from pubwatch.service.web.ownership import own_site, user_of
 from pubwatch.service.web.sites.chart import chart_of
 from pubwatch.service.web.sites.table import LOOKS

@@ -7,7 +7,7 @@ from django import forms
 
 from pubwatch import watchlist
 from pubwatch.errors import InputError
-from pubwatch.service import subscriptions
+from pubwatch.service.typed import MAX_LABEL, address_of, tags_of
 
 Given = TypeVar("Given")
 Read = TypeVar("Read")
@@ -20,7 +20,7 @@ class AddressField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         typed: str = super().clean(value)
-        _checked(subscriptions.address_of, typed)
+        _checked(address_of, typed)
         return typed
 
 
@@ -32,13 +32,11 @@ class TagsField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         text = super().clean(value)
-        return _checked(subscriptions.tags_of, text.split(";" if ";" in text else ","))
+        return _checked(tags_of, text.split(";" if ";" in text else ","))
 
 
 class Description(forms.Form):
-    name = forms.CharField(
-        required=False, max_length=subscriptions.MAX_LABEL, help_text="Optional: the researcher or the group."
-    )
+    name = forms.CharField(required=False, max_length=MAX_LABEL, help_text="Optional: the researcher or the group.")
     tags = TagsField()
 
 

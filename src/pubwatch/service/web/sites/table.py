@@ -87,7 +87,7 @@ def export_opml(request: HttpRequest) -> HttpResponse:
 @require_safe
 def export_csv(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    lists, papers = subscriptions.list_counts(user), subscriptions.publication_counts(user)
+    lists, papers = health.list_counts(user), health.publication_counts(user)
     counted = ((each, lists.get(each.site_id, 0), papers.get(each.site_id, 0)) for each in subscriptions.followed(user))
     return _download(watchlists.as_csv(counted), "text/csv", "sites.csv")
 
