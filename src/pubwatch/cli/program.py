@@ -1,5 +1,6 @@
 """How the program starts, and how it ends: with a sentence and an exit code rather than a traceback."""
 
+import atexit
 import gc
 import io
 import os
@@ -18,6 +19,7 @@ def main(words: Sequence[str] | None = None) -> int:
     # The models' matrices are small, and idle BLAS threads burn CPU. This must be set before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # a page makes many objects and hardly a cycle
+    atexit.register(gc.freeze)  # spares the last collections, a tenth of a short command's time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
