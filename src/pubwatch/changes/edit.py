@@ -11,7 +11,7 @@ from enum import Enum, auto
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations import Citation
-from pubwatch.lists.headings import heading_at, kinds_under, stacks
+from pubwatch.lists.headings import headings_of, kinds_under, stacks
 from pubwatch.lists.stated import records_on
 from pubwatch.page import Page
 from pubwatch.titles import letters
@@ -95,7 +95,7 @@ def _tally(pages: Sequence[Page], phrases: list[str]) -> Tally:
 
 def _texts(page: Page) -> dict[Place, str]:
     """The letters of all the lines in each sort of section."""
-    headings = [heading_at(page.lines, number) for number in range(len(page.lines))]
+    headings = headings_of(page.lines)
     lines = defaultdict(list)
     # A heading, which may be a paper's title, goes with the lines below it and not with the section that it ends.
     for line, stack in zip(page.lines, stacks([*headings, None])[1:], strict=True):

@@ -63,10 +63,10 @@ class Papers:
             if len(papers) <= COMMON:
                 for paper in papers:
                     scores[paper] += COMMON // len(papers)
-        linked = filter(None, map(self.owner, sorted(identifiers(citation))))
+        linked = filter(None, map(self.known_by, sorted(identifiers(citation))))
         return list(dict.fromkeys([*linked, *(paper for paper, _ in scores.most_common(NEIGHBOURS))]))
 
-    def owner(self, identifier: str) -> Paper | None:
+    def known_by(self, identifier: str) -> Paper | None:
         """The one known paper with this identifier. A link that several have, such as a journal's, is nobody's."""
         papers = self._by_clue.get(identifier, {})
         known = [paper for paper in papers if paper.known] if len(papers) <= COMMON else []

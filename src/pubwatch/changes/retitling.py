@@ -66,7 +66,7 @@ def _pairs(papers: Papers, paper: Paper, known: Paper, has_left: Callable[[Citat
             new,
             is_unmatched=not known.seen,
             is_gone=not known.seen and (has_left(old) or letters(old.title) in letters(new.text)),
-            is_linked=any(papers.owner(name) is known for name in identifiers(old) & identifiers(new)),
+            is_linked=any(papers.known_by(name) is known for name in identifiers(old) & identifiers(new)),
         )
         for old in known.former
         for new in paper.seen[:2]

@@ -6,6 +6,8 @@ from typing import Literal
 Type = Literal["article", "conference", "preprint", "book", "chapter", "thesis", "report"]
 Status = Literal["submitted", "to_appear", "published"]
 LinkKind = Literal["publisher", "slides", "poster", "supplement", "code", "data", "video", "project", "bibtex"]
+#: A work of these types is part of nothing, so its venue is who published it.
+STANDALONE = ("book", "thesis", "report")
 
 
 @dataclass(frozen=True, slots=True)

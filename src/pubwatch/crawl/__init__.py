@@ -1,4 +1,4 @@
-"""The one fetcher, robots.txt, scope and the frontier. Nothing here knows of publications.
+"""The one fetcher, the address guard, robots.txt, scope and the browser. Nothing here knows of publications.
 
 Only the URL functions are offered at this level, so that using them does not load the HTTP client.
 """

@@ -62,6 +62,7 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
 
 
 def next_of(queue: SimpleQueue[T] | Queue[T]) -> T:
+    """Wait for the next item. Raises `Stopped` once the event of an enclosing `stopped_by` is set."""
     if (stop := _stop.get()) is None:
         return queue.get()
     while not stop.is_set():

@@ -16,7 +16,7 @@ from pubwatch.crawl.guard import Guard
 from pubwatch.crawl.hosts import Hosts
 from pubwatch.crawl.media import HEAD_BYTES, check_content, check_type
 from pubwatch.crawl.robots import MAX_ROBOTS_BYTES, Robots
-from pubwatch.crawl.urls import host_of
+from pubwatch.crawl.urls import host_of, origin_of
 from pubwatch.errors import FetchError
 from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import Settings
@@ -108,15 +108,14 @@ class Fetcher:
 
     async def robots(self, url: str) -> Robots:
         """The robots.txt that holds for a URL. It is read once for all the sites of a round."""
-        host = host_of(url)
-        origin, known = f"{url.partition(':')[0]}://{host}", self._hosts.robots
+        origin, known = origin_of(url), self._hosts.robots
         async with self._hosts.reading_robots[origin]:
             if origin not in known or known[origin].is_stale:
                 try:
                     known[origin] = await self._read_robots(f"{origin}/robots.txt")
                 except UnreachableError as problem:
                     known[origin] = Robots(trouble=str(problem))
-                self._hosts[host].slow_to(known[origin].crawl_delay)
+                self._hosts[host_of(url)].slow_to(known[origin].crawl_delay)
         return known[origin]
 
     async def close(self) -> None:

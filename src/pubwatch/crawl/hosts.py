@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pubwatch.crawl.failures import BusyError
 from pubwatch.crawl.robots import Robots
-from pubwatch.crawl.urls import host_of
+from pubwatch.crawl.urls import host_of, origin_of
 from pubwatch.errors import PubwatchError
 
 #: In seconds. A longer Crawl-delay counts as this, or a site of 200 pages could take days.
@@ -101,7 +101,7 @@ class Hosts:
             self._hosts[name] = Host(name, delay, now - idle, now + rest)
 
     def forget_robots(self, url: str) -> None:
-        self.robots.pop(f"{url.partition(':')[0]}://{host_of(url)}", None)
+        self.robots.pop(origin_of(url), None)
 
     def _named(self, name: str) -> Host:
         if name not in self._hosts:

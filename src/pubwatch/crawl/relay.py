@@ -10,7 +10,7 @@ from playwright.async_api import Error, Request, Route
 from pubwatch.crawl.fetcher import Fetcher, Resource
 from pubwatch.crawl.hosts import NotOwnedError
 from pubwatch.crawl.media import UTF8_HTML
-from pubwatch.crawl.urls import host_of, page_key
+from pubwatch.crawl.urls import host_of, origin_of, page_key
 from pubwatch.errors import FetchError
 from pubwatch.page.limits import MAX_URL_LENGTH
 
@@ -113,7 +113,7 @@ class Relay:
 
     def _may_read(self, request: Request, file: Resource) -> bool:
         """The browser sees no redirects, so it would take what another host sent for the asked host's own."""
-        origin = f"{self._url.partition(':')[0]}://{host_of(self._url)}"
+        origin = origin_of(self._url)
         return page_key(file.url).host == page_key(request.url).host or file.allowed_origin in ("*", origin)
 
 

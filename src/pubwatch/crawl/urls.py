@@ -51,6 +51,11 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2]
 
 
+def origin_of(url: str) -> str:
+    """The scheme and host of a canonical URL, as in "https://example.org": the unit of robots.txt."""
+    return f"{url.partition(':')[0]}://{host_of(url)}"
+
+
 @lru_cache(maxsize=4096)
 def page_key(url: str) -> PageKey:
     """Equal for `http://www.example.org/%7Eli/index.html?utm_source=x` and `https://example.org/~li/`."""

@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from pubwatch.citations.record import Citation, Type
+from pubwatch.citations.record import STANDALONE, Citation, Type
 from pubwatch.words import kinds_in
 
 #: Stands as the last author where the list is cut short, in the formats that have no mark of their own.
 ET_AL = "et al."
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "forthcoming"}
-#: A work of these types is part of nothing, so its venue is who published it.
-STANDALONE = ("book", "thesis", "report")
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 

@@ -21,7 +21,7 @@ def write_csv(records: Sequence[Record]) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(_row(Record(Citation())).keys())
-    writer.writerows(map(_inert, _row(record).values()) for record in records)
+    writer.writerows(map(inert, _row(record).values()) for record in records)
     return BYTE_ORDER_MARK + sheet.getvalue()
 
 
@@ -67,6 +67,7 @@ def _number(printed: str | None) -> str | None:
     return printed and re.sub(r"(?<=\w) ?[-/]+ ?(?=\w)", "–", printed)
 
 
-def _inert(value: object) -> str:
+def inert(value: object) -> str:
+    """A value as a cell of one line, which no spreadsheet runs as a formula."""
     text = "" if value is None else one_line(value)
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text

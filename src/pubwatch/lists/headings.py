@@ -37,9 +37,13 @@ class Heading:
 Stack = tuple[Heading, ...]
 
 
-def heading_at(lines: Sequence[Line], number: int) -> Heading | None:
+def headings_of(lines: Sequence[Line]) -> list[Heading | None]:
+    """For each line, the heading that it is, or None."""
+    return [_as_heading(line, number) for number, line in enumerate(lines)]
+
+
+def _as_heading(line: Line, number: int) -> Heading | None:
     """The line as a heading, if it is marked up as one, or is short and says no more than a heading would."""
-    line = lines[number]
     first = line.runs[0]
     if first.style & Style.CHROME or len(line.text) > 3 * LONGEST:
         return None
@@ -82,7 +86,7 @@ def _without_remark(text: str) -> str:
 
 
 def _kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
-    """ "Papers and talks" lists both, but "Conference paper presentations" only talks."""
+    """A heading "Papers and talks" lists both, but "Conference paper presentations" only talks."""
     if (
         len(found) > 1
         and not name[found[-2][1] : found[-1][0]].strip()

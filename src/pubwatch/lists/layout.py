@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pubwatch import words
-from pubwatch.lists.headings import Heading, heading_at, kinds_under, stacks, stretches
+from pubwatch.lists.headings import Heading, headings_of, kinds_under, stacks, stretches
 from pubwatch.models.layers import Floats, Ints
 from pubwatch.page import Line, Page
 
@@ -51,7 +51,7 @@ def lay_out(page: Page) -> Layout:
     lines, numbers = page.lines, np.arange(len(page.lines))
     texts, runs, paths, tags, *amounts = zip(*lines, strict=True)
     breaks, ruled, pictured, levels = np.array(amounts)
-    headings = [heading_at(lines, number) for number in range(len(lines))]
+    headings = headings_of(lines)
     shares = [0, *map(Line.shared_depth, lines, lines[1:])]
     depths, shared = np.array([list(map(len, paths)), shares])
     opened, closed = depths - shared, depths[numbers - 1] - shared

@@ -74,7 +74,6 @@ def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
     size = recurrent.shape[1]
     states = np.empty((2, len(x), size), np.float32)
     hidden, cell, done = np.zeros((2, len(starts), size), np.float32), np.zeros((2, len(starts), size), np.float32), 0
-    one = np.float32(1)
     # The weights are stored negated, and doubled for the last gate, so that one quick exp serves all four gates:
     # sigmoid(z) = 1 / (1 + exp(-z)), and tanh(z) = 2 sigmoid(2z) - 1.
     with np.errstate(over="ignore"):
@@ -82,12 +81,12 @@ def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
             gates = hidden[:, :running] @ recurrent
             gates += inputs[:, done : done + running]
             np.exp(gates, out=gates)
-            gates += one
+            gates += ONE
             enter, forget, leave, half = (
-                np.divide(one, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
+                np.divide(ONE, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
             )
             cell = forget * cell[:, :running]
-            cell += enter * (half + half - one)
+            cell += enter * (half + half - ONE)
             hidden = np.multiply(leave, np.tanh(cell), out=states[:, done : done + running])
             done += running
     result = np.empty((len(x), 2 * size), np.float32)

@@ -31,14 +31,14 @@ class ListReader:
     def __init__(
         self,
         memory: Memory,
-        judge: Executor,
+        thread: Executor,
         on_page: Callable[[PageState], None],
         *,
         is_marked: bool,
         renderer: Renderer | None,
     ) -> None:
-        """Long pages are read in `judge`, so that they do not make the requests of other sites time out."""
-        self._memory, self._judge, self._on_page = memory, judge, on_page
+        """Long pages are read in `thread`, so that they do not make the requests of other sites time out."""
+        self._memory, self._thread, self._on_page = memory, thread, on_page
         self._version, self._is_marked = models_version(), is_marked
         self._renderer = renderer
         #: For each rendered page that lacks something, why it does.
@@ -84,19 +84,19 @@ class ListReader:
         with refusing(page.url):
             if not page.bibliographies and len(page.content or b"") <= SHORT_PAGE_BYTES:
                 return completed(page, owner)
-            return await asyncio.wrap_future(self._judge.submit(completed, page, owner))
+            return await asyncio.wrap_future(self._thread.submit(completed, page, owner))
 
     async def _judged(self, response: Response, lead: Lead) -> PageState:
         if len(response.body) <= SHORT_PAGE_BYTES:
             return judged(response, lead, self._version, is_marked=self._is_marked)
-        reading = self._judge.submit(judged, response, lead, self._version, is_marked=self._is_marked)
+        reading = self._thread.submit(judged, response, lead, self._version, is_marked=self._is_marked)
         return await asyncio.wrap_future(reading)
 
     async def _rendered(self, renderer: Renderer, response: Response, lead: Lead, as_sent: PageState) -> PageState:
         """The page as the browser shows it, if it may need one. A list that has needed one always does."""
         old = self._memory.rendered.get(response.url)
         if not (old and old.verdict.index):
-            asking = self._judge.submit(needs_browser, response, lead, as_sent)
+            asking = self._thread.submit(needs_browser, response, lead, as_sent)
             if not await asyncio.wrap_future(asking):
                 return as_sent
         rendered = await renderer.render(response)

@@ -80,8 +80,9 @@ class PageState:
     to_retry: tuple[str, ...] = ()
     #: The user has said that it is a list, which `judge` is told too.
     is_marked: bool = False
-    #: A browser was at hand when it was read; it was loaded in that browser.
+    #: A browser was at hand when it was read.
     had_browser: bool = False
+    #: It was loaded in that browser.
     is_rendered: bool = False
     #: The scripts and data that it asked for in vain.
     unloaded: tuple[str, ...] = ()

@@ -1,6 +1,5 @@
 """Which pages of a site are loaded in the browser, and when what it shows is not to be believed."""
 
-from pubwatch.changes import letters
 from pubwatch.crawl.crawler import LIKELY
 from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.frontier import Lead
@@ -11,6 +10,7 @@ from pubwatch.page import Page
 from pubwatch.scan.memory import NAMES_A_LIST
 from pubwatch.scan.notices import SCRIPT, is_scripted
 from pubwatch.scan.results import PageState
+from pubwatch.titles import letters
 
 
 def needs_browser(response: Response, lead: Lead, as_sent: PageState) -> bool:

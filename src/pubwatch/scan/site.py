@@ -36,14 +36,14 @@ class SiteScan:
         *,
         recrawl: bool,
         sitemaps: Sitemaps,
-        judge: Executor,
+        thread: Executor,
         on_page: Callable[[PageState], None],
     ) -> None:
         self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
         self._scope = Scope(site.url, site.scope, external=site.external)
         self._memory = Memory(last, models_version(), has_browser=site.render)
         renderer = Renderer(fetcher) if site.render else None
-        self._reader = ListReader(self._memory, judge, on_page, is_marked=site.scope == "list", renderer=renderer)
+        self._reader = ListReader(self._memory, thread, on_page, is_marked=site.scope == "list", renderer=renderer)
         is_whole = recrawl or not self._memory.is_enough
         self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=is_whole, skips_copies=not site.render)
         self._files = Bibliographies(fetcher, self._scope, last)

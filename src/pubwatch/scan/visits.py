@@ -94,12 +94,12 @@ class Visitor:
                 fetcher,
                 recrawl=order.recrawl,
                 sitemaps=sitemaps,
-                judge=_judge(os.getpid()),
+                thread=_reading_thread(os.getpid()),
                 on_page=lambda page: emit(Seen(site, page)),
             ).run()
 
 
 @cache
-def _judge(process: int) -> ThreadPoolExecutor:
+def _reading_thread(process: int) -> ThreadPoolExecutor:
     """One thread, so that only one page at a time takes the memory that the models need. A fork needs its own."""
     return ThreadPoolExecutor(1, "pubwatch-reading")

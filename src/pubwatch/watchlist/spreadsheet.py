@@ -4,8 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from pubwatch.formats.records import one_line
-from pubwatch.formats.spreadsheet import BYTE_ORDER_MARK, FORMULA_STARTS
+from pubwatch.formats.spreadsheet import BYTE_ORDER_MARK, inert
 
 
 def write_csv(fields: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
@@ -17,5 +16,4 @@ def write_csv(fields: Sequence[str], records: Iterable[Mapping[str, object]]) ->
 
 
 def _cell(value: object) -> str:
-    text = one_line("; ".join(value) if isinstance(value, list) else "" if value is None else value)
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+    return inert("; ".join(value) if isinstance(value, list) else value)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pubwatch import words
 from pubwatch.citations.identifiers import find_arxiv, find_doi
-from pubwatch.citations.record import Citation, Type
+from pubwatch.citations.record import STANDALONE, Citation, Type
 from pubwatch.titles import letters
 
 YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
@@ -23,8 +23,6 @@ WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
 PDF_ADDRESS = re.compile(r"(?i)\.pdf($|[?#])")
 NO_VALUE = frozenset({"n/a", "none", "null", "nan", "undefined", "unknown", "-"})
 LONGEST_VALUE = 1000
-#: Types whose publisher stands where a paper has its journal.
-SELF_CONTAINED = ("book", "report", "thesis")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,7 +53,7 @@ class Statement:
         if not title or not letters(title):
             return None
         venue, publisher, kind = _value(self.venue), _value(self.publisher), self.type
-        if kind in SELF_CONTAINED:
+        if kind in STANDALONE:
             venue = venue or publisher
         elif venue and "preprint" in words.kinds_in("cue", venue):
             venue, kind = _server(venue), "preprint"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations.record import Citation
-from pubwatch.lists.headings import heading_at, kinds_under, stacks
+from pubwatch.lists.headings import headings_of, kinds_under, stacks
 from pubwatch.lists.listing import Item
 from pubwatch.lists.stated.bibtex import ENTRY
 from pubwatch.lists.stated.matching import Pairs
@@ -78,7 +78,7 @@ def _printed(records: Sequence[Citation], texts: Iterable[str]) -> set[str]:
 
 def _lines_of_other_sections(page: Page) -> list[str]:
     """What stands under headings such as "Talks" and "Further reading"."""
-    above = stacks([heading_at(page.lines, number) for number in range(len(page.lines))])
+    above = stacks(headings_of(page.lines))
     sections = zip(page.lines, map(kinds_under, above), strict=True)
     return [line.text for line, kinds in sections if kinds and kinds.isdisjoint(HOSPITABLE)]
 
