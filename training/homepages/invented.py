@@ -112,9 +112,8 @@ class _Site:
             yield self.page(part + self.ending, text, self.items(PARTS[part][1]))
         for _ in range(self.dice.randint(0, 3)):
             path = self.dice.of("", "", "posts/", "project/") + self.content.topic("en").split()[0] + self.ending
-            body = self.items(self.dice.of("abstracts", "news", None), 3) + self.said("myself", 1) * self.dice.chance(
-                0.2
-            )
+            body = self.items(self.dice.of("abstracts", "news", None), 3)
+            body += self.said("myself", 1) * self.dice.chance(0.2)
             yield self.page(path, self.content.title(self.content.language), body)
 
     def page(self, path: str, title: str, body: str, *, is_homepage: bool = False, titled: bool = True) -> Invented:

@@ -40,7 +40,7 @@ Work = Annotated[
     Path | None, Parameter(help="A folder that keeps what has been read of WARC files, so that a run can be resumed.")
 ]
 #: Enough for some 250 members, each with a profile, a site and its list.
-MAX_PAGES = 1000
+DEPARTMENT_PAGES = 1000
 #: A mistyped file name with one of these endings must not be looked up as a host.
 ARCHIVE_SUFFIXES = (".warc", ".arc", ".wacz", ".gz", ".zst", ".lz4")
 WARC_SUFFIXES = (".warc", ".warc.gz")
@@ -54,7 +54,7 @@ def discover(
     tag: Tags = (),
     format: Format = "table",
     everything: Annotated[bool, Parameter(name="--all", help="Also show what the second stage rejected.")] = False,
-    max_pages: Budget = MAX_PAGES,
+    max_pages: Budget = DEPARTMENT_PAGES,
     external: External = True,
     rough: Annotated[bool, Parameter(help="Stop after the first stage, which keeps nearly every homepage.")] = False,
     model: Model = None,

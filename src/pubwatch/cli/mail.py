@@ -36,12 +36,12 @@ def send_test(*, user: UserName = None) -> int:
     return 1 if failures else 0
 
 
-def send_digests(settings: Settings, *, back_off: bool = False) -> None:
+def send_digests(settings: Settings) -> None:
     """Send the digests that are due, and say how it went. The database must be open."""
     from pubwatch.service import delivery
 
     troubles: Counter[str] = Counter()
-    for attempt in delivery.send_due(settings, back_off=back_off):
+    for attempt in delivery.send_due(settings):
         if attempt.trouble:
             troubles[attempt.trouble] += 1
         else:

@@ -17,6 +17,7 @@ ERASE_LINE = "\r\x1b[K"
 PIPE_WIDTH = 100_000
 #: Where standard error is a log, progress is a line this often.
 SECONDS_BETWEEN_LOGGED_LINES = 10
+MOST_FAILURES_SHOWN = 3
 
 
 def counted(number: int, noun: str) -> str:
@@ -37,6 +38,15 @@ def note(sentence: str) -> None:
 
 def warn(sentence: str) -> None:
     note(f"warning: {sentence}")
+
+
+def warn_of_failures(sentences: Iterable[str], whose: str) -> None:
+    """Show the first few, and count the rest, as in "2 more links `whose` could not be followed"."""
+    distinct = list(dict.fromkeys(sentences))
+    for sentence in distinct[:MOST_FAILURES_SHOWN]:
+        warn(sentence)
+    if hidden := len(distinct[MOST_FAILURES_SHOWN:]):
+        warn(f"{counted(hidden, 'more link')} {whose} could not be followed.")
 
 
 def error(sentence: str) -> None:

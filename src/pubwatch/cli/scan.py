@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urljoin
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from pubwatch.scan import PageState, Scan, Site
 
 PAGE_COLUMNS = (Column("List"), Column("Papers", right=True), Column("Page, and why", 1))
-MOST_FAILURES_SHOWN = 3
 
 
 def scan(
@@ -98,10 +97,7 @@ def _report(result: "Scan", typed: str, pages: bool, results: "Results") -> None
         output.print_records(_page_record(page) | {"site": typed} for page in result.pages)
     else:
         _print_pages(result.pages)
-    for sentence in _troubles(result):
-        output.warn(sentence)
-    if result.notice:
-        output.warn(result.notice)
+    _warn_of_troubles(result)
     fetched = counted(len(result.pages), "page")
     if citations:
         output.note(f"{typed}: {summary(citations)}; {counted(len(result.lists), 'list')} in {fetched}.")
@@ -137,13 +133,12 @@ def _page_record(page: "PageState") -> dict[str, object]:
     }
 
 
-def _troubles(result: "Scan") -> Iterator[str]:
-    sentences = list(dict.fromkeys(failure.sentence for failure in result.failures))
-    yield from sentences[:MOST_FAILURES_SHOWN]
-    if hidden := len(sentences[MOST_FAILURES_SHOWN:]):
-        yield f"{counted(hidden, 'more link')} of {result.site.url} could not be followed."
+def _warn_of_troubles(result: "Scan") -> None:
+    output.warn_of_failures((failure.sentence for failure in result.failures), f"of {result.site.url}")
     if result.budget_spent and len(result.pages) < result.site.max_pages:
-        yield f"The scan of {result.site.url} stopped early: too many of its links led to no new page."
+        output.warn(f"The scan of {result.site.url} stopped early: too many of its links led to no new page.")
     elif result.budget_spent:
         budget = counted(result.site.max_pages, "page")
-        yield f"The scan of {result.site.url} stopped at its budget of {budget}; --max-pages raises it."
+        output.warn(f"The scan of {result.site.url} stopped at its budget of {budget}; --max-pages raises it.")
+    if result.notice:
+        output.warn(result.notice)

@@ -22,7 +22,6 @@ TICK = 10.0
 LONGEST_REST = 3600.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
-
 Port = Annotated[int, Parameter(help="The port of the web app; 0 for any that is free.")]
 
 

@@ -1,13 +1,12 @@
 """The part of `discover` that crawls departments, and with --watch follows their members."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
 from pubwatch.cli import output
 from pubwatch.cli.output import counted
 from pubwatch.cli.researchers import Printer
-from pubwatch.cli.scan import MOST_FAILURES_SHOWN
 from pubwatch.discovery.department.findings import Survey
 from pubwatch.discovery.department.surveying import survey_departments
 from pubwatch.discovery.method import Method
@@ -41,21 +40,17 @@ def report(survey: Survey, printer: Printer, user: "User | None", tags: Sequence
         printer.add(researcher.candidate, status)
     for candidate in survey.others:
         printer.add(candidate)
-    for sentence in _troubles(survey, max_pages):
-        output.warn(sentence)
+    _warn_of_troubles(survey, max_pages)
     return notes
 
 
-def _troubles(survey: Survey, max_pages: int) -> Iterator[str]:
-    sentences = list(dict.fromkeys(failure.sentence for failure in survey.failures))
-    yield from sentences[:MOST_FAILURES_SHOWN]
-    if hidden := len(sentences[MOST_FAILURES_SHOWN:]):
-        yield f"{counted(hidden, 'more link')} to members of {survey.url} could not be followed."
+def _warn_of_troubles(survey: Survey, max_pages: int) -> None:
+    output.warn_of_failures((failure.sentence for failure in survey.failures), f"to members of {survey.url}")
     if survey.budget_spent:
         budget = counted(max_pages, "page")
-        yield f"The crawl of {survey.url} stopped at its budget of {budget}; --max-pages raises it."
+        output.warn(f"The crawl of {survey.url} stopped at its budget of {budget}; --max-pages raises it.")
     elif not survey.listed and not survey.researchers and not survey.others:
-        yield (
+        output.warn(
             f"No list of people was found at {survey.url}. If it has one, give that page's address; "
             "one that is filled in by JavaScript cannot be read."
         )

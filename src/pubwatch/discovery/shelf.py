@@ -30,7 +30,7 @@ SETUP = """
     CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, place BLOB UNIQUE, version TEXT, pages INTEGER);
     CREATE TABLE IF NOT EXISTS method (digest TEXT);
 """
-PASSING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+TEMPORARY = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
 LASTING = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
 
 
@@ -107,13 +107,13 @@ def opened_shelf(folder: Path | None = None) -> Iterator[Shelf]:
         with _explained(folder, advice, OSError, sqlite3.DatabaseError):
             own = stack.enter_context(TemporaryDirectory(prefix="pubwatch-", dir=folder))
             database = stack.enter_context(closing(sqlite3.connect(Path(own, NAME))))
-            database.executescript(PASSING + SETUP)
+            database.executescript(TEMPORARY + SETUP)
         yield Shelf(database, folder, advice)
 
 
 @contextmanager
-def lasting_shelf(folder: Path, method: str) -> Iterator[Shelf]:
-    """The shelf that `folder` keeps from run to run, for one run at a time. `method` is what its sketches depend on."""
+def lasting_shelf(folder: Path, digest: str) -> Iterator[Shelf]:
+    """The shelf that `folder` keeps from run to run, for one run at a time. `digest` is of what made it."""
     advice = "give --work a folder that has room, and that no other run is using"
     with ExitStack() as stack:
         with _explained(folder, advice, OSError, sqlite3.DatabaseError):
@@ -121,8 +121,8 @@ def lasting_shelf(folder: Path, method: str) -> Iterator[Shelf]:
             database = stack.enter_context(closing(sqlite3.connect(folder / NAME, timeout=0)))
             database.executescript(LASTING + SETUP)
             if not database.execute("SELECT 1 FROM files WHERE pages IS NOT NULL").fetchone():
-                database.execute("INSERT OR REPLACE INTO method (rowid, digest) VALUES (1, ?)", [method])
-            if database.execute("SELECT digest FROM method").fetchone() != (method,):
+                database.execute("INSERT OR REPLACE INTO method (rowid, digest) VALUES (1, ?)", [digest])
+            if database.execute("SELECT digest FROM method").fetchone() != (digest,):
                 raise InputError(
                     f"{folder} holds work done with other options, models or version of pubwatch: "
                     "give --work another folder, or delete this one."

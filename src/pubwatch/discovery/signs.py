@@ -31,11 +31,12 @@ class View(NamedTuple):
     #: The texts of its first links.
     anchors: str
     text: str
+    #: How many links, headings, images and so on it has, and what its profile holds.
     counts: list[float]
 
 
 class Look(NamedTuple):
-    """At many pages."""
+    """What the views of many pages give the models."""
 
     #: For the linear model, whose score then joins the signs.
     terms: list[Part]

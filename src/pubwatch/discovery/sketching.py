@@ -71,7 +71,7 @@ def sketches_of(
 
 
 def sketch_of(page: Page, url: str, method: Method) -> Sketch:
-    """`url` is the one to report. The page's own is that as `web_url` gives it."""
+    """`url` is the one to report. `page.url` is the same, as `web_url` gives it."""
     return next(sketches_of([Markup(url, page.url or url, page.html)], method))
 
 

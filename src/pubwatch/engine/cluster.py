@@ -26,7 +26,7 @@ from pubwatch.errors import WorkerError
 #: In seconds: the wait for the scheduler, for a first worker, and for another once all have died.
 CONNECTING, FIRST_WORKER, NEXT_WORKER = 10.0, 10.0, 60.0
 #: Seconds between two looks at who is still there.
-HEED = 0.5
+ROLL_CALL = 0.5
 #: An empty queue is looked at again after a pause that grows. A timeout would put a traceback in the scheduler's log.
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.005, 0.2
 
@@ -64,11 +64,11 @@ class _Listener(threading.Thread):
 
     def run(self) -> None:
         try:
-            called_at = -HEED
+            called_at = -ROLL_CALL
             for reports in _polled(self._reports, self._ended.is_set):
                 for report in reports:
                     self._tell(report)
-                if time.monotonic() - called_at >= HEED:
+                if time.monotonic() - called_at >= ROLL_CALL:
                     self._call_roll()
                     called_at = time.monotonic()
         except WorkerError as problem:
@@ -86,7 +86,7 @@ class _Listener(threading.Thread):
     def _tell(self, message: Message) -> None:
         while not self._ended.is_set():
             with suppress(Full):
-                return self._inbox.put(message, timeout=HEED)
+                return self._inbox.put(message, timeout=ROLL_CALL)
         return None
 
     def _call_roll(self) -> None:
@@ -97,7 +97,7 @@ class _Listener(threading.Thread):
                 worker.dismiss()
             elif worker.serving.done() and not isinstance(problem := worker.serving.exception(), KilledWorker):
                 raise WorkerError(f"The Dask worker at {address} has stopped working for pubwatch ({problem}).")
-        if new := list(self._fit(sorted(present.keys() - self._workers.keys()))):
+        if new := list(self._vetted(sorted(present.keys() - self._workers.keys()))):
             self._workers |= {each: Remote(self._client, each, present[each], self._reports) for each in new}
             self._tell(Joined([self._workers[each] for each in new]))
         if self._workers:
@@ -106,8 +106,8 @@ class _Listener(threading.Thread):
             start = f"dask worker {self._address}"
             raise WorkerError(f"The Dask scheduler at {self._address} has no workers: start some with `{start}`.")
 
-    def _fit(self, addresses: list[str]) -> Iterator[str]:
-        """Raises `WorkerError` for a worker whose results would differ from this process's."""
+    def _vetted(self, addresses: list[str]) -> Iterator[str]:
+        """Those that answer. Raises `WorkerError` for a worker whose results would differ from this process's."""
         editions = self._client.run(edition, workers=addresses, on_error="return") if addresses else {}
         for address, theirs in editions.items():
             if isinstance(theirs, OSError):  # it has just died

@@ -66,8 +66,7 @@ class Sample:
         with opened_shelf() as shelf:
             shelf.add(map(row_of, sketches_of((self._noted(url, page) for url, page in pages), self.method)))
             for batch in shelf.batches():
-                sketches = list(map(sketch_in, batch))
-                self._count(sketches)
+                self._count(list(map(sketch_in, batch)))
 
     @property
     def homepages(self) -> int:

@@ -42,7 +42,7 @@ class Survey:
     budget_spent: bool = False
     #: The `page_id` of all that the directories list, whether or not it could be read.
     listed: frozenset[str] = frozenset()
-    #: The `directory_id` of each directory that was read to its end and lists somebody. None, if one is in trouble.
+    #: The `directory_id` of each directory that was read to its end and lists somebody. Empty if one is in trouble.
     whole_directories: frozenset[str] = frozenset()
 
     def has_dropped(self, pages: Iterable[str], listed_on: str) -> bool:

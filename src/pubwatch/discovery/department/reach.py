@@ -42,7 +42,8 @@ class Reach:
             return False
         is_named = any(len(part) > 1 and part in letters(there.path + there.query) for part in _parts(name))
         is_in_menu = any(each.url == url and each.place == "menu" for each in visit.mentions)
-        return is_named or not (self._is_among_others(visit) and (is_in_menu or not self._has_company(key, group)))
+        is_among_others = bool(_directories_linked(visit))
+        return is_named or not (is_among_others and (is_in_menu or not self._has_company(key, group)))
 
     def site_for(self, key: PageKey, group: Sequence[PageKey], name: str | None) -> Site:
         visit = self._trail.visits[key]
@@ -65,10 +66,6 @@ class Reach:
         """Whether other pages of the host have been seen, which would link to a list of the whole lab too."""
         return not self._landmarks[key.host].issubset(group)
 
-    @staticmethod
-    def _is_among_others(visit: Visit) -> bool:
-        return bool(_directories_linked(visit))
-
 
 def _lists_linked(visit: Visit) -> list[str]:
     here = page_key(visit.url)
@@ -87,5 +84,5 @@ def _is_in_an_entry(url: str, directory: Visit) -> bool:
 
 
 def _parts(name: str | None) -> list[str]:
-    """Short ones, such as the "li" in "publications", would be found anywhere."""
+    """The words of a name, but for short ones that would be found anywhere, such as the "li" in "publications"."""
     return [part for part in map(letters, (name or "").split()) if part not in "publications"]

@@ -44,7 +44,7 @@ def affiliation_in(opening: str, title: str, name: str | None) -> str | None:
         if name and name in mention.text:
             continue
         if not mention.is_institution:
-            if not unit or mention.start > unit.end + NEAR or _rank(mention) < _rank(unit):
+            if not unit or mention.start > unit.end + NEAR or (_is_lab(unit) and not _is_lab(mention)):
                 unit = mention
         elif not institution:
             institution = mention
@@ -56,7 +56,7 @@ def affiliation_in(opening: str, title: str, name: str | None) -> str | None:
     return visible(", ".join(mention.text for mention in found)) or None
 
 
-def _rank(unit: Mention) -> bool:
+def _is_lab(unit: Mention) -> bool:
     """A department says more than a lab."""
     return "lab" in unit.text.lower()
 
