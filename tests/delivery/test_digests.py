@@ -6,6 +6,7 @@ from django.utils import timezone
 from pubwatch.citations import Citation
 from pubwatch.service import database, delivery
 from pubwatch.service.delivery import keywords
+from pubwatch.service.models import Digest
 from pubwatch.settings import Settings
 from tests.lab import NEW, OLD, TITLES, lab, list_page
 
@@ -159,7 +160,7 @@ def test_retries_between_checks_back_off(smtp, watch, run, days_pass):
     with database.opened(settings):
         for _ in range(3):
             assert list(delivery.send_due(settings, back_off=True)) == []
-            waits.append(delivery.next_retry() - timezone.now())
+            waits.append(Digest.objects.get(sent_at=None).due_at - timezone.now())
             days_pass(1)
             assert len(list(delivery.send_due(settings, back_off=True))) == 1
     assert waits[0] < waits[1] < waits[2]

@@ -1,4 +1,4 @@
-"""Watched sites: the database and the checks.
+"""Watched sites: the database, checks, folders, digests and backups, and under `web` the app and its API.
 
 Importing this package sets Django up. Nothing is read or written outside `database.opened(...)`.
 """

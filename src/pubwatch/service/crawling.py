@@ -1,4 +1,4 @@
-"""Running one crawl that a user has asked for: a check or a discovery."""
+"""Running one crawl that a user has asked for: a check or a discovery. Their queue is in `crawls`."""
 
 import logging
 import math
@@ -16,6 +16,7 @@ from pubwatch.errors import InputError, PubwatchError
 from pubwatch.service import checks, health, rests
 from pubwatch.service.leasing import leased
 from pubwatch.service.models import Crawl, Event, Site, Subscription
+from pubwatch.service.phrases import counted
 from pubwatch.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ def leases_of(crawl: Crawl) -> Leases:
 def respect_rest(crawl: Crawl) -> None:
     if until := rests.ends_at(host := page_key(crawl.url).host):
         minutes = math.ceil((until - timezone.now()).total_seconds() / 60)
-        wait = _counted(minutes, "minute") if minutes < 120 else _counted(math.ceil(minutes / 60), "hour")
+        wait = counted(minutes, "minute") if minutes < 120 else counted(math.ceil(minutes / 60), "hour")
         raise InputError(f"{host} has asked to be left alone for now: try again in {wait}.")
 
 
@@ -100,11 +101,11 @@ def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State,
     papers, lists = site.count_publications(), site.pages.exclude(index="").count()
     new = Event.objects.filter(site__in=awake, kind=Event.Kind.NEW, at__gte=crawl.asked_at)
     if news := new.values("publication").distinct().count():
-        return State.DONE, f"Found {_counted(news, 'new paper')}."
+        return State.DONE, f"Found {counted(news, 'new paper')}."
     if not papers and len(awake) == 1:
         return State.DONE, health.why_no_papers(site, lists)
     if len(awake) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
-        return State.DONE, f"Found {_counted(papers, 'paper')} on {_counted(lists, 'list')}."
+        return State.DONE, f"Found {counted(papers, 'paper')} on {counted(lists, 'list')}."
     return State.DONE, "No new papers."
 
 
@@ -125,15 +126,11 @@ def _discover(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[Sta
         _row_of(crawl).update(department=departments.record(crawl.user, survey).department)
     sure = sum(each.candidate.verdict == "homepage" for each in survey.researchers)
     unsure = len(survey.researchers) - sure
-    also = f" and {_counted(unsure, 'uncertain page')}" if unsure else ""
-    sentences = [f"Found {_counted(sure, 'researcher')}{also} in {_counted(survey.pages, 'page')}."]
+    also = f" and {counted(unsure, 'uncertain page')}" if unsure else ""
+    sentences = [f"Found {counted(sure, 'researcher')}{also} in {counted(survey.pages, 'page')}."]
     if survey.budget_spent:
         sentences.append("The crawl stopped there, at its limit: try the page of a smaller unit.")
     if survey.failures:
-        sentences.append(f"{_counted(len(survey.failures), 'link')} could not be followed.")
+        sentences.append(f"{counted(len(survey.failures), 'link')} could not be followed.")
         sentences.append(survey.failures[0].sentence)
     return State.DONE, " ".join(sentences)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

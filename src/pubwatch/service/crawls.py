@@ -1,4 +1,4 @@
-"""The queue of the crawls that users ask for, and the threads that work through it."""
+"""The queue of the crawls that users ask for, and the threads that work through it. `crawling` runs each."""
 
 import logging
 import threading

@@ -13,8 +13,9 @@ from pubwatch.service.codec import to_json
 from pubwatch.service.search import folded
 
 PUBLICATIONS_AT_ONCE = 500
-#: About 150 authors. PostgreSQL indexes no longer row.
+#: About 150 authors. A longer row would not fit in an index of PostgreSQL.
 SEARCHED_BYTES = 2500
+#: The fields of an entry that refiling sets.
 DRAWN = ("is_present", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
 
 

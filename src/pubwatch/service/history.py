@@ -1,4 +1,7 @@
-"""What a user may see of one site: its pages, and its events since they began to follow it."""
+"""What a user may see of one site: its pages, and its events since they began to follow it.
+
+A `family` is a subscription, followed by those to the pages that its user has marked as its lists.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -64,9 +64,8 @@ def pages_of(sites: Sequence[Site]) -> Mapping[int, Sequence[Page]]:
     return rows
 
 
-def prepare(site: Site, holder: Holder, rows: Sequence[Page] | None = None) -> Kept:
+def prepare(site: Site, holder: Holder, rows: Sequence[Page]) -> Kept:
     """The site's pages. After an upgrade they are first extracted again, silently, so that it raises no alert."""
-    rows = pages_of([site])[site.id] if rows is None else rows
     missing = tuple((row.url, row.missing_since) for row in rows if row.missing_since)
     stored = Kept(tuple(row.state for row in rows), missing)
     kept = read_again(stored)
@@ -80,6 +79,7 @@ def prepare(site: Site, holder: Holder, rows: Sequence[Page] | None = None) -> K
 
 
 def record(site: Site, before: Kept, scan: Scan, holder: Holder, round_: Round) -> Outcome:
+    """Store a scan, unless the lease has lapsed or the site has been removed or reset since it was read."""
     if not _is_as_before(site, before, scan):
         with transaction.atomic():
             if _may_write(site, holder):

@@ -11,7 +11,6 @@ from pubwatch import watchlist
 from pubwatch.crawl import page_key
 from pubwatch.errors import InputError
 from pubwatch.service import adding, filing, health, subscriptions
-from pubwatch.service.health import state_of
 from pubwatch.service.models import Citation, Site, Subscription, User
 from pubwatch.service.typed import address_of, name_of, tags_of
 from pubwatch.settings import MAX_PAGES, Settings
@@ -85,7 +84,7 @@ def record_of(subscription: Subscription, lists: int, publications: int) -> dict
         "render": site.render,
         "researcher": subscription.researcher or None,
         "tags": subscription.tags,
-        "state": state_of(subscription, lists),
+        "state": health.state_of(subscription, lists),
         "trouble": site.trouble or None,
         "notice": site.notice or None,
         "lists": lists,

@@ -32,7 +32,7 @@ def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restore
     """Put the backup at `path` into the database, which must hold no data unless `replace` is true."""
     home = settings.home
     with database.opened(settings), _checked(path, home) as (source, made_at):
-        displaced = _set_aside(home) if replace and _holds_data() else None
+        displaced = _back_up_present(home) if replace and _holds_data() else None
         with transaction.atomic():
             if not displaced and _holds_data():
                 place = f"The database {settings.database_url}" if settings.database_url else home
@@ -68,7 +68,7 @@ def _holds_data() -> bool:
     return has_sites or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
 
 
-def _set_aside(home: Path) -> Path:
+def _back_up_present(home: Path) -> Path:
     path = home / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
     write_snapshot(home, path)
     return path

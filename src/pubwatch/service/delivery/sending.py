@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from pubwatch.service.delivery import digests, links, outbox
@@ -39,12 +39,6 @@ def send_due(settings: Settings, *, back_off: bool = False) -> Iterator[Attempt]
     yield from _send_all(_waiting().filter(due_at__lte=now) if back_off else _waiting(), channels, down, settings)
     digests.gather(settings, channels)
     yield from _send_all(_waiting().filter(failures=0), channels, down, settings)
-
-
-def next_retry() -> datetime | None:
-    """When `send_due(..., back_off=True)` next has a digest to try."""
-    earliest: datetime | None = _waiting().aggregate(at=Min("due_at"))["at"]
-    return earliest
 
 
 def _waiting() -> QuerySet[Digest]:

@@ -1,6 +1,5 @@
 """News to the subject, text and HTML of a digest. All that came from a page stays text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,14 +11,12 @@ from pubwatch.citations import Citation
 from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
 from pubwatch.service.models import News, Subscription, User
+from pubwatch.service.phrases import counted, printable_line, where_published
 from pubwatch.settings import Settings
 
 TEMPLATES = Engine(dirs=[str(Path(__file__).with_name("templates"))])
 MOST_AUTHORS = 12
 LONGEST_SUBJECT = 120
-#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +57,10 @@ def digest(
     papers = [paper for section in sites for paper in section.papers]
     new = [paper for paper in papers if not paper.is_update]
     parts = [
-        new and _counted(len(new), "new paper"),
-        len(papers) > len(new) and f"{_counted(len(papers) - len(new), 'paper')} now published",
-        failing and f"{_counted(len(failing), 'site')} failing",
-        recovered and f"{_counted(len(recovered), 'site')} recovered",
+        new and counted(len(new), "new paper"),
+        len(papers) > len(new) and f"{counted(len(papers) - len(new), 'paper')} now published",
+        failing and f"{counted(len(failing), 'site')} failing",
+        recovered and f"{counted(len(recovered), 'site')} recovered",
         News.Kind.OFFLINE in network and "None of your sites can be read",
         News.Kind.ONLINE in network and "checks work again",
     ]
@@ -80,7 +77,7 @@ def digest(
         user=user.username,
         base_url=settings.base_url,
         unsubscribe=links.unsubscribe(user, channel, settings),
-        keywords=_line(", ".join(user.keywords)),
+        keywords=printable_line(", ".join(user.keywords)),
     )
 
 
@@ -103,14 +100,12 @@ def _papers_by_site(news: Sequence[News]) -> dict[int, list[Paper]]:
 def _paper(citation: Citation, *, is_update: bool) -> Paper:
     is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
     authors = ", ".join(citation.authors[:MOST_AUTHORS]) + (" et al." if is_cut else "")
-    year = str(citation.year or "")
-    where = (citation.venue, None if year in (citation.venue or "") else year, STATUS_WORDS.get(citation.status or ""))
     doi = citation.doi and f"https://doi.org/{citation.doi}"
     arxiv = citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}"
     return Paper(
-        title=_line(citation.title or ""),
-        authors=_line(f"with {authors}" if citation.omits_owner and authors else authors),
-        where=_line(", ".join(filter(None, where))),
+        title=printable_line(citation.title or ""),
+        authors=printable_line(f"with {authors}" if citation.omits_owner and authors else authors),
+        where=printable_line(where_published(citation)),
         pdf=_web_link(citation.pdf_url),
         link=_web_link(doi, citation.url, arxiv, citation.source),
         is_update=is_update,
@@ -119,12 +114,12 @@ def _paper(citation: Citation, *, is_update: bool) -> Paper:
 
 def _section(subscription: Subscription, *, papers: Sequence[Paper] = (), remark: str = "") -> Section:
     url = _web_link(subscription.site.url)
-    return Section(_line(subscription.researcher) or url.partition("://")[2].rstrip("/"), url, papers, remark)
+    return Section(printable_line(subscription.researcher) or url.partition("://")[2].rstrip("/"), url, papers, remark)
 
 
 def _failure(news: News, settings: Settings) -> str:
     day = news.event.at.astimezone(settings.time_zone)
-    return _line(f"Since {day.day} {day:%B %Y}: {news.event.site.trouble or news.event.detail}")
+    return printable_line(f"Since {day.day} {day:%B %Y}: {news.event.site.trouble or news.event.detail}")
 
 
 def _subject(headline: str, sites: Sequence[Section], *, is_only_papers: bool) -> str:
@@ -132,7 +127,7 @@ def _subject(headline: str, sites: Sequence[Section], *, is_only_papers: bool) -
     if is_only_papers and len(sites) == 1 and len(sites[0].papers) == 1:
         subject = f"{'Now published' if sites[0].papers[0].is_update else 'New paper'}: {sites[0].papers[0].title}"
     elif is_only_papers:
-        subject += f" from {sites[0].name if len(sites) == 1 else _counted(len(sites), 'site')}"
+        subject += f" from {sites[0].name if len(sites) == 1 else counted(len(sites), 'site')}"
     return subject if len(subject) <= LONGEST_SUBJECT else f"{subject[: LONGEST_SUBJECT - 1].rstrip()}…"
 
 
@@ -143,12 +138,6 @@ def _message(subject: str, **values: object) -> Message:
 
 def _web_link(*urls: str | None) -> str:
     """The first that a browser would fetch, rather than run."""
-    return next((_line(url).replace(" ", "%20") for url in urls if url and url.startswith(("http://", "https://"))), "")
-
-
-def _line(text: str) -> str:
-    return UNPRINTABLE.sub("", " ".join(text.split()))
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return next(
+        (printable_line(url).replace(" ", "%20") for url in urls if url and url.startswith(("http://", "https://"))), ""
+    )

@@ -1,1 +1,1 @@
-"""The web app. Each part has a package with its routes, its views and its templates."""
+"""The web app. Each part has a package with its routes and views, and its pages are in `templates`."""

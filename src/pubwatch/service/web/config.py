@@ -66,7 +66,6 @@ def configure(settings: Settings, served_at: str = f"http://{DEFAULT_HOST}:{DEFA
         "DATA_UPLOAD_MAX_MEMORY_SIZE": LARGEST_BODY,
         "DATA_UPLOAD_MAX_NUMBER_FIELDS": 10_000,  # a box for each researcher of a large department
         "LOGIN_URL": "login",
-        "LOGIN_REDIRECT_URL": "folder",
         "AUTH_PASSWORD_VALIDATORS": PASSWORD_VALIDATORS,
         "PASSWORD_RESET_TIMEOUT": LINK_DAYS * DAY,
         "SESSION_COOKIE_AGE": 30 * DAY,

@@ -8,8 +8,10 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from pubwatch.citations import Citation
+from pubwatch.service.phrases import counted
 
 register = template.Library()
+register.filter(counted)
 MOST_AUTHORS = 12
 
 
@@ -22,12 +24,6 @@ def web_link(url: str | None) -> str:
 @register.filter
 def number(value: int) -> str:
     return f"{value:,}"
-
-
-@register.filter
-def counted(value: int, noun: str) -> str:
-    """As in "1 paper" and "1,200 papers"."""
-    return f"{value:,} {noun}{'' if value == 1 else 's'}"
 
 
 @register.filter

@@ -3,17 +3,17 @@
 from django import forms
 from django.contrib import auth
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils.encoding import iri_to_uri
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from pubwatch.service import logins
 from pubwatch.service.models import User
 from pubwatch.service.web.accounts import links
+from pubwatch.service.web.posting import get_or_post, posted
 
-get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 LONGEST_NEXT = 2000
 
 
@@ -24,10 +24,6 @@ def name_field() -> forms.CharField:
 
 def password_field(label: str) -> forms.CharField:
     return forms.CharField(label=label, strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
-
-
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
 
 
 class LoginForm(forms.Form):

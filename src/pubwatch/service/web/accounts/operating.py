@@ -14,9 +14,9 @@ from pubwatch.service.delivery.message import DeliveryError
 from pubwatch.service.models import User
 from pubwatch.service.web import config
 from pubwatch.service.web.accounts import letters, links
-from pubwatch.service.web.accounts.entering import get_or_post, posted
 from pubwatch.service.web.accounts.preferences import address_field
 from pubwatch.service.web.ownership import user_of
+from pubwatch.service.web.posting import get_or_post, posted
 
 USERS_ON_A_PAGE = 100
 

@@ -15,8 +15,9 @@ from pubwatch.service.attempts import Limit
 from pubwatch.service.models import User
 from pubwatch.service.web import config
 from pubwatch.service.web.accounts import letters, links
-from pubwatch.service.web.accounts.entering import admit, get_or_post, name_field, password_field, posted
+from pubwatch.service.web.accounts.entering import admit, name_field, password_field
 from pubwatch.service.web.ownership import user_of
+from pubwatch.service.web.posting import get_or_post, posted
 
 RESETS_FROM_CLIENT = Limit("reset from", 10, timedelta(minutes=logins.MINUTES))
 LONGEST_PASSWORD = 1000

@@ -15,8 +15,8 @@ from pubwatch.errors import InputError
 from pubwatch.service import tokens, users
 from pubwatch.service.models import Token, User
 from pubwatch.service.web import config
-from pubwatch.service.web.accounts.entering import get_or_post, posted
 from pubwatch.service.web.ownership import own_token, user_of
+from pubwatch.service.web.posting import get_or_post, posted
 from pubwatch.settings import MAIL_ADDRESS
 
 FREQUENCIES = {

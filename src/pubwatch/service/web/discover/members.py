@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST, require_safe
 from pubwatch.errors import InputError
 from pubwatch.service import departments
 from pubwatch.service.models import Department, Member
+from pubwatch.service.phrases import counted
 from pubwatch.service.web.config import current
-from pubwatch.service.web.filters import counted
 from pubwatch.service.web.ownership import own_department, own_member, user_of
 
 Status = Member.Status

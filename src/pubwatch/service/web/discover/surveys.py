@@ -6,13 +6,14 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.errors import InputError
 from pubwatch.service import crawls, departments
 from pubwatch.service.models import Crawl, Member
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import own_crawl, own_department, user_of
+from pubwatch.service.web.posting import get_or_post, posted
 from pubwatch.service.web.sites.forms import AddressField
 
 DEPARTMENTS_ON_A_PAGE = 50
@@ -22,9 +23,9 @@ class NewSurvey(forms.Form):
     url = AddressField(label="Address", help_text="A department's home page, or best of all its list of people.")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def discover_page(request: HttpRequest) -> HttpResponse:
-    user, form = user_of(request), NewSurvey(request.POST if request.method == "POST" else None)
+    user, form = user_of(request), NewSurvey(posted(request))
     if form.is_valid():
         try:
             return redirect("discovery", crawls.ask_discovery(user, form.cleaned_data["url"], current()).id)

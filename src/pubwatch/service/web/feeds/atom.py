@@ -11,14 +11,13 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html, format_html_join
 from django.utils.xmlutils import SimplerXMLGenerator
 
-from pubwatch.citations import Citation
 from pubwatch.service.folder import Entry
+from pubwatch.service.phrases import printable_line, where_published
 from pubwatch.service.web.filters import best_link, byline, web_link
 
-#: What XML cannot hold, other control characters, and the marks that reverse the direction of text.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+#: What XML cannot hold, besides the characters that are unprintable anywhere.
+NOT_IN_XML = re.compile("[\ufffe\uffff]")
 MOST_AUTHORS = 30
-STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
 WELCOME = "A paper appears here when a check finds that it was added. Those that were there before are in your folder."
 
 
@@ -36,7 +35,7 @@ class PaperFeed(Atom1Feed):
         links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
         anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
         names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
-        paragraphs = (_line(byline(citation)), _where(citation), anchors)
+        paragraphs = (_line(byline(citation)), _line(where_published(citation)), anchors)
         self.add_item(
             _line(citation.title or citation.text),
             _link(best_link(citation)) or page,
@@ -64,16 +63,9 @@ class PaperFeed(Atom1Feed):
             handler.addQuickElement("link", "", {"rel": "related", "type": "application/pdf", "href": item["pdf"]})
 
 
-def _where(citation: Citation) -> str:
-    venue, year = citation.venue or "", str(citation.year or "")
-    return _line(
-        ", ".join(filter(None, [venue, "" if year in venue else year, STATUS_WORDS.get(citation.status or "")]))
-    )
-
-
 def _link(url: str | None) -> str:
     return iri_to_uri(_line(web_link(url)))
 
 
 def _line(text: str) -> str:
-    return UNPRINTABLE.sub("", " ".join(text.split()))
+    return NOT_IN_XML.sub("", printable_line(text))

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.service import folder, tokens
 from pubwatch.service.models.sites import short_url
-from pubwatch.service.web.filters import counted
+from pubwatch.service.phrases import counted
 from pubwatch.service.web.folder.exporting import FILES
 from pubwatch.service.web.folder.view import TABS, View, view_of
 

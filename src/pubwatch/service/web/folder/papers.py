@@ -7,20 +7,21 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from pubwatch.service import corrections, folder
 from pubwatch.service.web.folder.forms import CitationForm
 from pubwatch.service.web.ownership import own_entry, user_of
+from pubwatch.service.web.posting import get_or_post, posted
 
 MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden"}
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def paper_page(request: HttpRequest, publication: UUID) -> HttpResponse:
     user = user_of(request)
     [entry] = folder.entries_of([own_entry(user, publication)])
-    form = CitationForm.of(entry.citation, request.POST if request.method == "POST" else None)
+    form = CitationForm.of(entry.citation, posted(request))
     if (is_undone := "undo" in request.POST) or form.is_valid():
         corrections.edit(entry.row, {} if is_undone else form.cleaned_data)
         messages.success(request, "Saved. Only you see your corrections." if entry.row.edits else "It is as printed.")

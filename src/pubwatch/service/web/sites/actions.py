@@ -5,7 +5,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from pubwatch.errors import InputError
 from pubwatch.service import adding, corrections, crawls, subscriptions
@@ -13,12 +13,13 @@ from pubwatch.service.models import Subscription
 from pubwatch.service.typed import address_of
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import own_site, user_of
+from pubwatch.service.web.posting import get_or_post, posted
 from pubwatch.service.web.sites.forms import Editing, Mark, tags_text
 
 LONGEST_QUERY = 4000
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def edit_page(request: HttpRequest, id_: int) -> HttpResponse:
     subscription = _whole_site(request, id_)
     initial = {
@@ -26,7 +27,7 @@ def edit_page(request: HttpRequest, id_: int) -> HttpResponse:
         "tags": tags_text(subscription.tags),
         "is_rendered": subscription.site.render,
     }
-    form = Editing(request.POST if request.method == "POST" else None, initial=initial)
+    form = Editing(posted(request), initial=initial)
     form.fields["is_rendered"].disabled = not subscriptions.may_set_render(subscription)
     if form.is_valid():
         try:

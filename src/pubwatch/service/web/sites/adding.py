@@ -5,21 +5,21 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from pubwatch.errors import InputError
 from pubwatch.service import adding, watchlists
 from pubwatch.service.web.config import current
 from pubwatch.service.web.ownership import user_of
+from pubwatch.service.web.posting import get_or_post, posted
 from pubwatch.service.web.sites.actions import ask_check
 from pubwatch.service.web.sites.forms import Import, NewSite
 
 MOST_REMARKS = 1000
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def add_page(request: HttpRequest) -> HttpResponse:
-    form = NewSite(request.POST if request.method == "POST" else None)
+    form = NewSite(posted(request))
     if form.is_valid():
         given = form.cleaned_data
         try:
@@ -37,7 +37,7 @@ def add_page(request: HttpRequest) -> HttpResponse:
     return render(request, "sites/add.html", {"section": "sites", "form": form})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def import_page(request: HttpRequest) -> HttpResponse:
     form = Import(request.POST, request.FILES) if request.method == "POST" else Import()
     if form.is_valid():

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_safe
 from pubwatch.scan.notices import SCRIPTED
 from pubwatch.service import folder, health, history, tokens
 from pubwatch.service.crawling import PENDING
-from pubwatch.service.health import why_no_papers
 from pubwatch.service.models import Crawl, Subscription, User
 from pubwatch.service.web.ownership import own_site, user_of
 from pubwatch.service.web.sites.chart import chart_of
@@ -77,7 +76,7 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
         "others": [page for page in own if not page.kind and page.url not in shown_above],
         "why_none": "You have hidden or set aside all that was found."
         if is_corrected
-        else why_no_papers(subscription.site, count),
+        else health.why_no_papers(subscription.site, count),
     }
 
 

@@ -1,0 +1,24 @@
+"""The wording that digests, feeds and the web app share."""
+
+import re
+
+from pubwatch.citations import Citation
+
+#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 paper" and "1,200 papers"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def where_published(citation: Citation) -> str:
+    """As in "Marine Geology, 2023, to appear". A year that the venue holds is not repeated."""
+    venue, year = citation.venue or "", str(citation.year or "")
+    return ", ".join(filter(None, [venue, "" if year in venue else year, STATUS_WORDS.get(citation.status or "")]))
+
+
+def printable_line(text: str) -> str:
+    return UNPRINTABLE.sub("", " ".join(text.split()))
