@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import threading
 import uuid
 from contextlib import contextmanager
@@ -13,6 +14,9 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 FOR_ROBOTS = ("/robots.txt", "/sitemap.xml")
 

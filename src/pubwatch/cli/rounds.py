@@ -115,6 +115,7 @@ def _record(event: Event, url: str) -> dict[str, object]:
 
 
 def _row(citation: Citation) -> list[Cell]:
-    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + (" et al." if len(citation.authors) > MOST_AUTHORS else "")
+    is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
+    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + " et al." * is_cut
     link = citation.pdf_url or citation.url or citation.source
     return [citation.year or "-", Detailed(citation.title or "", [authors, citation.venue or "", link or ""])]

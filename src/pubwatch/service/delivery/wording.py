@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from django.template import Context, Engine
 
@@ -100,7 +101,7 @@ def _papers_by_site(news: Sequence[News]) -> dict[int, list[Paper]]:
 def _paper(citation: Citation, *, is_update: bool) -> Paper:
     is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
     authors = ", ".join(citation.authors[:MOST_AUTHORS]) + (" et al." if is_cut else "")
-    doi = citation.doi and f"https://doi.org/{citation.doi}"
+    doi = citation.doi and f"https://doi.org/{quote(citation.doi)}"
     arxiv = citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}"
     return Paper(
         title=printable_line(citation.title or ""),

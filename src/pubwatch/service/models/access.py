@@ -23,6 +23,6 @@ class Token(models.Model):
 class Attempt(models.Model):
     """Something that may be tried only so often, such as a log-in."""
 
-    #: What it counts against, as in "log-in as ada".
+    #: The name of the limit, and a digest of what it counts against.
     key = models.CharField(max_length=200, db_index=True)
     at = models.DateTimeField(db_index=True)

@@ -26,7 +26,7 @@ class Site(models.Model):
 
     #: Whether a check has succeeded. The first that does raises no alerts.
     has_baseline = models.BooleanField(default=False)
-    #: The pages that this check could not fetch, and none has read since. Their baseline is still to come.
+    #: The pages that this first check could not fetch, and none has read since. Their baseline is still to come.
     unread = models.JSONField(default=list)
     checked_at = models.DateTimeField(null=True)
     #: When the whole site was last crawled, and not only its lists and the pages that lead to them.
