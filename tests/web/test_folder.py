@@ -98,6 +98,20 @@ def test_filters_narrow_the_view_and_its_export(client, site, serve, follow, che
     assert [row["title"] for row in csv.DictReader(io.StringIO(exported))] == others
 
 
+def test_a_tag_on_most_sites_shows_exactly_their_papers(client, user, serve, follow, check):
+    shown = [TITLES[:3], TITLES[1:4], TITLES[:3]]
+    for each in shown:
+        follow(serve({"/": list_page(each)}), tags=["ice"])
+    follow(serve({"/": list_page(TITLES[2:5])}))
+    left = follow(serve({"/": list_page(TITLES[3:])}), tags=["ice"])
+    check()
+    for title in (TITLES[0], NEW):
+        corrections.mark(entry_of(user, title).row, is_starred=True)
+    subscriptions.end(left)
+    assert set(titles(client)) == set(TITLES)
+    assert set(titles(client, tag="ice")) == set(TITLES[:4])
+
+
 @pytest.mark.parametrize("format", ["bibtex", "ris", "csl-json", "csv", "jsonl"])
 def test_a_view_exports_in_every_format(client, site, format):
     response = client.get("/export", {"format": format, "show": "unread"})

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pubwatch.changes import merge
 from pubwatch.citations import Citation
@@ -98,12 +98,23 @@ def select(
     for term in terms_of(query):
         rows = rows.filter(words__contains=term)
     if subscriptions is not None:
-        rows = rows.filter(id__in=models.Listing.objects.filter(subscription__in=subscriptions).values("entry"))
+        rows = rows.filter(_listed_on(subscriptions, user))
     return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
 
 
+def _listed_on(chosen: Collection[int], user: models.User) -> Q:
+    """The time goes into gathering listings, so for most of a user's sites it gathers those of the rest."""
+    listings, others = models.Listing.objects, set(user.subscriptions.values_list("id", flat=True)) - set(chosen)
+    if len(chosen) <= len(others):
+        return Q(id__in=listings.filter(subscription__in=chosen).values("entry"))
+    also_chosen = listings.filter(entry=OuterRef("entry")).exclude(subscription__in=others)
+    only_elsewhere = listings.filter(~Exists(also_chosen), subscription__in=others).values("entry")
+    is_listed = Q(is_starred=False) | Exists(listings.filter(entry=OuterRef("id")))  # a star may have outlasted them
+    return is_listed & ~Q(id__in=only_elsewhere)
+
+
 def ids_of(rows: QuerySet[models.Entry], *, is_searched: bool) -> list[int] | QuerySet[models.Entry, int]:
-    """To count and to slice. A search by words or by sites is slow, so it is made once and for all its ids."""
+    """To count and to slice. A search is slow, so it is made once and for all its ids."""
     ids = rows.values_list("id", flat=True)
     if not is_searched:
         return ids

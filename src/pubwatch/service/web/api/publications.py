@@ -63,7 +63,7 @@ def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)
         own_site(user, wanted.site)
     sites = folder.sites_of(user, wanted.site, wanted.tag)
     rows = folder.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids = folder.ids_of(rows, is_searched=bool(wanted.q or sites))
+    ids = folder.ids_of(rows, is_searched=bool(wanted.q))
     page = slice(wanted.offset, wanted.offset + wanted.limit)
     count = len(ids) if isinstance(ids, list) else ids.count()
     return {"count": count, "publications": [_record(entry) for entry in folder.entries_numbered(list(ids[page]))]}

@@ -1,5 +1,7 @@
 """The folder's page."""
 
+from html import escape
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -8,7 +10,7 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.service import folder, tokens
@@ -23,7 +25,7 @@ PAPERS_ON_A_PAGE = 50
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
     view = view_of(request)
-    ids = folder.ids_of(view.rows(), is_searched=bool(view.query or view.site or view.tag))
+    ids = folder.ids_of(view.rows(), is_searched=bool(view.query))
     page = Paginator(ids, PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
     has_hidden = view.shown == "hidden" or folder.select(view.user, "hidden").exists()
     unread = folder.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
@@ -57,9 +59,11 @@ def _choices(view: View) -> dict[str, object]:
     rows = list(user.subscriptions.filter(part_of=None).values_list("id", "researcher", "url", "tags"))
     sites = [(id_, " selected" * (id_ == chosen), researcher or short_url(url)) for id_, researcher, url, _ in rows]
     sites.sort(key=lambda site: site[2].casefold())
+    # For 1,000 sites a template's loop would take a quarter of the time that the page may.
+    options = (f'<option value="{id_}"{selected}>{escape(name)}</option>' for id_, selected, name in sites)
     years = user.entries.filter(is_present=True).values_list("year", flat=True).distinct()
     return {
-        "sites": format_html_join("", '<option value="{}"{}>{}</option>', sites),  # a template's loop is too slow
+        "sites": SafeString("".join(options)),
         "tags": sorted({tag.casefold(): tag for *_, tags in rows for tag in tags}.values(), key=str.casefold),
         "years": sorted(filter(None, years), reverse=True),
         "is_waiting": user.subscriptions.filter(site__checked_at=None).exists,
