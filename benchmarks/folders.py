@@ -78,7 +78,7 @@ def _citation(random: Random, source: str) -> Citation:
 
 def _pages(site: models.Site, citations: list[Citation]) -> Iterator[models.Page]:
     verdict = lists.Verdict(None, ("no keyword and hardly a year",))
-    plain = PageState(site.url, None, None, "0" * 64, (), verdict, lists.models_version(), None, "text/html")
+    plain = PageState(site.url, None, None, "0" * 64, (), verdict, lists.extractor_version(), None, "text/html")
     for number in range(PAGES_ON_A_SITE - 1):
         yield models.Page.of(site, replace(plain, url=f"{site.url}{number or ''}"))
     content = "".join(f"<li>{citation.text}" for citation in citations).encode()

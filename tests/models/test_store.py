@@ -4,6 +4,7 @@ import pytest
 
 from pubwatch import models
 from pubwatch.errors import ModelError
+from pubwatch.lists import extractor_version
 from pubwatch.models.store import NAMES, SHIPPED
 
 
@@ -31,6 +32,6 @@ def test_a_damaged_model_is_named(folder, damage):
 
 def test_other_models_have_another_version(folder, monkeypatch):
     (folder / "verdict.npz").write_bytes(b"other")
-    other = models.version()
+    other = extractor_version()
     monkeypatch.delenv("PUBWATCH_MODELS")
-    assert models.version() != other
+    assert extractor_version() != other

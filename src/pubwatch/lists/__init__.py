@@ -4,6 +4,17 @@ from pubwatch.lists.blocks import find_blocks, find_items
 from pubwatch.lists.evidence import promise
 from pubwatch.lists.listing import Block, Index, Item, Verdict
 from pubwatch.lists.verdict import judge
-from pubwatch.models import version as models_version
+from pubwatch.lists.version import EXTRACTOR_REVISION, extractor_version
 
-__all__ = ["Block", "Index", "Item", "Verdict", "find_blocks", "find_items", "judge", "models_version", "promise"]
+__all__ = [
+    "EXTRACTOR_REVISION",
+    "Block",
+    "Index",
+    "Item",
+    "Verdict",
+    "extractor_version",
+    "find_blocks",
+    "find_items",
+    "judge",
+    "promise",
+]

@@ -20,8 +20,6 @@ from pubwatch.settings import Settings
 Weights = dict[str, NDArray[Any]]
 NAMES = ("gate", "segmenter", "tagger", "verdict", "confidence")
 SHIPPED = Path(__file__).parent
-#: The packages whose code or words decide what is extracted from a page.
-EXTRACTING = ("words", "page", "models", "citations", "lists")
 
 
 def load(name: str) -> Weights:
@@ -38,8 +36,8 @@ def chance(name: str, question: str, signs: Iterable[float]) -> float:
     return 0.5 + math.tanh((bias + sum(map(mul, weights, signs))) / 2) / 2
 
 
-def version() -> str:
-    """A digest of all that extraction depends on. When it changes, kept pages must be read again."""
+def weights_digest() -> str:
+    """Return a digest of the extractor's model files."""
     return _digest(path_of(NAMES[0]).parent)
 
 
@@ -71,10 +69,8 @@ def read(path: Path) -> Weights:
 
 @cache
 def _digest(folder: Path) -> str:
-    sources = [path for package in EXTRACTING for path in sorted((SHIPPED.parent / package).rglob("*"))]
-    sources.append(SHIPPED.parent / "titles.py")
     digest = hashlib.sha256()
-    for path in [folder / f"{name}.npz" for name in NAMES] + [p for p in sources if p.suffix in (".py", ".toml")]:
+    for path in (folder / f"{name}.npz" for name in NAMES):
         try:
             digest.update(path.read_bytes())
         except OSError as error:

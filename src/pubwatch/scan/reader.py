@@ -11,7 +11,7 @@ from pubwatch.crawl.crawler import CONTINUED, SOUGHT
 from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.frontier import Lead
 from pubwatch.crawl.rendering import Renderer
-from pubwatch.lists import models_version, promise
+from pubwatch.lists import extractor_version, promise
 from pubwatch.page import Link
 from pubwatch.scan.memory import Memory
 from pubwatch.scan.reading import completed, judged
@@ -39,7 +39,7 @@ class ListReader:
     ) -> None:
         """Long pages are read in `thread`, so that they do not make the requests of other sites time out."""
         self._memory, self._thread, self._on_page = memory, thread, on_page
-        self._version, self._is_marked = models_version(), is_marked
+        self._version, self._is_marked = extractor_version(), is_marked
         self._renderer = renderer
         #: For each rendered page that lacks something, why it does.
         self.lacks: dict[str, str] = {}

@@ -14,7 +14,7 @@ from pubwatch.crawl.rendering import Renderer
 from pubwatch.crawl.scope import Scope
 from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.errors import FetchError
-from pubwatch.lists import models_version
+from pubwatch.lists import extractor_version
 from pubwatch.scan.bibliographies import Bibliographies
 from pubwatch.scan.memory import Memory, worth_retrying
 from pubwatch.scan.notices import forbidden, notice_for
@@ -41,7 +41,7 @@ class SiteScan:
     ) -> None:
         self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
         self._scope = Scope(site.url, site.scope, external=site.external)
-        self._memory = Memory(last, models_version(), has_browser=site.render)
+        self._memory = Memory(last, extractor_version(), has_browser=site.render)
         renderer = Renderer(fetcher) if site.render else None
         self._reader = ListReader(self._memory, thread, on_page, is_marked=site.scope == "list", renderer=renderer)
         is_whole = recrawl or not self._memory.is_enough

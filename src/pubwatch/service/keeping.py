@@ -57,7 +57,7 @@ def after_scan(kept: Kept, scan: Scan, now: datetime) -> Kept:
 
 def read_again(kept: Kept) -> Kept:
     """The pages as today's models read their kept content."""
-    version = lists.models_version()
+    version = lists.extractor_version()
     return replace(kept, pages=tuple(_read_again(page, version) for page in kept.pages))
 
 
@@ -67,7 +67,7 @@ def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page
     Three kinds of page count as having always been as they are now: one that has not changed but is only now taken
     for a list, one that only older models have passed over, and one that the first check could not fetch.
     """
-    version = lists.models_version()
+    version = lists.extractor_version()
     passed_over = {page.url: page for page in before.pages if page.content is None}
 
     def was_there(page: PageState) -> bool:

@@ -1,0 +1,21 @@
+"""The extractor's version. When it changes, stored pages are read again, and that raises no alert."""
+
+import hashlib
+import json
+from functools import cache
+
+from pubwatch import words
+from pubwatch.models import weights_digest
+
+#: Raise this when a change to the code alters what is extracted. The test in tests/golden fails until you do.
+EXTRACTOR_REVISION = 1
+
+
+def extractor_version() -> str:
+    """Return the revision of the code, with digests of the model weights and the word lists."""
+    return f"{EXTRACTOR_REVISION}-{weights_digest()}-{_words_digest()}"
+
+
+@cache
+def _words_digest() -> str:
+    return hashlib.sha256(json.dumps(words.languages()).encode()).hexdigest()[:16]
