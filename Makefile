@@ -17,7 +17,7 @@ test: .venv/installed-dev
 
 # The service's tests again, on a PostgreSQL server that Debian's pg_virtualenv starts for them and then removes.
 test-postgres: .venv/installed-dev
-	pg_virtualenv -t -o log_checkpoints=off $(BIN)/python -m pytest $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/delivery tests/web
+	pg_virtualenv -t -o log_checkpoints=off $(BIN)/python -m pytest $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/web tests/upgrade
 
 install: .venv/installed
 
@@ -40,7 +40,7 @@ lock:
 
 # After changing src/pubwatch/service/models.
 migrations: .venv/installed-dev
-	$(BIN)/django-admin makemigrations service --no-header --settings pubwatch.service.config
+	$(BIN)/django-admin makemigrations service --no-header --settings pubwatch.service.db.config
 	$(BIN)/ruff check --fix --quiet src/pubwatch/service/migrations
 	$(BIN)/ruff format src/pubwatch/service/migrations
 

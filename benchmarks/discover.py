@@ -38,8 +38,8 @@ def read(paths: Sequence[str]) -> None:
 
 def cost(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
     """CPU seconds, without loading code and models, and peak megabytes."""
-    from pubwatch.discovery.archives import discover_in
-    from pubwatch.discovery.method import PAPERS_MODEL, Method
+    from pubwatch.discovery.archives.pipeline import discover_in
+    from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
 
     method = Method(model=PAPERS_MODEL if work == "keyword filter" else None, rough=work != "both stages")
 

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from pubwatch import lists
-from pubwatch.changes import letters
 from pubwatch.citations import Citation
 from pubwatch.scan import PageState
-from pubwatch.service import models, subscriptions
-from pubwatch.service.codec import to_json
-from pubwatch.service.search import folded
+from pubwatch.service import models
+from pubwatch.service.db.codec import to_json
+from pubwatch.service.sites import subscriptions
+from pubwatch.text.search import folded
+from pubwatch.text.titles import letters
 
 WORDS = (
     *("tidal", "mixing", "estuaries", "sediment", "acoustic", "sensors", "storm", "surges", "marsh", "retreat"),

@@ -12,10 +12,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.folders import fill
-from pubwatch.service import database, folder, tokens
+from pubwatch.service.accounts import tokens
+from pubwatch.service.db import database
+from pubwatch.service.folder import entries
 from pubwatch.service.models import Event, Token, User
-from pubwatch.service.web import config
 from pubwatch.settings import Settings
+from pubwatch.web import config
 
 TARGET_MS = 200
 ROUNDS = 5
@@ -33,7 +35,7 @@ class Cost(NamedTuple):
 
 def views_of(user: User) -> dict[str, str]:
     site, department = user.subscriptions.earliest("id").id, user.departments.get().id
-    rows = folder.select(user)
+    rows = entries.select(user)
     paper, year = rows[0].publication_id, rows[0].year
     feed = f"/feeds/{tokens.create(user, Token.Kind.FEED)[1]}/folder.atom"
     late = Event.objects.filter(site__subscriptions__user=user).latest("id").id - 5

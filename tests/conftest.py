@@ -1,5 +1,6 @@
 """Real web sites on loopback, and an environment that no test shares with its user."""
 
+import gzip
 import hashlib
 import os
 import signal
@@ -11,6 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
+
+from tests.warc_records import record
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -162,7 +165,7 @@ def own_environment(monkeypatch, tmp_path, request):
 @pytest.fixture(scope="session")
 def postgres_template(tmp_path_factory):
     """A migrated database, since copying one is much quicker than migrating."""
-    from pubwatch.service import database
+    from pubwatch.service.db import database
     from pubwatch.settings import DatabaseServer, Settings
 
     with new_database("template0") as name:
@@ -219,3 +222,22 @@ def lab(serve, list_page):
     menu = '<a href="teaching.html">Teaching</a> <a href="papers.html">Publications</a>'
     home = f"<h1>Mei Li</h1><p>I study tides.</p>{menu}"
     return serve({"/": home, "/teaching.html": "<h1>Teaching</h1><p>I teach on Mondays.", "/papers.html": list_page})
+
+
+@pytest.fixture
+def warc_record():
+    return record
+
+
+@pytest.fixture
+def write_warc(tmp_path):
+    """Writes {url: html}, or a list of records, and gives the path. `packing` is "records", "whole" or "plain"."""
+
+    def write(pages, name="crawl.warc.gz", packing="records"):
+        records = [record(*page) for page in pages.items()] if isinstance(pages, dict) else pages
+        parts = [b"".join(records)] if packing == "whole" else records
+        packed = parts if packing == "plain" else [gzip.compress(part, mtime=0) for part in parts]
+        (tmp_path / name).write_bytes(b"".join(packed))
+        return str(tmp_path / name)
+
+    return write

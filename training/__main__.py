@@ -3,7 +3,7 @@
 import argparse
 import shutil
 
-from pubwatch.models.store import SHIPPED
+from pubwatch.inference.weights import SHIPPED
 from training.build import Build
 
 if __name__ == "__main__":

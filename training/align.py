@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from pubwatch import words
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import tokenize
-from pubwatch.lists.headings import kinds_under, stacks
-from pubwatch.lists.layout import lay_out
-from pubwatch.lists.segmenter import Role
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import tokenize
+from pubwatch.lists.items.headings import kinds_under, stacks
+from pubwatch.lists.items.layout import lay_out
+from pubwatch.lists.items.segmenter import Role
 from pubwatch.page import Page, Style
+from pubwatch.text import words
 from training.examples import ANY_ROLE, ANY_TAG, Example, one_of, roles_of, tokens_of
 
 #: What a token of an item may be when it is in none of the labelled fields.

@@ -15,8 +15,8 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
 from pubwatch.citations import Citation
-from pubwatch.lists.blocks import Read, read_items, segment_page
-from pubwatch.lists.evidence import signs
+from pubwatch.lists.classify.features import signs
+from pubwatch.lists.items.blocks import Read, read_items, segment_page
 from training.align import key
 from training.corpus import LabelledPage
 from training.gate import has_keyword_or_years

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.lists.layout import Layout
-from pubwatch.lists.segmenter import Role
-from pubwatch.models.layers import Ints
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.inference.layers import Ints
+from pubwatch.lists.items.layout import Layout
+from pubwatch.lists.items.segmenter import Role
 
 
 def one_of(*answers: int) -> int:

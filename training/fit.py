@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pubwatch.citations.tokens import COLUMNS, unpack
+from pubwatch.citations.parser.tokens import COLUMNS, unpack
 from training.examples import ANY_ROLE, ANY_TAG, Example, Item
 from training.networks import Reader, Segmenter, Tagger
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from pubwatch.lists import gate
+from pubwatch.lists.classify import gate
 from pubwatch.page import Page
 from training.corpus import FOLDS, LabelledPage, fold_of, labelled_pages
 

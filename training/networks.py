@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad, relu
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import MARKS, PARTS
-from pubwatch.lists.segmenter import LINE_REACHES, SURVEYS, TOKEN_REACHES, Role
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import MARKS, PARTS
+from pubwatch.lists.items.segmenter import LINE_REACHES, SURVEYS, TOKEN_REACHES, Role
 
 EMBEDDING = 48
 #: Shares of words that training hides, and of affixes, so that the networks learn to read unknown words.

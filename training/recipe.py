@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.lists.segmenter import spans
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.lists.items.segmenter import spans
 from training import corpus, fit
 from training.align import align
 from training.examples import ANY_ROLE, ANY_TAG, Example, Item

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from pubwatch.citations import tagger
-from pubwatch.citations.tokens import unpack
-from pubwatch.lists import segmenter
-from pubwatch.models.store import read
+from pubwatch.citations.parser import tagger
+from pubwatch.citations.parser.tokens import unpack
+from pubwatch.inference.weights import read
+from pubwatch.lists.items import segmenter
 from training.examples import Example
 from training.fit import page_scores
 from training.networks import Reader, Segmenter

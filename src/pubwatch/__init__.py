@@ -8,10 +8,10 @@ from pubwatch.errors import FetchError, InputError, ModelError, PubwatchError
 if TYPE_CHECKING:
     from pubwatch.api import extract, extract_html, parse, parse_all, scan_site
     from pubwatch.citations import Citation
+    from pubwatch.citations.citation import Resource
     from pubwatch.citations.names import Name, split_names
-    from pubwatch.citations.record import Resource
     from pubwatch.formats import export
-    from pubwatch.lists.listing import Block, Verdict
+    from pubwatch.lists.results import Block, Verdict
     from pubwatch.scan import PageState, Scan
     from pubwatch.settings import Settings
 
@@ -42,9 +42,9 @@ _NAMES = {
     "pubwatch.api": ("extract", "extract_html", "parse", "parse_all", "scan_site"),
     "pubwatch.citations": ("Citation",),
     "pubwatch.citations.names": ("Name", "split_names"),
-    "pubwatch.citations.record": ("Resource",),
+    "pubwatch.citations.citation": ("Resource",),
     "pubwatch.formats": ("export",),
-    "pubwatch.lists.listing": ("Block", "Verdict"),
+    "pubwatch.lists.results": ("Block", "Verdict"),
     "pubwatch.scan": ("PageState", "Scan"),
     "pubwatch.settings": ("Settings",),
 }

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pubwatch.citations import Citation, parse_references
-from pubwatch.crawl import canonical_url
 from pubwatch.errors import FetchError, InputError
+from pubwatch.fetch import canonical_url
 from pubwatch.lists import Item, find_items
-from pubwatch.lists.stated import bibliography_links, with_bibliographies
+from pubwatch.lists.completion import bibliography_links, with_bibliographies
 from pubwatch.page import Page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
 from pubwatch.sources import Sources

@@ -11,17 +11,17 @@ from urllib.parse import unquote
 
 from ada_url import join_url
 
-from pubwatch.crawl import canonical_url, looks_like_url
-from pubwatch.crawl.media import check_content, text_of
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
+from pubwatch.fetch import canonical_url, looks_like_url
+from pubwatch.fetch.media import check_content, text_of
 from pubwatch.page import Page
 from pubwatch.page.limits import MAX_PAGE_BYTES, check_bibtex
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
-    from pubwatch.crawl.fetcher import Response
-    from pubwatch.crawl.hosts import Hosts
+    from pubwatch.fetch.fetcher import Response
+    from pubwatch.fetch.hosts import Hosts
 
 STANDARD_INPUT = "-"
 
@@ -79,7 +79,7 @@ class Sources:
     @cached_property
     def hosts(self) -> "Hosts":
         """The pace of each host."""
-        from pubwatch.crawl.hosts import Hosts  # a file needs none of what this loads
+        from pubwatch.fetch.hosts import Hosts  # a file needs none of what this loads
 
         return Hosts(self._settings.delay)
 
@@ -98,9 +98,9 @@ class Sources:
         # Loading the HTTP client takes longer than extracting a file does.
         import asyncio
 
-        from pubwatch.crawl.background import stream
-        from pubwatch.crawl.fetcher import open_fetcher
-        from pubwatch.crawl.rendering import Renderer
+        from pubwatch.fetch.background import stream
+        from pubwatch.fetch.browser.renderer import Renderer
+        from pubwatch.fetch.fetcher import open_fetcher
 
         async def fetch(emit: Callable[["Response"], None]) -> None:
             async with (

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.changes import Known, compare, identify, merge
+from pubwatch.changes import compare, identify
 from pubwatch.citations import Citation
+from pubwatch.identity import Known, merge
 from pubwatch.page import Page
 
 URL = "https://example.org/papers"

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from pubwatch.citations import Citation
-from pubwatch.cli import output
-from pubwatch.cli.cells import Column, Detailed, Heading
-from pubwatch.cli.citations import print_citations
-from pubwatch.cli.table import lay_out
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import Column, Detailed, Heading
+from pubwatch.cli.display.citations import print_citations
+from pubwatch.cli.display.table import lay_out
 
 TITLE = "A very long account of how the tides of narrow estuaries answer to the dredging of their channels"
 CITATIONS = [

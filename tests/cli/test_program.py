@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from pubwatch.cli import main
-from pubwatch.cli.commands import COMMANDS
+from pubwatch.cli.commands.index import COMMANDS
 
 
 def start(*words, stdout=subprocess.PIPE):

@@ -4,11 +4,11 @@ import pytest
 
 from pubwatch.crawl import crawler as crawler_module
 from pubwatch.crawl.crawler import Crawler
-from pubwatch.crawl.fetcher import open_fetcher
-from pubwatch.crawl.guard import Guard
-from pubwatch.crawl.hosts import Hosts
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
+from pubwatch.fetch.fetcher import open_fetcher
+from pubwatch.fetch.guard import Guard
+from pubwatch.fetch.hosts import Hosts
 from pubwatch.page import Page
 from pubwatch.settings import EVERY_NETWORK, Settings
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.cli.method import method_from
+from pubwatch.cli.commands.method import method_from
 from pubwatch.discovery.keywords import KeywordList, Keywords, Texts, normalised, researchers
 from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError

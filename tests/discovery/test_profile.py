@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pubwatch.discovery.homepages.records import Profile
 from pubwatch.discovery.profile import profile_of
-from pubwatch.discovery.records import Profile
 from pubwatch.page import Page
 
 HOME = "https://uni.example/people/x/"

@@ -91,9 +91,9 @@ def settings(own_environment):
 @pytest.fixture(params=["processes", "cluster"])
 def two_workers(request, settings, monkeypatch):
     """Settings by which any work goes to two workers, and a function that kills one."""
-    monkeypatch.setattr("pubwatch.service.checks.CRAWLS_FOR_A_WORKER", 1)
-    monkeypatch.setattr("pubwatch.service.checks.CHECKS_FOR_A_WORKER", 1)
-    monkeypatch.setattr("pubwatch.discovery.archives.BYTES_FOR_A_WORKER", 1)
+    monkeypatch.setattr("pubwatch.service.checks.rounds.CRAWLS_FOR_A_WORKER", 1)
+    monkeypatch.setattr("pubwatch.service.checks.rounds.CHECKS_FOR_A_WORKER", 1)
+    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.BYTES_FOR_A_WORKER", 1)
     if request.param == "processes":
         return replace(settings, workers=2), lambda: local_workers()[0].kill()
     cluster = request.getfixturevalue("cluster")

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from pubwatch.cli import main
-from pubwatch.discovery.archives import discover_in
-from pubwatch.discovery.method import Method
-from tests.discovery.conftest import record
+from pubwatch.discovery.archives.pipeline import discover_in
+from pubwatch.discovery.homepages.method import Method
+from tests.warc_records import record
 
 HOME = (
     "<title>Mei Li's Home Page</title><h1>Mei Li</h1>Professor, Department of Geology. "
@@ -39,8 +39,8 @@ def files(tmp_path):
 @pytest.mark.parametrize("moment", ["reading", "judging"])
 def test_discovery_on_workers_equals_that_here_although_a_worker_is_killed(two_workers, files, monkeypatch, moment):
     settings, kill = two_workers
-    monkeypatch.setattr("pubwatch.discovery.shelf.BATCH_PAGES", 100)
-    monkeypatch.setattr("pubwatch.discovery.archives.FEWEST_TASKS", 8)
+    monkeypatch.setattr("pubwatch.discovery.archives.spool.BATCH_PAGES", 100)
+    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.FEWEST_TASKS", 8)
     here, counts, found = list(discover_in(files, Method(), pytest.fail)), [], []
 
     def on_page(pages):

@@ -11,7 +11,7 @@ import pytest
 
 from pubwatch.engine import Ending, open_engine, spread, without_secrets
 from pubwatch.errors import InputError, WorkerError
-from pubwatch.models.store import SHIPPED
+from pubwatch.inference.weights import SHIPPED
 from pubwatch.settings import Settings
 from tests.engine.conftest import Cluster, is_gone, local_workers, wait_until
 

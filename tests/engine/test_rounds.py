@@ -8,9 +8,13 @@ import pytest
 from pubwatch.engine import open_engine
 from pubwatch.scan import Site, scan_sites
 from pubwatch.scan.dispatch import Dispatch
-from pubwatch.scan.visits import Order
-from pubwatch.service import checks, database, folder, subscriptions, users
-from pubwatch.service.leasing import taken
+from pubwatch.scan.tasks import Order
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import rounds
+from pubwatch.service.db import database
+from pubwatch.service.db.leases import taken
+from pubwatch.service.folder import entries
+from pubwatch.service.sites import subscriptions
 from tests.engine.conftest import local_workers
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
 
@@ -31,7 +35,7 @@ def answering(html, before):
 
 def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_workers, settings, serve, monkeypatch):
     spread_out, kill = two_workers
-    monkeypatch.setattr(checks, "HOSTS_IN_A_BATCH", 2)
+    monkeypatch.setattr(rounds, "HOSTS_IN_A_BATCH", 2)
     first_to_ask, killed = threading.Lock(), threading.Event()
 
     def kill_once():
@@ -41,7 +45,7 @@ def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_work
         killed.wait()
 
     def check(settings):
-        outcomes = sorted(checks.check(checks.due_sites(everything=True), settings), key=lambda each: each.site.id)
+        outcomes = sorted(rounds.check(rounds.due_sites(everything=True), settings), key=lambda each: each.site.id)
         return [[(event.kind, event.citation and event.citation.title) for event in each.events] for each in outcomes]
 
     def two_rounds(settings, before_answer):
@@ -55,7 +59,7 @@ def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_work
                 site.pages["/papers.html"] = answering(list_page(TITLES), before_answer)
             second = check(settings)
             assert taken(settings.home) == set()
-            titles = {entry.citation.title for entry in folder.entries(user)}
+            titles = {entry.citation.title for entry in entries.entries(user)}
             for site in sites:
                 subscriptions.unfollow(user, site.url())
             return first, second, titles

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch import Citation, InputError, export
-from pubwatch.citations.record import Type
+from pubwatch.citations.citation import Type
 from pubwatch.formats import Record, writing
 
 PAPER = Citation(

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pubwatch
-from pubwatch.page import Page, limits, nesting
+from pubwatch.page import Page, limits
+from pubwatch.page.html import nesting
 from pubwatch.page.limits import LimitError
 
 UNCLOSED_FONTS = "".join(f"<p><font size={number}>x" for number in range(3500))

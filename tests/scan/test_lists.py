@@ -7,7 +7,8 @@ from uuid import uuid4
 import pytest
 
 import pubwatch
-from pubwatch.changes import Known, compare, identify
+from pubwatch.changes import compare, identify
+from pubwatch.identity import Known
 from pubwatch.page import Page
 from pubwatch.scan import Site, scan_sites
 from pubwatch.settings import Settings

@@ -7,10 +7,13 @@ from dataclasses import replace
 import pytest
 
 import pubwatch
-from pubwatch.crawl import chromium, relay
 from pubwatch.errors import FetchError, InputError
+from pubwatch.fetch.browser import chromium, relay
 from pubwatch.scan import Site
-from pubwatch.service import checks, database, subscriptions, users
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import rounds
+from pubwatch.service.db import database
+from pubwatch.service.sites import subscriptions
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 needs_chromium = pytest.mark.skipif(
@@ -45,7 +48,7 @@ def settings(own_environment):
 
 
 def check(settings):
-    outcomes = list(checks.check(checks.due_sites(everything=True), settings))
+    outcomes = list(rounds.check(rounds.due_sites(everything=True), settings))
     return [(each.kind, each.citation.title if each.citation else each.detail) for o in outcomes for each in o.events]
 
 

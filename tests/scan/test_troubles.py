@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from pubwatch.crawl import connection
 from pubwatch.errors import ModelError
+from pubwatch.fetch import connection
 from pubwatch.scan import Site, reading, scan_sites
 from pubwatch.settings import Settings
 

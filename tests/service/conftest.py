@@ -3,7 +3,10 @@ from dataclasses import replace
 import pytest
 
 from pubwatch.scan import Site
-from pubwatch.service import checks, database, subscriptions, users
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import rounds
+from pubwatch.service.db import database
+from pubwatch.service.sites import subscriptions
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 
@@ -35,7 +38,7 @@ def check(user, settings):
     """Check every site, and give each event's kind and title."""
 
     def run(on_page=None):
-        outcomes = list(checks.check(checks.due_sites(everything=True), settings, on_page))
+        outcomes = list(rounds.check(rounds.due_sites(everything=True), settings, on_page))
         return [(event.kind, event.citation and event.citation.title) for each in outcomes for event in each.events]
 
     return run

@@ -14,8 +14,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.test import override_settings
 
 from pubwatch.errors import InputError, PubwatchError, StorageError
-from pubwatch.service import backup, database, migrations, models
+from pubwatch.service import backup, migrations, models
 from pubwatch.service.backup import archive, tables
+from pubwatch.service.db import database
 from pubwatch.settings import Settings
 from tests.lab import NEW, TITLES, lab
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import tokenize
-from pubwatch.lists.segmenter import Role
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import tokenize
+from pubwatch.lists.items.segmenter import Role
 from pubwatch.page import Page
 from training.align import align
 from training.examples import one_of

@@ -6,9 +6,12 @@ from dataclasses import replace
 import pytest
 
 from pubwatch.scan import Site
-from pubwatch.service import checks, database, subscriptions, users
-from pubwatch.service.web import config
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import rounds
+from pubwatch.service.db import database
+from pubwatch.service.sites import subscriptions
 from pubwatch.settings import EVERY_NETWORK, Settings
+from pubwatch.web import config
 
 
 @pytest.fixture
@@ -74,4 +77,4 @@ def follow(user):
 
 @pytest.fixture
 def check(app, settings):
-    return lambda: list(checks.check(checks.due_sites(everything=True), settings))
+    return lambda: list(rounds.check(rounds.due_sites(everything=True), settings))

@@ -11,8 +11,10 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
-from pubwatch.service import corrections, folder, models, tokens, users
-from pubwatch.service.web.accounts import links
+from pubwatch.service import models
+from pubwatch.service.accounts import tokens, users
+from pubwatch.service.folder import corrections, entries
+from pubwatch.web.accounts import links
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 CSRF = "c" * 32
@@ -114,7 +116,7 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         item = f"<li>M. Li and K. Berg. {title}. <i>Marine Geology</i>, 14(1):1-9, 2026.</li>"
         served.pages["/papers.html"] = served.pages["/papers.html"].replace("<ul>", f"<ul>{item}")
     check()
-    corrections.edit(folder.select(user, "new", subscriptions=[shared.id]).get(), {"venue": MARK})
+    corrections.edit(entries.select(user, "new", subscriptions=[shared.id]).get(), {"venue": MARK})
     url = own.url(f"/{MARK}/")
     department = user.departments.create(url=url, key=url)
     member = department.members.create(status="found", name=MARK, url=url, site_url=url, score=1)
@@ -124,7 +126,7 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         lab=lab.url(),
         list=own.url("/papers.html"),
         site=site.id,
-        paper=folder.select(user, "new", subscriptions=[site.id]).get().publication_id,
+        paper=entries.select(user, "new", subscriptions=[site.id]).get().publication_id,
         department=department.id,
         member=member.id,
         crawl=user.crawls.create(url=url, state="failed", outcome=MARK).id,

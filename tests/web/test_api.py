@@ -6,9 +6,12 @@ from urllib.parse import urlencode
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pubwatch.service import corrections, crawls, folder, subscriptions, tokens, users
-from pubwatch.service.leasing import leased
-from pubwatch.service.web import config
+from pubwatch.service.accounts import tokens, users
+from pubwatch.service.checks import queue
+from pubwatch.service.db.leases import leased
+from pubwatch.service.folder import corrections, entries
+from pubwatch.service.sites import subscriptions
+from pubwatch.web import config
 
 NEW = "<li>M. Li and K. Berg. {}. <i>Marine Geology</i>, 14(1):1-9, 2026.</li>"
 DUNES, KELP = "How dunes recover after winter storms", "Kelp forests damp long ocean waves"
@@ -66,7 +69,7 @@ def test_a_site_is_added_checked_changed_and_removed(api, lab, settings):
     assert (site["state"], site["checking"], lab.paths) == ("not checked yet", False, [])
     assert api("post", "/sites", {"url": lab.url(), "tags": ["sand"]})["tags"] == ["sand", "sea"]
     assert api("post", f"{path}/check", status=202)["checking"]
-    with crawls.working(settings):
+    with queue.working(settings):
         while (site := api("get", path))["checking"]:
             time.sleep(0.05)
     assert (site["state"], site["lists"], site["publications"]) == ("ok", 1, 5)
@@ -81,7 +84,7 @@ def test_a_site_is_added_checked_changed_and_removed(api, lab, settings):
 def test_publications_have_the_fields_of_the_command_line(api, user, lab, follow, check):
     follow(lab)
     check()
-    expected = {entry.json["id"]: entry.json for entry in folder.entries(user)}
+    expected = {entry.json["id"]: entry.json for entry in entries.entries(user)}
     for paper in api("get", "/publications")["publications"]:
         printed = expected.pop(paper["id"])
         assert {
@@ -133,9 +136,9 @@ def test_events_begin_with_following_and_show_only_ones_own_corrections(api_of, 
     follow(lab, outsider)
     publish(lab, KELP)
     check()
-    corrections.edit(folder.select(user, query="kelp").get(), {"title": "Kelp and waves"})
+    corrections.edit(entries.select(user, query="kelp").get(), {"title": "Kelp and waves"})
     assert told(api_of(user)("get", "/events")) == [("new", DUNES), ("new", "Kelp and waves")]
-    corrections.mark(folder.select(user, query="dunes").get(), is_hidden=True)
+    corrections.mark(entries.select(user, query="dunes").get(), is_hidden=True)
     assert told(api_of(user)("get", "/events")) == [("new", "Kelp and waves")]
     corrections.set_aside(site, lab.url("/papers.html"))
     assert told(api_of(user)("get", "/events")) == []

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pubwatch import example
+from pubwatch.cli.demo import example
 from pubwatch.discovery.department.findings import Researcher, Survey, directory_id, page_id
-from pubwatch.discovery.records import Candidate
+from pubwatch.discovery.homepages.records import Candidate
 from pubwatch.scan import Site
-from pubwatch.service import adding, departments
-from pubwatch.service.web import config
+from pubwatch.service.sites import departments, quota
+from pubwatch.web import config
 from tests.web.test_sites import texts
 from tests.web.waiting import finish_crawls
 
@@ -76,7 +76,7 @@ def test_whoever_left_is_shown_and_not_followed_with_the_rest(client, user):
 
 def test_following_keeps_to_the_limit_and_changes_no_shared_site(client, user, outsider, settings):
     config.configure(replace(settings, max_sites=1))
-    adding.add_site(outsider, "https://example.org/~berg/", settings)
+    quota.add_site(outsider, "https://example.org/~berg/", settings)
     page = client.post(f"{recorded(user, li='homepage', berg='homepage')}/settle", {"follow": "found"}, follow=True)
     assert texts(page, ".error")[0].startswith("1 researcher could not be followed. You have reached the limit")
     assert [(each.researcher, each.site.external) for each in user.subscriptions.all()] == [("berg", True)]

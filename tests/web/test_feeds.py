@@ -6,7 +6,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from pubwatch.service import corrections, folder, tokens
+from pubwatch.service.accounts import tokens
+from pubwatch.service.folder import corrections, entries
 
 DUNES = "How dunes recover after winter storms"
 NEW = f'<li>M. Li and K. Berg. {DUNES}. <i>Marine Geology</i>, 14(1):1-9, 2026. <a href="dunes.pdf">PDF</a></li>'
@@ -28,7 +29,7 @@ def news(user, lab, follow, check):
     check()
     lab.pages["/papers.html"] = lab.pages["/papers.html"].replace("<ul>", f"<ul>{NEW}")
     check()
-    return folder.select(user, "new").get()
+    return entries.select(user, "new").get()
 
 
 def texts(element, path):

@@ -12,8 +12,9 @@ import pytest
 import rispy
 from selectolax.lexbor import LexborHTMLParser
 
-from pubwatch.service import corrections, folder, tokens, users
-from pubwatch.service.web.middleware import POLICY
+from pubwatch.service.accounts import tokens, users
+from pubwatch.service.folder import corrections, entries
+from pubwatch.web.middleware import POLICY
 
 #: Each ends a context that text may stand in, and then adds an element or an attribute named "evil".
 ATTACKS = (
@@ -54,10 +55,10 @@ def hostile(user, serve, follow, check):
     check()
     served.pages[path] = f"{head}<ul>{item(SUBJECTS[-1], ATTACKS[0], LINKS[0])}{items}</ul>"
     check()
-    assert (folder.select(user).count(), folder.select(user, "new").count()) == (6, 1)
+    assert (entries.select(user).count(), entries.select(user, "new").count()) == (6, 1)
     fields = dict.fromkeys(("venue", "volume", "issue", "pages", "doi", "arxiv", "publisher", "section"), TEXT)
     fields |= {"title": f"=x() }}}},\n@misc{{evil,\nER  - \n{TEXT}", "pdf_url": LINKS[0], "url": LINKS[2]}
-    corrections.edit(row := folder.select(user, "new").get(), fields | {"authors": ATTACKS})
+    corrections.edit(row := entries.select(user, "new").get(), fields | {"authors": ATTACKS})
     corrections.mark(row, is_starred=True)
 
     failing = follow(serve(), researcher=TEXT)

@@ -10,12 +10,12 @@ from django.conf import settings as django_settings
 from django.db import connection
 from django.utils import timezone
 
-from pubwatch.service import logins, users
-from pubwatch.service.attempts import Limit
-from pubwatch.service.web import config
-from pubwatch.service.web.accounts import links
+from pubwatch.service.accounts import login, users
+from pubwatch.service.accounts.rate_limits import Limit
 from pubwatch.settings import Settings
-from tests.delivery.conftest import MailServer
+from pubwatch.web import config
+from pubwatch.web.accounts import links
+from tests.service.delivery.conftest import MailServer
 
 PASSWORD, OTHER = "moraine-tern-41", "quiet-harbour-77"
 
@@ -159,7 +159,7 @@ def test_changing_the_password_takes_the_old_one_and_logs_other_browsers_out(ada
     assert "not your current" in here.post("/settings/password", twice(OTHER) | {"current": "wrong"}).text
     assert here.post("/settings/password", twice(OTHER) | {"current": PASSWORD}).status_code == 302
     assert [each.get("/settings").status_code for each in (here, there)] == [200, 302]
-    assert logins.identify("ada", OTHER, "") == ada
+    assert login.identify("ada", OTHER, "") == ada
 
 
 def test_the_operator_invites_a_user_who_is_no_operator(ada, smtp, client_of):

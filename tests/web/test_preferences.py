@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from pubwatch.service import tokens
+from pubwatch.service.accounts import tokens
 from pubwatch.service.models import Token
 
 WISHES = {

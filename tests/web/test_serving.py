@@ -9,10 +9,11 @@ from django.db import connection
 
 from pubwatch.cli import main
 from pubwatch.errors import InputError, StorageError
-from pubwatch.service import database, tokens
-from pubwatch.service.web import secret_key
-from pubwatch.service.web.application import serving
+from pubwatch.service.accounts import tokens
+from pubwatch.service.db import database
 from pubwatch.settings import Settings
+from pubwatch.web import secret_key
+from pubwatch.web.application import serving
 
 
 def ask(url, path, method="GET", **headers):
@@ -73,9 +74,9 @@ def test_a_failing_view_is_logged_without_its_secret(settings, monkeypatch, caps
 def test_the_client_is_the_last_address_that_the_proxy_names(settings, monkeypatch):
     from django.http import HttpResponse
 
-    from pubwatch.service.web.accounts import entering
+    from pubwatch.web.accounts import login
 
-    monkeypatch.setattr(entering, "render", lambda request, *_, **__: HttpResponse(request.META["REMOTE_ADDR"]))
+    monkeypatch.setattr(login, "render", lambda request, *_, **__: HttpResponse(request.META["REMOTE_ADDR"]))
     with serving(replace(settings, base_url="https://papers.example.org")) as url:
         assert ask(url, "/login", Host="papers.example.org", X_Forwarded_For="10.9.9.9, 10.0.0.7").text == "10.0.0.7"
 

@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch import scan
-from pubwatch.service import adding, corrections, folder, subscriptions, tokens, watchlists
+from pubwatch.service.accounts import tokens
+from pubwatch.service.folder import corrections, entries
 from pubwatch.service.models import Page, Site
-from pubwatch.service.web import config
-from pubwatch.service.web.sites.chart import chart_of
+from pubwatch.service.sites import quota, subscriptions, watchlists
+from pubwatch.web import config
+from pubwatch.web.sites.chart import chart_of
 from tests.lab import NEW, OLD, TITLES, lab, list_page
 from tests.web.waiting import finish_crawls
 
@@ -26,7 +28,7 @@ def texts(response, selector):
 
 
 def titles_of(user):
-    return sorted(entry.citation.title for entry in folder.entries(user))
+    return sorted(entry.citation.title for entry in entries.entries(user))
 
 
 def diary(titles):
@@ -64,9 +66,9 @@ def test_what_is_no_address_is_a_form_error(client, user, url):
 def test_the_limit_of_sites_holds_for_adding_and_importing(client, settings):
     config.configure(replace(settings, max_sites=1))
     page = client.post("/sites/import", {"text": "a.example\nb.example"}, follow=True)
-    assert texts(page, "main li") == [f"b.example: {adding.no_room(config.current())}"]
+    assert texts(page, "main li") == [f"b.example: {quota.no_room(config.current())}"]
     assert "limit of sites" in texts(client.post("/sites/add", {"url": "c.example"}), ".error")[0]
-    assert not adding.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
+    assert not quota.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
 
 
 def test_a_shared_site_keeps_its_options_and_shows_its_papers_at_once(client, user, outsider, serve, check):
@@ -148,7 +150,7 @@ def test_history_begins_with_following_and_leaves_out_hidden_papers(
     theirs = follow(site, outsider)
     assert sorted(texts(client.get(f"/sites/{mine.id}"), ".history a")) == sorted(TITLES[4:])
     assert texts(client_of(outsider).get(f"/sites/{theirs.id}"), ".history a") == []
-    corrections.mark(folder.select(user, query=NEW).get(), is_hidden=True)
+    corrections.mark(entries.select(user, query=NEW).get(), is_hidden=True)
     assert texts(client.get(f"/sites/{mine.id}"), ".history a") == [TITLES[4]]
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from pubwatch.service import crawls
+from pubwatch.service.checks import queue
 from pubwatch.service.models import Crawl
 
 
@@ -15,5 +15,5 @@ def until(is_so):
 
 
 def finish_crawls(settings):
-    with crawls.working(settings):
+    with queue.working(settings):
         until(lambda: not Crawl.objects.filter(state__in=("waiting", "running")).exists())

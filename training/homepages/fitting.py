@@ -7,10 +7,10 @@ from scipy.sparse import vstack
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from pubwatch.discovery.graph import Graph
-from pubwatch.discovery.neighbours import group_signs, neighbour_signs, own_signs
-from pubwatch.discovery.records import Sketch
-from pubwatch.discovery.thresholds import HOPELESS
+from pubwatch.discovery.homepages.graph import Graph
+from pubwatch.discovery.homepages.neighbours import group_signs, neighbour_signs, own_signs
+from pubwatch.discovery.homepages.records import Sketch
+from pubwatch.discovery.homepages.thresholds import HOPELESS
 from training.corpus import FOLDS, fold_of
 from training.homepages.linear import TermMatrix
 from training.homepages.pages import Example

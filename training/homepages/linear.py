@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from pubwatch.discovery.terms import TERM_BITS, Part, cells_of
+from pubwatch.discovery.homepages.terms import TERM_BITS, Part, cells_of
 
 #: A term is learned only if this many of the training sources use it. That also keeps people's names out.
 LEAST_SOURCES = 5

@@ -12,14 +12,14 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from w3lib.encoding import html_to_unicode
 
-from pubwatch.discovery.addresses import web_url
-from pubwatch.discovery.bundles import bundled
+from pubwatch.discovery.homepages.features import look_at
+from pubwatch.discovery.homepages.records import Sketch
+from pubwatch.discovery.homepages.sketching import Bundle
 from pubwatch.discovery.keywords import researchers
-from pubwatch.discovery.records import Markup, Sketch
-from pubwatch.discovery.signs import look_at
-from pubwatch.discovery.sketching import Bundle
-from pubwatch.discovery.storage import File
-from pubwatch.discovery.warc import markup_in
+from pubwatch.warc.batches import bundled
+from pubwatch.warc.pages import Markup, web_url
+from pubwatch.warc.reader import markup_in
+from pubwatch.warc.storage import File
 from training.corpus import references
 from training.homepages.invented import invented_site
 from training.homepages.linear import matrix_of

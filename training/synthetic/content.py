@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pubwatch import words
+from pubwatch.text import words
 from training.corpus import Segments
 from training.synthetic.dice import Dice
 from training.synthetic.references import core, split_names

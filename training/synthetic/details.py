@@ -2,7 +2,7 @@
 
 import re
 
-from pubwatch.citations.tagger import Tag
+from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, SLOT, Content, Paper, capital

@@ -1,6 +1,6 @@
 """One paper printed as the lines of an item, in a style that a page keeps to."""
 
-from pubwatch.citations.tagger import Tag
+from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup, references
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, Content, Paper, capital

@@ -1,6 +1,6 @@
 """How the lines of items are laid out in blocks."""
 
-from pubwatch.citations.tagger import Tag
+from pubwatch.citations.parser.tagger import Tag
 from training.synthetic.dice import Dice
 from training.synthetic.marked import FIRST_MARKER, item
 

@@ -6,10 +6,10 @@ from html import escape, unescape
 
 import numpy as np
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import Tokens, tokenize
-from pubwatch.lists.layout import lay_out
-from pubwatch.lists.segmenter import Role
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import Tokens, tokenize
+from pubwatch.lists.items.layout import lay_out
+from pubwatch.lists.items.segmenter import Role
 from pubwatch.page import ICON, Page
 from pubwatch.page.lines import plain_line, visible
 from training.examples import ANY_TAG, Example, Item, one_of, roles_of, tokens_of

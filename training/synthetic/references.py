@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 
-from pubwatch.citations.tagger import Tag
-from pubwatch.citations.tokens import YEAR
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import YEAR
 from training.corpus import Segments
 from training.synthetic.dice import Dice
 from training.synthetic.marked import NAMES, UNKNOWN, field, text

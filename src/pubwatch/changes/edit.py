@@ -11,11 +11,11 @@ from enum import Enum, auto
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations import Citation
-from pubwatch.lists.headings import headings_of, kinds_under, stacks
-from pubwatch.lists.stated import records_on
+from pubwatch.lists.completion import records_on
+from pubwatch.lists.items.headings import headings_of, kinds_under, stacks
 from pubwatch.page import Page
-from pubwatch.titles import letters
-from pubwatch.words import LIST_KINDS, kinds_in
+from pubwatch.text.titles import letters
+from pubwatch.text.words import LIST_KINDS, kinds_in
 
 #: Kinds of heading under which a title is only mentioned.
 MENTION_KINDS = frozenset({"news", "talks", "teaching", "grants", "awards", "media", "projects", "software", "patents"})

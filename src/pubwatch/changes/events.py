@@ -6,13 +6,13 @@ from datetime import date
 from typing import Literal
 
 from pubwatch.changes.edit import Edit
-from pubwatch.changes.evidence import is_preprint, is_published, is_scrap
-from pubwatch.changes.merging import merge
-from pubwatch.changes.papers import Known, Paper, Papers
-from pubwatch.changes.retitling import join_retitled
 from pubwatch.citations import Citation
+from pubwatch.identity.evidence import is_preprint, is_published, is_scrap
+from pubwatch.identity.merging import merge
+from pubwatch.identity.papers import Known, Paper, Papers
+from pubwatch.identity.retitling import join_retitled
 from pubwatch.page import Page
-from pubwatch.titles import is_respelling, letters
+from pubwatch.text.titles import is_respelling, letters
 
 Change = Literal["new", "published", "retitled", "removed"]
 #: More old papers than this in one edit are a back catalogue put online, or the rest of a page that came cut off.

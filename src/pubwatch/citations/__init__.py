@@ -1,6 +1,6 @@
 """One item to a `Citation`."""
 
-from pubwatch.citations.record import Citation
-from pubwatch.citations.references import parse_references
+from pubwatch.citations.citation import Citation
+from pubwatch.citations.parser.references import parse_references
 
 __all__ = ["Citation", "parse_references"]

@@ -5,8 +5,8 @@ from importlib import import_module
 
 from cyclopts import App, CycloptsError, Parameter
 
-from pubwatch.cli import output
-from pubwatch.cli.commands import COMMANDS
+from pubwatch.cli.commands.index import COMMANDS
+from pubwatch.cli.display import output
 
 MISUSED = 2
 

@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pubwatch.cli import output
-from pubwatch.cli.commands import overview
+from pubwatch.cli.commands.index import overview
+from pubwatch.cli.display import output
 from pubwatch.errors import PubwatchError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from pubwatch.crawl.failures import Failure, NotAPageError, NotFollowedError, is_gone, is_passing
-from pubwatch.crawl.fetcher import Fetcher, Response, Version
 from pubwatch.crawl.frontier import MAX_ANCHORS, Frontier, Lead
-from pubwatch.crawl.media import OTHER_FILE
 from pubwatch.crawl.scope import Scope
-from pubwatch.crawl.urls import PageKey, page_key
 from pubwatch.errors import FetchError
+from pubwatch.fetch.failures import Failure, NotAPageError, NotFollowedError, is_gone, is_passing
+from pubwatch.fetch.fetcher import Fetcher, Response, Version
+from pubwatch.fetch.media import OTHER_FILE
+from pubwatch.fetch.urls import PageKey, page_key
 from pubwatch.page import Link
 
 #: From this priority on a link is plainly worded as what the caller looks for, and may lead out of the scope.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-from pubwatch.crawl.urls import PageKey, page_key
+from pubwatch.fetch.urls import PageKey, page_key
 
 MAX_ANCHORS = 8
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from pubwatch.crawl.urls import PageKey, page_key
+from pubwatch.fetch.urls import PageKey, page_key
 from pubwatch.settings import ScopeName
 
 #: A person's own part of a host: "/~li/", "/users/~li".

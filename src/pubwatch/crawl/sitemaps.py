@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
-from pubwatch.crawl.fetcher import Fetcher
-from pubwatch.crawl.media import GZIP
-from pubwatch.crawl.urls import canonical_url, page_key
 from pubwatch.errors import FetchError, InputError
+from pubwatch.fetch.fetcher import Fetcher
+from pubwatch.fetch.media import GZIP
+from pubwatch.fetch.urls import canonical_url, page_key
 from pubwatch.page.limits import MAX_PAGE_BYTES, MAX_URL_LENGTH
 
 MAX_SITEMAPS = 10

@@ -4,14 +4,14 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from pubwatch.models import store
+from pubwatch.inference import weights
 
 PACKAGE = Path(__file__).parent.parent
 
 
 def edition() -> tuple[str, str]:
     """A digest of pubwatch's code and words, and one of the models in use."""
-    return _digest(PACKAGE, (".py", ".toml")), _digest(store.path_of(store.NAMES[0]).parent, (".npz",))
+    return _digest(PACKAGE, (".py", ".toml")), _digest(weights.path_of(weights.NAMES[0]).parent, (".npz",))
 
 
 @cache

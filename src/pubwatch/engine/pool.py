@@ -6,8 +6,8 @@ from itertools import count
 from queue import Queue
 from typing import Any
 
-from pubwatch.crawl.background import next_of
 from pubwatch.engine.tasks import Computing, Ending, Joined, Left, Message, Report, Waiting, Worker
+from pubwatch.fetch.background import next_of
 
 #: Workers are held up once this many of their reports wait for the coordinator.
 REPORTS_WAITING = 32

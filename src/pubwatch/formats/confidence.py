@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pubwatch.citations.record import Citation
+from pubwatch.citations.citation import Citation
 from pubwatch.errors import InputError
 
 #: Below this, a citation is likelier to hold a mistake than not.

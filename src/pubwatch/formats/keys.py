@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from pubwatch.citations.citation import Citation
 from pubwatch.citations.names import all_authors
-from pubwatch.citations.record import Citation
 from pubwatch.formats.records import Record
 
 LATIN = str.maketrans(

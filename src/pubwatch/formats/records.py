@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from pubwatch.citations.record import STANDALONE, Citation, Type
-from pubwatch.words import kinds_in
+from pubwatch.citations.citation import STANDALONE, Citation, Type
+from pubwatch.text.words import kinds_in
 
 #: Stands as the last author where the list is cut short, in the formats that have no mark of their own.
 ET_AL = "et al."

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
+from pubwatch.citations.citation import Citation, LinkKind
 from pubwatch.citations.names import all_authors, split_names
-from pubwatch.citations.record import Citation, LinkKind
 from pubwatch.formats.records import ET_AL, Record, catalogued, one_line
 
 #: Without it, Excel reads UTF-8 in the computer's old code page.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal
 
-from pubwatch.citations.record import Citation
+from pubwatch.citations.citation import Citation
 from pubwatch.errors import InputError
 from pubwatch.formats.bibtex import write_bibtex
 from pubwatch.formats.csl import write_csl

@@ -1,9 +1,9 @@
 """A `Page` to whether it is a list and why, and to its blocks and items."""
 
-from pubwatch.lists.blocks import find_blocks, find_items
-from pubwatch.lists.evidence import promise
-from pubwatch.lists.listing import Block, Index, Item, Verdict
-from pubwatch.lists.verdict import judge
+from pubwatch.lists.classify.features import promise
+from pubwatch.lists.classify.verdict import judge
+from pubwatch.lists.items.blocks import find_blocks, find_items
+from pubwatch.lists.results import Block, Index, Item, Verdict
 from pubwatch.lists.version import EXTRACTOR_REVISION, extractor_version
 
 __all__ = [

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from urllib.parse import unquote
 
-from pubwatch import words
 from pubwatch.page import Page
-from pubwatch.titles import letters
+from pubwatch.text import words
+from pubwatch.text.titles import letters
 
 #: What sets the parts of a title apart: "Papers | Ana Lima", "Ana Lima - Home", "Ana Lima, Ph.D.".
 SEPARATOR = re.compile(r"[|｜:：,，、;!/／·•・–—―@()（）\[\]【】«»<>&©\d]|\s-+\s|(?<=\w{3})\.\s")

@@ -4,8 +4,8 @@ import hashlib
 import json
 from functools import cache
 
-from pubwatch import words
-from pubwatch.models import weights_digest
+from pubwatch.inference import weights_digest
+from pubwatch.text import words
 
 #: Raise this when a change to the code alters what is extracted. The test in tests/golden fails until you do.
 EXTRACTOR_REVISION = 1

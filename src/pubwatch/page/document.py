@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
 from pubwatch.page import limits
+from pubwatch.page.html.nesting import check_nesting
 from pubwatch.page.lines import Line, flatten, label_of
-from pubwatch.page.nesting import check_nesting
 
 REFRESH_TARGET = re.compile(r"""[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # 0; URL='new/'
 #: A link that means the same on every page of a folder: "a.html", "../b/", "/c?d=1:2", "https://example.org/".

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from pubwatch.crawl.failures import Failure, is_gone
-from pubwatch.crawl.fetcher import Fetcher
-from pubwatch.crawl.media import text_of
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
-from pubwatch.lists.stated import has_bibtex
+from pubwatch.fetch.failures import Failure, is_gone
+from pubwatch.fetch.fetcher import Fetcher
+from pubwatch.fetch.media import text_of
+from pubwatch.lists.completion import has_bibtex
 from pubwatch.page.limits import LimitError, check_bibtex
 from pubwatch.scan.results import Bibliography, PageState
 

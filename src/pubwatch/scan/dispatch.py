@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pubwatch.crawl.hosts import Hosts, name_of
 from pubwatch.engine import Ending, Engine, without_secrets
+from pubwatch.fetch.hosts import Hosts, name_of
 from pubwatch.scan.results import PageState, Scan, Site
-from pubwatch.scan.visits import HandedBack, Order, Seen, Visitor
+from pubwatch.scan.tasks import HandedBack, Order, Seen, Visitor
 from pubwatch.settings import Settings
 
 OnPage = Callable[[Site, PageState], None]

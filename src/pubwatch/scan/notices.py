@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from pubwatch.crawl import host_of
 from pubwatch.crawl.crawler import Miss
-from pubwatch.crawl.failures import ForbiddenError
+from pubwatch.fetch import host_of
+from pubwatch.fetch.failures import ForbiddenError
 from pubwatch.page import Link, Page
-from pubwatch.scan.memory import NAMES_A_LIST
+from pubwatch.scan.last_scan import NAMES_A_LIST
 from pubwatch.scan.results import PageState
 
 #: Where researchers keep their lists instead, each with how its addresses go on after "https://" and "www.".

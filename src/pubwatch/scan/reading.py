@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
-from pubwatch import words
 from pubwatch.citations import Citation
-from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import SOUGHT
-from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.frontier import Lead
+from pubwatch.fetch import page_key
+from pubwatch.fetch.fetcher import Response
 from pubwatch.lists import Block, find_items, judge, promise
-from pubwatch.lists.blocks import blocks_of
+from pubwatch.lists.completion import bibliography_links, with_bibliographies
+from pubwatch.lists.items.blocks import blocks_of
 from pubwatch.lists.owner import may_belong_to, owner_of
-from pubwatch.lists.stated import bibliography_links, with_bibliographies
 from pubwatch.page import Link, Page
 from pubwatch.scan.notices import is_scripted
 from pubwatch.scan.results import Bibliography, PageState
+from pubwatch.text import words
 
 MAX_LINKS_KEPT = 5000
 

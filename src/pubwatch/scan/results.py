@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from pubwatch.changes import distinct
 from pubwatch.citations import Citation
-from pubwatch.crawl.failures import Failure
-from pubwatch.lists.listing import Verdict
+from pubwatch.fetch.failures import Failure
+from pubwatch.identity import distinct
+from pubwatch.lists.results import Verdict
 from pubwatch.page import Link
 from pubwatch.settings import MAX_PAGES, ScopeName
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Generator, Sequence
 from pubwatch.engine import here
 from pubwatch.scan.dispatch import Dispatch, OnPage
 from pubwatch.scan.results import PageState, Scan, Site
-from pubwatch.scan.visits import Order
+from pubwatch.scan.tasks import Order
 from pubwatch.settings import Settings
 
 #: A site, and its pages as last seen.

@@ -7,5 +7,5 @@ import os
 
 import django
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "pubwatch.service.config"
+os.environ["DJANGO_SETTINGS_MODULE"] = "pubwatch.service.db.config"
 django.setup()

@@ -2,7 +2,7 @@
 
 import re
 
-from pubwatch.crawl import looks_like_url
+from pubwatch.fetch import looks_like_url
 
 #: How an address starts that can be nothing else: "https://", "www.".
 PLAIN_START = re.compile(r"[a-z]{2,10}://|www\.", re.IGNORECASE)

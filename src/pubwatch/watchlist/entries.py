@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, cast, get_args
 
-from pubwatch.crawl import canonical_url, page_key
 from pubwatch.errors import InputError
+from pubwatch.fetch import canonical_url, page_key
 from pubwatch.formats.records import one_line
 from pubwatch.settings import ScopeName
 from pubwatch.watchlist.addresses import is_address

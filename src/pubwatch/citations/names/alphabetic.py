@@ -8,7 +8,7 @@ from pubwatch.citations.names.families import families, folded
 from pubwatch.citations.names.habits import Habits, is_russian_family_first
 from pubwatch.citations.names.initials import LETTER, are_initials, are_joined, spaced
 from pubwatch.citations.names.name import Name
-from pubwatch.words import keywords
+from pubwatch.text.words import keywords
 
 COMMA = ","
 #: The place where a space is missing in "S.Ebisu".

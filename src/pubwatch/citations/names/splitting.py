@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from pubwatch.citations.citation import Citation
 from pubwatch.citations.names.alphabetic import split_alphabetic, words_of
 from pubwatch.citations.names.cjk import are_japanese, is_cjk, split_cjk
 from pubwatch.citations.names.families import folded
 from pubwatch.citations.names.habits import Habits
 from pubwatch.citations.names.name import Name
-from pubwatch.citations.record import Citation
-from pubwatch.words import kinds_in
+from pubwatch.text.words import kinds_in
 
 #: A nickname, a former name or the name in another script: "Quan (Jim) Chen", "Alex 'Sandy' Roy".
 ASIDE = re.compile(r"""\([^()]*\)|(?<= )['‘"“][^ ]{2,}['’"”](?= )""")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from pubwatch.crawl.urls import SCHEME
-from pubwatch.discovery.addresses import address_of, web_url
+from pubwatch.discovery.homepages.addresses import address_of
 from pubwatch.errors import InputError
+from pubwatch.fetch.urls import SCHEME
+from pubwatch.warc.pages import web_url
 from pubwatch.watchlist.reading import WORKBOOK_STARTS
 from pubwatch.watchlist.table import Table, find_table
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pubwatch.discovery.calibration.sample import DROPPED, SECOND, STEPS, Sample
-from pubwatch.discovery.stages import standing
+from pubwatch.discovery.homepages.stages import standing
 
 ALONE, IN_GROUP = "spm", "pgm-c3"
 

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.discovery.addresses import address_of
+from pubwatch.discovery.archives.spool import opened_shelf, row_of, sketch_in
 from pubwatch.discovery.calibration.labels import Label
-from pubwatch.discovery.graph import Array, Graph
-from pubwatch.discovery.groups import PRESETS, GroupModel, group_model
-from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Markup, Sketch
-from pubwatch.discovery.shelf import opened_shelf, row_of, sketch_in
-from pubwatch.discovery.sketching import sketches_of
-from pubwatch.discovery.skim import skim
-from pubwatch.discovery.stages import assess
+from pubwatch.discovery.homepages.addresses import address_of
+from pubwatch.discovery.homepages.graph import Array, Graph
+from pubwatch.discovery.homepages.groups import PRESETS, GroupModel, group_model
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.records import Sketch
+from pubwatch.discovery.homepages.sketching import sketches_of
+from pubwatch.discovery.homepages.stages import assess
 from pubwatch.page import Page
+from pubwatch.page.html.skim import skim
+from pubwatch.warc.pages import Markup
 
 #: The simple and the modified models of the paper's figures 2 to 6.
 SINGLE_MODELS = (

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pubwatch.crawl import page_key
-from pubwatch.crawl.failures import Failure
 from pubwatch.crawl.scope import PAGE_EXTENSION, PAGE_IN_PATH
-from pubwatch.discovery.records import Candidate
+from pubwatch.discovery.homepages.records import Candidate
+from pubwatch.fetch import page_key
+from pubwatch.fetch.failures import Failure
 from pubwatch.scan import Site
 
 #: What tells one page of an alphabetical directory from the next: "/k", "-a-f".

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from pubwatch.crawl import page_key
 from pubwatch.crawl.scope import FOLDER_PAGE, PAGE_EXTENSION
-from pubwatch.crawl.urls import PageKey
 from pubwatch.discovery.department import routes
 from pubwatch.discovery.department.visits import Mention
 from pubwatch.discovery.department.walk import Trail
 from pubwatch.discovery.department.wording import are_two_people, is_same_name, name_in, names_language
-from pubwatch.discovery.records import Candidate
+from pubwatch.discovery.homepages.records import Candidate
+from pubwatch.fetch import page_key
+from pubwatch.fetch.urls import PageKey
 
 Pair = tuple[PageKey, PageKey]
 #: What marks a translation in an address: "/en/", "index-e.html", "li.ja.html", "?lang=de".

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import SOUGHT
 from pubwatch.crawl.scope import Scope
-from pubwatch.crawl.urls import PageKey
 from pubwatch.discovery.department.visits import Visit
 from pubwatch.discovery.department.walk import Trail
 from pubwatch.discovery.department.wording import names_directory
+from pubwatch.fetch import page_key
+from pubwatch.fetch.urls import PageKey
 from pubwatch.lists import promise
 from pubwatch.scan import Site
-from pubwatch.titles import letters
+from pubwatch.text.titles import letters
 
 
 class Reach:

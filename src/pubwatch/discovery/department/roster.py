@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from pubwatch.crawl import page_key
-from pubwatch.crawl.failures import ForbiddenError, is_gone
-from pubwatch.crawl.urls import PageKey
 from pubwatch.discovery.department.findings import Researcher, Survey, directory_id, page_id
 from pubwatch.discovery.department.persons import Persons
 from pubwatch.discovery.department.reach import Reach
 from pubwatch.discovery.department.routes import Role
 from pubwatch.discovery.department.walk import Trail
 from pubwatch.discovery.department.wording import is_service, name_in
-from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Candidate
-from pubwatch.discovery.stages import candidates
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.records import Candidate
+from pubwatch.discovery.homepages.stages import candidates
+from pubwatch.fetch import page_key
+from pubwatch.fetch.failures import ForbiddenError, is_gone
+from pubwatch.fetch.urls import PageKey
 
 
 def websites_in(trail: Trail, method: Method) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import SOUGHT
 from pubwatch.crawl.scope import PERSONAL_FOLDER, Scope
 from pubwatch.discovery.department.findings import directory_id
@@ -16,6 +15,7 @@ from pubwatch.discovery.department.wording import (
     says,
     turns_page,
 )
+from pubwatch.fetch import page_key
 from pubwatch.lists import promise
 
 #: A member's publications, CV and translation are all that the second stage needs of the rest of their site.

@@ -5,14 +5,14 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from pubwatch.crawl.background import stream
-from pubwatch.crawl.fetcher import open_fetcher
-from pubwatch.crawl.hosts import Hosts
 from pubwatch.discovery.department.findings import Survey
 from pubwatch.discovery.department.roster import survey_of, websites_in
 from pubwatch.discovery.department.walk import Walk
-from pubwatch.discovery.method import Method
+from pubwatch.discovery.homepages.method import Method
 from pubwatch.errors import FetchError
+from pubwatch.fetch.background import stream
+from pubwatch.fetch.fetcher import open_fetcher
+from pubwatch.fetch.hosts import Hosts
 from pubwatch.settings import Settings
 
 DEPARTMENTS_AT_ONCE = 4

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from pubwatch import words
-from pubwatch.crawl import page_key
-from pubwatch.crawl.fetcher import Response
 from pubwatch.crawl.scope import FOLDER_PAGE, PAGE_EXTENSION
 from pubwatch.discovery.department.wording import AFTER_NAME, name_in, names_directory, says
-from pubwatch.discovery.method import Method
-from pubwatch.discovery.records import Sketch
-from pubwatch.discovery.sketching import sketch_of
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.records import Sketch
+from pubwatch.discovery.homepages.sketching import sketch_of
+from pubwatch.fetch import page_key
+from pubwatch.fetch.fetcher import Response
 from pubwatch.lists.owner import owner_of
 from pubwatch.page import ICON, Line, Link, Page, Run, Style
+from pubwatch.text import words
 
 #: Where a link stands: in a menu, or under a heading for members, for other people, or for papers and news.
 Place = Literal["menu", "members", "others", "works", ""]

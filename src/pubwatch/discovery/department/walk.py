@@ -7,23 +7,23 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 
-from pubwatch.crawl import page_key
 from pubwatch.crawl.crawler import MAX_FRUITLESS_LINKS, Miss
-from pubwatch.crawl.failures import NotAPageError, NotFollowedError
-from pubwatch.crawl.fetcher import Fetcher, Response
 from pubwatch.crawl.frontier import Frontier, Lead
-from pubwatch.crawl.media import OTHER_FILE
 from pubwatch.crawl.scope import Scope
-from pubwatch.crawl.urls import PageKey
 from pubwatch.discovery.department import routes
 from pubwatch.discovery.department.routes import Role
 from pubwatch.discovery.department.visits import Mention, Visit, last_step, visit_of
 from pubwatch.discovery.department.wording import is_service, says
-from pubwatch.discovery.method import Method
-from pubwatch.discovery.stages import candidates
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.stages import candidates
 from pubwatch.errors import FetchError
+from pubwatch.fetch import page_key
+from pubwatch.fetch.failures import NotAPageError, NotFollowedError
+from pubwatch.fetch.fetcher import Fetcher, Response
+from pubwatch.fetch.media import OTHER_FILE
+from pubwatch.fetch.urls import PageKey
 from pubwatch.scan.dispatch import HOSTS_AT_ONCE
-from pubwatch.scan.refusals import refusing
+from pubwatch.scan.page_errors import refusing
 
 #: How many pages are tried that no link calls a directory or a member's. A department has thousands of them.
 MAX_OTHER_PAGES = 40

@@ -5,11 +5,11 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from pubwatch import words
-from pubwatch.crawl import page_key
+from pubwatch.fetch import page_key
 from pubwatch.scan.notices import PROFILES
-from pubwatch.scan.reader import PAGE_NUMBER
-from pubwatch.titles import letters
+from pubwatch.scan.steering import PAGE_NUMBER
+from pubwatch.text import words
+from pubwatch.text.titles import letters
 
 LONGEST_LABEL, MOST_WORDS = 60, 5
 #: What ends a name in a directory: "Ana Lima (chair)", "Ana Lima | Professor".

@@ -11,7 +11,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
 from pubwatch.discovery.keywords.texts import Texts, normalised
-from pubwatch.words import UNSPACED
+from pubwatch.text.words import UNSPACED
 
 #: A vector is one signed 64-bit integer.
 MAX_LISTS = 63

@@ -1,11 +1,11 @@
 """What a homepage prints of its researcher. It is read of many pages, so it looks at little, and builds no lines."""
 
+from pubwatch.discovery.homepages.records import Profile
 from pubwatch.discovery.profile.affiliation import affiliation_in
 from pubwatch.discovery.profile.list_pages import list_pages_of
 from pubwatch.discovery.profile.name import name_of
 from pubwatch.discovery.profile.orcid import orcid_of
 from pubwatch.discovery.profile.wording import opening_of
-from pubwatch.discovery.records import Profile
 from pubwatch.page import Page
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from pubwatch import words
 from pubwatch.discovery.profile.wording import ADDRESS, BREAK, listed
 from pubwatch.page.lines import visible
+from pubwatch.text import words
 
 #: How many characters are looked at on each side of a keyword, and may lie between a department and its institution.
 REACH, NEAR = 90, 120

@@ -8,12 +8,12 @@ from urllib.parse import unquote, urlsplit
 from ahocorasick_rs import AhoCorasick
 from selectolax.lexbor import LexborNode
 
-from pubwatch import words
-from pubwatch.crawl.media import OTHER_FILE
 from pubwatch.discovery.profile.wording import BREAK
-from pubwatch.lists.evidence import LONGEST_ANCHOR, promise
+from pubwatch.fetch.media import OTHER_FILE
+from pubwatch.lists.classify.features import LONGEST_ANCHOR, promise
 from pubwatch.page import Page, limits
-from pubwatch.titles import letters
+from pubwatch.text import words
+from pubwatch.text.titles import letters
 
 MOST_LISTS, MOST_LINKS, MOST_HEADINGS = 5, 300, 100
 PLAINLY = 0.9

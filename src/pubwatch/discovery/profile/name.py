@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pubwatch import words
 from pubwatch.discovery.profile.wording import ADDRESS, BREAK, listed
 from pubwatch.lists.owner import NAME_WORD, SCRIPT_CHANGE, SEPARATOR, UNSPACED_NAME, is_common, name_key
 from pubwatch.page import Page
 from pubwatch.page.lines import visible
-from pubwatch.titles import letters
+from pubwatch.text import words
+from pubwatch.text.titles import letters
 
 #: What each place and sign counts. A name needs `LEAST`, and with `ENOUGH` no further place is looked at.
 TITLE, MAIN_HEADING, HEADING, AUTHOR, TEXT = 3, 3, 2, 1, 1

@@ -11,9 +11,9 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError
-from pubwatch.service import database
 from pubwatch.service.backup import archive, tables
 from pubwatch.service.backup.saving import write_snapshot
+from pubwatch.service.db import database
 from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
 from pubwatch.settings import Settings
 

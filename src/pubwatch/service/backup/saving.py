@@ -7,8 +7,8 @@ from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError, StorageError
-from pubwatch.service import database
 from pubwatch.service.backup import archive, tables
+from pubwatch.service.db import database
 from pubwatch.settings import Settings
 
 

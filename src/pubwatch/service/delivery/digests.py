@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from pubwatch.service import folder
-from pubwatch.service.codec import to_json
+from pubwatch.service.db.codec import to_json
+from pubwatch.service.db.leases import is_any_leased
 from pubwatch.service.delivery import wording
 from pubwatch.service.delivery.channels import Channels
-from pubwatch.service.leasing import is_any_leased
+from pubwatch.service.folder import entries
 from pubwatch.service.models import Digest, News, Site, User
 from pubwatch.settings import Settings
 
@@ -65,7 +65,7 @@ def _corrected(waiting: Sequence[News], user: User) -> list[News]:
     """Without what the user has hidden or marked as no list. Their edits go into the events, which are not saved."""
     papers = [paper for news in waiting if (paper := news.event.publication_id)]
     rows = {row.publication_id: row for row in user.entries.filter(publication__in=papers)}
-    listed = {(paper, each.row.site_id) for paper, seen in folder.sightings(user.id, papers).items() for each in seen}
+    listed = {(paper, each.row.site_id) for paper, seen in entries.sightings(user.id, papers).items() for each in seen}
     kept = []
     for news in waiting:
         event = news.event
@@ -73,7 +73,7 @@ def _corrected(waiting: Sequence[News], user: User) -> list[News]:
             row = rows.get(event.publication_id)
             if not row or row.is_hidden or (event.publication_id, event.site_id) not in listed:
                 continue
-            event.data = to_json(folder.edited(citation, row))
+            event.data = to_json(entries.edited(citation, row))
         kept.append(news)
     return kept
 

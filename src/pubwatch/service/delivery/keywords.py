@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pubwatch.citations import Citation
-from pubwatch.service.search import folded
+from pubwatch.text.search import folded
 
 
 def admit(keywords: Sequence[str], citation: Citation) -> bool:

@@ -1,6 +1,6 @@
 """The link by which a digest's reader stops the digests."""
 
-from pubwatch.service import tokens
+from pubwatch.service.accounts import tokens
 from pubwatch.service.delivery.smtp import MAIL
 from pubwatch.service.models import User
 from pubwatch.settings import Settings

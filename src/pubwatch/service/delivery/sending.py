@@ -7,10 +7,10 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from pubwatch.service.db.leases import leased
 from pubwatch.service.delivery import digests, links, outbox
 from pubwatch.service.delivery.channels import Channel, Channels
 from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, Message
-from pubwatch.service.leasing import leased
 from pubwatch.service.models import Digest, News, User
 from pubwatch.settings import Settings
 

@@ -6,7 +6,7 @@ from typing import Self
 from django.db import models
 
 from pubwatch.scan import PageState
-from pubwatch.service.codec import from_json, to_json
+from pubwatch.service.db.codec import from_json, to_json
 from pubwatch.service.models.sites import Site
 
 

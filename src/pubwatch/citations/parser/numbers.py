@@ -1,0 +1,140 @@
+"""The dates and numbers of a tagged item."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from functools import cache
+
+from pubwatch.citations.parser.spans import Tagged
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import YEAR
+from pubwatch.text import words
+
+DASH = r" ?[-‐‑‒–—−~〜－]+ ?"
+DASHES = re.compile(DASH)
+#: "117-60", "S1 – S16", "12:1--12:9", but no part of a longer code such as "3-95466-652" or "1A1-C03".
+PAGE_RANGE = re.compile(
+    rf"(?<![\w/-])(?:pp?)?([A-Za-z]?)(\d+(?:[:_]\d+)?){DASH}([A-Za-z]?)(\d+(?:[:_]\d+)?)(?![-/]?\d)"
+)
+LONE_PAGE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z]{0,4}\d[A-Za-z\d]*(?![\w-])")  # "084502", "e2024JC0217"
+PAGE_COUNT = re.compile(r"(?i)\d ?(p\b|pp|pages|S\.|с\.)")  # "230 pp."
+NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d\d?(?!\d))?")
+PLAIN_VOLUME = re.compile(r"[.,]{0,2} ?(\d{1,4}) ?\((\d{1,3})\)")  # right after the venue: ", 12(3)"
+#: What marks the number after it, or before it, as an issue: "no. 4", "Heft 4", "4号".
+BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°º]|№|\()\W*$")
+AFTER_ISSUE = ("号", "期", "호")
+NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
+TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
+STAMP = re.compile(r"/\d\d?/\d")
+LONGEST_WORK = 2000  # pages
+# Plain integers, which compare several times faster.
+OTHER, IS_YEAR, DATE, PAGES, VOLUME = map(int, (Tag.OTHER, Tag.YEAR, Tag.DATE, Tag.PAGES, Tag.VOLUME))
+VENUE_START, VENUE = int(Tag.VENUE_START), int(Tag.VENUE)
+
+
+def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
+    """The year, the month, and how sure the year is. A year inside the venue's name will do where there is no other."""
+    found: list[tuple[float, int, int]] = []
+    starts = item.starts
+    for number in TWO_OR_FOUR_DIGITS.finditer(item.source):
+        start, end = number.span()
+        at = bisect_left(starts, start)
+        if at < len(starts) and starts[at] == start and item.ends[at] == end and item.free[at]:
+            chance, year = item.chance(at, IS_YEAR), int(number[0])
+            if end - start == 2:
+                is_marked = item.gap(at).endswith(("'", "’", "‘"))
+                chance, year = (0.2 + chance / 2 if is_marked else chance / 3), year + (2000 if year < 50 else 1900)
+            elif item.best[at] != IS_YEAR:
+                chance += 0.25 * (item.chance(at, VENUE) + item.chance(at, VENUE_START) + item.chance(at, DATE))
+            if chance > 0.01 and YEAR.fullmatch(str(year)):
+                found.append((chance * 0.9 ** len(found) * _fitness(item, at), at, year))
+    chance, at, year = max(found, default=(0, 0, 0))
+    if chance < 0.08:
+        return None, None, 1 - 6 * chance
+    if item.best[at] == IS_YEAR:
+        item.spans.append(("year", range(at, at + 1)))
+    rival = max((other for other, _, candidate in found if candidate != year), default=0)
+    return year, _month(item, at), (0.5 + min(chance / _fitness(item, at), 1) / 2) * chance / (chance + rival)
+
+
+def _fitness(item: Tagged, at: int) -> float:
+    """Among several years, that beside the volume or pages is the publication's, and "2009/08/31" is an upload's."""
+    if STAMP.match(item.source, item.ends[at]):
+        return 0.3
+    return 1 if VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or PAGES in near else 0.7
+
+
+def _month(item: Tagged, year_at: int) -> int | None:
+    months, best = _months(), item.best
+    for at in (year_at - 1, year_at + 1, year_at - 2, year_at - 3):
+        is_open = 0 <= at < len(best) and best[at] in (DATE, IS_YEAR, OTHER) and item.free[at]
+        if is_open and (month := months.get(item.word(at).lower())):
+            return month
+    numeric = NUMERIC_MONTH.match(_plain(item.after(year_at, 8)))
+    return int(numeric[1]) if numeric else None
+
+
+@cache
+def _months() -> dict[str, int]:
+    languages = [tables["date"]["months"] for tables in words.languages().values()]
+    return {form: number for months in languages for number, forms in enumerate(months, 1) for form in forms.split()}
+
+
+def take_pages(item: Tagged) -> tuple[str | None, str | None]:
+    """The range of pages, or else the lone page or article number."""
+    if PAGES not in item.best:
+        return None, None
+    texts = {span: _plain(item.text(span) + _rest_of_word(item, span)) for span in item.stretches(PAGES)}
+    for span, text in texts.items():
+        for found in PAGE_RANGE.finditer(item.before(span.start, 1) + text):
+            if _is_range(*found.groups()):
+                item.claim("pages", span)
+                return f"{found[1]}{found[2]}-{found[3]}{found[4]}", None
+    for span, text in texts.items():
+        lone = LONE_PAGE.search(item.before(span.start, 6).rpartition(" ")[2] + text)
+        if (
+            lone
+            and lone.end() > len(lone.string) - len(text)
+            and not PAGE_COUNT.search(item.text(span) + item.after(span[-1], 6))
+        ):
+            item.claim("article_number", span)
+            return None, lone[0]
+    return None, None
+
+
+def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> bool:
+    if last_letter not in ("", first_letter) or "0" in (first[0], last[0] * (len(last) >= len(first))):
+        return False
+    if not (first + last).isdecimal():
+        return True
+    # The last page may be cut short, as in "915-9". Misprints are kept: "1717-1629" is still the item's range.
+    return len(first) < 8 and len(last) < 8 and int(last) - int(first) < LONGEST_WORK
+
+
+def take_volume(item: Tagged) -> tuple[str | None, str | None]:
+    """The volume and the issue. Numbers further on belong to a reprint or an erratum, unless marked as the issue."""
+    venue = next((span for field, span in item.spans if field == "venue"), None)
+    if venue and (plain := PLAIN_VOLUME.match(item.source, item.ends[venue[-1]])) and not YEAR.fullmatch(plain[1]):
+        item.claim("volume", range(venue.stop, bisect_left(item.starts, plain.end())))
+        return plain[1], plain[2]
+    volume = issue = None
+    for order, span in enumerate(span for span in item.stretches(VOLUME) if item.gap(span.start) != "-"):
+        before = _plain(item.before(span.start, 8))
+        text, known = before + _plain(item.text(span)), (volume, issue)
+        for found in NUMBER.finditer(text, len(before)):
+            after = text[found.end() :] or item.word(span.stop)
+            if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
+                issue = issue or DASHES.sub("-", found[0])
+            elif not order:
+                volume = found[0]
+        if (volume, issue) != known:
+            item.claim("volume", span)
+    return volume, issue
+
+
+def _rest_of_word(item: Tagged, span: range) -> str:
+    return item.after(span[-1], 12).partition(" ")[0].partition(",")[0]
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", text)

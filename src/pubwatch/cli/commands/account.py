@@ -1,0 +1,27 @@
+"""The user whom a command acts for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from pubwatch.cli.display.cells import plain
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.models import User
+
+NO_SITES = "You watch no sites yet. Run `pubwatch add URL` to watch one."
+
+UserName = Annotated[str | None, Parameter(name="--user", help="The user to act for. By default the first.")]
+
+
+@contextmanager
+def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
+    """Open the database, and give the user of this name or else the first, who is created when needed."""
+    from pubwatch.service.accounts import users
+    from pubwatch.service.db import database
+
+    with database.opened(settings):
+        yield users.first() if name is None else users.named(plain(name))

@@ -1,0 +1,89 @@
+"""`pubwatch check`."""
+
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from pubwatch.cli.commands.account import NO_SITES
+from pubwatch.cli.commands.mail import NO_SERVER, send_digests
+from pubwatch.cli.commands.options import Cluster, Format
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import plain
+from pubwatch.errors import InputError
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.models import User
+
+
+def check(
+    *,
+    everything: Annotated[bool, Parameter(name="--all", help="Check every site, due or not.")] = False,
+    user: Annotated[str | None, Parameter(help="Check only this user's sites. By default everyone's.")] = None,
+    format: Format = "table",
+    cluster: Cluster = None,
+    deploy: Annotated[bool, Parameter(help="Check no site, but whether the web app is fit to be public.")] = False,
+) -> None:
+    """Check the sites that are due, report their new papers, and send the digests that are due."""
+    settings = Settings.from_environment()
+    if deploy:
+        _check_deployment(settings)
+    else:
+        run_round(
+            replace(settings, cluster=cluster or settings.cluster), everything=everything, user=user, format=format
+        )
+
+
+def run_round(
+    settings: Settings, *, everything: bool = False, user: str | None = None, format: Format = "table"
+) -> None:
+    """Make one round of checks and send the digests that are due. It opens the database itself."""
+    from pubwatch.service.accounts import users
+    from pubwatch.service.db import database
+
+    with database.opened(settings):
+        _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
+        send_digests(settings)
+
+
+def _check_deployment(settings: Settings) -> None:
+    from pubwatch.service.db import database
+    from pubwatch.web import config
+
+    with database.opened(settings):
+        config.configure(settings)
+        issues = config.deployment_issues()
+    for issue in issues:
+        output.warn(issue)
+    if issues:
+        raise InputError(
+            f"Django's deployment checks found {output.counted(len(issues), 'issue')}. "
+            "A public service needs a reverse proxy with TLS, and its https address in PUBWATCH_BASE_URL."
+        )
+    output.note(f"Django's deployment checks found no issues for {config.address()}.")
+
+
+def _check_sites(settings: Settings, everything: bool, user: "User | None", format: Format) -> None:
+    from pubwatch.cli.display.rounds import Report
+    from pubwatch.service.accounts import users
+    from pubwatch.service.checks import rounds
+
+    followed, due = rounds.followed_sites(user), rounds.due_sites(everything=everything, user=user)
+    report = Report(user, total := due.count(), format)
+    with closing(rounds.unprinted(followed, settings)) as left_over:
+        for site, events in left_over:
+            report.print_events(site, events)
+    if not total:
+        output.note("No site is due. `pubwatch check --all` checks them anyway." if followed.exists() else NO_SITES)
+        return
+    with (
+        output.progress() as show,
+        closing(rounds.check(due, settings, lambda _, page: show(report.progress(page.url)))) as outcomes,
+    ):
+        for outcome in outcomes:
+            report.tell(outcome)
+    report.sum_up()
+    if report.new_papers and not settings.smtp_url and users.any_expects_mail():
+        output.warn(NO_SERVER)

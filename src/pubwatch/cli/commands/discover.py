@@ -1,0 +1,171 @@
+"""`pubwatch discover`."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from pubwatch.cli.commands.account import UserName, acting_for
+from pubwatch.cli.commands.method import KeywordFile, Model, Threshold, method_from
+from pubwatch.cli.commands.options import Cluster, refuse_options
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import plain
+from pubwatch.cli.display.output import counted
+from pubwatch.errors import InputError
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.cli.display.researchers import Printer
+    from pubwatch.discovery.homepages.method import Method
+
+Sources = Annotated[
+    list[str],
+    Parameter(
+        name="SOURCE",
+        validator=refuse_options,
+        help="A department's URL, or a WARC file: a path, a URL, or a pattern such as s3://bucket/*.warc.gz.",
+    ),
+]
+Format = Annotated[Literal["table", "jsonl", "csv"], Parameter(help="A table to read, or a format for a program.")]
+Budget = Annotated[int, Parameter(validator=validators.Number(gte=1), help="The page budget of each department.")]
+External = Annotated[bool, Parameter(negative="--no-external", help="Follow members to their sites on other hosts.")]
+Tags = Annotated[
+    tuple[str, ...],
+    Parameter(help="A label for those who are followed; by default the department's address.", show_default=False),
+]
+Work = Annotated[
+    Path | None, Parameter(help="A folder that keeps what has been read of WARC files, so that a run can be resumed.")
+]
+#: Enough for some 250 members, each with a profile, a site and its list.
+DEPARTMENT_PAGES = 1000
+#: A mistyped file name with one of these endings must not be looked up as a host.
+ARCHIVE_SUFFIXES = (".warc", ".arc", ".wacz", ".gz", ".zst", ".lz4")
+WARC_SUFFIXES = (".warc", ".warc.gz")
+
+
+def discover(
+    sources: Sources,
+    /,
+    *,
+    watch: Annotated[bool, Parameter(help="Follow each researcher found. Run again, it adds only newcomers.")] = False,
+    tag: Tags = (),
+    format: Format = "table",
+    everything: Annotated[bool, Parameter(name="--all", help="Also show what the second stage rejected.")] = False,
+    max_pages: Budget = DEPARTMENT_PAGES,
+    external: External = True,
+    rough: Annotated[bool, Parameter(help="Stop after the first stage, which keeps nearly every homepage.")] = False,
+    model: Model = None,
+    threshold: Threshold = None,
+    keywords: KeywordFile = None,
+    user: UserName = None,
+    work: Work = None,
+    cluster: Cluster = None,
+) -> int:
+    """Find researchers' homepages on a department's site or in a web crawl."""
+    from pubwatch.cli.display.researchers import Printer
+
+    method, settings = method_from(model, threshold, keywords, rough), Settings.from_environment()
+    files = list(dict.fromkeys(filter(_is_file, sources)))
+    _check_watching(watch, method, files, has_options=bool(tag or user))
+    if not files and (work or cluster):
+        raise InputError("--work and --cluster are for WARC files. A department is crawled by this process.")
+    errors: list[str] = []
+
+    def fail(sentence: str) -> None:
+        errors.append(sentence)
+        output.error(sentence)
+
+    pages, urls = 0, _urls([source for source in sources if source not in files], fail)
+    with ExitStack() as stack:
+        account = stack.enter_context(acting_for(user, settings)) if watch else None
+        printer = Printer(format, everything=everything, has_status=watch)
+        notes: list[str] = []
+        if urls:
+            from pubwatch.cli.commands.departments import report, surveys_with_progress
+
+            tags = list(filter(None, map(plain, tag)))
+            surveys = surveys_with_progress(urls, method, settings, not watch, max_pages, external)
+            for survey in stack.enter_context(closing(surveys)):
+                if survey.error:
+                    fail(survey.error)
+                else:
+                    notes += report(survey, printer, account, tags, max_pages)
+                    pages += survey.pages
+        if files:
+            pages += _read_files(
+                files, method, replace(settings, cluster=cluster or settings.cluster), work, printer, fail
+            )
+    printer.finish()
+    if pages or not errors:
+        output.note(printer.summary(pages, is_rough=method.rough))
+    for sentence in reversed(dict.fromkeys(reversed(notes))):  # advice that several departments give comes once, last
+        output.note(sentence)
+    return int(bool(errors))
+
+
+def _is_file(source: str) -> bool:
+    """What could be either a file or a URL without a scheme is the file, if there is one."""
+    from pubwatch.fetch import looks_like_url
+
+    if source.lower().startswith(("http://", "https://")):
+        return source.partition("?")[0].lower().endswith(WARC_SUFFIXES)
+    if "://" in source:
+        return True
+    return source.lower().endswith(ARCHIVE_SUFFIXES) or not looks_like_url(source) or Path(source).is_file()
+
+
+def _check_watching(watch: bool, method: "Method", files: Sequence[str], *, has_options: bool) -> None:
+    if has_options and not watch:
+        raise InputError("--tag and --user say how researchers are followed, so they need --watch.")
+    if watch and method.rough:
+        raise InputError("--watch follows only what the second stage is sure of: leave out --rough and --keywords.")
+    if watch and files:
+        raise InputError(
+            f"--watch needs a department's URL, which {files[0]} is not. "
+            "To follow a crawl's researchers, save them with --format csv and give that file to `pubwatch add`."
+        )
+
+
+def _urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
+    from pubwatch.fetch import canonical_url, page_key
+
+    urls: dict[object, str] = {}
+    for source in sources:
+        try:
+            url = canonical_url(source)
+        except InputError as problem:
+            fail(str(problem))
+            continue
+        if url.lower().endswith(ARCHIVE_SUFFIXES):
+            fail(f"{source} is an archive, but only those that end in .warc or .warc.gz are read from the web.")
+        else:
+            urls.setdefault(page_key(url), url)
+    return list(urls.values())
+
+
+def _read_files(
+    paths: Sequence[str],
+    method: "Method",
+    settings: Settings,
+    work: Path | None,
+    printer: "Printer",
+    fail: Callable[[str], None],
+) -> int:
+    """Print their candidates, and give the number of their pages."""
+    from pubwatch.discovery.archives.pipeline import discover_in
+
+    pages = 0
+    with output.progress() as show:
+
+        def on_page(count: int) -> None:
+            nonlocal pages
+            pages = count
+            show(f"Reading WARC files: {counted(count, 'page')}")
+
+        with closing(discover_in(paths, method, fail, on_page, output.warn, settings=settings, work=work)) as found:
+            for candidate in found:
+                printer.add(candidate)
+    return pages

@@ -1,0 +1,76 @@
+"""`pubwatch extract`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from pubwatch.cli.commands import options
+from pubwatch.cli.display import output
+from pubwatch.errors import FetchError, InputError
+from pubwatch.settings import Settings
+
+SOURCE = Parameter(
+    name="SOURCE",
+    help="A URL, an HTML file, or - for standard input.",
+    allow_leading_hyphen=True,
+    validator=options.refuse_options,
+)
+
+
+def extract(
+    sources: Annotated[list[str], SOURCE],
+    /,
+    *,
+    base_url: Annotated[str | None, Parameter(help="The page's address, to make its links absolute.")] = None,
+    render: options.Render = False,
+    min_confidence: options.MinConfidence = None,
+    max_confidence: options.MaxConfidence = None,
+    explain: Annotated[
+        Path | None, Parameter(help="Also write an HTML file that shows how each page was read.")
+    ] = None,
+    format: options.CitationFormat = "table",
+) -> int:
+    """Show the publications on single pages."""
+    from pubwatch.api import items_at
+    from pubwatch.cli.display.citations import summary
+    from pubwatch.cli.display.results import Results
+    from pubwatch.formats.confidence import Confidences
+    from pubwatch.formats.explain import explanation, report
+    from pubwatch.sources import Sources, name_of
+
+    reader = Sources(Settings.from_environment(), base_url, render=render)
+    results = Results(format, Confidences(min_confidence, max_confidence))
+    if explain:
+        _check_replaceable(explain)
+    explanations, failed = [], False
+    with output.progress() as show:
+        for number, source in enumerate(sources, 1):
+            name = name_of(source)
+            show(f"Reading {number} of {len(sources)}: {name}")
+            try:
+                page, items = items_at(source, reader)
+            except (FetchError, InputError) as problem:
+                output.error(str(problem))
+                failed = True
+                continue
+            if explain:
+                explanations.append(explanation(name, page, items))
+            if citations := [item.citation for item in items if not item.dropped]:
+                results.add(citations, title=f"{name}: {summary(citations)}")
+            else:
+                output.warn(f"No publications were found in {name}.")
+    results.finish()
+    if explain and explanations:
+        explain.write_text(report(explanations), "utf-8", "replace")
+    return int(failed)
+
+
+def _check_replaceable(path: Path) -> None:
+    """In `extract --explain *.html`, the first page would be taken for the report's name."""
+    from pubwatch.formats.explain import is_report
+
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"The report cannot be written to {path}: name a file in a folder that exists.")
+    if path.is_file() and path.stat().st_size and not is_report(path.read_bytes()):
+        raise InputError(f"{path} is not a report of pubwatch, so --explain will not replace it.")

@@ -1,0 +1,75 @@
+"""`pubwatch papers`."""
+
+import re
+from collections.abc import Sequence
+from datetime import MAXYEAR, date
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from pubwatch.cli.commands import options
+from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
+from pubwatch.cli.display import output
+from pubwatch.errors import InputError
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.models import Subscription
+
+#: "2021", "2019-2021" or "2019-".
+YEARS = re.compile(r"(?P<first>\d{4})(?P<range>[-–](?P<last>\d{4})?)?")
+
+
+def papers(
+    *,
+    site: Annotated[tuple[str, ...], Parameter(help="Only this site; may be repeated.", show_default=False)] = (),
+    tag: Annotated[
+        tuple[str, ...], Parameter(help="Only sites with this tag; may be repeated.", show_default=False)
+    ] = (),
+    year: Annotated[str | None, Parameter(help="Only papers dated 2021, 2019-2021, or 2019- and on.")] = None,
+    since: Annotated[str | None, Parameter(help="Only papers first seen on this day, YYYY-MM-DD, or later.")] = None,
+    until: Annotated[str | None, Parameter(help="Only papers first seen on this day or earlier.")] = None,
+    min_confidence: options.MinConfidence = None,
+    max_confidence: options.MaxConfidence = None,
+    user: UserName = None,
+    format: options.CitationFormat = "table",
+) -> None:
+    """List or export the publications of the watched sites, the last found first."""
+    from pubwatch.cli.display.watched import print_entries
+    from pubwatch.formats.confidence import Confidences
+    from pubwatch.service.folder.entries import Filter, entries
+    from pubwatch.service.sites.subscriptions import chosen
+
+    wanted = Filter(_years(year), _day(since), _day(until), Confidences(min_confidence, max_confidence))
+    if wanted.since and wanted.until and wanted.since > wanted.until:
+        raise InputError(f"--since {since} is later than --until {until}.")
+    with acting_for(user, Settings.from_environment()) as account:
+        subscriptions = chosen(account, site, tag)
+        everything = entries(account, [each.id for each in subscriptions] if site or tag else None)
+        print_entries(found := list(filter(wanted.admits, everything)), format)
+        if not found:
+            is_filtered = everything or (site and not subscriptions)
+            output.note("No publication passes these filters." if is_filtered else _why_empty(subscriptions))
+
+
+def _years(typed: str | None) -> range | None:
+    if typed is None:
+        return None
+    if found := YEARS.fullmatch(typed.strip()):
+        last = (found["last"] or MAXYEAR) if found["range"] else found["first"]
+        if years := range(int(found["first"]), int(last) + 1):
+            return years
+    raise InputError(f"--year takes a year or a rising range, as in 2021, 2019-2021 or 2019-, not {typed!r}.")
+
+
+def _day(typed: str | None) -> date | None:
+    try:
+        return None if typed is None else date.fromisoformat(typed)
+    except ValueError:
+        raise InputError(f"{typed!r} is not a date in the form YYYY-MM-DD, such as 2025-09-01.") from None
+
+
+def _why_empty(subscriptions: Sequence["Subscription"]) -> str:
+    if any(subscription.site.has_baseline for subscription in subscriptions):
+        return "No publications have been found. `pubwatch sites` says how each site stands."
+    return "No site has been read yet. Run `pubwatch check`." if subscriptions else NO_SITES

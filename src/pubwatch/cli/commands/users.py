@@ -1,0 +1,151 @@
+"""`pubwatch user`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import App, Parameter
+
+from pubwatch.cli.commands.account import acting_for
+from pubwatch.cli.commands.mail import NO_SERVER, no_address
+from pubwatch.cli.commands.options import Format
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import Column, plain
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.accounts.users import Wishes
+    from pubwatch.service.models import User
+
+Name = Annotated[str, Parameter(name="NAME", help="The user's name.")]
+NameOrFirst = Annotated[str | None, Parameter(name="NAME", help="The user's name. By default the first user.")]
+Email = Annotated[str | None, Parameter(help='The address for digests; "" for none.')]
+Digest = Annotated[
+    Literal["each-check", "weekly", "never"] | None, Parameter(help="How often digests come. At first, each-check.")
+]
+Keywords = Annotated[
+    tuple[str, ...] | None,
+    Parameter(name="--keyword", help='Tell only of papers with this word; may be repeated; "" for all papers.'),
+]
+Published = Annotated[
+    bool | None, Parameter(negative="--no-published", help="Also tell when a known paper is now published.")
+]
+
+COLUMNS = (Column("User"), Column("Address", 1), Column("Digest"), Column("Keywords", 1), Column("Sites", right=True))
+
+
+def add(
+    name: Name, /, *, email: Email = None, digest: Digest = None, keywords: Keywords = None, published: Published = None
+) -> None:
+    """Add a user, who has their own sites, folder and digests."""
+    from pubwatch.service.accounts import users
+    from pubwatch.service.db import database
+
+    settings = Settings.from_environment()
+    with database.opened(settings):
+        user = users.add(plain(name), _wishes(email, digest, keywords, published))
+        output.note(f"Added {user.username}. `pubwatch add URL --user {user.username}` watches a site for them.")
+        _say_what_is_missing(user, settings)
+
+
+def change(
+    name: NameOrFirst = None,
+    /,
+    *,
+    email: Email = None,
+    digest: Digest = None,
+    keywords: Keywords = None,
+    published: Published = None,
+) -> None:
+    """Change a user's address, or what their digests tell and how often."""
+    from pubwatch.service.accounts import users
+
+    settings = Settings.from_environment()
+    with acting_for(name, settings) as user:
+        users.change(user, _wishes(email, digest, keywords, published))
+        output.note(f"{user.username}: {user.email or 'no address'}; digest: {_digest(user)}; {_filter(user)}.")
+        _say_what_is_missing(user, settings)
+
+
+def show(*, format: Format = "table") -> None:
+    """List the users, and any digest of theirs that could not be sent."""
+    from pubwatch.service.accounts import users
+    from pubwatch.service.db import database
+
+    with database.opened(Settings.from_environment()):
+        everyone = [(user, user.subscriptions.count(), users.delivery_trouble(user)) for user in users.everyone()]
+    if not everyone:
+        output.note("There are no users yet. Run `pubwatch user add NAME --email ADDRESS` to add one.")
+    elif format == "jsonl":
+        output.print_records(_record(*each) for each in everyone)
+    else:
+        rows = [(user.username, user.email, _digest(user), ", ".join(user.keywords), n) for user, n, _ in everyone]
+        output.print_table(COLUMNS, rows)
+        for user, _, trouble in everyone:
+            if trouble:
+                output.warn(f"A digest for {user.username} is waiting. {trouble}")
+
+
+def link(name: NameOrFirst = None, /) -> None:
+    """Print a one-time link at which a user sets their password for the web app."""
+    from pubwatch.web import config
+    from pubwatch.web.accounts import links
+
+    settings = Settings.from_environment()
+    with acting_for(name, settings) as user:
+        config.configure(settings)
+        output.say(links.to_set_password(user))
+        output.note(f"It sets the password of {user.username}, once, within {config.LINK_DAYS} days.")
+        if not settings.base_url:
+            output.note(f"If the web app is not at {config.address()}, set PUBWATCH_BASE_URL to its address.")
+
+
+def remove(name: Name, /) -> None:
+    """Remove a user, with their list of sites and their unsent digests."""
+    from pubwatch.service.accounts import users
+
+    with acting_for(name, Settings.from_environment()) as user:
+        users.remove(user)
+        output.note(f"Removed {user.username}.")
+
+
+def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> "Wishes":
+    from pubwatch.service.accounts.users import Wishes
+
+    words = None if keywords is None else [word for word in map(plain, keywords) if word]
+    return Wishes(email and email.strip(), digest, words, published)
+
+
+def _say_what_is_missing(user: "User", settings: Settings) -> None:
+    if user.frequency == user.Frequency.NEVER:
+        return
+    if not user.email:
+        output.note(no_address(user.username))
+    elif not settings.smtp_url:
+        output.note(NO_SERVER)
+
+
+def _digest(user: "User") -> str:
+    return f"{user.frequency}, with now published" if user.wants_published else user.frequency
+
+
+def _filter(user: "User") -> str:
+    return f"keywords: {', '.join(user.keywords)}" if user.keywords else "no keyword filter"
+
+
+def _record(user: "User", sites: int, trouble: str) -> dict[str, object]:
+    return {
+        "name": user.username,
+        "email": user.email or None,
+        "digest": user.frequency,
+        "keywords": user.keywords,
+        "published": user.wants_published,
+        "sites": sites,
+        "trouble": trouble or None,
+    }
+
+
+user = App(name="user", help="Add, change, list and remove users.")
+user.command(add, sort_key=1)
+user.command(change, name="set", sort_key=2)
+user.command(show, name="list", sort_key=3)
+user.command(link, sort_key=4)
+user.command(remove, sort_key=5)

@@ -1,0 +1,179 @@
+"""The commands that say which sites are watched: add, sites and remove."""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
+from pubwatch.cli.commands.options import BUDGET, EXTERNAL, RENDER, Scope, SiteFormat, refuse_options
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import plain
+from pubwatch.cli.display.output import counted
+from pubwatch.errors import InputError
+from pubwatch.settings import Settings
+
+if TYPE_CHECKING:
+    from pubwatch.service.models import User
+    from pubwatch.watchlist import Entry, Watchlist
+
+Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
+Sources = Annotated[
+    list[str],
+    Parameter(
+        name="SOURCE",
+        allow_leading_hyphen=True,
+        validator=refuse_options,
+        help="A URL, a file of sites as text, CSV or OPML, or - for standard input.",
+    ),
+]
+#: A mistyped file name with one of these endings must not be watched as if it were a host.
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".opml", ".xml", ".list", ".xls", ".xlsx", ".ods")
+
+
+def add(
+    sources: Sources,
+    /,
+    *,
+    name: Annotated[str, Parameter(help="The researcher or group whose site it is.", show_default=False)] = "",
+    tag: Annotated[tuple[str, ...], Parameter(help="A label; may be repeated.", show_default=False)] = (),
+    scope: Scope = None,
+    external: Annotated[bool | None, EXTERNAL] = None,
+    max_pages: Annotated[int | None, BUDGET] = None,
+    render: Annotated[bool | None, RENDER] = None,
+    user: UserName = None,
+) -> int:
+    """Watch sites for new papers. Nothing is fetched until the next check.
+
+    A site that is watched already keeps the options that are not given.
+    The page of a researcher whom `discover --watch` found is added with their name and their own scope.
+    """
+    from pubwatch.fetch import canonical_url
+    from pubwatch.watchlist import Entry
+
+    given = Entry("", name, tag, scope, external, max_pages, render)
+    added, failed = 0, False
+    with acting_for(user, Settings.from_environment()) as account:
+        for source in sources:
+            try:
+                if _is_list(source):
+                    watchlist = _read_list(source)
+                    added += _add_list(account, watchlist, given, source)
+                    failed |= bool(watchlist.refusals)
+                else:
+                    is_new = _follow(account, replace(given, url=source), keeps_tags=False)
+                    output.note(f"{'Watching' if is_new else 'Already watching'} {canonical_url(source)}")
+                    added += is_new
+            except InputError as problem:
+                output.error(str(problem))
+                failed = True
+    if added:
+        output.note("Next, run `pubwatch check`. It notes the papers listed today; later checks report only new ones.")
+    return int(failed)
+
+
+def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
+    """List the watched sites, and how the last check of each went."""
+    from pubwatch.cli.display.watched import print_sites
+    from pubwatch.service.sites.health import list_counts, publication_counts
+    from pubwatch.service.sites.subscriptions import followed
+
+    with acting_for(user, Settings.from_environment()) as account:
+        subscriptions = followed(account)
+        print_sites(subscriptions, list_counts(account), publication_counts(account), format)
+        if not subscriptions:
+            output.note(NO_SITES)
+
+
+def remove(urls: Urls, /, *, user: UserName = None) -> int:
+    """Stop watching sites, or reject researchers whom `discover --watch` found. It will not add them again."""
+    failed = False
+    with acting_for(user, Settings.from_environment()) as account:
+        for typed in urls:
+            try:
+                output.note(_remove(account, typed))
+            except InputError as problem:
+                output.error(str(problem))
+                failed = True
+    return int(failed)
+
+
+def _remove(user: "User", typed: str) -> str:
+    from pubwatch.service.sites.departments import members_at, reject
+    from pubwatch.service.sites.subscriptions import unfollow
+
+    members = members_at(user, typed)
+    try:
+        unfollow(user, typed)
+    except InputError:
+        if not members:
+            raise
+        if not any(member.subscription for member in members):
+            reject(members[0])
+            return f"Rejected {typed}: `pubwatch discover --watch` will pass over it."
+    for member in members:
+        reject(member)
+    return f"No longer watching {typed}"
+
+
+def _is_list(source: str) -> bool:
+    """What could be either a file or a URL without a scheme is the file, if there is one."""
+    from pubwatch.fetch import looks_like_url
+
+    if os.path.lexists(source):
+        return not (Path(source).is_dir() and looks_like_url(source))
+    return source == "-" or (source.lower().endswith(LIST_SUFFIXES) and not ("/" in source and looks_like_url(source)))
+
+
+def _read_list(source: str) -> "Watchlist":
+    from pubwatch.sources import STANDARD_INPUT, name_of
+    from pubwatch.watchlist import MAX_BYTES, read
+
+    if source == STANDARD_INPUT:
+        if sys.stdin.isatty():
+            output.note("Type an address on each line, then Ctrl-D.")
+        return read(sys.stdin.buffer.read(MAX_BYTES + 1), name_of(source))
+    try:
+        with Path(source).open("rb") as file:
+            return read(file.read(MAX_BYTES + 1), source)
+    except OSError as problem:
+        raise InputError(f"{source} cannot be read: {problem.strerror}.") from None
+
+
+def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str) -> int:
+    """Follow its sites, say what became of its rows, and give the number of sites that are new."""
+    from pubwatch.sources import name_of
+
+    name, entries = name_of(source), watchlist.entries
+    for line, sentence in watchlist.warnings:
+        output.warn(f"{name}, line {line}: {sentence}")
+    for line, sentence in watchlist.refusals:
+        output.error(f"{name}, line {line}: {sentence}")
+    added = sum(_follow(user, entry.completed_by(given), keeps_tags=True) for entry in entries)
+    parts = [f"{counted(added, 'site')} added"]
+    if added < len(entries):
+        parts.append(f"{len(entries) - added:,} already watched")
+    if watchlist.refusals:
+        parts.append(f"{counted(len(watchlist.refusals), 'row')} not taken")
+    output.note(f"{name}: {', '.join(parts)}.")
+    return added
+
+
+def _follow(user: "User", entry: "Entry", *, keeps_tags: bool) -> bool:
+    from pubwatch.fetch import canonical_url
+    from pubwatch.service.sites.departments import accept, members_at
+    from pubwatch.service.sites.subscriptions import follow, target_of
+
+    is_new = False
+    if entry.scope is None and (members := members_at(user, entry.url)):
+        is_new, keeps_tags = accept(members[0]), True
+        if chosen := members[0].subscription:  # the site that discovery chose keeps their colleagues' papers out
+            entry = replace(entry, url=chosen.url, scope=chosen.site.target.scope)
+    site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages, entry.render)
+    tags = [tag for tag in map(plain, entry.tags) if tag]
+    return (
+        follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags) or is_new
+    )

@@ -1,0 +1,1 @@
+"""`pubwatch demo`: runs the real commands on an invented department."""

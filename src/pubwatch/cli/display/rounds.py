@@ -1,0 +1,121 @@
+"""A round of checks, told site by site as each result is committed."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pubwatch.citations import Citation
+from pubwatch.cli.commands.options import Format
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import Cell, Column, Detailed
+from pubwatch.cli.display.output import counted
+from pubwatch.formats import as_record
+from pubwatch.service.checks.outcomes import Outcome
+from pubwatch.service.models import Event, Site, Subscription, User
+
+COLUMNS = (Column("Year"), Column("New paper", 1))
+MOST_AUTHORS = 8
+
+
+class Report:
+    """New papers go to standard output, and all else to standard error. As JSON Lines, every event is a result."""
+
+    def __init__(self, user: User | None, total: int, format: Format) -> None:
+        subscriptions = user.subscriptions.all() if user else Subscription.objects.all()
+        # A site that several users follow is named as the first of them added it.
+        self._subscriptions = {each.site_id: each for each in subscriptions.order_by("-id")}
+        self._printed = Event.objects.filter(is_printed=True, site__in=subscriptions.values("site"))
+        self._total, self._format = total, format
+        self._sites: Counter[str] = Counter()
+        self._events: Counter[str] = Counter()
+        self.new_papers = 0
+
+    def progress(self, url: str) -> str:
+        return f"Checked {self._sites.total():,} of {counted(self._total, 'site')}; reading {url}"
+
+    def tell(self, outcome: Outcome) -> None:
+        url = self._url(outcome.site)
+        if outcome.skipped:
+            self._sites["skipped"] += 1
+            output.warn(f"{url} was not checked: {outcome.skipped}.")
+            return
+        self._sites["failing" if outcome.site.trouble else "first" if outcome.is_baseline else "compared"] += 1
+        _tell_pages(outcome, url)
+        self.print_events(outcome.site, outcome.events)
+
+    def print_events(self, site: Site, events: Sequence[Event]) -> None:
+        """Print them, and only then mark them: a kill in between then repeats a line rather than losing it."""
+        if not events:
+            return
+        url, new = self._url(site), self._unseen(events)
+        self._events.update(event.kind for event in events)
+        self.new_papers += len(new)
+        rows = Event.objects.filter(id__in=[event.id for event in events])
+        if self._format == "jsonl":
+            output.print_records(_record(event, url) for event in events)
+        else:
+            researcher = subscription.researcher if (subscription := self._subscriptions.get(site.id)) else ""
+            title = f"{researcher} ({url})" if researcher else url
+            output.print_table(COLUMNS, (_row(citation) for event in new if (citation := event.citation)), title)
+        rows.update(is_printed=True)
+
+    def _url(self, site: Site) -> str:
+        return self._subscriptions.get(site.id, site).url
+
+    def _unseen(self, events: Sequence[Event]) -> list[Event]:
+        """The new papers that have not been printed for another site."""
+        new = {event.publication_id: event for event in events if event.kind == "new"}
+        seen = set(self._printed.filter(kind="new", publication__in=new).values_list("publication", flat=True))
+        return [event for publication, event in new.items() if publication not in seen]
+
+    def sum_up(self) -> None:
+        parts = []
+        if self._sites["compared"] or self.new_papers:
+            parts.append(counted(self.new_papers, "new paper") if self.new_papers else "no new papers")
+        parts += (f"{self._events[kind]:,} {kind}" for kind in ("updated", "removed") if self._events[kind])
+        if self._sites["failing"]:
+            parts.append(f"{counted(self._sites['failing'], 'site')} failing")
+        checked = f"Checked {counted(self._sites.total() - self._sites['skipped'], 'site')}"
+        output.note(f"{checked}: {', '.join(parts)}." if parts else f"{checked}.")
+        if self._sites["first"]:
+            output.note("A first check raises no alerts. `pubwatch papers` lists what it found.")
+
+
+def _tell_pages(outcome: Outcome, url: str) -> None:
+    before, after = outcome.before.list_urls, outcome.after.list_urls
+    if outcome.site.trouble:
+        output.warn(outcome.site.trouble)
+    elif outcome.is_baseline and after:
+        found = counted(outcome.site.count_publications(), "publication")
+        output.note(f"{url}: found {found} on {counted(len(after), 'list')}.")
+    elif outcome.is_baseline and outcome.site.notice:
+        output.warn(f"{url}: {outcome.site.notice}")
+    elif outcome.is_baseline:
+        pages = counted(len(outcome.after.pages), "page")
+        output.warn(f"{url}: found no publication list in {pages}. Try adding the address of the list itself.")
+    else:
+        if any(event.kind == "recovered" for event in outcome.events):
+            output.note(f"{url}: the site can be read again.")
+        for page in (page for page in after if page not in before):
+            output.note(f"{url}: found another list, {page}")
+        for page in (page for page in before if page not in after):
+            output.note(f"{url}: there is no longer a list at {page}")
+        for page in sorted(dict(outcome.after.missing).keys() - dict(outcome.before.missing).keys()):
+            output.warn(f"{url}: the list at {page} was not found this time. Its papers are kept.")
+    if outcome.is_baseline and (unread := outcome.site.unread):
+        output.warn(f"{url}: {counted(len(unread), 'page')} could not be read this time, such as {unread[0]}")
+    if outcome.budget_spent:
+        pages = counted(len(outcome.after.pages), "page")
+        output.warn(f"{url}: stopped after {pages}, with links left to follow. `add --max-pages` sets the budget.")
+
+
+def _record(event: Event, url: str) -> dict[str, object]:
+    record = {"event": event.kind, "site": url, "at": event.at.isoformat(timespec="seconds")}
+    paper = {"id": str(event.publication_id), **as_record(citation)} if (citation := event.citation) else {}
+    return {**record, "detail": event.detail or None, **paper}
+
+
+def _row(citation: Citation) -> list[Cell]:
+    is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
+    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + " et al." * is_cut
+    link = citation.pdf_url or citation.url or citation.source
+    return [citation.year or "-", Detailed(citation.title or "", [authors, citation.venue or "", link or ""])]

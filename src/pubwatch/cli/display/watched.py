@@ -1,0 +1,61 @@
+"""What the database holds, as tables or records: the watched sites and their publications."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pubwatch.cli.commands.options import CitationFormat, SiteFormat
+from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import Cell, Column, Detailed
+from pubwatch.cli.display.citations import print_citations
+from pubwatch.formats import write
+from pubwatch.service.folder.entries import Entry
+from pubwatch.service.models import Subscription
+from pubwatch.service.sites import watchlists
+from pubwatch.service.sites.health import state_of
+
+SITE_COLUMNS = (
+    Column("Site", 1),
+    Column("Lists", right=True),
+    Column("Papers", right=True),
+    Column("Last check"),
+    Column("State", 1),
+)
+
+
+def print_sites(
+    subscriptions: Sequence[Subscription], lists: Mapping[int, int], publications: Mapping[int, int], format: SiteFormat
+) -> None:
+    counted = [(each, lists.get(each.site_id, 0), publications.get(each.site_id, 0)) for each in subscriptions]
+    if format == "jsonl":
+        output.print_records(watchlists.record_of(*site) for site in counted)
+    elif format == "csv":
+        output.print_document(watchlists.as_csv(counted))
+    elif format == "opml":
+        output.print_document(watchlists.as_opml(subscriptions))
+    else:
+        output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
+
+
+def print_entries(entries: Sequence[Entry], format: CitationFormat) -> None:
+    if format == "table":
+        print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
+    elif format == "jsonl":
+        output.print_records(entry.json for entry in entries)
+    else:
+        output.print_document(write([entry.record for entry in entries], format))
+
+
+def _site_row(subscription: Subscription, lists: int, publications: int) -> list[Cell]:
+    site = subscription.site
+    tags = ", ".join(subscription.tags)
+    details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
+    details.append("rendered in a browser" if site.render else "")
+    counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
+    checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
+    state = Detailed(state_of(subscription, lists), list(dict.fromkeys([site.trouble, site.notice])))
+    return [Detailed(subscription.url, details), *counts, checked, state]
+
+
+def _origin(entry: Entry) -> str:
+    site = (entry.subscription and (entry.subscription.researcher or entry.subscription.url)) or "Starred"
+    return f"{site}, first seen {entry.first_seen.astimezone():%Y-%m-%d}"

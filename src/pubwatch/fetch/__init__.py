@@ -1,0 +1,8 @@
+"""Makes one request: the address guard, robots.txt, pacing and the browser.
+
+Only the URL functions are exported here, so that using them does not load the HTTP client.
+"""
+
+from pubwatch.fetch.urls import canonical_url, host_of, looks_like_url, page_key
+
+__all__ = ["canonical_url", "host_of", "looks_like_url", "page_key"]

@@ -1,0 +1,1 @@
+"""Renders a page in Chromium, whose every request goes through the fetcher."""

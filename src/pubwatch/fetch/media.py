@@ -1,0 +1,53 @@
+"""Telling a web page from other files: by its name, by its declared type, and by its first bytes."""
+
+import codecs
+import re
+
+from w3lib.encoding import http_content_type_encoding, read_bom
+
+from pubwatch.errors import FetchError
+from pubwatch.fetch.failures import NotAPageError
+from pubwatch.page.limits import LimitError, check_size
+
+PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+UTF8_HTML = "text/html; charset=utf-8"
+#: A path that is not worth a request, as in "/talks/intro.pptx".
+OTHER_FILE = re.compile(
+    r"\.(pdf|e?ps|dvi|tex|bib|ris|enw|txt|rtf|docx?|pptx?|ppsx?|xlsx?|od[pst]|key|epub|djvu|csv|tsv|json|xml|rss|atom"
+    r"|ics|vcf|zip|gz|tgz|bz2|xz|z|7z|rar|tar|jar|exe|dmg|iso|whl|ipynb|py|css|js"
+    r"|png|jpe?g|gif|svg|webp|bmp|tiff?|ico|mp[34g]|mpeg|m4[av]|mov|avi|wmv|webm|wav|ogg|swf)$",
+    re.IGNORECASE,
+)
+GZIP = b"\x1f\x8b"
+SIGNATURES = {b"%PDF-": "a PDF", b"%!PS": "a PostScript file", GZIP: "a compressed file"}
+MARKUP_STARTS = (b"<", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+#: Enough of a file's start to tell text from binary data.
+HEAD_BYTES = 512
+
+
+def check_type(name: str, content_type: str | None) -> None:
+    """Raise `NotAPageError` if the Content-Type says that this is no page."""
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    if media_type and media_type not in PAGE_TYPES:
+        raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
+
+
+def text_of(body: bytes, content_type: str | None = None) -> str:
+    """The text of a plain file. One that declares no encoding is UTF-8 if it can be, and else windows-1252."""
+    is_utf8 = body.decode("utf-8", "ignore").encode() == body
+    encoding = read_bom(body)[0] or http_content_type_encoding(content_type) or ("utf-8" if is_utf8 else "cp1252")
+    return body.decode(encoding, "replace").replace("\0", "")
+
+
+def check_content(name: str, body: bytes) -> None:
+    """Raise `FetchError` if a body, or the start of one, is no page or too large a page."""
+    head = body[:HEAD_BYTES]
+    for signature, kind in SIGNATURES.items():
+        if head.startswith(signature):
+            raise NotAPageError(name, kind)
+    if b"\0" in head and not head.lstrip().startswith(MARKUP_STARTS):
+        raise NotAPageError(name, "a binary file")
+    try:
+        check_size(name, len(body))
+    except LimitError as problem:
+        raise FetchError(str(problem)) from None

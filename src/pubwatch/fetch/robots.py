@@ -1,0 +1,58 @@
+"""What a robots.txt says to pubwatch, read as RFC 9309 has it."""
+
+import re
+import time
+from dataclasses import dataclass, field
+from typing import Self
+
+from protego import Protego
+
+from pubwatch.fetch.failures import ForbiddenError, UnreachableError
+
+AGENT = "pubwatch"
+#: The RFC asks for at least 500 KiB to be read, and for a copy to be kept no longer than a day.
+MAX_ROBOTS_BYTES = 512 * 1024
+MAX_AGE = 24 * 3600
+#: The product token in "User-agent: PubWatch/1.0".
+AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w-]+).*", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    """Without rules it allows everything, like a file that is missing."""
+
+    rules: Protego = field(default_factory=Protego)
+    #: Why the file could not be read. Nothing is allowed then.
+    trouble: str | None = None
+    read_at: float = field(default_factory=time.monotonic)
+
+    @classmethod
+    def parse(cls, body: bytes) -> Self:
+        lines = body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace").splitlines()
+        if len(body) > MAX_ROBOTS_BYTES:
+            lines.pop()  # "Allow: /papers", cut short, would allow everything
+        return cls(Protego.parse(AGENT_LINE.sub(_exact_agent, "\n".join(lines))))
+
+    @property
+    def is_stale(self) -> bool:
+        return time.monotonic() - self.read_at > MAX_AGE
+
+    @property
+    def crawl_delay(self) -> float:
+        return self.rules.crawl_delay(AGENT) or 0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self.rules.sitemaps)
+
+    def check(self, url: str) -> None:
+        """Raise `FetchError` unless the URL may be fetched."""
+        if self.trouble:
+            raise UnreachableError(self.trouble)
+        if not self.rules.can_fetch(url, AGENT):
+            raise ForbiddenError(f"{url} is closed to robots by its site's robots.txt.")
+
+
+def _exact_agent(line: re.Match[str]) -> str:
+    """A group is ours only if its token is our name. Protego would also take "pub", and miss "pubwatch/1.0"."""
+    return f"User-agent: {AGENT if line[1].lower() == AGENT else 'another'}"

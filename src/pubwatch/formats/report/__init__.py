@@ -1,6 +1,0 @@
-"""The page that `extract --explain` writes: how each page was read, and what was dropped."""
-
-from pubwatch.formats.report.document import is_report, report
-from pubwatch.formats.report.pages import explanation
-
-__all__ = ["explanation", "is_report", "report"]

@@ -1,0 +1,94 @@
+"""The layers of the networks, in numpy. `training/networks.py` holds their trainable twins."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pubwatch.inference.weights import Weights
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.integer[Any]]
+ZERO, ONE, INFINITY = np.float32(0), np.float32(1), np.float32("inf")
+
+
+def linear(weights: Weights, name: str, x: Floats) -> Floats:
+    y: Floats = x @ weights[f"{name}.weight"]
+    y += weights[f"{name}.bias"]
+    return y
+
+
+def relu(x: Floats) -> Floats:
+    return x.clip(ZERO, INFINITY, out=x)  # three times as quick as np.maximum with a number
+
+
+def log_softmax(x: Floats) -> Floats:
+    x -= x.max(axis=1, keepdims=True)
+    x -= np.log(np.exp(x).sum(axis=1, keepdims=True))
+    return x
+
+
+def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
+    """A vector for each token. Column 0 of `ids` is a word's hash, and the others are rows of the table of parts."""
+    known, hashes = weights["known"], ids[:, 0]
+    rows = known.searchsorted(hashes)
+    rows = (rows + 1) * (known.take(rows, mode="clip") == hashes)
+    total = weights["parts.weight"].take(ids[:, 1:].T, axis=0).sum(axis=0, dtype=np.int16)
+    total += weights["words.weight"].take(rows, axis=0)
+    return relu(linear(weights, "embedded", np.concatenate([total * weights["scale"], marks], axis=1)))
+
+
+def convolve(weights: Weights, name: str, x: Floats, reach: int = 1, starts: Ints | None = None) -> Floats:
+    """Mix each row with those `reach` before and after it. With a reach of 1, nothing crosses a row in `starts`."""
+    before, own, after = weights[f"{name}.weight"].reshape(3, x.shape[1], -1)
+    forward, backward = x[:-reach] @ before, x[reach:] @ after
+    if starts is not None:
+        forward[starts[1:] - 1] = backward[starts[1:] - 1] = 0
+    y: Floats = x @ own
+    y += weights[f"{name}.bias"]
+    y[reach:] += forward
+    y[:-reach] += backward
+    return relu(y)
+
+
+def group_means(x: Floats, groups: Ints) -> Floats:
+    """For each row, the mean of the rows in its group. Groups are numbered from 0 without gaps."""
+    sizes = np.bincount(groups)
+    sums = np.add.reduceat(x[groups.argsort(kind="stable")], sizes.cumsum() - sizes)
+    sums /= sizes.astype(np.float32)[:, None]
+    return sums[groups]
+
+
+def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
+    """Run an LSTM each way over the sequences that begin at the rows `starts`, all of them in step."""
+    lengths = np.diff(starts, append=len(x))
+    longest_first = np.argsort(-lengths, kind="stable")
+    starts, lengths = starts[longest_first], lengths[longest_first]
+    counts = np.searchsorted(-lengths, -np.arange(lengths[0]))  # how many sequences still run at each step
+    step = np.repeat(np.arange(len(counts)), counts)
+    sequence = np.arange(len(x)) - (np.cumsum(counts) - counts)[step]
+    rows = np.stack([starts[sequence] + step, starts[sequence] + lengths[sequence] - 1 - step])
+    inputs = x[rows] @ weights["lstm.input"]
+    inputs += weights["lstm.bias"]
+    recurrent = weights["lstm.recurrent"]
+    size = recurrent.shape[1]
+    states = np.empty((2, len(x), size), np.float32)
+    hidden, cell, done = np.zeros((2, len(starts), size), np.float32), np.zeros((2, len(starts), size), np.float32), 0
+    # The weights are stored negated, and doubled for the last gate, so that one quick exp serves all four gates:
+    # sigmoid(z) = 1 / (1 + exp(-z)), and tanh(z) = 2 sigmoid(2z) - 1.
+    with np.errstate(over="ignore"):
+        for running in counts.tolist():
+            gates = hidden[:, :running] @ recurrent
+            gates += inputs[:, done : done + running]
+            np.exp(gates, out=gates)
+            gates += ONE
+            enter, forget, leave, half = (
+                np.divide(ONE, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
+            )
+            cell = forget * cell[:, :running]
+            cell += enter * (half + half - ONE)
+            hidden = np.multiply(leave, np.tanh(cell), out=states[:, done : done + running])
+            done += running
+    result = np.empty((len(x), 2 * size), np.float32)
+    result[rows[0], :size], result[rows[1], size:] = states
+    return result

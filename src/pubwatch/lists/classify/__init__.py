@@ -1,0 +1,1 @@
+"""Decides whether a page is a publication list."""

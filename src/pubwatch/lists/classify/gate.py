@@ -1,0 +1,140 @@
+"""A cheap gate that spares most other pages the networks. It only counts things in the text, at the speed of C."""
+
+import math
+import string
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from pubwatch import inference
+from pubwatch.lists.classify.features import (
+    NOT_LETTERS,
+    OTHER_TOPICS,
+    YEAR,
+    any_names_list,
+    folder_and_name,
+    names_list,
+)
+from pubwatch.page import Page
+from pubwatch.text import words
+
+LEAST_YEARS = 3
+LONGEST_NAME = 300
+#: A page passes if either regression gives it this chance. A lost list costs far more than a needless reading.
+LEAST_CHANCES = {"list": 0.06, "short list": 0.12}
+STRIKING = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
+#: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
+TO_SHAPES = bytes.maketrans(
+    (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode(), b"A" * 26 + b"a" * 26 + b"0" * 10
+)
+TO_WORDS = bytes.maketrans((string.punctuation + string.digits + "\t").encode(), b" " * 43)
+#: The shapes of what citations are made of.
+SHAPES = {
+    "initial": (" A. A", " A.A.", " A.,", "a A,", "a AA,"),
+    "name after a comma": ("a, Aa", "a , Aa"),
+    "name after and": ("a aaa Aa", ", aaa Aa", "& Aa"),
+    "year in brackets": ("(0000)", " 0000)", "（0000"),
+    "year at the end": (", 0000.", "a 0000.", ", 0000 ", ", 0000,", ". 0000"),
+    "year after an acronym": ("AA 0000", "AA0000", "AA'00", "AA’00"),
+    "year": (" 0000", "(0000"),
+    "range": ("0-0", "0–0", "0--0"),
+    "volume": ("0(0", "0 (0)", "0:00", "0, 00"),
+    "quotation": ('"A', "“", "「", "『", "„", "«", "《"),
+    "list in ideographs": ("，", "、"),
+}
+#: Each kind of keyword in these tables is counted, but for the kinds that any prose is full of.
+TABLES, COMMON_KINDS = ("cue", "status", "link", "name", "heading"), ("and", "particles")
+ADDRESSES = (".pdf", "doi.org/", "arxiv.org/", "/publication")
+#: What a sign that is there or not counts for, beside the logarithms of counts.
+PRESENT = 2
+
+
+def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
+    """Why a page is surely no list, or None if it may be one."""
+    if is_called_a_list(page):
+        return None
+    if not has_years(page):
+        return "no keyword and hardly a year"
+    if is_entry or any(map(names_list, anchors)) or is_about_research(page):
+        return None
+    seen = signs(page)
+    if any(inference.chance("gate", question, seen) >= least for question, least in LEAST_CHANCES.items()):
+        return None
+    return "no keyword, and too little that looks like a citation"
+
+
+def is_called_a_list(page: Page) -> bool:
+    """By its title, its address or anything like a heading."""
+    if not page.text or page.text.isspace():
+        return False
+    if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
+        return True
+    return any_names_list([node.text().strip() for node in page.tree.css(STRIKING)])
+
+
+def is_about_research(page: Page) -> bool:
+    """Such a page often lists bare titles, which look like no citation."""
+    return "research" in _topics(page.title) | _topics(folder_and_name(page.url or "")[1])
+
+
+def has_years(page: Page) -> bool:
+    return len(list(islice(YEAR.finditer(page.text), LEAST_YEARS))) == LEAST_YEARS
+
+
+def signs(page: Page) -> list[float]:
+    """What the gate's logistic regressions weigh."""
+    rows = filter(None, map(str.strip, page.text.split("\n")))  # far fewer pieces than words would be
+    text = " ".join(["", *rows, ""]).replace("\xa0", " ").replace("   ", " ").replace("  ", " ")
+    counts = [
+        *_shapes().count(text.encode(errors="replace").translate(TO_SHAPES)),
+        *_keywords().count(text.lower().encode(errors="replace").translate(TO_WORDS)),
+        *map(page.html.count, ADDRESSES),
+        len(text),
+    ]
+    folder, name = folder_and_name(page.url or "")
+    own, of_folder = _topics(page.title) | _topics(name), _topics(folder)
+    facts = (
+        "research" in own,
+        own & OTHER_TOPICS,
+        of_folder & OTHER_TOPICS,
+        (own | of_folder) & {"news", "teaching"},
+        YEAR.search(f"{folder} {name}"),
+    )
+    return [*map(math.log1p, counts), *(PRESENT * bool(fact) for fact in facts)]
+
+
+def _topics(name: str) -> frozenset[str]:
+    return words.kinds_in("heading", NOT_LETTERS.sub(" ", name[:LONGEST_NAME]))
+
+
+class Tally:
+    """Counts several kinds of pattern in one pass."""
+
+    def __init__(self, kinds: Iterable[Iterable[bytes]]) -> None:
+        numbered = [(number, pattern) for number, patterns in enumerate(kinds) for pattern in patterns]
+        self._kinds = [number for number, _ in numbered]
+        self._automaton = BytesAhoCorasick([pattern for _, pattern in numbered])
+
+    def count(self, text: bytes) -> list[int]:
+        counts = [0] * (self._kinds[-1] + 1)
+        for index, _, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            counts[self._kinds[index]] += 1
+        return counts
+
+
+@cache
+def _shapes() -> Tally:
+    return Tally(map(str.encode, shapes) for shapes in SHAPES.values())
+
+
+@cache
+def _keywords() -> Tally:
+    tables: Mapping[str, Iterable[str]] = words.languages()["en"]
+    kinds = (words.keywords(table, kind) for table in TABLES for kind in tables[table] if kind not in COMMON_KINDS)
+    return Tally({_whole(word) for word in kind if len(word) > 1} for kind in kinds)
+
+
+def _whole(word: str) -> bytes:
+    return (word if word >= words.UNSPACED else f" {word} ").encode().translate(TO_WORDS)

@@ -1,0 +1,151 @@
+"""Which item each record is about. The surest evidence is spent first, and each look-up is bounded."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from ahocorasick_rs import AhoCorasick
+
+from pubwatch.citations.citation import Citation
+from pubwatch.lists.completion.printed import find_title, is_title_misread, prints_authors
+from pubwatch.text.titles import is_generic, is_respelling, is_sequel, letters, overlap
+
+#: The number of a record to the number of its item.
+Pairs = dict[int, int]
+Test = Callable[[Citation, Citation], bool]
+
+#: So many items with one key are compared with a record, and so many letters at a title's edge are a key.
+CANDIDATES, EDGE = 16, 12
+ALIKE_TITLES = 0.6
+
+
+def match(items: Mapping[int, Citation], records: Sequence[Citation]) -> Pairs:
+    """Several records have one item where a page states a paper in two ways, or twice."""
+    matcher = _Matcher(items, records)
+    matcher.by_key(lambda each: [(letters(each.title), each.year, letters(each.venue))], _may_be)
+    matcher.by_key(lambda each: [(letters(each.title), each.year)], _may_be)
+    matcher.by_key(lambda each: [letters(each.title)], _may_be)
+    matcher.by_key(_identifiers, _is_identified)
+    matcher.by_printed_title()
+    matcher.by_key(_edges, _is_respelled)
+    matcher.by_position()
+    matcher.repeats()
+    return matcher.pairs
+
+
+class _Matcher:
+    def __init__(self, citations: Mapping[int, Citation], records: Sequence[Citation]) -> None:
+        self.citations, self.records = citations, records
+        self.pairs: Pairs = {}
+        self.free = dict(citations)
+
+    def waiting(self) -> list[tuple[int, Citation]]:
+        return [(number, record) for number, record in enumerate(self.records) if number not in self.pairs]
+
+    def take(self, number: int, candidates: Iterable[int], fits: Test) -> int | None:
+        """Give a record the first free item that fits it."""
+        for at in candidates:
+            if at in self.free and fits(self.free[at], self.records[number]):
+                self.pairs[number] = at
+                del self.free[at]
+                return at
+        return None
+
+    def by_key(self, keys: Callable[[Citation], Iterable[object]], fits: Test) -> None:
+        index = defaultdict(list)
+        for at, citation in reversed(self.free.items()):  # so that the next in page order is at the end
+            for key in keys(citation):
+                index[key].append(at)
+        for number, record in self.waiting():
+            for found in (index[key] for key in keys(record)):
+                if (taken := self.take(number, reversed(found[-CANDIDATES:]), fits)) is not None:
+                    del found[max(at for at in range(len(found))[-CANDIDATES:] if found[at] == taken)]
+                    break
+
+    def by_printed_title(self) -> None:
+        waiting = sorted(self.waiting(), key=lambda pair: -len(letters(pair[1].title)))  # "Tides II" before "Tides"
+        titles = list({letters(record.title) for _, record in waiting})
+        if not titles:
+            return
+        automaton, printing = AhoCorasick(titles), defaultdict(list)
+        for at, citation in self.free.items():
+            for title, _, _ in automaton.find_matches_as_indexes(letters(citation.text), overlapping=True):
+                printing[titles[title]].append(at)
+        for number, record in waiting:
+            self.take(number, printing[letters(record.title)][:CANDIDATES], _is_misread)
+
+    def by_position(self) -> None:
+        """A record that follows one item's record is likely the next item's, and so on backwards."""
+        for step, numbers in ((1, range(len(self.records))), (-1, reversed(range(len(self.records))))):
+            at = -1 if step > 0 else max(self.citations, default=0) + 1
+            for number in numbers:
+                if number not in self.pairs:
+                    self.take(number, (at + step, at + 2 * step), _is_beside)
+                at = self.pairs.get(number, at)
+
+    def repeats(self) -> None:
+        found = {
+            (letters(self.records[number].title), self.records[number].year): at for number, at in self.pairs.items()
+        }
+        for number, record in self.waiting():
+            at = found.get((letters(record.title), record.year))
+            if at is not None and _may_be(self.citations[at], record):
+                self.pairs[number] = at
+
+
+def _identifiers(citation: Citation) -> Iterator[str]:
+    return (name.lower() for name in (citation.doi, citation.arxiv) if name)
+
+
+def _edges(citation: Citation) -> tuple[str, str]:
+    title = letters(citation.title)
+    return title[:EDGE], title[-EDGE:]
+
+
+def _may_be(citation: Citation, record: Citation) -> bool:
+    """A title such as "Introduction" needs the year to agree too."""
+    return not is_generic(record.title or "") or _has_year(citation, record)
+
+
+def _is_identified(citation: Citation, record: Citation) -> bool:
+    """A DOI alone is not enough: it may have been pasted into the wrong item, or be that of the whole book."""
+    return _are_alike(citation, record) or _is_misread(citation, record) or _has_place(citation, record)
+
+
+def _is_misread(citation: Citation, record: Citation) -> bool:
+    return _has_year(citation, record) and not _is_other(citation, record) and is_title_misread(citation, record)
+
+
+def _is_respelled(citation: Citation, record: Citation) -> bool:
+    return is_respelling(citation.title or "", record.title or "") and _has_year(citation, record)
+
+
+def _is_beside(citation: Citation, record: Citation) -> bool:
+    """Whether a record is that of the item in its position, although their titles differ."""
+    if _is_other(citation, record) or not _has_year(citation, record) or not prints_authors(citation, record):
+        return False
+    title = letters(record.title)
+    is_shortened = title.startswith(letters(citation.title)) and _are_alike(citation, record)
+    is_printed = title not in letters(citation.venue) and bool(find_title(record.title or "", citation.text))
+    return _has_place(citation, record) or is_shortened or (is_printed and not _is_sequel(citation, record))
+
+
+def _are_alike(citation: Citation, record: Citation) -> bool:
+    return overlap(citation.title or "", record.title or "") >= ALIKE_TITLES and not _is_sequel(citation, record)
+
+
+def _is_sequel(citation: Citation, record: Citation) -> bool:
+    return is_sequel(citation.title or "", record.title or "")
+
+
+def _has_year(citation: Citation, record: Citation) -> bool:
+    return not citation.year or not record.year or citation.year == record.year or str(record.year) in citation.text
+
+
+def _has_place(citation: Citation, record: Citation) -> bool:
+    """Whether both give the same pages in the same year, as a title in translation does. Many papers start at 1."""
+    pages = record.pages or ""
+    return citation.pages == pages and not pages.startswith("1-") and citation.year == record.year
+
+
+def _is_other(citation: Citation, record: Citation) -> bool:
+    return bool(citation.doi and record.doi and citation.doi.lower() != record.doi.lower())

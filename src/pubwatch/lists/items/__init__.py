@@ -1,0 +1,1 @@
+"""Finds a page's items and the headings above them."""

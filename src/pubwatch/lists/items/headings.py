@@ -1,0 +1,157 @@
+"""Which lines are headings, and which headings each line stands under."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from operator import sub
+
+from pubwatch.page import ICON, Line, Style
+from pubwatch.text import words
+
+#: A year alone or nearly so: "2019", "2019年度", "Year 2019 (12)".
+YEAR_HEADING = re.compile(r"(?:\W*|\D{0,30}\s)((?:19|20)\d\d)(?:\s*(?:年度?|년|г\.?|год))?\W*(?:\(\d+\)\W*)?")
+#: Several years, which say nothing about any one item: "2010-2014", "Before 2005", "2003 and earlier".
+YEARS_HEADING = re.compile(
+    r"(?i)\W*(?:(?:before|prior to|pre|until|since|up to|~|〜|～|-)\W*(?:19|20)\d\d\W*年?"
+    r"|(?:19|20)\d\d\s*年?度?\s*(?:s|[-–—~〜～/]\s*(?:\d{4}|[^\W\d]*)年?|(?:and|&|or) \w+|以前|以降|之前))\W*"
+)
+#: What opens a remark after a heading on its line: "Papers (* equal contribution)", "Publications: see also my CV".
+REMARK = re.compile(r"[(（\[:：]")
+WORD_END = re.compile(r"\w\w")
+STRIKING = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
+#: A heading with no <h1> to <h6> ranks below them all, and a bare year below that.
+STYLED, PLAIN, YEAR = 7, 8, 9
+LONGEST = 90
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    line: int
+    text: str
+    rank: int
+    kinds: frozenset[str]
+    year: int | None
+    is_date: bool
+
+
+Stack = tuple[Heading, ...]
+
+
+def headings_of(lines: Sequence[Line]) -> list[Heading | None]:
+    """For each line, the heading that it is, or None."""
+    return [_as_heading(line, number) for number, line in enumerate(lines)]
+
+
+def _as_heading(line: Line, number: int) -> Heading | None:
+    """The line as a heading, if it is marked up as one, or is short and says no more than a heading would."""
+    first = line.runs[0]
+    if first.style & Style.CHROME or len(line.text) > 3 * LONGEST:
+        return None
+    if not line.heading and (first.style & Style.BUTTON or (first.href and first.href[0] != "#")):
+        return None
+    text = line.text.replace(ICON, "").strip(" ¶#§:：")
+    name = _without_remark(text)
+    if not line.heading and (len(name) > LONGEST or _is_row_of_links(line)):
+        return _introduction(line, number)
+    found = words.matches("heading", name)
+    has_year = "20" in text or "19" in text
+    several = YEARS_HEADING.fullmatch(text) if has_year else None
+    year = YEAR_HEADING.fullmatch(text) if has_year and not several else None
+    if not (found or several or year or line.heading or first.style & STRIKING):
+        return _introduction(line, number)
+    kinds = _kinds(name, found)
+    covered = sum([end - start for start, end, _ in found]) / (len(name) or 1)
+    is_styled = (first.style & STRIKING and 2 * len(first.text) > len(name)) or name.isupper()
+    is_date = bool(several or (year and year.start(1) < 3))
+    if line.heading and text:
+        rank = line.heading
+    elif is_date:
+        rank = YEAR
+    elif covered >= (0.25 if is_styled else 0.6) and (name == text or kinds & {"publications"} or len(text) < 45):
+        rank = STYLED if is_styled else PLAIN
+    elif is_styled and len(line.runs) == 1 and 2 < len(text) < 50 and first.style & (Style.BOLD | Style.LARGE):
+        rank, kinds = STYLED, frozenset()
+    else:
+        return _introduction(line, number)
+    if covered < 0.3 and len(name) > 24:  # a paper's title or a topic that happens to hold a keyword
+        kinds &= words.LIST_KINDS if len(name) < 60 else frozenset()
+    return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
+
+
+def _without_remark(text: str) -> str:
+    for remark in REMARK.finditer(text):
+        if WORD_END.match((name := text[: remark.start()].rstrip())[-2:]):
+            return name
+    return text
+
+
+def _kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+    """A heading "Papers and talks" lists both, but "Conference paper presentations" only talks."""
+    if (
+        len(found) > 1
+        and not name[found[-2][1] : found[-1][0]].strip()
+        and found[-1][2] & {"talks", "awards", "service"}
+    ):
+        found = [match for match in found if match[1] < found[-2][0] - 1 or match is found[-1]]
+    return words.kinds_of(found)
+
+
+def _introduction(line: Line, number: int) -> Heading | None:
+    """A sentence that does a heading's work: "Here are some of my recent papers:"."""
+    if line.text[-1] in ":：" and "publications" in words.kinds_in("heading", line.text[-60:]):
+        return Heading(number, line.text[:-1], PLAIN, frozenset({"publications"}), None, False)
+    return None
+
+
+def _is_row_of_links(line: Line) -> bool:
+    return line.text[0] in "[(" and any(run.href for run in line.runs[:2])
+
+
+def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[Stack]:
+    """For each line, the headings above it, outermost first. Lines in `skipped` do not count as headings."""
+    stack: Stack = ()
+    result = []
+    for number, heading in enumerate(headings):
+        result.append(stack)
+        if heading is not None and number not in skipped:
+            stack = (*(outer for outer in stack[-8:] if _outranks(outer, heading, stack[-1])), heading)
+    return result
+
+
+def over_items(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequence[int]) -> Iterator[Stack]:
+    """The headings of the items that begin at the lines `firsts`.
+
+    A heading that is only styled as one reaches no further than the block that it shares with its first item.
+    It may be that item's own label, such as "Work in progress".
+    """
+    reach: dict[int, tuple[int, ...]] = {}
+    for first in firsts:
+        path = lines[first].path
+        for heading in above[first]:
+            if heading.rank in (STYLED, PLAIN) and heading.line not in reach:
+                reach[heading.line] = path[: lines[first].shared_depth(lines[heading.line])]
+        yield tuple(h for h in above[first] if path[: len(block := reach.get(h.line, ()))] == block)
+
+
+def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
+    """What the nearest heading with a keyword says."""
+    for heading in reversed(stack):
+        if heading.kinds:
+            return heading.kinds
+    return words.NO_KINDS
+
+
+def stretches(above: Sequence[Stack]) -> tuple[list[Stack], list[int]]:
+    """The stack of each stretch of lines that share one, and how many lines it has."""
+    firsts = [number for number, stack in enumerate(above) if not number or stack is not above[number - 1]]
+    return [above[first] for first in firsts], list(map(sub, [*firsts[1:], len(above)], firsts))
+
+
+def _outranks(outer: Heading, inner: Heading, last: Heading) -> bool:
+    if inner.is_date and not outer.is_date and not outer.rank < min(inner.rank, STYLED):
+        # Years of its own size divide a section that starts with one. After "In press" and its items, they follow it.
+        is_divided = last.is_date and last.line > outer.line and outer.rank <= inner.rank
+        return is_divided or inner.line - outer.line <= 2 or bool(outer.kinds & {"publications"})
+    if outer.is_date and not inner.is_date and not inner.kinds and inner.rank >= STYLED:
+        return True  # a bold remark does not end a year
+    return outer.rank < inner.rank

@@ -1,0 +1,122 @@
+"""What the segmenter sees of each line beyond its tokens: boundaries, repeated markup and headings."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pubwatch.inference.layers import Floats, Ints
+from pubwatch.lists.items.headings import Heading, headings_of, kinds_under, stacks, stretches
+from pubwatch.page import Line, Page
+from pubwatch.text import words
+
+TAGS = ("li", "tr", "td", "dt", "dd", "p", "div", "article", "blockquote", "details", "pre", "ul", "ol", "table")
+CLASS_WORDS = (re.compile(r"\..*(pub|paper|cit|bib|ref|article)"), re.compile(r"\..*(news|post|talk|event|project)"))
+BIBTEX_START = re.compile(r"(?i)(bibtex\W*)?@[a-z]+ ?\{")  # @article{li2020,
+BIBTEX_FIELD = re.compile(r"@[a-zA-Z]+ ?\{|[\w-]+ ?= ?[{\"\w]|[^{]*[}\"],$|\}")  # title = {Tides},
+TAG_BITS = len(TAGS) + len(CLASS_WORDS)
+#: Kinds of heading that the model tells apart.
+KINDS = (
+    words.LIST_KINDS,
+    {"research", "projects"},
+    {"progress"},
+    {"talks"},
+    {"news", "media"},
+    {"references"},
+    {"people"},
+    {"grants", "awards", "teaching", "patents", "software", "service", "career", "contact"},
+)
+#: Each of these gives a row of features for each of its numbers.
+LEAST_AMOUNTS, LEAST_LEVELS = np.array([0, 1, 2])[:, None], np.array([0, 2, 3])[:, None]
+BOUNDARY_SHIFTS = np.array([-3, -2, -1, 1, 2, 3])[:, None]
+MARKUP_SHIFTS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])[:, None]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    features: Floats
+    headings: list[Heading | None]
+    bibtex: NDArray[np.bool_]  # the lines of BibTeX entries, which `stated` reads
+    boundaries: Ints  # the strength of the boundary before each line
+    alike: Ints  # a number shared by the lines of the same markup
+    sections: Ints  # a number shared by the lines under the same keyword heading
+    above: Ints  # the line of the nearest heading above each line
+
+
+def lay_out(page: Page) -> Layout:
+    lines, numbers = page.lines, np.arange(len(page.lines))
+    texts, runs, paths, tags, *amounts = zip(*lines, strict=True)
+    breaks, ruled, pictured, levels = np.array(amounts)
+    headings = headings_of(lines)
+    shares = [0, *map(Line.shared_depth, lines, lines[1:])]
+    depths, shared = np.array([list(map(len, paths)), shares])
+    opened, closed = depths - shared, depths[numbers - 1] - shared
+    boundaries = -8 * shared + 2 * (opened + closed > 0) + np.minimum(breaks, 3) + 2 * ruled
+    inner = [names[-3:] for names in tags]
+    looks = [(first.style, first.mark, not first.href) for first in map(itemgetter(0), runs)]
+    alike = _number(zip(inner, looks, np.minimum(opened, 3).tolist(), np.minimum(breaks, 2).tolist(), strict=True))
+    blocks = _number([path[: depth + 1] for path, depth in zip(paths, shares, strict=True)])
+    sections, nearest, under_date, under_keyword, kinds_above = _of_headings_above(headings)
+    bibtex = np.array(list(_in_bibtex(texts)))
+    counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _number(texts))]
+    counts += [np.array(list(map(len, texts))), numbers - nearest, np.full(len(lines), len(lines))]
+    own = np.zeros((3, len(lines)), int)
+    for heading in filter(None, headings):
+        own[:, heading.line] = True, heading.is_date, _kind_bits(heading.kinds)
+    rows = [
+        *(amount > LEAST_AMOUNTS for amount in (opened, closed, breaks)),
+        np.sign(boundaries - boundaries[(numbers - BOUNDARY_SHIFTS) % len(lines)]),
+        alike == alike[(numbers - MARKUP_SHIFTS) % len(lines)],
+        np.log1p(counts) / 3,
+        levels > LEAST_LEVELS,
+        np.array([bibtex, ruled, pictured, own[0], own[1], under_date, under_keyword]),
+        _bits([_tag_bits(names[depth:]) for names, depth in zip(tags, shares, strict=True)], TAG_BITS),
+        _bits(list(map(_tag_bits, inner)), TAG_BITS),
+        _bits(own[2], len(KINDS)),
+        _bits(kinds_above, len(KINDS)),
+        _bits(np.full(len(lines), _kind_bits(words.kinds_in("heading", page.title))), len(KINDS)),
+    ]
+    features = np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T)
+    return Layout(features, headings, bibtex, boundaries, alike, sections, nearest)
+
+
+def _of_headings_above(headings: Sequence[Heading | None]) -> Ints:
+    """Rows of each line's section, its nearest heading, whether that is a date or has a keyword, and its kinds."""
+    above, sizes = stretches(stacks(headings))
+    sections = _number([next((h.line for h in reversed(stack) if h.kinds), None) for stack in above])
+    nearest = [(stack[-1].line, stack[-1].is_date, bool(stack[-1].kinds)) if stack else (0, 0, 0) for stack in above]
+    kinds = [_kind_bits(kinds_under(stack)) for stack in above]
+    return np.array([sections, *zip(*nearest, strict=True), kinds]).repeat(sizes, axis=1)
+
+
+def _in_bibtex(texts: Sequence[str]) -> Iterator[bool]:
+    is_inside = False
+    for text in texts:
+        is_inside = bool(BIBTEX_FIELD.match(text) if is_inside else "@" in text and BIBTEX_START.match(text))
+        yield is_inside
+
+
+def _number(keys: Iterable[Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _bits(values: Sequence[int] | Ints, count: int) -> Ints:
+    bits: Ints = np.asarray(values) >> np.arange(count)[:, None] & 1
+    return bits
+
+
+@lru_cache(maxsize=4096)
+def _tag_bits(tags: tuple[str, ...]) -> int:
+    names = {tag.partition(".")[0] for tag in tags}
+    found = [tag in names for tag in TAGS] + [any(map(pattern.search, tags)) for pattern in CLASS_WORDS]
+    return sum(bit << place for place, bit in enumerate(found))
+
+
+@lru_cache(maxsize=1024)
+def _kind_bits(kinds: frozenset[str]) -> int:
+    return sum(1 << place for place, group in enumerate(KINDS) if kinds & group)

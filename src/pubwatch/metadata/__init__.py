@@ -1,0 +1,1 @@
+"""Parses records that are already structured: BibTeX, JSON-LD, microdata, COinS and meta tags."""

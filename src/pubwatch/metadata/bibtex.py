@@ -1,0 +1,128 @@
+"""The BibTeX entries in any text. Each is parsed alone, so that a broken one costs no other."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from pubwatch.citations.citation import Citation, Type
+from pubwatch.metadata.latex import to_text
+from pubwatch.metadata.record import Statement
+
+Fields = dict[str, str]
+
+TYPES: dict[str, Type | None] = {
+    "article": "article",
+    **dict.fromkeys(("inproceedings", "conference"), "conference"),
+    **dict.fromkeys(("book", "proceedings", "collection"), "book"),
+    **dict.fromkeys(("incollection", "inbook"), "chapter"),
+    **dict.fromkeys(("phdthesis", "mastersthesis", "bachelorthesis", "thesis"), "thesis"),
+    **dict.fromkeys(("techreport", "report"), "report"),
+    **dict.fromkeys(("preprint", "workingpaper"), "preprint"),
+    **dict.fromkeys(("misc", "unpublished", "online", "booklet", "manual", "workshop")),
+}
+ANY_TYPE = "|".join(TYPES)
+#: "@article{li2020," up to its first field. Some generators leave the key out, and some write spaces in it.
+ENTRY = re.compile(rf"@({ANY_TYPE}|string)\s*([{{(])(?:([^=,{{}}]{{0,200}}),)?", re.IGNORECASE)
+COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
+#: What structures a value such as `"Proc. " # icml # {, Part 2}`.
+VALUE_MARK = re.compile(r'\\.|[{}"#]')
+INHERITED = ("booktitle", "editor", "publisher", "volume", "year", "month", "date")
+
+# It would tell of each broken entry on standard error.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+
+def has_bibtex(text: str) -> bool:
+    return bool(ENTRY.search(text))
+
+
+def read_bibtex(text: str) -> list[Citation]:
+    entries = list(_entries(COMMENT_LINE.sub("", text)))
+    by_key = {key: fields for _, key, fields in entries}
+    statements = (
+        _statement(kind, _inherited(by_key.get(fields.get("crossref", "").lower(), {}), fields))
+        for kind, _, fields in entries
+    )
+    return [citation for statement in statements if (citation := statement.citation())]
+
+
+def _entries(text: str) -> Iterator[tuple[str, str, Fields]]:
+    """The type, key and fields of each entry, with its abbreviations written out."""
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import DuplicateFieldKeyBlock, Entry
+
+    strings: Fields = {}
+    for start, following in pairwise([*ENTRY.finditer(text), None]):
+        assert start is not None
+        body = text[start.end() : following.start() if following else None]
+        block = parse_string(f"@entry{start[2]}key,{body}", parse_stack=[]).blocks[0]
+        entry = block.ignore_error_block if isinstance(block, DuplicateFieldKeyBlock) else block
+        if isinstance(entry, Entry):
+            fields = {field.key.lower(): _expanded(field.value, strings) for field in entry.fields}
+            if start[1].lower() == "string":
+                strings |= fields
+            else:
+                yield start[1].lower(), (start[3] or "?").strip().lower(), fields
+
+
+def _expanded(value: str, strings: Mapping[str, str]) -> str:
+    """A value without its quotes or outer braces, and with the parts that "#" joins joined."""
+    depth, is_quoted, cuts = 0, False, [-1]
+    for mark in VALUE_MARK.finditer(value):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        is_quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not depth and not is_quoted:
+            cuts.append(mark.start())
+    parts = (value[start + 1 : end].strip() for start, end in pairwise([*cuts, len(value)]))
+    return "".join(part[1:-1] if part.startswith(("{", '"')) else _looked_up(part, strings) for part in parts)
+
+
+def _looked_up(name: str, strings: Mapping[str, str]) -> str:
+    """Cut to a length, or abbreviations that are defined by one another could grow without bound."""
+    return strings.get(name.lower(), name)[:500]
+
+
+def _inherited(parent: Fields, fields: Fields) -> Fields:
+    handed_down = {"booktitle": parent.get("title", "")} | {name: parent[name] for name in INHERITED if name in parent}
+    return handed_down | fields
+
+
+def _statement(kind: str, fields: Fields) -> Statement:
+    def text(*names: str) -> str:
+        return to_text(next(filter(None, map(fields.get, names)), ""))
+
+    def verbatim(name: str) -> str:
+        return re.sub(r"\\url|[\\{}]", "", fields.get(name, "")).strip()
+
+    authors = _names(fields.get("author", ""))
+    eprint, archive = verbatim("eprint"), text("archiveprefix", "eprinttype") or "arXiv"
+    return Statement(
+        title=": ".join(filter(None, (text("title"), text("subtitle")))),
+        authors=[name for name in authors if name != "others"],
+        et_al="others" in authors,
+        editors=[name for name in _names(fields.get("editor", "")) if name != "others"],
+        date=text("year", "date"),
+        month=text("month"),
+        venue=text("journal", "journaltitle", "booktitle"),
+        volume=text("volume"),
+        issue=text("number", "issue"),
+        pages=text("pages"),
+        article_number=text("articleno", "eid", "article-number"),
+        publisher=text("school", "publisher", "institution"),
+        type=TYPES[kind],
+        identifiers=[
+            verbatim("doi"),
+            f"arXiv:{verbatim('arxiv')}",
+            f"{archive}:{eprint}" if eprint[:1].isdigit() or "/" in eprint[:16].partition(":")[0] else "",
+        ],
+        url=verbatim("url") or verbatim("html"),
+        pdf_url=verbatim("pdf"),
+    )
+
+
+def _names(value: str) -> list[str]:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    return [to_text(name) for name in split_multiple_persons_names(" ".join(value.split()))]

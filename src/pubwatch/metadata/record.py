@@ -1,0 +1,137 @@
+"""A record as any kind of metadata states it, made into a `Citation` by one set of rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pubwatch.citations.citation import STANDALONE, Citation, Type
+from pubwatch.citations.identifiers import find_arxiv, find_doi
+from pubwatch.text import words
+from pubwatch.text.titles import letters
+
+YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+#: "2021-03-15" or "2021/3". The first of January is what generators write when they know only the year.
+MONTH_OF_DATE = re.compile(r"\d{4}[-/](?!0?1[-/]0?1(?!\d))(\d\d?)(?!\d)")
+PAGE_RANGE = re.compile(r"(\w+(?::\d+)?) ?[-‐‑‒–—−]+ ?(\w+(?::\d+)?)")  # "117--60", "4:1–4:28"
+ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,4}\d+")  # "e1004", "eabc1234"
+#: "arXiv preprint arXiv:2101.00001" names the server once too often, and the number has a field of its own.
+ARXIV_AS_VENUE = re.compile(r"(?i)arxiv\b.*|corr")
+INLINE_TAG = re.compile(r"(?i)</?(?:i|b|u|em|strong|sub|sup|span|scp)\b[^<>]*>")
+#: Control characters and lone surrogates, which could be neither stored nor written.
+UNWRITABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
+PDF_ADDRESS = re.compile(r"(?i)\.pdf($|[?#])")
+NO_VALUE = frozenset({"n/a", "none", "null", "nan", "undefined", "unknown", "-"})
+LONGEST_VALUE = 1000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Statement:
+    """The fields of a record as text, unchecked. Names may be inverted, and dates are in any form."""
+
+    title: str = ""
+    authors: Sequence[str] = ()
+    et_al: bool = False
+    editors: Sequence[str] = ()
+    date: str = ""
+    month: str = ""
+    venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    article_number: str = ""
+    publisher: str = ""
+    type: Type | None = None
+    #: Where a DOI or an arXiv number may stand.
+    identifiers: Sequence[str] = ()
+    url: str = ""
+    pdf_url: str = ""
+
+    def citation(self) -> Citation | None:
+        """None if it has no title."""
+        title = _value(self.title)
+        if not title or not letters(title):
+            return None
+        venue, publisher, kind = _value(self.venue), _value(self.publisher), self.type
+        if kind in STANDALONE:
+            venue = venue or publisher
+        elif venue and "preprint" in words.kinds_in("cue", venue):
+            venue, kind = _server(venue), "preprint"
+        named = " ".join(filter(None, map(_value, [*self.identifiers, self.url, self.venue, self.volume])))
+        arxiv, url = find_arxiv(named, ()), _address(self.url)
+        pages = PAGE_RANGE.fullmatch(_value(self.pages) or "")
+        number = ARTICLE_NUMBER.fullmatch(_value(self.article_number or self.pages) or "")
+        year = YEAR.search(self.date)
+        is_file = bool(url and PDF_ADDRESS.search(url))
+        return Citation(
+            title=title.removesuffix(".") if title.count(".") == 1 else title,
+            authors=_names(self.authors),
+            et_al=self.et_al,
+            editors=_names(self.editors),
+            year=int(year[0]) if year else None,
+            month=_month(self.month, self.date),
+            venue=venue,
+            volume=None if venue == "arXiv" else _value(self.volume),
+            issue=None if venue == "arXiv" else _value(self.issue),
+            pages=f"{pages[1]}-{pages[2]}" if pages and pages[1] != pages[2] else None,
+            article_number=number[0] if number else None,
+            publisher=publisher,
+            type=kind or ("preprint" if arxiv and not venue else None),
+            doi=find_doi(named, ()),
+            arxiv=arxiv,
+            pdf_url=_address(self.pdf_url) or (url if is_file else None),
+            url=None if is_file else url,
+        )
+
+
+def page_range(first: str, last: str) -> str:
+    return f"{first}-{last}" if first and last else first
+
+
+def _server(venue: str) -> str | None:
+    return "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else None if letters(venue) == "preprint" else venue
+
+
+def _value(text: str) -> str | None:
+    if len(text) > LONGEST_VALUE:
+        return None
+    text = " ".join(UNWRITABLE.sub(" ", INLINE_TAG.sub("", text)).split())
+    return text if text and text.lower() not in NO_VALUE else None
+
+
+def _address(text: str) -> str | None:
+    found = WEB_ADDRESS.fullmatch(_value(text) or "")
+    return found[0] if found else None
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    given = (name for name in map(_value, names) if name and letters(name))
+    return tuple(_in_spoken_order(each) for name in given for each in _parted(name))
+
+
+def _parted(name: str) -> list[str]:
+    """People write "Ana Lima, Ben King, Mei Li" where one name belongs. No inverted name has three such parts."""
+    parts = [part.strip() for part in name.split(",") if part.strip()]
+    is_list = len(parts) > 2 and all(" " in part for part in parts)
+    return parts if is_list and "organisations" not in words.kinds_in("name", name) else [name]
+
+
+def _in_spoken_order(name: str) -> str:
+    """From "Lima, Ana" to "Ana Lima" and from "King, Jr., Ben" to "Ben King Jr.". "山田, 太郎" keeps its order."""
+    parts = [part for part in (part.strip(" *†‡#^") for part in name.split(",")) if part]
+    if "organisations" in words.kinds_in("name", name):
+        return name
+    suffixes = [part for part in parts[1:] if part.lower().rstrip(".") in words.keywords("name", "suffixes")]
+    family, *given = [part for part in parts if part not in suffixes] or [name]
+    return " ".join([family, *given] if min(family) >= words.UNSPACED else [*given, family, *suffixes])
+
+
+def _month(month: str, date: str) -> int | None:
+    word = next(iter(month.lower().replace(".", " ").split()), "")
+    for tables in words.languages().values():
+        for number, forms in enumerate(tables["date"]["months"], 1):
+            if word in forms.split():
+                return number
+    dated = MONTH_OF_DATE.match(date.strip())
+    digits = word or (dated[1] if dated else "")
+    return int(digits) if len(digits) <= 2 and digits.isdecimal() and 1 <= int(digits) <= 12 else None

@@ -1,0 +1,106 @@
+"""Adding, finding, changing and removing users."""
+
+import re
+from dataclasses import asdict, dataclass
+
+from django.db import transaction
+from django.db.models import Q
+
+from pubwatch.errors import InputError
+from pubwatch.service.delivery import outbox
+from pubwatch.service.delivery.smtp import MAIL
+from pubwatch.service.models import News, User
+from pubwatch.service.sites import subscriptions
+from pubwatch.settings import MAIL_ADDRESS
+
+FIRST_USER = "me"
+#: "ada", "k.moss" or "佐藤": what Django takes, but for a first character that would make it a flag.
+NAME = re.compile(r"\w[\w.@+-]{0,149}")
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """Fields of a `User` to set. None leaves one as it is."""
+
+    email: str | None = None
+    frequency: str | None = None
+    keywords: list[str] | None = None
+    wants_published: bool | None = None
+
+
+def first() -> User:
+    """The operator, who is created when needed."""
+    if user := _appoint_operator():  # as a rule this only reads, and so waits for no writer
+        return user
+    with transaction.atomic():
+        return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
+
+
+def everyone() -> list[User]:
+    return list(User.objects.order_by("id"))
+
+
+def named(name: str) -> User:
+    if user := _find(name):
+        return user
+    raise InputError(f"There is no user {name}: `pubwatch user list` lists the users.")
+
+
+@transaction.atomic
+def add(name: str, wishes: Wishes) -> User:
+    if not NAME.fullmatch(User.normalize_username(name)):
+        raise InputError(f"{name!r} cannot be a user's name: use one word of letters, digits and . _ - + @")
+    if is_taken(name):
+        raise InputError(f"There is a user {name} already: `pubwatch user set {name}` changes them.")
+    change(user := User.objects.create_user(name, is_staff=not _appoint_operator()), wishes)
+    return user
+
+
+@transaction.atomic
+def change(user: User, wishes: Wishes) -> None:
+    """What waits to be sent goes to a new address, and is dropped if the user no longer wants it."""
+    if wishes.email and not MAIL_ADDRESS.fullmatch(wishes.email):
+        raise InputError(f"{wishes.email!r} is not a mail address such as ada@example.org.")
+    given = {field: value for field, value in asdict(wishes).items() if value is not None}
+    for field, value in given.items():
+        setattr(user, field, value)
+    user.save(update_fields=given)
+    if user.frequency == User.Frequency.NEVER:
+        outbox.discard(user, Q())
+    if not user.email:
+        outbox.discard(user, Q(channel=MAIL))
+    if not user.wants_published:
+        user.news.filter(kind=News.Kind.PUBLISHED, digest=None).delete()
+
+
+@transaction.atomic
+def remove(user: User) -> None:
+    user.entries.all().delete()  # or the folder would be filed again as each site is left
+    for subscription in user.subscriptions.filter(part_of=None).select_related("site"):
+        subscriptions.end(subscription)
+    user.delete()
+    _appoint_operator()
+
+
+def is_taken(name: str) -> bool:
+    return _find(name) is not None
+
+
+def any_expects_mail() -> bool:
+    return User.objects.exclude(email="").exclude(frequency=User.Frequency.NEVER).exists()
+
+
+def delivery_trouble(user: User) -> str:
+    """Why a digest of the user's is waiting, or nothing."""
+    return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
+
+
+def _appoint_operator() -> User | None:
+    if (user := User.objects.order_by("id").first()) and not user.is_staff:
+        user.is_staff = True
+        user.save(update_fields=["is_staff"])
+    return user
+
+
+def _find(name: str) -> User | None:
+    return User.objects.filter(username__iexact=User.normalize_username(name)).first()

@@ -1,0 +1,1 @@
+"""The publications that all users share, and how each site cites them."""

@@ -1,0 +1,1 @@
+"""Checks the watched sites and stores the results."""

@@ -1,0 +1,1 @@
+"""Opens and migrates the database, encodes records as JSON, and holds leases."""

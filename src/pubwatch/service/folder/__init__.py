@@ -1,0 +1,1 @@
+"""Each user's folder of publications, with their marks and corrections."""

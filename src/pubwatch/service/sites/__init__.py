@@ -1,0 +1,1 @@
+"""The sites and departments that users follow."""

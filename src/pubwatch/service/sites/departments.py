@@ -1,0 +1,134 @@
+"""A user's departments: keeping what a survey found, and following or rejecting their members."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from pubwatch.discovery.department.findings import Researcher, Survey, page_id
+from pubwatch.errors import FetchError
+from pubwatch.fetch import canonical_url
+from pubwatch.service.models import Department, Member, MemberPage, Subscription, User
+from pubwatch.service.sites import quota, subscriptions
+from pubwatch.settings import Settings
+
+Status = Member.Status
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    department: Department
+    #: One for each of the survey's researchers, in the same order.
+    members: tuple[Member, ...]
+    #: Those whom this survey is the first to miss.
+    left: tuple[Member, ...]
+
+
+@transaction.atomic
+def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> Roll:
+    """Keep a survey's researchers, and what the user has decided of them. It follows nobody."""
+    if survey.error:
+        raise FetchError(survey.error)
+    department, _ = Department.objects.get_or_create(user=user, key=page_id(survey.url), defaults={"url": survey.url})
+    department.tags = sorted(set(tags)) or department.tags or [page_id(survey.url).partition("?")[0]]
+    department.save()
+    watched = {page_id(each.site.url): each for each in subscriptions.followed(user)}
+    members: list[Member] = []
+    for researcher in survey.researchers:
+        members.append(_keep(department, researcher, watched, taken=[member.id for member in members]))
+    present = department.members.filter(left_at=None).prefetch_related("pages")
+    listed = {member.id for member, each in zip(members, survey.researchers, strict=True) if each.listed_on}
+    left = [
+        member
+        for member in present
+        if member.id not in listed and survey.has_dropped([page.key for page in member.pages.all()], member.listed_on)
+    ]
+    for member in left:
+        member.left_at = timezone.now()
+        member.save(update_fields=["left_at"])
+    return Roll(department, tuple(members), tuple(left))
+
+
+def members_of(user: User) -> QuerySet[Member]:
+    """All that a user may see or settle."""
+    return Member.objects.filter(department__user=user).select_related("department", "subscription").order_by("id")
+
+
+def members_at(user: User, typed: str) -> list[Member]:
+    """The members whose page this is. One researcher may be in several departments."""
+    return list(members_of(user).filter(pages__key=page_id(canonical_url(typed))))
+
+
+@transaction.atomic
+def follow_found(department: Department) -> list[Member]:
+    """Follow everyone who is neither uncertain nor rejected, and give those who are new to the user."""
+    return [member for member in department.members.filter(status=Status.FOUND, left_at=None) if accept(member)]
+
+
+@transaction.atomic
+def accept(member: Member, limits: Settings | None = None) -> bool:
+    """Follow a member, whatever was decided before. True if that takes a new subscription.
+
+    A user of the service is held to `limits`. The operator, at the command line, is not.
+    """
+    user, tags = member.department.user, member.department.tags
+    subscription, is_new = member.subscription, False
+    if subscription is None and limits:
+        subscription, is_new = quota.subscribe(user, member.site_url, member.target, limits)
+    elif subscription is None:
+        url, scope = member.target.url, member.target.scope
+        target = subscriptions.target_of(url, scope, None if member.external else False, None)
+        is_new = subscriptions.follow(user, url, target, keeps_tags=True)
+        subscription = user.subscriptions.get(site__url=url, site__scope=member.scope)
+    subscription.researcher = subscription.researcher or member.name
+    subscription.tags = sorted({*subscription.tags, *tags})
+    subscription.save()
+    subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
+    _settle(member, Status.FOLLOWED, subscription)
+    return is_new
+
+
+@transaction.atomic
+def reject(member: Member) -> None:
+    """Stop following a member, or never start. No later survey brings them back."""
+    if subscription := Subscription.objects.filter(members=member).first():
+        subscriptions.end(subscription)
+    _settle(member, Status.REJECTED, None)
+
+
+def forget(department: Department) -> None:
+    """Drop its members and what was decided of them. Their sites stay followed."""
+    department.delete()
+
+
+def _settle(member: Member, status: Status, subscription: Subscription | None) -> None:
+    """A decision is about the researcher, so it holds in each department that lists them."""
+    same = members_of(member.department.user).filter(pages__key__in=member.pages.values("key"))
+    same.update(status=status, subscription=subscription)
+    member.status, member.subscription = status, subscription
+
+
+def _keep(department: Department, found: Researcher, watched: dict[str, Subscription], taken: Sequence[int]) -> Member:
+    keys = list(dict.fromkeys(map(page_id, (*found.pages, found.site.url))))
+    known = list(members_of(department.user).filter(pages__key__in=keys).distinct())
+    here = (each for each in known if each.department_id == department.id and each.id not in taken)
+    member, candidate = next(here, Member(department=department)), found.candidate
+    member.url, member.score, member.lists = candidate.url, candidate.score, list(candidate.lists)
+    member.name = candidate.name or member.name
+    member.affiliation, member.orcid = candidate.affiliation or "", candidate.orcid or ""
+    member.site_url, member.scope, member.external = found.site.url, found.site.scope or "", found.site.external
+    if found.listed_on:
+        member.listed_on, member.left_at = found.listed_on, None
+    subscribed = [each.subscription for each in known] + [watched.get(key) for key in keys]
+    member.subscription = next(filter(None, subscribed), None)
+    if member.subscription:
+        member.status = Status.FOLLOWED
+    elif any(each.status == Status.REJECTED for each in known):
+        member.status = Status.REJECTED
+    else:
+        member.status = Status.FOUND if candidate.verdict == "homepage" else Status.UNCERTAIN
+    member.save()
+    MemberPage.objects.bulk_create((MemberPage(member=member, key=key) for key in keys), ignore_conflicts=True)
+    return member

@@ -1,1 +1,0 @@
-"""The web app. Each part has a package with its routes and views, and its pages are in `templates`."""

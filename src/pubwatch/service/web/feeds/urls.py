@@ -1,7 +1,0 @@
-"""The routes."""
-
-from django.urls import path
-
-from pubwatch.service.web.feeds import views
-
-urlpatterns = [path("feeds/<slug:secret>/folder.atom", views.feed, name="feed")]

@@ -1,7 +1,0 @@
-"""The routes of all parts."""
-
-from django.urls import include, path
-
-PARTS = ("folder", "sites", "discover", "accounts", "feeds", "api")
-
-urlpatterns = [path("", include(f"pubwatch.service.web.{part}.urls")) for part in PARTS]

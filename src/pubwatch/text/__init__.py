@@ -1,0 +1,1 @@
+"""Text handling that every layer shares: titles, search terms, decoding and word lists."""

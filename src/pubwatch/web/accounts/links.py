@@ -1,0 +1,38 @@
+"""One-time links. Each is signed together with its user's password, address and last log-in, and lapses with them."""
+
+import re
+
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+
+from pubwatch.service.models import User
+from pubwatch.web import config
+
+#: "7-d1k2m3-" and 32 hexadecimal digits.
+KEY = re.compile(r"(?P<user>\d{1,15})-(?P<token>\w{1,13}-\w{32})", re.ASCII)
+
+
+class Keys(PasswordResetTokenGenerator):
+    def __init__(self, purpose: str) -> None:
+        super().__init__()
+        self.key_salt = f"pubwatch {purpose}"
+
+    def key_for(self, user: User) -> str:
+        return f"{user.id}-{self.make_token(user)}"
+
+    def user_for(self, key: str) -> User | None:
+        if not (found := KEY.fullmatch(key)):
+            return None
+        user = User.objects.filter(id=found["user"], is_active=True).first()
+        return user if self.check_token(user, found["token"]) else None
+
+
+PASSWORD, ENTRY = Keys("password"), Keys("entry")
+
+
+def to_set_password(user: User) -> str:
+    return f"{config.address()}/password/{PASSWORD.key_for(user)}"
+
+
+def to_enter(user: User) -> str:
+    """It logs in at once, and so is only for the demo: a mail scanner would spend it."""
+    return f"{config.address()}/login?key={ENTRY.key_for(user)}"

@@ -1,0 +1,106 @@
+"""Asking for a link to set a password, following one, and changing a password that is known."""
+
+from datetime import timedelta
+from threading import Thread
+
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from pubwatch.service.accounts import login
+from pubwatch.service.accounts.rate_limits import Limit
+from pubwatch.service.models import User
+from pubwatch.web import config
+from pubwatch.web.accounts import links, mails
+from pubwatch.web.accounts.login import admit, name_field, password_field
+from pubwatch.web.ownership import user_of
+from pubwatch.web.posting import get_or_post, posted
+
+RESETS_FROM_CLIENT = Limit("reset from", 10, timedelta(minutes=login.MINUTES))
+LONGEST_PASSWORD = 1000
+
+
+def _new_password_field(label: str, hint: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, strip=False, max_length=LONGEST_PASSWORD, help_text=hint, widget=widget)
+
+
+class ResetForm(forms.Form):
+    name = name_field()
+
+
+class NewPasswordForm(forms.Form):
+    password = _new_password_field("New password", "At least 8 characters, and not a common one.")
+    again = _new_password_field("New password again")
+
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, self.user)
+        return password
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+    def save(self) -> bool:
+        """False if another request has set a password meanwhile."""
+        unchanged = User.objects.filter(id=self.user.id, password=self.user.password)
+        self.user.set_password(self.cleaned_data["password"])
+        return bool(unchanged.update(password=self.user.password))
+
+
+class ChangeForm(NewPasswordForm):
+    current = password_field("Current password")
+    field_order = ("current",)
+
+    def clean_current(self) -> None:
+        try:
+            if not login.has_password(self.user, self.cleaned_data["current"]):
+                raise forms.ValidationError("That is not your current password.")
+        except login.TooManyAttemptsError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+@login_not_required
+@get_or_post
+def ask_for_link(request: HttpRequest) -> HttpResponse:
+    form, can_mail, status = ResetForm(posted(request)), bool(config.current().smtp_url), 200
+    if can_mail and form.is_valid():
+        if RESETS_FROM_CLIENT.admit(login.network_of(request.META["REMOTE_ADDR"])):
+            Thread(target=mails.send_resets, args=(form.cleaned_data["name"],), name="reset", daemon=True).start()
+            messages.info(request, "If that account exists and has a mail address, a link is on its way there.")
+            return redirect("login")
+        form.add_error(None, str(login.TooManyAttemptsError()))
+        status = 429
+    return render(request, "accounts/reset.html", {"form": form, "can_mail": can_mail}, status=status)
+
+
+@login_not_required
+@get_or_post
+def follow_link(request: HttpRequest, key: str) -> HttpResponse:
+    if user := links.PASSWORD.user_for(key):
+        if not (form := NewPasswordForm(user, posted(request))).is_valid():
+            return render(request, "accounts/new_password.html", {"form": form, "account": user})
+        if form.save():
+            login.forgive(user)
+            admit(request, user)
+            messages.success(request, f"Your password is set. Next time, log in as “{user.username}”.")
+            return redirect("/")
+    return render(request, "accounts/spent_link.html", {"days": config.LINK_DAYS}, status=404)
+
+
+@get_or_post
+def change(request: HttpRequest) -> HttpResponse:
+    form = ChangeForm(user := user_of(request), posted(request))
+    if form.is_valid() and form.save():
+        auth.update_session_auth_hash(request, user)
+        messages.success(request, "Your password is changed, and your other browsers are logged out.")
+        return redirect("settings")
+    return render(request, "accounts/change_password.html", {"form": form, "section": "settings"})

@@ -1,0 +1,22 @@
+"""The routes."""
+
+from django.urls import path
+
+from pubwatch.web.accounts import health, login, operator, passwords, preferences
+
+urlpatterns = [
+    path("login", login.log_in, name="login"),
+    path("logout", login.log_out, name="logout"),
+    path("password", passwords.ask_for_link, name="reset-password"),
+    path("password/<str:key>", passwords.follow_link, name="set-password"),
+    path("settings", preferences.settings_page, name="settings"),
+    path("settings/password", passwords.change, name="change-password"),
+    path("settings/feed", preferences.make_feed_link, name="make-feed-link"),
+    path("settings/tokens", preferences.make_token, name="make-token"),
+    path("settings/tokens/<int:id_>/revoke", preferences.revoke_token, name="revoke-token"),
+    path("unsubscribe/<str:secret>", preferences.unsubscribe, name="unsubscribe"),
+    path("users", operator.users_page, name="users"),
+    path("users/<int:id_>/invite", operator.invite_again, name="invite-again"),
+    path("users/<int:id_>/remove", operator.remove, name="remove-user"),
+    path("health", health.health, name="health"),
+]

@@ -1,0 +1,103 @@
+"""The publications in a folder."""
+
+from typing import Annotated
+from uuid import UUID
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from pubwatch.service import models
+from pubwatch.service.folder import corrections, entries
+from pubwatch.web.api.bodies import LARGEST, NO_NULL, Body, Limit, Offset
+from pubwatch.web.api.errors import answers
+from pubwatch.web.api.records import Citation, Id, Moment, stamp
+from pubwatch.web.ownership import own_entry, own_site, user_of
+
+router = Router(tags=["Publications"])
+
+
+class Publication(Citation):
+    """A paper in your folder: its best citation, with your corrections."""
+
+    id: Id
+    key: str = Field(description="Its key in exports.")
+    site: str | None = Field(description="The first of your sites that listed it, as you added it.")
+    site_id: int | None
+    researcher: str | None
+    first_seen: Moment
+    announced_at: Moment | None = Field(description="When it was news. Null if it was there before you followed.")
+    listed: bool = Field(description="Whether any of your sites still lists it.")
+    read: bool
+    starred: bool
+    hidden: bool
+
+
+class Publications(BaseModel):
+    count: int = Field(description="How many there are on all pages.")
+    publications: list[Publication]
+
+
+class Wanted(BaseModel):
+    show: entries.Shown = Field("all", description="Hidden papers are in no view but their own.")
+    q: str = Field("", max_length=500, description='Words or "phrases" in the title, authors or venue.')
+    site: int | None = Field(None, ge=1, le=LARGEST, description="The id of a site.")
+    tag: str = Field("", pattern=NO_NULL, description="A tag of your sites.")
+    year: int | None = Field(None, ge=1, le=9999, description="The year of publication.")
+    limit: Limit = 50
+    offset: Offset = 0
+
+
+class Marks(Body):
+    read: bool | None = None
+    starred: bool | None = Field(None, examples=[True])
+    hidden: bool | None = Field(None, description="For an item that is no paper.")
+
+
+@router.get(
+    "/publications", response=answers(200, Publications, 404), summary="List publications", url_name="publications"
+)
+def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
+    """New papers come first, the latest on top, and then the others by year. The filters are those of the folder."""
+    user = user_of(request)
+    if wanted.site:
+        own_site(user, wanted.site)
+    sites = entries.sites_of(user, wanted.site, wanted.tag)
+    rows = entries.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
+    ids = entries.ids_of(rows, is_searched=bool(wanted.q))
+    page = slice(wanted.offset, wanted.offset + wanted.limit)
+    count = len(ids) if isinstance(ids, list) else ids.count()
+    return {"count": count, "publications": [_record(entry) for entry in entries.entries_numbered(list(ids[page]))]}
+
+
+@router.get(
+    "/publications/{id}", response=answers(200, Publication, 404), summary="Get a publication", url_name="publication"
+)
+def get_publication(request: HttpRequest, id: UUID) -> object:
+    """One paper in your folder."""
+    return _record(_entry(own_entry(user_of(request), id)))
+
+
+@router.patch(
+    "/publications/{id}", response=answers(200, Publication, 404), summary="Mark a publication", url_name="publication"
+)
+def mark_publication(request: HttpRequest, id: UUID, marks: Marks) -> object:
+    """Set read, starred or hidden. What is left out stays as it is."""
+    row = own_entry(user_of(request), id)
+    corrections.mark(row, **{f"is_{name}": value for name, value in marks.model_dump(exclude_none=True).items()})
+    return _record(_entry(row))
+
+
+def _entry(row: models.Entry) -> entries.Entry:
+    return entries.entries_of([row])[0]
+
+
+def _record(entry: entries.Entry) -> dict[str, object]:
+    row = entry.row
+    return entry.json | {
+        "site_id": entry.subscription and entry.subscription.id,
+        "announced_at": stamp(row.announced_at),
+        "read": row.is_read,
+        "starred": row.is_starred,
+        "hidden": row.is_hidden,
+    }

@@ -1,0 +1,158 @@
+"""The sites that a user follows."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from pubwatch.service import models
+from pubwatch.service.checks import queue
+from pubwatch.service.folder import entries
+from pubwatch.service.sites import health, quota, subscriptions
+from pubwatch.web.api.bodies import Body, Limit, Offset
+from pubwatch.web.api.errors import answers
+from pubwatch.web.api.records import Moment, stamp
+from pubwatch.web.config import current
+from pubwatch.web.ownership import own_site, user_of
+
+router = Router(tags=["Sites"])
+
+
+class Site(BaseModel):
+    """A site that you follow."""
+
+    id: int
+    site: str = Field(description="Its URL as you added it.")
+    url: str = Field(description="Its URL as it is fetched.")
+    researcher: str | None
+    tags: list[str]
+    paused: bool
+    render: bool = Field(description="Whether the pages that JavaScript may fill are loaded in a browser.")
+    checking: bool = Field(description="Whether a check that you asked for is waiting or running.")
+    state: health.State
+    trouble: str | None = Field(description="Why the last check failed.")
+    notice: str | None = Field(description="Why it has no list that can be read, where a check could tell.")
+    lists: int = Field(description="How many list pages the checks have found.")
+    publications: int = Field(description="How many papers they list.")
+    checked_at: Moment | None
+    due_at: Moment
+
+
+class Sites(BaseModel):
+    count: int = Field(description="How many there are on all pages.")
+    sites: list[Site]
+
+
+class Wanted(BaseModel):
+    tag: str = Field("", description="Only the sites with this tag.")
+    limit: Limit = 50
+    offset: Offset = 0
+
+
+class NewSite(Body):
+    url: str = Field(description="A home page, or a publication list.", examples=["https://example.org/~li/"])
+    researcher: str = Field("", description="The researcher or group whose site it is.", examples=["Mei Li"])
+    tags: list[str] = Field([], description="Labels to filter by.", examples=[["oceans"]])
+
+
+class Changes(Body):
+    researcher: str | None = Field(None, description="An empty name removes it.")
+    tags: list[str] | None = Field(None, description="They replace the tags that it has.")
+    paused: bool | None = Field(None, description="A paused site is not checked for you.", examples=[True])
+    render: bool | None = Field(None, description="Only the operator or the site's sole follower may change it.")
+
+
+@router.get("/sites", response=answers(200, Sites), summary="List sites", url_name="sites")
+def list_sites(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
+    """In the order in which you added them."""
+    user = user_of(request)
+    rows = user.subscriptions.filter(part_of=None).order_by("id")
+    if wanted.tag:
+        rows = rows.filter(id__in=entries.sites_of(user, None, wanted.tag) or [])
+    return {"count": rows.count(), "sites": _records(user, list(rows[wanted.offset : wanted.offset + wanted.limit]))}
+
+
+@router.post("/sites", response=answers(201, Site, 422) | {200: Site}, summary="Add a site", url_name="sites")
+def add_site(request: HttpRequest, new: NewSite) -> object:
+    """Nothing is fetched before its first check. If you follow it already, it gains the name and tags, with a 200."""
+    user = user_of(request)
+    site, is_new = quota.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
+    return Status(201 if is_new else 200, _record(site))
+
+
+@router.get("/sites/{id}", response=answers(200, Site, 404), summary="Get a site", url_name="site")
+def get_site(request: HttpRequest, id: int) -> object:
+    """One site, and how its last check went."""
+    return _record(own_site(user_of(request), id))
+
+
+@router.patch("/sites/{id}", response=answers(200, Site, 404, 422), summary="Change a site", url_name="site")
+def change_site(request: HttpRequest, id: int, changes: Changes) -> object:
+    """Rename, tag, pause, resume or render it. What is left out stays as it is."""
+    with transaction.atomic():
+        site = own_site(user_of(request), id)
+        subscriptions.describe(site, researcher=changes.researcher, tags=changes.tags)
+        if changes.paused is not None:
+            subscriptions.set_paused(site, changes.paused)
+        if changes.render is not None:
+            subscriptions.set_render(site, changes.render, current())
+    return _record(site)
+
+
+@router.delete("/sites/{id}", response=answers(204, None, 404), summary="Remove a site", url_name="site")
+def remove_site(request: HttpRequest, id: int) -> object:
+    """Its papers leave your folder, unless you starred them or another of your sites lists them."""
+    subscriptions.end(own_site(user_of(request), id))
+    return Status(204, None)
+
+
+@router.post("/sites/{id}/check", response=answers(202, Site, 404, 422), summary="Check a site", url_name="check")
+def check_site(request: HttpRequest, id: int) -> object:
+    """Queue a check. Get the site until checking is false: its publications and events are then up to date."""
+    site = own_site(user_of(request), id)
+    queue.ask_check(site, current())
+    return Status(202, _record(site))
+
+
+def _record(subscription: models.Subscription) -> dict[str, object]:
+    return _records(subscription.user, [subscription])[0]
+
+
+def _records(user: models.User, followed: Sequence[models.Subscription]) -> list[dict[str, object]]:
+    # Asked first, so that a site is never said to be done with the state from before its check.
+    checking = set(queue.pending(user).values_list("subscription", flat=True))
+    ids = [each.site_id for each in followed]
+    sites = models.Site.objects.in_bulk(ids)
+    for each in followed:
+        each.site = sites[each.site_id]
+    lists = _counts(models.Page.objects.filter(site__in=ids).exclude(index=""), "id")
+    papers = _counts(models.Citation.objects.filter(site__in=ids, listed=True), "publication")
+    return [
+        {"id": each.id, "site": each.url, "researcher": each.researcher or None, "tags": each.tags}
+        | {"paused": each.is_paused, "checking": each.id in checking}
+        | _standing(each, lists.get(each.site_id, 0), papers.get(each.site_id, 0))
+        for each in followed
+    ]
+
+
+def _counts(rows: QuerySet[models.Page] | QuerySet[models.Citation], field: str) -> dict[int, int]:
+    return dict(rows.values_list("site").annotate(Count(field, distinct=True)))
+
+
+def _standing(subscription: models.Subscription, lists: int, publications: int) -> dict[str, object]:
+    site = subscription.site
+    return {
+        "url": site.url,
+        "render": site.render,
+        "state": health.state_of(subscription, lists),
+        "trouble": site.trouble or None,
+        "notice": site.notice or None,
+        "lists": lists,
+        "publications": publications,
+        "checked_at": stamp(site.checked_at),
+        "due_at": stamp(site.due_at),
+    }

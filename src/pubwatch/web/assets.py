@@ -1,0 +1,20 @@
+"""The addresses of static files. Each changes with the file's content, so browsers may keep them for good."""
+
+import hashlib
+from functools import cache
+
+from django import template
+
+from pubwatch.web.config import HERE
+
+register = template.Library()
+
+
+@register.simple_tag
+def static(name: str) -> str:
+    return f"/static/{name}?v={_version(name)}"
+
+
+@cache
+def _version(name: str) -> str:
+    return hashlib.sha256((HERE / f"static/{name}").read_bytes()).hexdigest()[:10]

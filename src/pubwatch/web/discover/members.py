@@ -1,0 +1,96 @@
+"""A department's researchers, and what the user decides of them."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from pubwatch.errors import InputError
+from pubwatch.service.models import Department, Member
+from pubwatch.service.phrases import counted
+from pubwatch.service.sites import departments
+from pubwatch.web.config import current
+from pubwatch.web.ownership import own_department, own_member, user_of
+
+Status = Member.Status
+MEMBERS_ON_A_PAGE = 100
+TABS = {
+    "found": Q(status=Status.FOUND, left_at=None),
+    "uncertain": Q(status=Status.UNCERTAIN, left_at=None),
+    "followed": Q(status=Status.FOLLOWED),
+    "left": Q(left_at__isnull=False) & ~Q(status=Status.REJECTED),
+    "rejected": Q(status=Status.REJECTED),
+}
+MEMBER_ID = forms.IntegerField(min_value=1, max_value=2**62)
+
+
+@require_safe
+def department_page(request: HttpRequest, id_: int) -> HttpResponse:
+    department = own_department(user_of(request), id_)
+    if (asked := request.GET.get("show", "")) and asked not in TABS:
+        raise BadRequest("This is no view of the department.")
+    counts = department.members.aggregate(**{tab: Count("id", filter=which) for tab, which in TABS.items()})
+    tabs = {tab: counts[tab] for tab in TABS if counts[tab]}
+    shown = asked if asked in tabs else next(iter(tabs), "found")
+    members = department.members.filter(TABS[shown]).order_by("name", "id")
+    context = {
+        "section": "discover",
+        "department": department,
+        "crawl": department.crawls.order_by("id").last(),
+        "tabs": tabs,
+        "shown": shown,
+        "page": Paginator(members, MEMBERS_ON_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "discover/department.html", context)
+
+
+@require_POST
+def settle(request: HttpRequest, id_: int) -> HttpResponse:
+    """The button is named `follow` or `reject`. Its value is a member's id, "ticked" or "found"."""
+    department = own_department(user_of(request), id_)
+    verb = "follow" if "follow" in request.POST else "reject"
+    if not (members := _chosen(request, department, request.POST.get(verb, ""))):
+        messages.warning(request, "Nobody was ticked.")
+    elif verb == "follow":
+        _follow(request, members)
+    else:
+        for member in members:
+            departments.reject(member)
+        messages.success(request, f"Rejected {_who(members)}.")
+    query = {"show": shown} if (shown := request.POST.get("show")) in TABS else {}
+    return redirect(reverse("department", args=[department.id], query=query))
+
+
+def _chosen(request: HttpRequest, department: Department, which: str) -> list[Member]:
+    if which == "found":
+        return list(department.members.filter(TABS["found"]).order_by("name", "id"))
+    try:
+        ids = [MEMBER_ID.clean(each) for each in (request.POST.getlist("member") if which == "ticked" else [which])]
+    except forms.ValidationError:
+        raise BadRequest("That names no researcher.") from None
+    return [own_member(department.user, id_) for id_ in dict.fromkeys(ids)]
+
+
+def _follow(request: HttpRequest, members: Sequence[Member]) -> None:
+    followed, refusals = [], []
+    for member in members:
+        try:
+            departments.accept(member, current())
+            followed.append(member)
+        except InputError as problem:
+            refusals.append(problem)
+    if followed:
+        messages.success(request, f"You now follow {_who(followed)}. Their papers appear as their sites are checked.")
+    if refusals:
+        messages.error(request, f"{counted(len(refusals), 'researcher')} could not be followed. {refusals[0]}")
+
+
+def _who(members: Sequence[Member]) -> str:
+    return members[0].name if len(members) == 1 and members[0].name else counted(len(members), "researcher")

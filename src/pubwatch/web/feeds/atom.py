@@ -1,0 +1,71 @@
+"""Papers as Atom entries. All that came from a page stays text."""
+
+import re
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid5
+from xml.sax.xmlreader import AttributesImpl
+
+from django.utils.encoding import iri_to_uri
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import format_html, format_html_join
+from django.utils.xmlutils import SimplerXMLGenerator
+
+from pubwatch.service.folder.entries import Entry
+from pubwatch.service.phrases import printable_line, where_published
+from pubwatch.web.filters import best_link, byline, web_link
+
+#: What XML cannot hold, besides the characters that are unprintable anywhere.
+NOT_IN_XML = re.compile("[\ufffe\uffff]")
+MOST_AUTHORS = 30
+WELCOME = "A paper appears here when a check finds that it was added. Those that were there before are in your folder."
+
+
+class PaperFeed(Atom1Feed):
+    """It has no link to itself, which would hold the secret: readers pass that on with a shared entry."""
+
+    def __init__(self, id_: UUID, *, title: str, link: str) -> None:
+        super().__init__(_line(title), link, "", author_name="pubwatch", feed_guid=id_.urn)
+        self._id = id_
+
+    def add_paper(self, entry: Entry, page: str) -> None:
+        """`page` is the paper's address in the app."""
+        citation, site = entry.citation, entry.subscription
+        pdf, source = _link(citation.pdf_url), _link(citation.source)
+        links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
+        anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
+        names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
+        paragraphs = (_line(byline(citation)), _line(where_published(citation)), anchors)
+        self.add_item(
+            _line(citation.title or citation.text),
+            _link(best_link(citation)) or page,
+            format_html_join("", "<p>{}</p>", ([part] for part in paragraphs if part)),
+            pubdate=entry.row.announced_at,
+            updateddate=entry.row.announced_at,
+            unique_id=entry.id.urn,
+            categories=[_line(tag) for tag in site.tags] if site else [],
+            authors=names[:MOST_AUTHORS],
+            pdf=pdf,
+        )
+
+    def add_welcome(self, at: datetime) -> None:
+        """An empty feed looks broken, and one filled with the papers that were always there would be false news."""
+        id_, text = uuid5(self._id, "welcome").urn, format_html("<p>{}</p>", WELCOME)
+        self.add_item("No new papers yet", self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf="")
+
+    def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
+        super().add_item_elements(handler, item)
+        for name in item["authors"]:
+            handler.startElement("author", AttributesImpl({}))
+            handler.addQuickElement("name", name)
+            handler.endElement("author")
+        if item["pdf"]:
+            handler.addQuickElement("link", "", {"rel": "related", "type": "application/pdf", "href": item["pdf"]})
+
+
+def _link(url: str | None) -> str:
+    return iri_to_uri(_line(web_link(url)))
+
+
+def _line(text: str) -> str:
+    return NOT_IN_XML.sub("", printable_line(text))

@@ -1,0 +1,106 @@
+import pytest
+
+from pubwatch.discovery.homepages.groups import group_model
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.records import Evidence
+from pubwatch.discovery.homepages.sketching import sketch_of, sketches_of
+from pubwatch.discovery.homepages.stages import candidates
+from pubwatch.page import Page
+from pubwatch.warc.pages import Markup, web_url
+
+MENU = "<nav><a href='/'>Home</a> <a href='/papers/'>Publications</a> <a href='/teaching/'>Teaching</a></nav>"
+SIDEBAR = "<aside><h3>Ines Varga</h3><p>Assistant Professor<p>University of Tartu<p>Email</aside>"
+PERSONAL = {
+    "https://varga.example/": f"""<title>Ines Varga</title>{MENU}{SIDEBAR}<p>I am an assistant professor in the
+        Department of Geography at the University of Tartu. My research is on peat bogs. I received my PhD in 2015.""",
+    "https://varga.example/papers/": f"""<title>Publications - Ines Varga</title>{MENU}{SIDEBAR}<h1>Publications</h1>
+        <ul><li>I. Varga. Methane from drained bogs. Wetlands, 2021.<li>I. Varga. Old pines. Boreas, 2019.</ul>""",
+    "https://varga.example/teaching/": f"""<title>Teaching - Ines Varga</title>{MENU}{SIDEBAR}<h1>Teaching</h1>
+        <p>Soil science, autumn 2024. Homework is due on Fridays.""",
+}
+OTHERS = {
+    "https://bakery.example/": "<title>Corner Bakery</title><h1>Fresh every day</h1><p>We bake bread. See our prices.",
+    "https://uni.example/courses/cs101/": """<title>CS 101</title><h1>CS 101: Programming</h1>
+        <p>Instructor: Professor Ward. Syllabus, homework, exams and grading. Lectures are in room 4.""",
+    "https://uni.example/": """<title>Department of Geography</title><h1>Department of Geography</h1>
+        <p>Welcome to the department. Our faculty and students study the earth. News, events and admissions.""",
+}
+HOMEPAGES = {
+    "of 1997": (
+        "http://www.cs.state.example:80/~hollis/",
+        """<TITLE>Walter Hollis's Home Page</TITLE><H1>Walter R. Hollis</H1>Associate Professor<BR>Department of
+        Computer Science<BR>Office: 212 Sage Hall, Phone, Fax<H2>Research Interests</H2>Compilers, parallel computing.
+        <H2>Education</H2>Ph.D., 1984""",
+    ),
+    "in Japanese": (
+        "https://geo.example/~mori/",
+        """<title>森 直樹のホームページ</title><h1>森 直樹</h1><p>北山大学 理学部 准教授<h2>研究分野</h2><p>地形学
+        <h2>学歴</h2><p>2004年 博士（理学）<h2>連絡先</h2>""",
+    ),
+    "in German": (
+        "https://uni.example/personen/brandt/",
+        """<title>Prof. Dr. Katrin Brandt | Institut für Geographie</title><h1>Prof. Dr. Katrin Brandt</h1>
+        <p>Professorin für Klimageographie<p>Telefon, Raum, Sprechstunde<h2>Forschungsschwerpunkte</h2><p>Stadtklima
+        <h2>Werdegang</h2><p>Studium in Kiel, Promotion 2006""",
+    ),
+}
+
+
+def found(pages, **options):
+    method = Method(**options)
+    sketches = [sketch_of(Page(html, web_url(url)), url, method) for url, html in pages.items()]
+    return {candidate.url: candidate for candidate in candidates(sketches, method)}
+
+
+def homepages(pages, **options):
+    return [url for url, candidate in found(pages, **options).items() if candidate.verdict == "homepage"]
+
+
+def test_of_pages_that_share_a_sidebar_only_the_entry_page_is_the_homepage():
+    assert homepages(PERSONAL | OTHERS) == ["https://varga.example/"]
+
+
+@pytest.mark.parametrize("kind", HOMEPAGES)
+def test_one_model_serves_old_pages_and_other_languages(kind):
+    url, html = HOMEPAGES[kind]
+    assert homepages({url: html} | OTHERS) == [url]
+
+
+def test_a_result_does_not_depend_on_the_order_of_pages_or_on_other_sites():
+    assert found(dict(reversed(PERSONAL.items()))).items() <= found(OTHERS | PERSONAL).items()
+
+
+def test_pages_that_are_read_together_are_sketched_as_each_is_alone():
+    pages = PERSONAL | OTHERS | dict(HOMEPAGES.values()) | {"https://x.example/": ""}
+    together = sketches_of([Markup(url, web_url(url), html) for url, html in pages.items()], Method())
+    assert list(together) == [sketch_of(Page(html, web_url(url)), url, Method()) for url, html in pages.items()]
+
+
+def test_the_first_stage_alone_judges_nothing_and_keeps_what_the_second_would_see():
+    rough = found(PERSONAL | OTHERS, rough=True)
+    assert rough.keys() == found(PERSONAL | OTHERS).keys()
+    assert {candidate.verdict for candidate in rough.values()} == {"uncertain"}
+    assert "https://uni.example/courses/cs101/" not in rough
+
+
+def test_the_second_stage_can_follow_the_papers_filter():
+    assert homepages(PERSONAL | OTHERS, model=group_model("pgm-c2")) == ["https://varga.example/"]
+
+
+def test_evidence_names_the_page_that_supplied_each_property():
+    top, entry, papers = "http://x.example/", "http://x.example/~li/", "http://x.example/~li/p.html"
+    pages = {top: "University. Professor.", entry: "Research <a href=p.html>more</a>", papers: "Research papers"}
+    candidate = found(pages, model=group_model("od(0,0)+u#(1,1)"), threshold=3, rough=True)[entry]
+    assert candidate.score == 3
+    assert candidate.evidence == (
+        Evidence(entry, ("general",)),
+        Evidence(papers, ("achievement",)),
+        Evidence(top, ("organisation",)),
+    )
+
+
+@pytest.mark.parametrize(
+    "html", ["", "<frameset><frame src=a.html>", "<base href='mailto:x'><a href=a>a</a>", "\ud800"]
+)
+def test_a_page_with_nothing_in_it_is_no_homepage(html):
+    assert homepages({"https://x.example/a/b.html": html.encode(errors="replace")}) == []

@@ -1,0 +1,206 @@
+"""Whatever happens to the process, the sites and the mail server, each paper is told, and told once."""
+
+import os
+import random
+import sqlite3
+import threading
+from collections import Counter, defaultdict
+from contextlib import closing
+
+import pytest
+
+from tests.lab import NEW, OLD, TITLES, lab, list_page
+from tests.service.delivery.killing import PHASES, Check
+
+KILLS = 200
+#: Then the users move on to other sites, so that the lists stay short and the checks quick.
+KILLS_FOR_A_PAIR_OF_SITES = 25
+SEED = int(os.environ.get("KILL_SEED", "1"))
+ASPECTS = ["Thermal", "Seasonal", "Episodic", "Turbulent", "Acoustic", "Regional", "Nonlinear", "Ancient", "Rapid"]
+PROCESSES = ["erosion", "drainage", "melting", "fracture", "transport", "deposition", "uplift", "weathering", "creep"]
+THINGS = ["moraines", "permafrost", "snowpacks", "icebergs", "fjords", "bedrock", "outwash plains", "rock glaciers"]
+METHODS = ["radar", "boreholes", "satellites", "isotopes", "drones", "tree rings", "gravimetry", "lake cores"]
+PLACES = ["Svalbard", "Patagonia", "Greenland", "Alaska", "Tibet", "Iceland", "Kamchatka", "the Pyrenees"]
+
+# The only other threads are the test's servers, which the forked process does not use.
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")]
+
+
+def invent_titles(dice):
+    """Titles of which no two share more than three of their five parts."""
+    seen = []
+    while True:
+        parts = [dice.choice(words) for words in (ASPECTS, PROCESSES, THINGS, METHODS, PLACES)]
+        if all(len(set(parts) & other) <= 3 for other in seen):
+            seen.append(set(parts))
+            yield "{} {} of {} observed with {} in {}".format(*parts)
+
+
+def whole(titles):
+    return list_page(titles, below="</body></html>")
+
+
+def broken_off(html, length):
+    """The first bytes of a page, under the whole page's Content-Length."""
+
+    def answer(handler):
+        handler.send_response(200)
+        handler.send_header("Content-Type", "text/html")
+        handler.send_header("Content-Length", str(len(html)))
+        handler.end_headers()
+        handler.wfile.write(html[:length].encode())
+
+    return answer
+
+
+def spoiled(html, dice):
+    length = dice.randrange(len(html))
+    return dice.choice([500, 404, "", html[:length], html[:length], broken_off(html, length)])
+
+
+@pytest.fixture
+def query(tmp_path):
+    def rows(sql):
+        with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database:
+            return database.execute(sql).fetchall()
+
+    return rows
+
+
+class Audience:
+    """What readers of the output and of the mail have been told, and which repeats a kill has excused."""
+
+    def __init__(self, smtp, query):
+        self.smtp, self.query = smtp, query
+        self.printed, self.excused_lines = Counter(), Counter()
+        self.mails, self.excused_mails = defaultdict(list), Counter()
+
+    def hear(self, events, was_killed):
+        new = [(event["site"], event["title"]) for event in events if event["event"] == "new"]
+        self.printed.update(new)
+        mails = self.smtp.take()
+        for mail in mails:
+            self.mails[mail["Message-ID"]].append((mail["To"], mail.get_body(("plain",)).get_content()))
+        if was_killed:  # excused is only what this process gave out and did not live to mark
+            unmarked = self.query(
+                "SELECT url, json_extract(data, '$.title') FROM service_event "
+                "JOIN service_site ON site_id = service_site.id WHERE kind = 'new' AND NOT is_printed"
+            )
+            self.excused_lines.update(set(new) & set(unmarked))
+            unsent = {token for (token,) in self.query("SELECT token FROM service_digest WHERE sent_at IS NULL")}
+            self.excused_mails.update(mail["Message-ID"] for mail in mails if mail["Message-ID"][1:33] in unsent)
+
+    def titles_mailed_to(self, address):
+        texts = (copies[0][1] for copies in self.mails.values() if copies[0][0] == address)
+        lines = (line for text in texts for line in text.partition("== Sites that")[0].splitlines())
+        return Counter(line[2:] for line in lines if line.startswith("* "))
+
+
+def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, serve, run, query, tmp_path):
+    dice = random.Random(SEED)
+    titles = invent_titles(dice)
+    for name in ("ada", "bo"):
+        run("user", "add", name, "--email", f"{name}@example.org")
+    lists, added, added_for_bo, kills = {}, [], [], Counter()
+    audience = Audience(smtp, query)
+
+    def move_on():
+        for site in lists:
+            run("remove", site.url())
+        if lists:
+            run("remove", next(iter(lists)).url(), "--user", "bo")
+        lists.clear()
+        lists.update({serve({"/": whole(OLD)}): list(OLD) for _ in range(2)})
+        run("add", *(site.url() for site in lists))
+        run("add", next(iter(lists)).url(), "--user", "bo")
+        run("check")
+
+    def publish():
+        title = next(titles)
+        for site in dice.sample(list(lists), dice.choice([1] * 7 + [2])):
+            lists[site].insert(dice.choice([0, len(lists[site])]), title)
+            added.append((site.url(), title))
+        if title in next(iter(lists.values())):
+            added_for_bo.append(title)
+
+    def is_idle():
+        """Whether all has been mailed, so that a check would have little work to be killed at."""
+        return len(audience.titles_mailed_to("ada@example.org")) == len({title for _, title in added})
+
+    def check(trouble=0.0, **death):
+        for site, listed in lists.items():
+            html = whole(listed)
+            site.pages["/"] = spoiled(html, dice) if dice.random() < trouble else html
+        smtp.answer = dice.choice(["451 Try later", "hang up"]) if dice.random() < trouble else None
+        events = (process := Check(tmp_path / "check", **death)).wait()
+        smtp.settle()
+        audience.hear(events, process.was_killed)
+        return process
+
+    phases = sorted(set(PHASES.values()))
+    for goal in range(KILLS_FOR_A_PAIR_OF_SITES, KILLS + 1, KILLS_FOR_A_PAIR_OF_SITES):
+        move_on()
+        publish()
+        measured = check()
+        while kills.total() < goal:
+            phase = dice.choice([*phases, "recording", "sending", None])
+            if is_idle() or phase == "printing":
+                publish()
+            if phase:
+                process = check(trouble=0.2, step=(phase, dice.randint(1, measured.steps[phase])))
+            else:
+                process = check(trouble=0.2, seconds=measured.seconds * dice.random() ** 2)
+            if process.was_killed:
+                kills[process.phase] += 1
+        check()
+
+    assert [phase for phase in (*phases, "by the clock") if kills[phase] < 3] == []
+    assert audience.excused_mails, "no kill fell between a mail's acceptance and its commit"
+    assert audience.printed - audience.excused_lines == Counter(added)
+    assert audience.titles_mailed_to("ada@example.org") == Counter({title for _, title in added})
+    assert audience.titles_mailed_to("bo@example.org") == Counter(added_for_bo)
+    for message_id, copies in audience.mails.items():
+        assert copies == copies[:1] * (1 + audience.excused_mails[message_id])
+    assert query("SELECT count(*) FROM service_event WHERE kind = 'new'") == [(len(added),)]
+    assert query("PRAGMA integrity_check") == [("ok",)]
+    assert query("PRAGMA foreign_key_check") == query("SELECT * FROM service_lease") == []
+    print(f"{dict(kills)}; {len(added)} additions; {len(audience.mails)} mails;", end=" ")
+    print(f"{audience.excused_mails.total()} repeated mails; {audience.excused_lines.total()} repeated lines")
+
+
+def test_a_check_leaves_alone_the_site_and_the_digest_that_another_is_busy_with(smtp, watch, run, tmp_path):
+    site = watch(pages={"/": list_page(OLD)})
+    arrived, go_on = threading.Semaphore(0), threading.Semaphore(0)
+
+    def pause():
+        arrived.release()
+        go_on.acquire(timeout=30)
+
+    def slow_page(handler):
+        pause()
+        broken_off(html := list_page(TITLES), len(html))(handler)
+
+    site.pages["/"], smtp.on_mail = slow_page, pause
+    site.requests.clear()
+    first = Check(tmp_path / "first")
+    assert arrived.acquire(timeout=30)
+    assert "another check is visiting" in run("check", "--all").err
+    go_on.release()
+    assert arrived.acquire(timeout=30)
+    assert "digest" not in run("check").err
+    go_on.release()
+    assert [event["title"] for event in first.wait()] == [NEW]
+    assert site.paths.count("/") == len(smtp.take()) == 1
+
+
+def test_checks_that_start_together_share_the_work_and_send_one_digest(smtp, watch, tmp_path):
+    sites = [watch() for _ in range(4)]
+    for site in sites:
+        site.pages |= lab(TITLES)
+        site.requests.clear()
+    with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database, database:
+        database.execute("UPDATE service_site SET due_at = '2000-01-01 00:00:00'")
+    checks = [Check(tmp_path / f"check{number}", everything=False) for number in range(3)]
+    assert sorted(event["site"] for check in checks for event in check.wait()) == sorted(site.url() for site in sites)
+    assert [site.paths.count("/papers.html") for site in sites] == [1] * 4
+    assert len(smtp.take()) == 1
