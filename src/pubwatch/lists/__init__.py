@@ -1,7 +1,7 @@
 """A `Page` to whether it is a list and why, and to its blocks and items."""
 
 from pubwatch.lists.classify.features import promise
-from pubwatch.lists.classify.verdict import judge
+from pubwatch.lists.classify.verdict import classify_with_items, judge
 from pubwatch.lists.items.blocks import find_blocks, find_items
 from pubwatch.lists.results import Block, Index, Item, Verdict
 from pubwatch.lists.version import EXTRACTOR_REVISION, extractor_version
@@ -12,6 +12,7 @@ __all__ = [
     "Index",
     "Item",
     "Verdict",
+    "classify_with_items",
     "extractor_version",
     "find_blocks",
     "find_items",

@@ -1,8 +1,9 @@
 import pytest
 
-from pubwatch.lists import judge, promise
+from pubwatch.lists import classify_with_items, find_items, judge, promise
 from pubwatch.page import Page
 from tests.lists.items.test_blocks import listed
+from tests.lists.items.test_items import LOOK_ALIKE
 
 ABOUT = """<h1>Nia Okoro</h1><p>I am a professor of oceanography at Harbour University. My group studies how tides move
 water and mud through estuaries, with instruments that we build ourselves. We welcome new students every autumn.</p>
@@ -16,6 +17,14 @@ def test_a_page_of_papers_is_dedicated_and_says_why():
     assert (verdict.index, len(verdict.citations)) == ("dedicated", 4)
     assert verdict.reasons[0].startswith("4 items fill")
     assert {"the title names publications", "a link to it names publications"} < set(verdict.reasons)
+
+
+def test_a_list_comes_with_all_its_items_and_another_page_with_none():
+    page = Page(f"<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}")
+    verdict, items = classify_with_items(page, ["Papers"])
+    assert items == find_items(page)
+    assert len(items) == len(verdict.citations) + 1
+    assert classify_with_items(Page(ABOUT), is_entry=True)[1] == ()
 
 
 def test_a_homepage_with_papers_is_mixed():

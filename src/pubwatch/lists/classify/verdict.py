@@ -6,31 +6,40 @@ from pubwatch import inference
 from pubwatch.lists.classify.features import REASONS, signs
 from pubwatch.lists.classify.gate import why_skipped
 from pubwatch.lists.items.blocks import blocks_of, completed, read_items, segment_page
-from pubwatch.lists.results import Verdict
+from pubwatch.lists.results import Item, Verdict
 from pubwatch.page import Page
 
 
 def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False) -> Verdict:
-    """`anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
+    """Return the verdict of `classify_with_items` alone."""
+    return classify_with_items(page, anchors, is_entry=is_entry, is_marked=is_marked)[0]
 
-    A page that `is_marked` as a list is one if any of its items reads as a publication.
+
+def classify_with_items(
+    page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False
+) -> tuple[Verdict, tuple[Item, ...]]:
+    """Return the page's verdict, and the items that `find_items` would give. A page that is no list has no items.
+
+    `anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
+    A page that the user marked as a list (`is_marked`) is one if any of its items is a publication.
     """
     if not is_marked and (why := why_skipped(page, anchors, is_entry=is_entry)):
-        return Verdict(None, (why,))
+        return Verdict(None, (why,)), ()
     if not page.lines:
-        return Verdict(None, ("no keyword and hardly a year",))
+        return Verdict(None, ("no keyword and hardly a year",)), ()
     found = segment_page(page)
     reads = list(read_items(found))
     items, kept = [read.item for read in reads], [read for read in reads if not read.item.dropped]
     if not kept:
         why = f"its items are no publications: {items[0].dropped}" if items else "no item reads as a publication"
-        return Verdict(None, (why,))
+        return Verdict(None, (why,)), ()
     seen = signs(found, kept, anchors, is_entry=is_entry)
     share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {seen['share']:.0%} of the text"
     reasons = [wording for sign, wording in REASONS.items() if seen[sign] > 0.5]
     if is_marked:
         reasons.append("it was marked as a list")
     elif inference.chance("verdict", "list", seen.values()) < 0.5:
-        return Verdict(None, (f"it only mentions papers: {share}", *reasons))
+        return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
     is_dedicated = inference.vote("verdict", "dedicated", seen.values()) > 0.5
-    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(completed(page, items)))
+    complete = completed(page, items)
+    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(complete)), complete
