@@ -11,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from pubwatch.page import limits
 from pubwatch.page.html.nesting import check_nesting
+from pubwatch.page.html.scripting import HtmlScripting
 from pubwatch.page.lines import Line, flatten, label_of
 
 REFRESH_TARGET = re.compile(r"""[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # 0; URL='new/'
@@ -71,6 +72,10 @@ class Page:
         nodes = self.tree.css("a[href], area[href], frame, iframe, meta[http-equiv]")
         limits.check_count(self._name, len(nodes), limits.MAX_LINKS, "links")
         return tuple(filter(None, map(self._link, nodes)))
+
+    @cached_property
+    def scripting(self) -> HtmlScripting:
+        return HtmlScripting(self.html, self.tree)
 
     def resolve(self, href: str) -> str | None:
         """The address that `href` means on this page, or None if it is malformed."""
