@@ -37,7 +37,7 @@ def test_the_shipped_lists_are_those_of_table_1():
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_shipped_file_is_a_keyword_file_with_all_twelve_lists(language):
-    own = read_keywords(files("pubwatch.discovery.keywords") / "properties" / f"{language}.toml")
+    own = read_keywords(files("pubwatch.text.words") / "properties" / f"{language}.toml")
     assert [each.name for each in own.lists] == [each.name for each in researchers().lists]
 
 

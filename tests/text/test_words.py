@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 
 from pubwatch.text import words
@@ -9,6 +11,13 @@ def test_every_language_has_the_same_tables_and_kinds():
     }
     assert set(shapes) == {"en", "ja", "zh", "ko", "de", "fr", "es", "pt", "it", "ru"}
     assert all(shape == shapes["en"] for shape in shapes.values())
+
+
+@pytest.mark.parametrize("topic", get_args(words.Topic))
+def test_every_topic_has_every_language_and_no_list_that_english_lacks(topic):
+    languages = words.load(topic)
+    assert list(languages) == ["de", "en", "es", "fr", "it", "ja", "ko", "pt", "ru", "zh"]
+    assert all(lists.keys() <= languages["en"].keys() for lists in languages.values())
 
 
 def test_keywords_are_lower_case_and_each_language_has_twelve_months():

@@ -1,12 +1,10 @@
 """Invented sites in ten languages. The corpus has few homepages outside English, and few people who do no research."""
 
-import tomllib
 from collections.abc import Callable, Iterator
-from functools import cache
 from html import escape
-from importlib.resources import files
 from typing import NamedTuple
 
+from pubwatch.text import words
 from training.synthetic.content import CJK, Content, Stock, capital
 from training.synthetic.dice import Dice
 
@@ -174,10 +172,5 @@ class _Site:
 
     def cue(self, name: str, language: str | None = None) -> str:
         language = language or ("en" if self.content.language in CJK and self.dice.chance(0.1) else None)
-        found = _cues(language or self.content.language)[name]["words"]
+        found = words.load("cues")[language or self.content.language][name]["words"]
         return capital(found[int(len(found) * self.dice.random() ** 2)].rstrip("*"))
-
-
-@cache
-def _cues(language: str) -> dict:
-    return tomllib.loads((files("pubwatch.discovery.keywords") / "cues" / f"{language}.toml").read_text("utf-8"))

@@ -1,9 +1,7 @@
 """What the words of a link or a heading say: a directory, a person's name, their website."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from pubwatch.fetch import page_key
 from pubwatch.scan.notices import PROFILES
@@ -114,6 +112,5 @@ def _script(name: str) -> int:
 
 @cache
 def _pattern(kind: str) -> re.Pattern[str]:
-    languages = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-    found = (word for language in languages.values() for word in language[kind])
+    found = (word for language in words.load("department").values() for word in language[kind])
     return re.compile("|".join(re.escape(w) if w >= words.UNSPACED else rf"\b{re.escape(w)}\b" for w in found))

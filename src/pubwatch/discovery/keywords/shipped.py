@@ -1,10 +1,9 @@
 """The keyword lists that come with pubwatch: a data file for each language, all with the same lists."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from pubwatch.discovery.keywords.matching import KeywordList, Keywords
+from pubwatch.text import words
 
 
 def researchers() -> Keywords:
@@ -18,11 +17,12 @@ def cues() -> Keywords:
 
 
 @cache
-def _shipped(folder: str) -> Keywords:
-    """The lists in one of this package's folders, with the words of all its languages."""
-    paths = sorted((files(__package__) / folder).iterdir(), key=lambda path: (path.name != "en.toml", path.name))
-    languages = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.name.endswith(".toml")]
+def _shipped(topic: words.Topic) -> Keywords:
+    """Merge the lists of all languages. The trained models depend on the order of the lists in the English file."""
+    by_language = words.load(topic)
+    english = by_language["en"]
+    languages = [english, *(lists for code, lists in by_language.items() if code != "en")]
     return Keywords(
         KeywordList(name, table.get("organisation", False), tuple(w for each in languages for w in each[name]["words"]))
-        for name, table in languages[0].items()
+        for name, table in english.items()
     )

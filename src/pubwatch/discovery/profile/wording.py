@@ -1,11 +1,10 @@
 """The words that a profile is read by, and the text that it is read from."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from pubwatch.page import Page
+from pubwatch.text import words
 
 #: Stands between the texts of two elements. The parser lets none through from a page.
 BREAK = "\0"
@@ -17,13 +16,8 @@ ADDRESS = re.compile(r"[@＠]|\w\w\.[^\W\d]{2}")
 @cache
 def listed(*kinds: str) -> frozenset[str]:
     """The words of these kinds, in all languages."""
-    return frozenset(word for table in _languages() for kind in kinds for word in table.get(kind, ()))
-
-
-@cache
-def _languages() -> list[dict[str, list[str]]]:
-    paths = (path for path in (files(__package__) / "words").iterdir() if path.name.endswith(".toml"))
-    return [tomllib.loads(path.read_text("utf-8")) for path in paths]
+    languages = words.load("profile").values()
+    return frozenset(word for table in languages for kind in kinds for word in table.get(kind, ()))
 
 
 def opening_of(page: Page) -> str:

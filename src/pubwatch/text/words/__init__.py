@@ -1,12 +1,24 @@
-"""Keywords in every supported language, read from the data file of each and matched in one pass."""
+"""Load the word lists of all supported languages, and match the extractor's keywords.
+
+Each topic is a folder with one TOML file per language:
+
+- extraction: headings, links, statuses, months and names. Editing these changes the extractor's version.
+- properties: the keyword lists of the first stage of discovery.
+- cues: further keyword lists that the trained stages of discovery use as features.
+- profile: words for reading a researcher's name and affiliation.
+- department: words in the links and headings of a department's site.
+"""
 
 import re
 import tomllib
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import Any, Literal
 
 from ahocorasick_rs import AhoCorasick
+
+Topic = Literal["extraction", "properties", "cues", "profile", "department"]
 
 #: Kinds of heading that name a list of publications.
 LIST_KINDS = frozenset({"publications", "article", "conference", "preprint", "book", "chapter", "thesis", "report"})
@@ -17,10 +29,15 @@ WORD_JOINERS = re.compile(r"[_\s]+")
 
 
 @cache
-def languages() -> dict[str, dict[str, dict[str, list[str]]]]:
-    """Each language's tables, each table's kinds, and each kind's keywords."""
-    paths = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
+def load(topic: Topic) -> dict[str, dict[str, Any]]:
+    """Return the parsed files of a topic by language code, in alphabetical order."""
+    paths = sorted((path for path in (files(__name__) / topic).iterdir() if path.name.endswith(".toml")), key=str)
     return {path.name.removesuffix(".toml"): tomllib.loads(path.read_text("utf-8")) for path in paths}
+
+
+def languages() -> dict[str, dict[str, dict[str, list[str]]]]:
+    """Return the extractor's keywords by language, table and kind."""
+    return load("extraction")
 
 
 @cache
