@@ -1,5 +1,6 @@
 """What `extract` is given, a URL, a file or standard input, to a `Page`."""
 
+import logging
 import os
 import sys
 import time
@@ -14,16 +15,19 @@ from ada_url import join_url
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url, looks_like_url
-from pubwatch.fetch.media import check_content, text_of
+from pubwatch.fetch.media import check_content
 from pubwatch.page import Page
 from pubwatch.page.limits import MAX_PAGE_BYTES, check_bibtex
 from pubwatch.settings import Settings
+from pubwatch.text.decoding import decode, find_invalid_line
 
 if TYPE_CHECKING:
     from pubwatch.fetch.fetcher import Response
     from pubwatch.fetch.hosts import Hosts
 
 STANDARD_INPUT = "-"
+
+log = logging.getLogger(__name__)
 
 
 def name_of(source: str) -> str:
@@ -72,9 +76,11 @@ class Sources:
             else:
                 text = "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
             check_bibtex(href, text)
-            return text
         except (FetchError, InputError, OSError, ValueError):  # the last two are from a malformed address or path
             return ""
+        if line := find_invalid_line(text):
+            log.warning("Line %d of %r has letters that could not be read: the file is not valid UTF-8.", line, href)
+        return text.replace("\0", "")
 
     @cached_property
     def hosts(self) -> "Hosts":
@@ -90,7 +96,7 @@ class Sources:
         if not url.startswith(("http://", "https://")) or not is_admitted(url):
             return ""
         response = self._fetch(typed, url, is_admitted, any_type=True)
-        return text_of(response.body, response.content_type)
+        return decode(response.body, response.content_type)
 
     def _fetch(
         self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, any_type: bool = False
@@ -132,7 +138,7 @@ def _read_beside(page: Path, href: str) -> str:
         return ""
     body = _read_file(path)
     check_content(str(path), body)
-    return text_of(body)
+    return decode(body)
 
 
 def _read_file(path: str | Path) -> bytes:

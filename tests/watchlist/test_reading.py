@@ -193,3 +193,16 @@ def test_no_cell_runs_as_a_formula_and_each_is_read_back():
     )
     assert text.splitlines()[1] == "example.org,'=1+1,'@a; b"
     assert listed(text).entries == [Entry("example.org", "=1+1", ("@a", "b"))]
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "windows-1252", "UTF-8", "UTF-16"])
+def test_opml_reads_the_same_in_each_western_encoding(encoding):
+    text = opml(f'<outline text="{PENA.name}" url="{BERG.url}"/>').replace("?>", f' encoding="{encoding}"?>')
+    assert read(text.encode(encoding), "sites").entries == [Entry(BERG.url, PENA.name)]
+
+
+def test_a_stray_byte_in_opml_costs_only_its_own_outline():
+    text = opml(f'<outline text="{PENA.name}" url="{BERG.url}"/>\n<outline text="STRAY" url="example.com"/>')
+    found = read(text.encode().replace(b"STRAY", b"\xe9"), "sites")
+    assert found.entries == [Entry(BERG.url, PENA.name)]
+    assert found.refusals == [(4, "Some of its letters cannot be read: save the file as UTF-8.")]

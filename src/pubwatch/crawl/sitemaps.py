@@ -13,6 +13,7 @@ from pubwatch.fetch.fetcher import Fetcher
 from pubwatch.fetch.media import GZIP
 from pubwatch.fetch.urls import canonical_url, page_key
 from pubwatch.page.limits import MAX_PAGE_BYTES, MAX_URL_LENGTH
+from pubwatch.text.decoding import decode
 
 MAX_SITEMAPS = 10
 MAX_URLS = 50_000
@@ -47,15 +48,15 @@ async def _read_all(fetcher: Fetcher, sitemaps: Sequence[str], host: str) -> lis
             continue
         asked.add(url)
         with suppress(FetchError, zlib.error):
-            text = _text_of(await fetcher.fetch_bytes(url, MAX_PAGE_BYTES, is_on_host))
+            text = _decode_sitemap(await fetcher.fetch_bytes(url, MAX_PAGE_BYTES, is_on_host))
             (waiting if "<sitemapindex" in text else pages).extend(filter(is_on_host, _locations(text)))
     return pages[:MAX_URLS]
 
 
-def _text_of(body: bytes) -> str:
+def _decode_sitemap(body: bytes) -> str:
     if body.startswith(GZIP):
         body = zlib.decompressobj(wbits=31).decompress(body, MAX_PAGE_BYTES)
-    return body.decode("utf-8-sig", "replace")
+    return decode(body)
 
 
 def _locations(text: str) -> list[str]:

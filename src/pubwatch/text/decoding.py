@@ -11,3 +11,9 @@ def decode(body: bytes, content_type: str | None = None) -> str:
     """
     charset = http_content_type_encoding(content_type) or "utf-8"
     return html_to_unicode(f"text/plain; charset={charset}", body)[1].replace("\ufeff", "")
+
+
+def find_invalid_line(text: str) -> int | None:
+    """Return the number of the first line in which `decode` replaced a byte, so that a message can name it."""
+    at = text.find("\N{REPLACEMENT CHARACTER}")
+    return text.count("\n", 0, at) + 1 if at >= 0 else None

@@ -3,9 +3,10 @@
 import io
 import re
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding
 
 from pubwatch.errors import InputError
+from pubwatch.text.decoding import decode
 from pubwatch.watchlist.entries import Watchlist
 from pubwatch.watchlist.opml import read_opml
 from pubwatch.watchlist.table import find_table
@@ -26,13 +27,13 @@ def read(body: bytes, name: str) -> Watchlist:
         raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for a list of sites.")
     if body.startswith(WORKBOOK_STARTS):
         raise InputError(f"{name} is a workbook or an archive: save the list as CSV in UTF-8.")
-    # XML declares its encoding. Other text is UTF-8 unless a byte order mark says otherwise.
-    _, text = html_to_unicode(None if body.startswith(b"<?xml") else "text/plain; charset=utf-8", body)
+    charset = html_body_declared_encoding(body) if body.startswith(b"<?xml") else None  # OPML may declare one
+    text = decode(body, charset and f"text/xml; charset={charset}")
     if "\0" in text or JSON_OR_RTF.match(text):
         raise InputError(f"{name} is not a list of sites: save it as plain text, CSV or OPML, in UTF-8.")
     if WEB_PAGE.match(text):
         raise InputError(f"{name} is a web page, not a list of sites in text, CSV or OPML.")
-    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
     if len(lines) > MAX_LINES:
         raise InputError(f"{name} has more than {MAX_LINES:,} lines, the limit for a list of sites.")
     if MARKUP.match(text):

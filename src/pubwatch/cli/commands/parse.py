@@ -4,14 +4,14 @@ import io
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated, cast
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
 
-#: References are parsed this many at a time, so that a long input streams.
+#: References are parsed this many at a time, so that results appear while a long input is parsed.
 BATCH = 500
 
 
@@ -39,17 +39,13 @@ def parse(
 
 
 def _input_lines() -> Iterator[str]:
-    """Lines end at a line feed only. They are UTF-8 unless a byte order mark says otherwise, as PowerShell's does."""
-    from w3lib.encoding import read_bom
+    """Yield the lines of standard input. Only a line feed ends a line."""
+    from pubwatch.text.decoding import decode, find_invalid_line
 
     if sys.stdin.isatty():
         output.note("Type a reference on each line, then Ctrl-D.")
-    stdin = cast("io.TextIOWrapper[io.BufferedReader]", sys.stdin)
-    encoding, _ = read_bom(stdin.buffer.peek(4))
-    stdin.reconfigure(encoding=encoding or "utf-8", errors="replace", newline="\n")
-    has_warned = False
-    for number, line in enumerate(stdin, 1):
-        if "\N{REPLACEMENT CHARACTER}" in line and not has_warned:
-            output.warn(f"Line {number} has letters that could not be read. Save the references as UTF-8.")
-            has_warned = True
-        yield line.lstrip("\ufeff").rstrip("\r\n")
+    text = decode(sys.stdin.buffer.read())
+    if number := find_invalid_line(text):
+        output.warn(f"Line {number} has letters that could not be read. Save the references as UTF-8.")
+    for line in io.StringIO(text, newline="\n"):
+        yield line.rstrip("\r\n")

@@ -1,15 +1,15 @@
-"""A table of labelled pages, as a spreadsheet saves it."""
+"""Read a CSV file of labelled pages, as saved by a spreadsheet."""
 
 import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
 from pubwatch.discovery.homepages.addresses import address_of
 from pubwatch.errors import InputError
 from pubwatch.fetch.urls import SCHEME
+from pubwatch.text.decoding import decode
+from pubwatch.text.decoding import decode
 from pubwatch.warc.pages import web_url
 from pubwatch.watchlist.reading import WORKBOOK_STARTS
 from pubwatch.watchlist.table import Table, find_table
@@ -18,7 +18,7 @@ MAX_BYTES = 20_000_000
 MAX_LINES = 200_000
 GZIP_START = b"\x1f\x8b"
 LABEL_COLUMNS = ("homepage", "label")
-MEANINGS = {
+LABEL_VALUES = {
     **dict.fromkeys(("yes", "y", "true", "1", "1.0", "1,0", "1.00", "1,00"), True),
     **dict.fromkeys(("no", "n", "false", "0", "0.0", "0,0", "0.00", "0,00"), False),
     **dict.fromkeys(("unsure", "?", ""), None),
@@ -27,7 +27,7 @@ MEANINGS = {
 
 class Label(NamedTuple):
     url: str
-    #: What the spellings of one page's address share.
+    #: The same for all spellings of the page's URL.
     id: bytes
     is_homepage: bool
 
@@ -39,9 +39,9 @@ class Labels(NamedTuple):
 
 
 def read_labels(path: Path) -> Labels:
-    """A row that cannot be read is an `InputError`, since leaving it out would bias the figures."""
-    table = _table(path)
-    url_at, label_at = _column(table.header, ("url",), path), _column(table.header, LABEL_COLUMNS, path)
+    """Read the labels. An invalid row raises `InputError`, since skipping it would bias the figures."""
+    table = _read_table(path)
+    url_column, label_column = _find_column(table.header, ("url",), path), _find_column(table.header, LABEL_COLUMNS, path)
     sure: dict[str, Label] = {}
     unsure = 0
     for line, cells in table.rows:
@@ -51,29 +51,29 @@ def read_labels(path: Path) -> Labels:
             if not cells or any(cells[len(table.header) :]):
                 raise InputError("Its cells do not fit the header: check its quotation marks and delimiters.")
             padded = [*cells, *[""] * len(table.header)]
-            label = _label(padded[url_at], padded[label_at])
+            label = _parse_label(padded[url_column], padded[label_column])
             if label and sure.setdefault(label.url, label) != label:
                 raise InputError(f"{label.url} is labelled both yes and no.")
-        except InputError as problem:
-            raise InputError(f"{path}, line {line}: {problem}") from None
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
         unsure += label is None
     if not any(label.is_homepage for label in sure.values()):
         raise InputError(f"{path} labels no page yes, so there is no recall to measure.")
     return Labels(list(sure.values()), unsure)
 
 
-def _table(path: Path) -> Table:
+def _read_table(path: Path) -> Table:
     try:
         with path.open("rb") as file:
             body = file.read(MAX_BYTES + 1)
-    except OSError as problem:
-        raise InputError(f"Cannot read {path}: {problem.strerror}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if body.startswith((*WORKBOOK_STARTS, GZIP_START, b"WARC/")):
         raise InputError(f"{path} is a workbook or an archive: name the labels first, saved as CSV in UTF-8.")
     if len(body) > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 1_000_000} MB, the limit for a file of labels.")
-    _, text = html_to_unicode("text/plain; charset=utf-8", body)
-    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    text = decode(body)
+    lines = io.StringIO(text, newline=None).readlines()
     if len(lines) > MAX_LINES:
         raise InputError(f"{path} has more than {MAX_LINES:,} lines, the limit for a file of labels.")
     table = None if "\0" in text else find_table(lines)
@@ -82,17 +82,17 @@ def _table(path: Path) -> Table:
     return table
 
 
-def _column(header: Sequence[str], names: Sequence[str], path: Path) -> int:
-    places = [at for at, cell in enumerate(header) if cell.casefold() in names]
-    if len(places) != 1:
+def _find_column(header: Sequence[str], names: Sequence[str], path: Path) -> int:
+    indexes = [index for index, cell in enumerate(header) if cell.casefold() in names]
+    if len(indexes) != 1:
         raise InputError(f"{path} needs one column named {' or '.join(names)}, and its header is {', '.join(header)}.")
-    return places[0]
+    return indexes[0]
 
 
-def _label(url: str, word: str) -> Label | None:
-    if word.casefold() not in MEANINGS:
+def _parse_label(url: str, word: str) -> Label | None:
+    if word.casefold() not in LABEL_VALUES:
         raise InputError(f"{word!r} is no label: write yes, no or unsure.")
-    if (is_homepage := MEANINGS[word.casefold()]) is None:
+    if (is_homepage := LABEL_VALUES[word.casefold()]) is None:
         return None
     if "\N{REPLACEMENT CHARACTER}" in url:
         raise InputError("Its address has letters that cannot be read: save the file as CSV in UTF-8.")
