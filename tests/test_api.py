@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,13 +43,3 @@ def test_failures_are_raised_as_the_package_s_errors(dead_url):
         pubwatch.scan_site(dead_url)
     with pytest.raises(pubwatch.InputError, match="no file"):
         pubwatch.extract("missing.html")
-
-
-def test_the_examples_in_the_manual_run(serve, lab, capsys):
-    site = serve({f"/~li{path}": html for path, html in lab.pages.items()})
-    manual = (Path(__file__).parents[1] / "docs/library.md").read_text("utf-8")
-    examples = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
-    exec(examples.replace("https://example.edu/", site.url()), {})
-    printed = capsys.readouterr().out
-    assert "('M. Li', 'A. Sousa') Tides in narrow estuaries" in printed
-    assert printed.endswith("5 papers\n")

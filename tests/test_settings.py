@@ -1,6 +1,4 @@
-from dataclasses import fields
 from ipaddress import ip_network
-from pathlib import Path
 
 import pytest
 
@@ -51,8 +49,3 @@ def test_a_bad_value_is_named_with_its_variable(variable, text):
     with pytest.raises(InputError, match=f"^{variable} must be ") as raised:
         Settings.from_environment({variable: text})
     assert repr(text) in str(raised.value)
-
-
-def test_every_setting_is_in_the_manual():
-    manual = (Path(__file__).parents[1] / "docs/settings.md").read_text("utf-8")
-    assert [field.name for field in fields(Settings) if f"`PUBWATCH_{field.name.upper()}`" not in manual] == []

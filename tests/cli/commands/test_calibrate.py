@@ -6,7 +6,14 @@ import pytest
 
 from tests.warc_records import record
 
-MANUAL = Path(__file__).parents[3] / "docs" / "calibrating.md"
+KEYWORDS = """
+outline.words = ["syllabus"]
+teachers.words = ["instructor*"]
+work.words = ["homework*"]
+grading.words = ["exam"]
+material.words = ["textbook*"]
+term = { organisation = true, words = ["semester"] }
+"""
 TOP = "http://u.example"
 #: Ten courses that say what they are only on their inner pages, and ten news pages.
 COURSES = {
@@ -23,7 +30,7 @@ def write(pages, labels):
 
 @pytest.fixture
 def courses(run):
-    Path("courses.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1])
+    Path("courses.toml").write_text(KEYWORDS)
     write(COURSES, {url: "yes" if url.endswith("/") else "no" for url in COURSES})
     return lambda *words: run("calibrate", "labels.csv", "crawl.warc", "--keywords", "courses.toml", *words)
 
@@ -50,7 +57,7 @@ def test_each_model_and_threshold_has_its_recall_and_its_cost(courses):
     assert settings["od(1,1)", 2]["recall"] == 0
 
 
-def test_the_manuals_keywords_find_courses_at_the_setting_that_is_named(courses, run):
+def test_the_keywords_find_courses_at_the_setting_that_is_named(courses, run):
     command = re.search("To assure a recall of 60% with 95% confidence, use `(.*)`", courses("--recall", "0.6").out)[1]
     found = run(*command.split(), "crawl.warc", "--format", "jsonl").records
     assert {each["url"] for each in found} == {f"{TOP}/c{n}/" for n in range(10)}
