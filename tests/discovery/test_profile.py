@@ -5,26 +5,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.discovery.homepages.records import Profile
-from pubwatch.discovery.profile import profile_of
-from pubwatch.page import Page
+from pubwatch.discovery.profile import read_profile
+from pubwatch.page import read_page
 
 HOME = "https://uni.example/people/x/"
 OWN, OTHER = "0000-0002-1825-0097", "0000-0002-1694-233X"
 
 
 def profile(html, url=HOME):
-    return profile_of(Page(html, url))
+    return read_profile(read_page(html, url))
 
 
 def test_a_homepage_gives_its_whole_profile_without_building_lines():
-    page = Page(
+    page = read_page(
         f"""<title>Prof. Ana Lima's Home Page</title><h1>Ana Lima</h1>Associate Professor<br>Department of
         <a href=/>Marine Biology</a><br>University of Westhaven<br><a href="https://orcid.org/{OWN}">ORCID</a>
         <a href="list.html#top">Publications</a>""",
         HOME,
     )
     affiliation = "Department of Marine Biology, University of Westhaven"
-    assert profile_of(page) == Profile("Ana Lima", affiliation, OWN, (f"{HOME}list.html",))
+    assert read_profile(page) == Profile("Ana Lima", affiliation, OWN, (f"{HOME}list.html",))
     assert "lines" not in vars(page)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pubwatch.lists.owner import may_belong_to, owner_of
-from pubwatch.page import Page
+from pubwatch.page import read_page
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from pubwatch.page import Page
     ],
 )
 def test_a_person_s_page_names_its_owner(html, owner):
-    assert owner_of(Page(html)) == owner
+    assert owner_of(read_page(html)) == owner
 
 
 @pytest.mark.parametrize(
@@ -43,15 +43,15 @@ def test_a_person_s_page_names_its_owner(html, owner):
     ],
 )
 def test_labs_topics_theme_authors_and_doubtful_pages_have_no_owner(html):
-    assert owner_of(Page(html)) is None
+    assert owner_of(read_page(html)) is None
 
 
 @pytest.mark.parametrize(
     ("title", "may"), [("Papers", True), ("MOSS Karin", True), ("Ysolde Quarrie", False), ("Ice Lab papers", False)]
 )
 def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may):
-    assert may_belong_to(Page(f"<title>{title}</title>"), "Karin Moss") is may
+    assert may_belong_to(read_page(f"<title>{title}</title>"), "Karin Moss") is may
 
 
 def test_a_long_word_that_is_almost_a_name_is_given_up_at_once():
-    assert owner_of(Page(f"<title>Ana {'Lima' * 20}*</title>")) is None
+    assert owner_of(read_page(f"<title>Ana {'Lima' * 20}*</title>")) is None

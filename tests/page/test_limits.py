@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pubwatch
-from pubwatch.page import Page, limits
+from pubwatch.page import limits, read_page
 from pubwatch.page.html import nesting
 from pubwatch.page.limits import LimitError
 
@@ -35,7 +35,7 @@ LINKS_AROUND_BLOCKS = "".join(f"<a id={number}>{'<div>' * 9}</a>" for number in 
 )
 def test_markup_that_would_stall_the_parser_is_refused(html, words):
     with pytest.raises(LimitError, match=words):
-        Page(html)
+        read_page(html)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_markup_that_would_stall_the_parser_is_refused(html, words):
 )
 def test_a_long_list_in_tag_soup_is_not_taken_for_deep(item, monkeypatch):
     monkeypatch.setattr(limits, "MAX_DEPTH", 20)
-    assert Page("<table>" * item.startswith("<tr>") + item * 1000).tree.body
+    assert read_page("<table>" * item.startswith("<tr>") + item * 1000).tree.body
 
 
 def test_an_ordinary_long_page_is_not_followed_tag_by_tag(monkeypatch):
@@ -60,7 +60,7 @@ def test_an_ordinary_long_page_is_not_followed_tag_by_tag(monkeypatch):
     item = '<li><i class="icon"></i> Tides in narrow bays, <a href="{}.pdf" title="a > b"><b>PDF</b></a></li>'
     items = [item.format(number) for number in range(600)]
     html = items[0] + "".join(items[1:]).replace(" > ", " ")
-    assert len(Page(html, "http://lab.example/").links) == 600
+    assert len(read_page(html, "http://lab.example/").links) == 600
 
 
 def depth_of(page):
@@ -82,7 +82,7 @@ def test_markup_that_is_let_through_is_not_much_deeper_than_the_limit(tags):
         patch.setattr(limits, "MAX_DEPTH", 50)
         patch.setattr(nesting, "HARMLESS", 0)
         try:
-            page = Page(html)
+            page = read_page(html)
         except LimitError:
             return
     assert depth_of(page) < 200
@@ -90,7 +90,7 @@ def test_markup_that_is_let_through_is_not_much_deeper_than_the_limit(tags):
 
 @pytest.mark.parametrize(("unit", "things"), [("a,", "words"), ("語", "words"), ("-" * 20, "characters")])
 def test_too_much_text_is_refused_to_the_models_but_its_links_can_be_followed(unit, things):
-    page = Page("<a href=/a></a>" + unit * (limits.MAX_WORDS + 1), "http://lab.example/")
+    page = read_page("<a href=/a></a>" + unit * (limits.MAX_WORDS + 1), "http://lab.example/")
     assert len(page.links) == 1
     with pytest.raises(LimitError, match=f"^http://lab.example/ has more than [0-9,]+ {things}"):
         assert page.lines

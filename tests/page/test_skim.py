@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.discovery.keywords import normalised
-from pubwatch.page import Page
+from pubwatch.page import read_page
 from pubwatch.page.html.skim import MAX_LINKS, skim
 
 PIECES = [
@@ -16,7 +16,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_a_skim_finds_the_words_and_links_that_the_parser_does(pieces):
     html = "".join(pieces)
-    page, skimmed = Page(html), skim(html)
+    page, skimmed = read_page(html), skim(html)
     assert normalised(skimmed.text) == normalised(page.text)
     assert set(skimmed.links.addresses) == {node.attrs["href"] for node in page.tree.tags("a")}
 

@@ -1,4 +1,4 @@
-"""The researcher whose page it is. A wrong owner is a wrong author in every export, so doubt gives None."""
+"""Finds the researcher who owns a page. A wrong owner is a wrong author in every export, so in doubt there is none."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from pubwatch.page import Page
 from pubwatch.text import words
 from pubwatch.text.titles import letters
 
-#: What sets the parts of a title apart: "Papers | Ana Lima", "Ana Lima - Home", "Ana Lima, Ph.D.".
+#: Separates the parts of a title: "Papers | Ana Lima", "Ana Lima - Home", "Ana Lima, Ph.D.".
 SEPARATOR = re.compile(r"[|｜:：,，、;!/／·•・–—―@()（）\[\]【】«»<>&©\d]|\s-+\s|(?<=\w{3})\.\s")
 #: Between a name in ideographs and its spelling in letters: "山田 太郎Taro Yamada".
 SCRIPT_CHANGE = re.compile(r"(?<=[\u2e80-\ud7af])\s*(?=[A-Za-z])|(?<=[A-Za-z.])\s*(?=[\u2e80-\ud7af])")
@@ -19,27 +19,24 @@ POSSESSIVE = re.compile(r"['’]s\b")
 NAME_WORD = re.compile(r"(?:[^\W\d_][-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R."
 INITIAL = re.compile(r"(^| )[^\W\d_]\. ")
 UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff々]{1,3} ?[\u4e00-\u9fff々]{1,3}|[\uac00-\ud7af] ?[\uac00-\ud7af]{2}")
-COPYRIGHT = re.compile(r"©[^\n]{0,100}")
 PERSON_IN_JSON = re.compile(r'"@type"\s*:\s*"Person"[^{}]{0,300}?"name"\s*:\s*"([^"]{1,100})"')
-BANNERS = "h1, .navbar-brand, .site-title, .site-name, .brand, .author__name, #name, header h2"
-LONGEST_TEXT = 150
-MENU_LINKS = 60
-#: Where a name must stand for the page to be that person's. Metadata and footers also name the authors of themes.
+MAX_TEXT_LENGTH = 150
+#: An owner's name must be in one of these places. Metadata and footers also name the authors of themes.
 SHOWN = frozenset({"title", "banner"})
-#: What tells "Ana Lima" from "Marine Ecology".
-PERSONAL = frozenset({"wording", "common name", "author", "person"})
+#: Features that tell "Ana Lima" from "Marine Ecology".
+PERSON_FEATURES = frozenset({"wording", "common name", "author", "person"})
 
 
 @dataclass(slots=True)
-class Candidate:
-    """Something written like a name, with the places that have it and the signs that it is one."""
+class _Person:
+    """A text that looks like a name. Its signs are the places where it occurs and the evidence for a person."""
 
     name: str = ""
     signs: set[str] = field(default_factory=set)
 
 
 def owner_of(page: Page) -> str | None:
-    """The one person whom the page names as its owner, as printed. None for a lab or a department."""
+    """Return the one person whom the page names as its owner, as printed, or None for a lab or a department."""
     people = [person for person in _people(page) if _is_owner(person, page)]
     scripts = [person.name >= words.UNSPACED for person in people]  # one person may be named in two scripts
     if not people or len(set(scripts)) < len(scripts) or _is_of_group(page):
@@ -48,71 +45,69 @@ def owner_of(page: Page) -> str | None:
 
 
 def may_belong_to(page: Page, owner: str) -> bool:
-    """Whether a page of someone's site shows no sign of being a group's or another person's."""
+    """Return whether a page on the owner's site shows no sign of being a group's or another person's."""
     shown = (person.name for person in _people(page) if person.signs & SHOWN)
     return all(name_key(name) == name_key(owner) for name in shown) and not _is_of_group(page)
 
 
-def _is_owner(person: Candidate, page: Page) -> bool:
-    signs = person.signs
-    if signs.isdisjoint(SHOWN):
+def _is_owner(person: _Person, page: Page) -> bool:
+    features = person.signs
+    if features.isdisjoint(SHOWN):
         return False
-    weight = len(signs) + _has_address(person, page)
-    if signs & PERSONAL:
-        return "title" in signs or weight > 2
-    return weight > 1 and "title" in signs and _has_menu_entry(page, "personal")
+    weight = len(features) + _is_in_url(person, page)
+    if features & PERSON_FEATURES:
+        return "title" in features or weight > 2
+    return weight > 1 and "title" in features and _has_menu_entry(page, "personal")
 
 
-def _has_address(person: Candidate, page: Page) -> bool:
+def _is_in_url(person: _Person, page: Page) -> bool:
     address = letters(unquote(page.url or "").rpartition("/")[0])
     return any(len(word) > 3 and word in address for word in map(letters, person.name.split()))
 
 
 def _is_of_group(page: Page) -> bool:
-    """Whether the page calls itself a lab or group, or has a menu that leads to its members."""
-    named = (text for place, text in _texts(page) if place in ("title", "banner", "site"))
+    """Return whether the page calls itself a lab or group, or has a menu that leads to its members."""
+    named = (text for place, text in _self_descriptions(page) if place in ("title", "banner", "site"))
     return any("group" in words.kinds_in("owner", text) for text in named) or _has_menu_entry(page, "members")
 
 
 def _has_menu_entry(page: Page, kind: str) -> bool:
     texts = words.keywords("owner", kind)
-    return any(link.text().strip().lower() in texts for link in page.tree.css("a[href]")[:MENU_LINKS])
+    return any(text.lower() in texts for text in page.outline.menu)
 
 
-def _people(page: Page) -> list[Candidate]:
-    found: defaultdict[frozenset[str], Candidate] = defaultdict(Candidate)
-    for place, text in _texts(page):
-        for name, is_worded in _names_in(text):
+def _people(page: Page) -> list[_Person]:
+    found: defaultdict[frozenset[str], _Person] = defaultdict(_Person)
+    for place, text in _self_descriptions(page):
+        for name, is_worded in _find_names(text):
             person = found[name_key(name)]
             person.name = person.name or name
             person.signs |= {place, "wording"} if is_worded else {place}
-            if is_common(name):
+            if is_common_name(name):
                 person.signs.add("common name")
     return list(found.values())
 
 
-def _texts(page: Page) -> Iterator[tuple[str, str]]:
-    """The places where a page names itself, and what each says."""
-    yield "title", page.title[: 2 * LONGEST_TEXT]
-    for node in page.tree.css(BANNERS)[:3]:
-        if len(text := " ".join(node.text(separator=" ").split())) <= LONGEST_TEXT:
-            yield "banner", text
-    for place, selector in (("author", 'meta[name="author" i]'), ("site", 'meta[property="og:site_name"]')):
-        for node in page.tree.css(selector)[:1]:
-            yield place, (node.attrs.get("content") or "")[:LONGEST_TEXT]
-    for _, script in page.data_scripts:
+def _self_descriptions(page: Page) -> Iterator[tuple[str, str]]:
+    """Yield each place where a page names itself, with its text."""
+    yield "title", page.title[: 2 * MAX_TEXT_LENGTH]
+    yield from (("banner", text) for text in page.outline.banners if len(text) <= MAX_TEXT_LENGTH)
+    yield "author", page.embedded.author[:MAX_TEXT_LENGTH]
+    yield "site", page.embedded.site_name[:MAX_TEXT_LENGTH]
+    for _, script in page.embedded.data_scripts:
         if person := PERSON_IN_JSON.search(script):
             yield "person", person[1]
-    for notice in COPYRIGHT.findall(page.html.rpartition("<footer")[2].replace("&copy;", "©")[-5000:])[-1:]:
-        yield "copyright", notice
+    yield "copyright", page.outline.copyright
 
 
-def _names_in(text: str) -> Iterator[tuple[str, bool]]:
-    """Each name in a title, and whether it is worded as a person's: "Dr X", "X's papers", "Publications of X"."""
+def _find_names(text: str) -> Iterator[tuple[str, bool]]:
+    """Yield each name in a title, and whether it is worded as a person's: "Dr X", "X's papers", "Publications of X"."""
     for part in SEPARATOR.split(SCRIPT_CHANGE.sub("|", text)):
-        if any(kinds & {"group", "other"} for *_, kinds in words.matches("owner", part)) and not _is_led_up_to(part):
+        if any(kinds & {"group", "other"} for *_, kinds in words.matches("owner", part)) and not _has_owner_phrase(
+            part
+        ):
             continue
-        cuts = sorted(_cuts(part))
+        cuts = sorted(_non_name_spans(part))
         start, was_personal = 0, False
         for begins, ends, is_personal in [*cuts, (len(part), len(part), False)]:
             name = " ".join(part[start:begins].split()).strip(" .-")
@@ -122,12 +117,12 @@ def _names_in(text: str) -> Iterator[tuple[str, bool]]:
             start, was_personal = max(start, ends), is_personal
 
 
-def _is_led_up_to(part: str) -> bool:
+def _has_owner_phrase(part: str) -> bool:
     return "of" in words.kinds_in("owner", part)
 
 
-def _cuts(part: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each word that is no part of a name, and whether it says that a person is meant."""
+def _non_name_spans(part: str) -> Iterator[tuple[int, int, bool]]:
+    """Yield the start and end of each word that is not part of a name, and whether it implies a person."""
     yield from ((*found.span(), True) for found in POSSESSIVE.finditer(part))
     yield from ((start, end, False) for start, end, _ in words.matches("heading", part))
     yield from ((start, end, True) for start, end, kinds in words.matches("name", part) if "honorifics" in kinds)
@@ -142,11 +137,11 @@ def _is_name(text: str) -> bool:
     if text >= words.UNSPACED:
         return bool(UNSPACED_NAME.fullmatch(text))
     parts = [word for word in text.split() if word not in words.keywords("name", "particles")]
-    is_written_so = all(NAME_WORD.fullmatch(word) and word[0].isupper() for word in parts)
-    return 2 <= len(parts) <= 4 and is_written_so and len(letters(parts[-1])) > 1
+    is_capitalised = all(NAME_WORD.fullmatch(word) and word[0].isupper() for word in parts)
+    return 2 <= len(parts) <= 4 and is_capitalised and len(letters(parts[-1])) > 1
 
 
-def is_common(name: str) -> bool:
+def is_common_name(name: str) -> bool:
     if name >= words.UNSPACED:  # the family name comes first, and one or two characters follow it
         joined = name.replace(" ", "")
         return any(joined[:-given] in _common_names() for given in (1, 2))
@@ -161,6 +156,6 @@ def _common_names() -> frozenset[str]:
 
 
 def name_key(name: str) -> frozenset[str]:
-    """Equal for "Ana B. Lima" and "LIMA Ana"."""
+    """Return a key that is equal for "Ana B. Lima" and "LIMA Ana"."""
     parts = [name] if name >= words.UNSPACED else name.split()
     return frozenset((letters(parts[0]), letters(parts[-1])))

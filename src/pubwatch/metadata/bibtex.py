@@ -1,4 +1,4 @@
-"""The BibTeX entries in any text. Each is parsed alone, so that a broken one costs no other."""
+"""Reads the BibTeX entries in any text. Each is parsed alone, so that a broken one does not affect the others."""
 
 import logging
 import re
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pubwatch.citations.citation import Citation, Type
-from pubwatch.metadata.latex import to_text
-from pubwatch.metadata.record import Statement
+from pubwatch.metadata.latex import latex_to_text
+from pubwatch.metadata.record import RawRecord
 
 Fields = dict[str, str]
 
@@ -25,11 +25,11 @@ ANY_TYPE = "|".join(TYPES)
 #: "@article{li2020," up to its first field. Some generators leave the key out, and some write spaces in it.
 ENTRY = re.compile(rf"@({ANY_TYPE}|string)\s*([{{(])(?:([^=,{{}}]{{0,200}}),)?", re.IGNORECASE)
 COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
-#: What structures a value such as `"Proc. " # icml # {, Part 2}`.
+#: The delimiters and escapes in a value such as `"Proc. " # icml # {, Part 2}`.
 VALUE_MARK = re.compile(r'\\.|[{}"#]')
 INHERITED = ("booktitle", "editor", "publisher", "volume", "year", "month", "date")
 
-# It would tell of each broken entry on standard error.
+# Otherwise these libraries report each broken entry on standard error.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
@@ -39,17 +39,18 @@ def has_bibtex(text: str) -> bool:
 
 
 def read_bibtex(text: str) -> list[Citation]:
-    entries = list(_entries(COMMENT_LINE.sub("", text)))
+    entries = list(_parse_entries(COMMENT_LINE.sub("", text)))
     by_key = {key: fields for _, key, fields in entries}
-    statements = (
-        _statement(kind, _inherited(by_key.get(fields.get("crossref", "").lower(), {}), fields))
+    records = (
+        _make_record(kind, _inherit(by_key.get(fields.get("crossref", "").lower(), {}), fields))
         for kind, _, fields in entries
     )
-    return [citation for statement in statements if (citation := statement.citation())]
+    return [citation for record in records if (citation := record.citation())]
 
 
-def _entries(text: str) -> Iterator[tuple[str, str, Fields]]:
-    """The type, key and fields of each entry, with its abbreviations written out."""
+def _parse_entries(text: str) -> Iterator[tuple[str, str, Fields]]:
+    """Yield the type, key and fields of each entry, with its abbreviations expanded."""
+    # Imported here, since the import takes 50 ms and most pages have no BibTeX.
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateFieldKeyBlock, Entry
 
@@ -60,15 +61,15 @@ def _entries(text: str) -> Iterator[tuple[str, str, Fields]]:
         block = parse_string(f"@entry{start[2]}key,{body}", parse_stack=[]).blocks[0]
         entry = block.ignore_error_block if isinstance(block, DuplicateFieldKeyBlock) else block
         if isinstance(entry, Entry):
-            fields = {field.key.lower(): _expanded(field.value, strings) for field in entry.fields}
+            fields = {field.key.lower(): _expand(field.value, strings) for field in entry.fields}
             if start[1].lower() == "string":
                 strings |= fields
             else:
                 yield start[1].lower(), (start[3] or "?").strip().lower(), fields
 
 
-def _expanded(value: str, strings: Mapping[str, str]) -> str:
-    """A value without its quotes or outer braces, and with the parts that "#" joins joined."""
+def _expand(value: str, strings: Mapping[str, str]) -> str:
+    """Remove a value's quotes or outer braces, and join the parts that "#" separates."""
     depth, is_quoted, cuts = 0, False, [-1]
     for mark in VALUE_MARK.finditer(value):
         depth += (mark[0] == "{") - (mark[0] == "}")
@@ -76,33 +77,33 @@ def _expanded(value: str, strings: Mapping[str, str]) -> str:
         if mark[0] == "#" and not depth and not is_quoted:
             cuts.append(mark.start())
     parts = (value[start + 1 : end].strip() for start, end in pairwise([*cuts, len(value)]))
-    return "".join(part[1:-1] if part.startswith(("{", '"')) else _looked_up(part, strings) for part in parts)
+    return "".join(part[1:-1] if part.startswith(("{", '"')) else _look_up(part, strings) for part in parts)
 
 
-def _looked_up(name: str, strings: Mapping[str, str]) -> str:
-    """Cut to a length, or abbreviations that are defined by one another could grow without bound."""
+def _look_up(name: str, strings: Mapping[str, str]) -> str:
+    """Expand an abbreviation. The result is truncated, since nested abbreviations could grow without bound."""
     return strings.get(name.lower(), name)[:500]
 
 
-def _inherited(parent: Fields, fields: Fields) -> Fields:
-    handed_down = {"booktitle": parent.get("title", "")} | {name: parent[name] for name in INHERITED if name in parent}
-    return handed_down | fields
+def _inherit(parent: Fields, fields: Fields) -> Fields:
+    inherited = {"booktitle": parent.get("title", "")} | {name: parent[name] for name in INHERITED if name in parent}
+    return inherited | fields
 
 
-def _statement(kind: str, fields: Fields) -> Statement:
+def _make_record(kind: str, fields: Fields) -> RawRecord:
     def text(*names: str) -> str:
-        return to_text(next(filter(None, map(fields.get, names)), ""))
+        return latex_to_text(next(filter(None, map(fields.get, names)), ""))
 
     def verbatim(name: str) -> str:
         return re.sub(r"\\url|[\\{}]", "", fields.get(name, "")).strip()
 
-    authors = _names(fields.get("author", ""))
+    authors = _split_names(fields.get("author", ""))
     eprint, archive = verbatim("eprint"), text("archiveprefix", "eprinttype") or "arXiv"
-    return Statement(
+    return RawRecord(
         title=": ".join(filter(None, (text("title"), text("subtitle")))),
         authors=[name for name in authors if name != "others"],
         et_al="others" in authors,
-        editors=[name for name in _names(fields.get("editor", "")) if name != "others"],
+        editors=[name for name in _split_names(fields.get("editor", "")) if name != "others"],
         date=text("year", "date"),
         month=text("month"),
         venue=text("journal", "journaltitle", "booktitle"),
@@ -122,7 +123,7 @@ def _statement(kind: str, fields: Fields) -> Statement:
     )
 
 
-def _names(value: str) -> list[str]:
+def _split_names(value: str) -> list[str]:
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
-    return [to_text(name) for name in split_multiple_persons_names(" ".join(value.split()))]
+    return [latex_to_text(name) for name in split_multiple_persons_names(" ".join(value.split()))]

@@ -1,4 +1,4 @@
-"""A record as any kind of metadata states it, made into a `Citation` by one set of rules."""
+"""Turns a record from any metadata format into a `Citation`, by one set of rules."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 MONTH_OF_DATE = re.compile(r"\d{4}[-/](?!0?1[-/]0?1(?!\d))(\d\d?)(?!\d)")
 PAGE_RANGE = re.compile(r"(\w+(?::\d+)?) ?[-‐‑‒–—−]+ ?(\w+(?::\d+)?)")  # "117--60", "4:1–4:28"
 ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,4}\d+")  # "e1004", "eabc1234"
-#: "arXiv preprint arXiv:2101.00001" names the server once too often, and the number has a field of its own.
+#: "arXiv preprint arXiv:2101.00001" repeats the server's name, and the number has a field of its own.
 ARXIV_AS_VENUE = re.compile(r"(?i)arxiv\b.*|corr")
 INLINE_TAG = re.compile(r"(?i)</?(?:i|b|u|em|strong|sub|sup|span|scp)\b[^<>]*>")
 #: Control characters and lone surrogates, which could be neither stored nor written.
@@ -22,11 +22,11 @@ UNWRITABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 WEB_ADDRESS = re.compile(r"(?i)https?://\S+")
 PDF_ADDRESS = re.compile(r"(?i)\.pdf($|[?#])")
 NO_VALUE = frozenset({"n/a", "none", "null", "nan", "undefined", "unknown", "-"})
-LONGEST_VALUE = 1000
+MAX_VALUE_LENGTH = 1000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Statement:
+class RawRecord:
     """The fields of a record as text, unchecked. Names may be inverted, and dates are in any form."""
 
     title: str = ""
@@ -42,44 +42,44 @@ class Statement:
     article_number: str = ""
     publisher: str = ""
     type: Type | None = None
-    #: Where a DOI or an arXiv number may stand.
+    #: Texts that may contain a DOI or an arXiv number.
     identifiers: Sequence[str] = ()
     url: str = ""
     pdf_url: str = ""
 
     def citation(self) -> Citation | None:
-        """None if it has no title."""
-        title = _value(self.title)
+        """Return None if the record has no title."""
+        title = _clean(self.title)
         if not title or not letters(title):
             return None
-        venue, publisher, kind = _value(self.venue), _value(self.publisher), self.type
+        venue, publisher, kind = _clean(self.venue), _clean(self.publisher), self.type
         if kind in STANDALONE:
             venue = venue or publisher
         elif venue and "preprint" in words.kinds_in("cue", venue):
-            venue, kind = _server(venue), "preprint"
-        named = " ".join(filter(None, map(_value, [*self.identifiers, self.url, self.venue, self.volume])))
-        arxiv, url = find_arxiv(named, ()), _address(self.url)
-        pages = PAGE_RANGE.fullmatch(_value(self.pages) or "")
-        number = ARTICLE_NUMBER.fullmatch(_value(self.article_number or self.pages) or "")
+            venue, kind = _preprint_server(venue), "preprint"
+        named = " ".join(filter(None, map(_clean, [*self.identifiers, self.url, self.venue, self.volume])))
+        arxiv, url = find_arxiv(named, ()), _web_url(self.url)
+        pages = PAGE_RANGE.fullmatch(_clean(self.pages) or "")
+        number = ARTICLE_NUMBER.fullmatch(_clean(self.article_number or self.pages) or "")
         year = YEAR.search(self.date)
         is_file = bool(url and PDF_ADDRESS.search(url))
         return Citation(
             title=title.removesuffix(".") if title.count(".") == 1 else title,
-            authors=_names(self.authors),
+            authors=_clean_names(self.authors),
             et_al=self.et_al,
-            editors=_names(self.editors),
+            editors=_clean_names(self.editors),
             year=int(year[0]) if year else None,
-            month=_month(self.month, self.date),
+            month=_parse_month(self.month, self.date),
             venue=venue,
-            volume=None if venue == "arXiv" else _value(self.volume),
-            issue=None if venue == "arXiv" else _value(self.issue),
+            volume=None if venue == "arXiv" else _clean(self.volume),
+            issue=None if venue == "arXiv" else _clean(self.issue),
             pages=f"{pages[1]}-{pages[2]}" if pages and pages[1] != pages[2] else None,
             article_number=number[0] if number else None,
             publisher=publisher,
             type=kind or ("preprint" if arxiv and not venue else None),
             doi=find_doi(named, ()),
             arxiv=arxiv,
-            pdf_url=_address(self.pdf_url) or (url if is_file else None),
+            pdf_url=_web_url(self.pdf_url) or (url if is_file else None),
             url=None if is_file else url,
         )
 
@@ -88,36 +88,36 @@ def page_range(first: str, last: str) -> str:
     return f"{first}-{last}" if first and last else first
 
 
-def _server(venue: str) -> str | None:
+def _preprint_server(venue: str) -> str | None:
     return "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else None if letters(venue) == "preprint" else venue
 
 
-def _value(text: str) -> str | None:
-    if len(text) > LONGEST_VALUE:
+def _clean(text: str) -> str | None:
+    if len(text) > MAX_VALUE_LENGTH:
         return None
     text = " ".join(UNWRITABLE.sub(" ", INLINE_TAG.sub("", text)).split())
     return text if text and text.lower() not in NO_VALUE else None
 
 
-def _address(text: str) -> str | None:
-    found = WEB_ADDRESS.fullmatch(_value(text) or "")
+def _web_url(text: str) -> str | None:
+    found = WEB_ADDRESS.fullmatch(_clean(text) or "")
     return found[0] if found else None
 
 
-def _names(names: Sequence[str]) -> tuple[str, ...]:
-    given = (name for name in map(_value, names) if name and letters(name))
-    return tuple(_in_spoken_order(each) for name in given for each in _parted(name))
+def _clean_names(names: Sequence[str]) -> tuple[str, ...]:
+    given = (name for name in map(_clean, names) if name and letters(name))
+    return tuple(_uninvert(each) for name in given for each in _split_names(name))
 
 
-def _parted(name: str) -> list[str]:
-    """People write "Ana Lima, Ben King, Mei Li" where one name belongs. No inverted name has three such parts."""
+def _split_names(name: str) -> list[str]:
+    """Split "Ana Lima, Ben King, Mei Li" that is given as one name. No inverted name has three such parts."""
     parts = [part.strip() for part in name.split(",") if part.strip()]
     is_list = len(parts) > 2 and all(" " in part for part in parts)
     return parts if is_list and "organisations" not in words.kinds_in("name", name) else [name]
 
 
-def _in_spoken_order(name: str) -> str:
-    """From "Lima, Ana" to "Ana Lima" and from "King, Jr., Ben" to "Ben King Jr.". "山田, 太郎" keeps its order."""
+def _uninvert(name: str) -> str:
+    """Turn "Lima, Ana" into "Ana Lima" and "King, Jr., Ben" into "Ben King Jr.". "山田, 太郎" keeps its order."""
     parts = [part for part in (part.strip(" *†‡#^") for part in name.split(",")) if part]
     if "organisations" in words.kinds_in("name", name):
         return name
@@ -126,7 +126,7 @@ def _in_spoken_order(name: str) -> str:
     return " ".join([family, *given] if min(family) >= words.UNSPACED else [*given, family, *suffixes])
 
 
-def _month(month: str, date: str) -> int | None:
+def _parse_month(month: str, date: str) -> int | None:
     word = next(iter(month.lower().replace(".", " ").split()), "")
     for tables in words.languages().values():
         for number, forms in enumerate(tables["date"]["months"], 1):

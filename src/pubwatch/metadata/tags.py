@@ -1,13 +1,11 @@
-"""Records that stand in attributes as names and values: COinS spans and citation meta tags."""
+"""Reads records that are pairs of names and values: COinS spans and citation meta tags."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import parse_qsl
 
-from selectolax.lexbor import LexborHTMLParser
-
 from pubwatch.citations.citation import Type
-from pubwatch.metadata.record import Statement, page_range
+from pubwatch.metadata.record import RawRecord, page_range
 
 GENRES: dict[str, Type] = {
     "article": "article",
@@ -20,7 +18,7 @@ GENRES: dict[str, Type] = {
     "report": "report",
 }
 #: The meta tags that name where a paper appeared, and the type that each implies.
-PLACES: dict[str, Type] = {
+VENUE_TAGS: dict[str, Type] = {
     "conference_title": "conference",
     "journal_title": "article",
     "inbook_title": "chapter",
@@ -30,7 +28,7 @@ PLACES: dict[str, Type] = {
 }
 
 
-class Values(defaultdict[str, list[str]]):
+class _Fields(defaultdict[str, list[str]]):
     """The values given for each name."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], prefix: str) -> None:
@@ -43,14 +41,14 @@ class Values(defaultdict[str, list[str]]):
         return next((value for name in names for value in self[name]), "")
 
 
-def read_coins(tree: LexborHTMLParser) -> Iterator[Statement]:
-    for node in tree.css(".Z3988[title]"):
-        values = Values(parse_qsl(node.attrs.get("title") or ""), "rft.")
+def read_coins(queries: Iterable[str]) -> Iterator[RawRecord]:
+    for query in queries:
+        values = _Fields(parse_qsl(query), "rft.")
         form = values.first("rft_val_fmt").rpartition(":")[2]
-        if form == "dc":  # what a blog says of each of its posts
+        if form == "dc":  # blogs describe each of their posts in this format
             continue
         is_part = bool(values["atitle"])
-        yield Statement(
+        yield RawRecord(
             title=values.first("atitle", "btitle", "title"),
             authors=_coins_authors(values),
             date=values.first("date"),
@@ -66,7 +64,7 @@ def read_coins(tree: LexborHTMLParser) -> Iterator[Statement]:
         )
 
 
-def _coins_authors(values: Values) -> list[str]:
+def _coins_authors(values: _Fields) -> list[str]:
     """The first author may be given in parts, and then may or may not be among the whole names too."""
     family, whole = values.first("aulast"), values["au"] + values["aucorp"]
     if not family or (whole and family in whole[0]):
@@ -74,13 +72,12 @@ def _coins_authors(values: Values) -> list[str]:
     return [f"{family}, {values.first('aufirst', 'auinit')}", *whole]
 
 
-def read_meta(tree: LexborHTMLParser) -> Iterator[Statement]:
-    """The paper whose own page this is. Blogs use these tags too, but name no place of publication."""
-    tags = tree.css('meta[name^="citation_" i]')
-    values = Values(((tag.attrs.get("name") or "", tag.attrs.get("content") or "") for tag in tags), "citation_")
-    kind = next((kind for name, kind in PLACES.items() if values[name]), "book" if values["isbn"] else None)
+def read_meta(tags: Iterable[tuple[str, str]]) -> Iterator[RawRecord]:
+    """Yield the paper that the page is about. Blogs use these tags too, but name no venue."""
+    values = _Fields(tags, "citation_")
+    kind = next((kind for name, kind in VENUE_TAGS.items() if values[name]), "book" if values["isbn"] else None)
     if len(set(values["title"])) == 1 and (kind or values["doi"] or values["arxiv_id"]):
-        yield Statement(
+        yield RawRecord(
             title=values.first("title"),
             authors=values["author"] or values.first("authors").split(";"),
             editors=values["editor"],

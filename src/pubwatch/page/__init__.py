@@ -1,4 +1,4 @@
-"""Bytes to a `Page`, parsed once."""
+"""Reads a document's bytes into a `Page`."""
 
 from pubwatch.page.document import Link, Page
 from pubwatch.page.lines import ICON, Line, Run, Style

@@ -15,17 +15,17 @@ MAX_DEPTH = 10_000
 MAX_OPTIONS = 15_000
 MAX_LINKS = 100_000
 MAX_URL_LENGTH = 4_000
-#: These bound what the models are given. A page that is only crawled through may have more.
+#: These limit the input to the models. A page whose links are only followed may have more.
 MAX_WORDS = 350_000
 MAX_LINES = 60_000
 MAX_CHARACTERS = 4_000_000
 MAX_BIBTEX_ENTRIES = 20_000
-#: What the models take as a word: a run of letters, a number, or one Chinese or Japanese character.
+#: One word for the models: a run of letters, a number, or one Chinese or Japanese character.
 WORD = re.compile(r"[^\W\d_\u2e80-\U0010ffff]+|\d+|[ァ-ヺー]+|[가-힣]+|[^\W_]")
 
 
 class LimitError(InputError):
-    """A page is refused, because reading it would take too much time or memory."""
+    """Raised when reading a page would take too much time or memory."""
 
     def __init__(self, name: str, excess: str) -> None:
         super().__init__(name, excess)

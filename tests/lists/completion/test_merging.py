@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pubwatch.citations import Citation
 from pubwatch.citations.parser.spans import Mark
 from pubwatch.lists import Item
-from pubwatch.lists.completion import with_bibliographies, with_stated
-from pubwatch.page import Page
+from pubwatch.lists.completion import merge_bib_files, printed_list, with_bibliographies, with_stated
+from pubwatch.page import read_page
 
 TITLE = "Winter water storage in crevasse fields"
 OTHER = "Debris cover slows the retreat of cirque glaciers"
@@ -34,7 +34,7 @@ def entry(title=TITLE, kind="article", **fields):
 
 
 def merged(items, *entries, html=""):
-    return [each.citation for each in with_stated(Page(f"{html}<textarea>{''.join(entries)}</textarea>"), items)]
+    return [each.citation for each in with_stated(read_page(f"{html}<textarea>{''.join(entries)}</textarea>"), items)]
 
 
 def test_a_record_fills_the_gaps_and_what_is_printed_stays():
@@ -51,7 +51,7 @@ def test_confidence_rises_less_where_only_the_titles_agree():
 
 @pytest.mark.parametrize("read", ["Winter water storage", f"K. Moss. {TITLE}", f"{TITLE}. Cold Regions", VENUE])
 def test_a_title_with_a_wrong_edge_is_mended_and_marked(read):
-    [mended] = with_stated(Page(entry()), [item(title=read)])
+    [mended] = with_stated(read_page(entry()), [item(title=read)])
     assert mended.citation.title == TITLE
     assert mended.marks == (Mark("title", 18, 18 + len(TITLE)),)
 
@@ -108,24 +108,24 @@ def test_a_translated_title_is_matched_by_its_position_and_pages():
 
 
 def test_a_record_of_the_list_s_author_becomes_an_item_once():
-    _, added = with_stated(Page(entry() + entry(OTHER) * 2), [item()])
+    _, added = with_stated(read_page(entry() + entry(OTHER) * 2), [item()])
     assert (added.lines, added.citation.title, added.citation.text) == (range(0), OTHER, "")
 
 
 @pytest.mark.parametrize("record", [entry(OTHER, author="Okafor, T."), entry(OTHER, "misc", journal="")])
 def test_other_people_s_papers_and_records_of_no_publication_become_no_item(record):
-    assert len(with_bibliographies(Page(""), [item()], [entry() + record])) == 1
+    assert len(with_bibliographies(read_page(""), [item()], [entry() + record])) == 1
 
 
 def test_a_dropped_item_stays_dropped_and_a_talk_stays_a_talk():
     talk = replace(item(OTHER), dropped="it is a talk")
-    assert with_stated(Page(entry() + entry(OTHER)), [item(), talk])[1:] == [talk]
+    assert with_stated(read_page(entry() + entry(OTHER)), [item(), talk])[1:] == [talk]
     assert len(merged([item()], entry(), entry(OTHER), html=f"<h2>Invited talks</h2><p>{OTHER}")) == 1
 
 
 def test_bibtex_on_display_is_not_an_item_as_well():
     source = Item(range(1, 2), Citation(title=TITLE, text=f"title = {{{TITLE}}},"))
-    assert [bool(each.dropped) for each in with_stated(Page(entry()), [item(), source])] == [False, True]
+    assert [bool(each.dropped) for each in with_stated(read_page(entry()), [item(), source])] == [False, True]
 
 
 def test_without_items_the_records_must_be_one_author_s_or_the_page_s_subject():
@@ -143,3 +143,15 @@ def test_in_any_order_each_item_gets_its_record_and_none_is_doubled(numbers, ran
     assert [(each.title, each.volume) for each in merged(items, *entries)] == [
         (f"{TITLE} {n}", str(n)) for n in numbers
     ]
+
+
+@pytest.mark.parametrize(
+    ("html", "dropped", "count"),
+    [("", [], 2), (f"<h2>Invited talks</h2><p>{OTHER}", [], 1), ("", [replace(item(OTHER), dropped="a talk")], 2)],
+)
+def test_a_stored_list_is_merged_as_its_page_is(html, dropped, count):
+    page, texts = read_page(html, "https://lab.example/"), [entry() + entry(OTHER)]
+    items = [replace(item(), heading="Articles"), *dropped]
+    merged_items = merge_bib_files(printed_list(page, items), texts)
+    assert merged_items == [replace(each, lines=range(0)) for each in with_bibliographies(page, items, texts)]
+    assert (len(merged_items), merged_items[0].citation.volume) == (count, "9")

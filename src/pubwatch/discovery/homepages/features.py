@@ -1,4 +1,4 @@
-"""What pages show of themselves to the second stage, once their menus and links are set aside."""
+"""Computes the second stage's features from each page's own content, without its menus and links."""
 
 import re
 from collections.abc import Sequence
@@ -12,17 +12,16 @@ from pubwatch.discovery.homepages.paths import address_terms, steps_to
 from pubwatch.discovery.homepages.records import Profile
 from pubwatch.discovery.homepages.terms import MOST_WORDS, OPENING_WORDS, Part, bits_of, lists_in, part_of
 from pubwatch.discovery.keywords import Texts, cues, normalised
-from pubwatch.discovery.profile import profile_of
+from pubwatch.discovery.profile import read_profile
 from pubwatch.page import Page
 
-#: Of a page's own text, this many characters are read.
-MOST_TEXT = 6_000
-CHROME = ["nav", "footer", "a", "button", "noscript"]
+#: Main text beyond this many characters is ignored.
+MAX_TEXT_LENGTH = 6_000
 YEAR = re.compile(rb" (?:19|20)\d\d(?= )")
 
 
-class View(NamedTuple):
-    """What is taken from a page's tree."""
+class PageSummary(NamedTuple):
+    """The parts of one page from which its features are computed."""
 
     address: Address
     profile: Profile
@@ -35,30 +34,28 @@ class View(NamedTuple):
     counts: list[float]
 
 
-class Look(NamedTuple):
-    """What the views of many pages give the models."""
+class ContentFeatures(NamedTuple):
+    """The models' inputs for a batch of pages."""
 
-    #: For the linear model, whose score then joins the signs.
+    #: The input of the linear model, whose score becomes one more feature.
     terms: list[Part]
     #: A row for each page.
     signs: Array
 
 
-def view_of(page: Page, address: Address, length: int) -> View:
-    """`length` is that of all its text. This cuts the menus and links out of the page's tree."""
-    tree, profile = page.tree, profile_of(page)
-    headings = [node.text()[:100] for node in tree.css("h1, h2, h3, h4")[:20]]
-    links = tree.tags("a")
-    anchors = " ".join([node.text()[:60] for node in links[:25]])
-    counts = [len(links), len(headings), *(len(tree.tags(tag)) for tag in ("img", "li", "frame"))]
-    tree.strip_tags(CHROME, recursive=True)
-    own = tree.body.text(separator=" ") if tree.body else ""
+def summarise_page(page: Page, address: Address, length: int) -> PageSummary:
+    """`length` is the length of all the page's text."""
+    outline, profile = page.outline, read_profile(page)
+    headings = [text[:100] for text in outline.headings([1, 2, 3, 4], 20)]
+    anchors = " ".join(link.text[:60] for link in outline.anchors[:25])
+    links, *others = (outline.counts.get(name, 0) for name in ("links", "images", "list items", "frames"))
+    counts, own = [links, len(headings), *others], outline.main_text
     printed = [*map(bool, (profile.affiliation, profile.orcid, profile.lists)), page.url in profile.lists]
     shown = [*counts, len(own) / (length + 1), *printed]
-    return View(address, profile, page.title, headings, anchors, own[:MOST_TEXT], shown)
+    return PageSummary(address, profile, page.title, headings, anchors, own[:MAX_TEXT_LENGTH], shown)
 
 
-def look_at(views: Sequence[View]) -> Look:
+def look_at(views: Sequence[PageSummary]) -> ContentFeatures:
     texts, titles = Texts.of(view.text for view in views), Texts.of(view.title for view in views)
     tops = Texts.of(" ".join(view.headings[:2]) for view in views)
     headings = Texts.of(" ".join(view.headings) for view in views)
@@ -66,21 +63,23 @@ def look_at(views: Sequence[View]) -> Look:
     vectors = [cues().vectors(some) for some in (titles, tops, headings, lead, anchors)]
     cued, each = cues().counts(texts), texts.each()
     counted = np.array([(len(YEAR.findall(text)), *map(text.count, (b" i ", b" we ", b" the "))) for text in each])
-    signs = [
+    features = [
         [view.counts for view in views],
         np.c_[texts.lengths, titles.lengths, tops.lengths, counted[:, 0]],
         counted / (texts.lengths[:, None] + 20),
-        list(map(_of_name, views, titles.each(), each)),
+        list(map(_name_features, views, titles.each(), each)),
         cued,
         *(bits_of(some, len(cues().lists)) for some in vectors[:4]),
     ]
     words = [part_of(some.words()) for some in (texts.opening(MOST_WORDS), lead, titles, headings, anchors)]
     lists = part_of(*map(lists_in, vectors), cued.nonzero())
-    return Look([*words, address_terms([view.address for view in views]), lists], np.hstack(signs, dtype=np.float32))
+    return ContentFeatures(
+        [*words, address_terms([view.address for view in views]), lists], np.hstack(features, dtype=np.float32)
+    )
 
 
-def _of_name(view: View, title: bytes, text: bytes) -> list[float]:
-    """Where the person's name stands. On a homepage it is all of the title; on their other pages, only a part."""
+def _name_features(view: PageSummary, title: bytes, text: bytes) -> list[float]:
+    """Describe where the person's name occurs. It is the whole title of a homepage, but part of their other titles."""
     name = {word for word in normalised(view.profile.name or "") if len(word) > 1}
     shares = [_share(name, normalised(heading)) for heading in view.headings] if name else []
     last = "".join(steps_to(view.address)[-1:]).encode(errors="replace")

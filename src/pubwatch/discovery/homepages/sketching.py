@@ -1,11 +1,12 @@
-"""Pages to their sketches, with no more work than the method needs. Each step is taken for many pages at once."""
+"""Turns pages into sketches, in batches, and does only the steps that the method needs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from pubwatch.discovery.homepages.addresses import address_of
-from pubwatch.discovery.homepages.features import View, look_at, view_of
+from pubwatch.discovery.homepages.features import PageSummary, look_at, summarise_page
 from pubwatch.discovery.homepages.links import linked_pages, worded_links
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.paths import address_terms
@@ -13,20 +14,29 @@ from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.homepages.terms import Part, first_terms, linear
 from pubwatch.discovery.homepages.thresholds import HOPELESS
 from pubwatch.discovery.keywords import Keywords, Texts
-from pubwatch.page import Page
+from pubwatch.page import Page, read_page
+from pubwatch.page.html.document import skim_page
 from pubwatch.page.html.skim import skim
 from pubwatch.page.limits import LimitError
 from pubwatch.warc.batches import bundled
 from pubwatch.warc.pages import Markup
 
 
-class Bundle:
-    """Some pages, skimmed."""
+class ParsedPage(NamedTuple):
+    """Takes the place of `Markup` for a page that is already read."""
 
-    def __init__(self, pages: Sequence[Markup], keywords: Keywords) -> None:
+    reported: str
+    url: str
+    page: Page
+
+
+class Bundle:
+    """A batch of skimmed pages."""
+
+    def __init__(self, pages: Sequence[Markup | ParsedPage], keywords: Keywords) -> None:
         self.pages = pages
         self._addresses = [address_of(page.url) for page in pages]
-        self._skims = [skim(page.html) for page in pages]
+        self._skims = [skim(each.html) if isinstance(each, Markup) else skim_page(each.page) for each in pages]
         self._texts = Texts.of(each.text for each in self._skims)
         self._vectors = keywords.vectors(self._texts)
 
@@ -36,48 +46,55 @@ class Bundle:
         return first_terms(titles, self._texts, self._vectors, address_terms(self._addresses), are_entries)
 
     def sketches(self, scores: Iterable[float], *, are_worded: bool) -> Iterator[Sketch]:
-        """Without signs and profiles."""
+        """Yield the sketches, without second-stage features and profiles."""
         columns = self.pages, self._addresses, self._skims, self._vectors.tolist(), scores
         for page, address, skimmed, vector, score in zip(*columns, strict=True):
             given = skimmed.links, page.url, address.site
             links, anchors = worded_links(*given) if are_worded else (linked_pages(*given), b"")
             yield Sketch(page.reported, address, vector, links, score, anchors)
 
-    def view(self, at: int) -> View:
-        """Parses a page. Raises `LimitError`."""
-        page = self.pages[at]
-        return view_of(Page(page.html, page.url), self._addresses[at], len(self._skims[at].text))
+    def view(self, at: int) -> PageSummary:
+        """Parse one page of the batch. Raise `LimitError` if it is past a limit."""
+        each = self.pages[at]
+        page = read_page(each.html, each.url) if isinstance(each, Markup) else each.page
+        return summarise_page(page, self._addresses[at], len(self._skims[at].text))
 
 
 def sketches_of(
     pages: Iterable[Markup], method: Method, on_skip: Callable[[LimitError], None] | None = None
 ) -> Iterator[Sketch]:
-    """A page that the second stage needs and cannot parse is left out, and `on_skip` is told why."""
+    """Yield a sketch for each page. If the second stage cannot parse one, skip it and pass the error to `on_skip`."""
     for some in bundled(pages, lambda page: len(page.html)):
-        bundle = Bundle(some, method.keywords)
-        is_scored = not (method.rough and method.model)
-        scores = linear("first").scores(bundle.terms(), len(some)) if is_scored else np.zeros(len(some))
-        sketches = dict(enumerate(bundle.sketches(scores.tolist(), are_worded=not method.rough)))
-        views = {}
-        for at in [] if method.rough else np.flatnonzero(scores >= HOPELESS).tolist():
-            try:
-                views[at] = bundle.view(at)
-            except LimitError as problem:
-                del sketches[at]
-                if on_skip:
-                    on_skip(problem)
-        for (at, view), signs in zip(views.items(), _signs(list(views.values())), strict=True):
-            sketches[at] = sketches[at]._replace(signs=signs, profile=view.profile)
-        yield from sketches.values()
+        yield from _sketch_bundle(Bundle(some, method.keywords), method, on_skip)
 
 
 def sketch_of(page: Page, url: str, method: Method) -> Sketch:
-    """`url` is the one to report. `page.url` is the same, as `web_url` gives it."""
-    return next(sketches_of([Markup(url, page.url or url, page.html)], method))
+    """Sketch one page. `url` is the one to report, and `page.url` is its form from `web_url`."""
+    [sketch] = _sketch_bundle(Bundle([ParsedPage(url, page.url or url, page)], method.keywords), method)
+    return sketch
 
 
-def _signs(views: Sequence[View]) -> list[bytes]:
+def _sketch_bundle(
+    bundle: Bundle, method: Method, on_skip: Callable[[LimitError], None] | None = None
+) -> Iterable[Sketch]:
+    size, is_scored = len(bundle.pages), not (method.rough and method.model)
+    scores = linear("first").scores(bundle.terms(), size) if is_scored else np.zeros(size)
+    sketches = dict(enumerate(bundle.sketches(scores.tolist(), are_worded=not method.rough)))
+    views = {}
+    for at in [] if method.rough else np.flatnonzero(scores >= HOPELESS).tolist():
+        try:
+            views[at] = bundle.view(at)
+        except LimitError as error:
+            del sketches[at]
+            if on_skip:
+                on_skip(error)
+    for (at, view), features in zip(views.items(), _pack_features(list(views.values())), strict=True):
+        sketches[at] = sketches[at]._replace(signs=features, profile=view.profile)
+    return sketches.values()
+
+
+def _pack_features(views: Sequence[PageSummary]) -> list[bytes]:
     if not views:
         return []
-    terms, signs = look_at(views)
-    return [row.tobytes() for row in np.c_[linear("content").scores(terms, len(views)), signs].astype(np.float32)]
+    terms, features = look_at(views)
+    return [row.tobytes() for row in np.c_[linear("content").scores(terms, len(views)), features].astype(np.float32)]

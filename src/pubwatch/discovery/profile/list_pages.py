@@ -1,22 +1,21 @@
-"""The pages that a homepage presents as its researcher's publications."""
+"""Finds the pages that a homepage presents as its researcher's publications."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
 from ahocorasick_rs import AhoCorasick
-from selectolax.lexbor import LexborNode
 
-from pubwatch.discovery.profile.wording import BREAK
 from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.lists.classify.features import LONGEST_ANCHOR, promise
 from pubwatch.page import Page, limits
+from pubwatch.page.facts import BREAK
 from pubwatch.text import words
 from pubwatch.text.titles import letters
 
-MOST_LISTS, MOST_LINKS, MOST_HEADINGS = 5, 300, 100
-PLAINLY = 0.9
+MAX_LISTS, MAX_LINKS = 5, 300
+MIN_LINK_SCORE = 0.9
 #: A file that is a list whatever its link says: "pubs.html", "/publications/".
 LIST_FILE = re.compile(r"(^|/)(my|all)?(publications?|pubs|publist|papers)(/|/index\.\w+|\.\w+)?$", re.IGNORECASE)
 #: A mail address or a phone number: "li@example.org", "?tel=", "555-555-0100".
@@ -24,30 +23,29 @@ CONTACT = re.compile(r"[^/]@|[\[(]at[\])]|\b(e?mail|tel|phone|fax)[=:]|\+\d{7}|\
 SECTIONS = frozenset({"publications", "article", "preprint"})
 
 
-def list_pages_of(page: Page, name: str | None) -> tuple[str, ...]:
-    """Those that it links to, and last itself if it has such a section."""
-    links = page.tree.tags("a")[:MOST_LINKS]
-    texts = [link.text() for link in links]
-    worded = [(links[place], text) for place, text in _naming_lists(texts)]
-    urls = [url for link, text in worded if (url := _target(page, link)) and promise(text, url) >= PLAINLY]
+def find_list_pages(page: Page, name: str | None) -> tuple[str, ...]:
+    """Return the lists that the page links to, followed by the page itself if it has a section of publications."""
+    links = page.outline.anchors
+    texts = [link.text for link in links]
+    worded = [(links[place].href, text) for place, text in _find_list_names(texts)]
+    urls = [url for href, text in worded if (url := _target(page, href)) and promise(text, url) >= MIN_LINK_SCORE]
     urls = list(dict.fromkeys(urls or _list_files(page)))
     if urls and not words.keywords("owner", "members").isdisjoint(text.strip().lower() for text in texts):
-        urls = [url for url in urls if not _is_of_group(url, page.url or "", name or "")]
-    del urls[MOST_LISTS - 1 :]
+        urls = [url for url in urls if not _is_group_list(url, page.url or "", name or "")]
+    del urls[MAX_LISTS - 1 :]
     if page.url and page.url not in urls and _has_section(page) and _is_page(page.url):
         urls.append(page.url)
     return tuple(urls)
 
 
 def _list_files(page: Page) -> Iterator[str]:
-    for link in page.tree.css("a[href*=pub i], a[href*=papers i]")[:MOST_LINKS]:
-        href = link.attrs.get("href") or ""
-        if "//" not in href and LIST_FILE.search(href) and (url := _target(page, link)):
+    for href in page.outline.hrefs_containing("pub", "papers")[:MAX_LINKS]:
+        if "//" not in href and LIST_FILE.search(href) and (url := _target(page, href)):
             yield url
 
 
-def _naming_lists(texts: list[str]) -> Iterator[tuple[int, str]]:
-    """The short texts that have a word for publications, with their places. One search serves them all."""
+def _find_list_names(texts: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yield the index and text of each short text with a word for publications. All are searched in one pass."""
     joined = BREAK.join(texts).lower()
     place, at, last = 0, 0, None
     for _, start, _ in _automaton().find_matches_as_indexes(joined):
@@ -63,8 +61,7 @@ def _automaton() -> AhoCorasick:
     return AhoCorasick(sorted({*words.keywords("heading", "publications"), *articles}))
 
 
-def _target(page: Page, link: LexborNode) -> str | None:
-    href = link.attrs.get("href")
+def _target(page: Page, href: str) -> str | None:
     url = (page.resolve(href) or "").partition("#")[0] if href else ""
     return url if _is_page(url) else None
 
@@ -76,8 +73,8 @@ def _is_page(url: str) -> bool:
     return not (OTHER_FILE.search(url.partition("?")[0]) or CONTACT.search(unquote(unquote(url))))
 
 
-def _is_of_group(url: str, home: str, name: str) -> bool:
-    """Whether a list on a group's site lies outside the member's folder, and does not bear their name."""
+def _is_group_list(url: str, home: str, name: str) -> bool:
+    """Return whether a list on a group's site is outside the member's folder and lacks their name in its URL."""
     there, here = urlsplit(url), urlsplit(home)
     if there.netloc != here.netloc or there.path.startswith(here.path.rpartition("/")[0] + "/"):
         return False
@@ -86,14 +83,8 @@ def _is_of_group(url: str, home: str, name: str) -> bool:
 
 
 def _has_section(page: Page) -> bool:
-    nodes = page.tree.css("h1, h2, h3, h4, h5, b, strong, dt, summary")[:MOST_HEADINGS]
-    named = (nodes[place] for place, text in _naming_lists([node.text() for node in nodes]) if _names_section(text))
-    return not all(map(_is_link, named))
-
-
-def _is_link(heading: LexborNode) -> bool:
-    inner, outer = heading.css_first("a[href]:not([href^='#'])"), heading.parent
-    return bool(inner or (outer and outer.tag == "a" and "href" in outer.attrs))
+    named = (place for place, text in _find_list_names(page.outline.labels) if _names_section(text))
+    return not all(map(page.outline.is_label_linked, named))
 
 
 @lru_cache(maxsize=8192)

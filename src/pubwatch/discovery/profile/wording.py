@@ -1,4 +1,4 @@
-"""The words that a profile is read by, and the text that it is read from."""
+"""The word lists for reading a profile, and the part of a page that they are applied to."""
 
 import re
 from functools import cache
@@ -6,10 +6,8 @@ from functools import cache
 from pubwatch.page import Page
 from pubwatch.text import words
 
-#: Stands between the texts of two elements. The parser lets none through from a page.
-BREAK = "\0"
 OPENING_CHARACTERS = 3_000
-#: What is part of a mail or web address: "li@cs", "example.org".
+#: Part of a mail or web address: "li@cs", "example.org".
 ADDRESS = re.compile(r"[@＠]|\w\w\.[^\W\d]{2}")
 
 
@@ -20,8 +18,6 @@ def listed(*kinds: str) -> frozenset[str]:
     return frozenset(word for table in languages for kind in kinds for word in table.get(kind, ()))
 
 
-def opening_of(page: Page) -> str:
-    """The start of the page's text."""
-    body = page.tree.body
-    text = body.text(separator=BREAK, strip=True, skip_empty=True) if body else ""
-    return " ".join(text[:OPENING_CHARACTERS].split())
+def opening_text(page: Page) -> str:
+    """Return the start of the page's text, with `BREAK` between the texts of different elements."""
+    return " ".join(page.outline.separated_text[:OPENING_CHARACTERS].split())

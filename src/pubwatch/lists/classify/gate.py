@@ -1,4 +1,4 @@
-"""A cheap gate that spares most other pages the networks. It only counts things in the text, at the speed of C."""
+"""A cheap filter that rejects most pages before the networks run. It only counts patterns in the text."""
 
 import math
 import string
@@ -21,16 +21,15 @@ from pubwatch.page import Page
 from pubwatch.text import words
 
 LEAST_YEARS = 3
-LONGEST_NAME = 300
-#: A page passes if either regression gives it this chance. A lost list costs far more than a needless reading.
+MAX_NAME_LENGTH = 300
+#: A page passes if either regression gives this probability. Missing a list is far worse than reading a page in vain.
 LEAST_CHANCES = {"list": 0.06, "short list": 0.12}
-STRIKING = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
 #: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
 TO_SHAPES = bytes.maketrans(
     (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode(), b"A" * 26 + b"a" * 26 + b"0" * 10
 )
 TO_WORDS = bytes.maketrans((string.punctuation + string.digits + "\t").encode(), b" " * 43)
-#: The shapes of what citations are made of.
+#: The shapes of typical parts of a citation.
 SHAPES = {
     "initial": (" A. A", " A.A.", " A.,", "a A,", "a AA,"),
     "name after a comma": ("a, Aa", "a , Aa"),
@@ -44,34 +43,34 @@ SHAPES = {
     "quotation": ('"A', "“", "「", "『", "„", "«", "《"),
     "list in ideographs": ("，", "、"),
 }
-#: Each kind of keyword in these tables is counted, but for the kinds that any prose is full of.
+#: Each kind of keyword in these tables is counted, except the kinds that are common in any prose.
 TABLES, COMMON_KINDS = ("cue", "status", "link", "name", "heading"), ("and", "particles")
 ADDRESSES = (".pdf", "doi.org/", "arxiv.org/", "/publication")
-#: What a sign that is there or not counts for, beside the logarithms of counts.
+#: The value of a true boolean feature. The other features are logarithms of counts.
 PRESENT = 2
 
 
 def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
-    """Why a page is surely no list, or None if it may be one."""
+    """Return why a page is certainly not a list, or None if it may be one."""
     if is_called_a_list(page):
         return None
     if not has_years(page):
         return "no keyword and hardly a year"
     if is_entry or any(map(names_list, anchors)) or is_about_research(page):
         return None
-    seen = signs(page)
-    if any(inference.chance("gate", question, seen) >= least for question, least in LEAST_CHANCES.items()):
+    values = signs(page)
+    if any(inference.chance("gate", question, values) >= minimum for question, minimum in LEAST_CHANCES.items()):
         return None
     return "no keyword, and too little that looks like a citation"
 
 
 def is_called_a_list(page: Page) -> bool:
-    """By its title, its address or anything like a heading."""
+    """Return whether its title, its URL or any emphasized text names a list."""
     if not page.text or page.text.isspace():
         return False
     if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
         return True
-    return any_names_list([node.text().strip() for node in page.tree.css(STRIKING)])
+    return any_names_list(page.outline.emphasized)
 
 
 def is_about_research(page: Page) -> bool:
@@ -84,13 +83,13 @@ def has_years(page: Page) -> bool:
 
 
 def signs(page: Page) -> list[float]:
-    """What the gate's logistic regressions weigh."""
+    """Return the features for the gate's logistic regressions."""
     rows = filter(None, map(str.strip, page.text.split("\n")))  # far fewer pieces than words would be
     text = " ".join(["", *rows, ""]).replace("\xa0", " ").replace("   ", " ").replace("  ", " ")
     counts = [
         *_shapes().count(text.encode(errors="replace").translate(TO_SHAPES)),
         *_keywords().count(text.lower().encode(errors="replace").translate(TO_WORDS)),
-        *map(page.html.count, ADDRESSES),
+        *map(page.count, ADDRESSES),
         len(text),
     ]
     folder, name = folder_and_name(page.url or "")
@@ -106,10 +105,10 @@ def signs(page: Page) -> list[float]:
 
 
 def _topics(name: str) -> frozenset[str]:
-    return words.kinds_in("heading", NOT_LETTERS.sub(" ", name[:LONGEST_NAME]))
+    return words.kinds_in("heading", NOT_LETTERS.sub(" ", name[:MAX_NAME_LENGTH]))
 
 
-class Tally:
+class _PatternCounter:
     """Counts several kinds of pattern in one pass."""
 
     def __init__(self, kinds: Iterable[Iterable[bytes]]) -> None:
@@ -125,15 +124,15 @@ class Tally:
 
 
 @cache
-def _shapes() -> Tally:
-    return Tally(map(str.encode, shapes) for shapes in SHAPES.values())
+def _shapes() -> _PatternCounter:
+    return _PatternCounter(map(str.encode, shapes) for shapes in SHAPES.values())
 
 
 @cache
-def _keywords() -> Tally:
+def _keywords() -> _PatternCounter:
     tables: Mapping[str, Iterable[str]] = words.languages()["en"]
     kinds = (words.keywords(table, kind) for table in TABLES for kind in tables[table] if kind not in COMMON_KINDS)
-    return Tally({_whole(word) for word in kind if len(word) > 1} for kind in kinds)
+    return _PatternCounter({_whole(word) for word in kind if len(word) > 1} for kind in kinds)
 
 
 def _whole(word: str) -> bytes:

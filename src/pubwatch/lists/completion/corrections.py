@@ -1,4 +1,4 @@
-"""An item corrected and completed from its record. What the item prints and was read well stays as printed."""
+"""Corrects and completes an item from its record. Fields that were read correctly stay as printed."""
 
 from dataclasses import replace
 
@@ -9,19 +9,19 @@ from pubwatch.lists.results import Item
 from pubwatch.text import words as keywords
 from pubwatch.text.titles import is_cut_short, is_respelling, letters, overlap, words
 
-#: What holds for a paper in any version, and what belongs to the place where one version appeared.
-OF_THE_PAPER = ("arxiv", "pdf_url")
-OF_THE_VERSION = ("year", "month", "venue", "volume", "issue", "publisher", "editors", "type", "doi", "url")
-#: The share of the doubt that is left when the record confirms the title, and when also the authors and the year.
-DOUBT_AFTER_TITLE, DOUBT_AFTER_ALL = 0.7, 0.1
-#: A name of more long words than this may be several, which the record's writer parted with commas.
-LONGEST_NAME = 3
+#: Fields that all versions of a paper share, and fields that belong to one version.
+PAPER_FIELDS = ("arxiv", "pdf_url")
+VERSION_FIELDS = ("year", "month", "venue", "volume", "issue", "publisher", "editors", "type", "doi", "url")
+#: What the probability of an error is multiplied by if the record confirms the title, or also the authors and year.
+ERROR_AFTER_TITLE, ERROR_AFTER_ALL = 0.7, 0.1
+#: A name with more long words than this may be several names that were wrongly separated by commas.
+MAX_NAME_WORDS = 3
 
 
-def mend(item: Item, record: Citation, owner: str | None) -> Item:
-    """`owner` is the page's."""
-    item = _with_title(item, record)
-    citation = _with_gaps_filled(_with_year(_with_authors(item.citation, record, owner), record), record)
+def correct_item(item: Item, record: Citation, owner: str | None) -> Item:
+    """Return the corrected item. `owner` is the owner of its page."""
+    item = _correct_title(item, record)
+    citation = _fill_gaps(_correct_year(_correct_authors(item.citation, record, owner), record), record)
     changed = {name for name in ("authors", "year") if getattr(citation, name) != getattr(item.citation, name)}
     marks = tuple(
         mark
@@ -31,20 +31,20 @@ def mend(item: Item, record: Citation, owner: str | None) -> Item:
     return replace(item, citation=replace(citation, confidence=_confidence(citation, record)), marks=marks)
 
 
-def _with_title(item: Item, record: Citation) -> Item:
-    citation, stated, read = item.citation, record.title or "", item.citation.title or ""
-    if letters(read) == letters(stated):
+def _correct_title(item: Item, record: Citation) -> Item:
+    citation, recorded, read = item.citation, record.title or "", item.citation.title or ""
+    if letters(read) == letters(recorded):
         return item
-    span = find_title(stated, citation.text)
+    span = find_title(recorded, citation.text)
     if span is None:
-        is_cut = letters(stated).startswith(letters(read)) and is_cut_short(read, citation.text)
-        return replace(item, citation=replace(citation, title=stated)) if is_cut else item
-    if overlap(read, stated) > 0.3 and not is_title_misread(citation, record):
+        is_cut = letters(recorded).startswith(letters(read)) and is_cut_short(read, citation.text)
+        return replace(item, citation=replace(citation, title=recorded)) if is_cut else item
+    if overlap(read, recorded) > 0.3 and not is_title_misread(citation, record):
         return item  # the page prints a subtitle that the record leaves out
     title = citation.text[span.start : span.stop]
-    # What was taken from the title for another field is given back, and the record then fills the gap.
+    # Clear any field that was mistakenly read from the title. The record fills it later.
     has_venue = letters(citation.venue) not in letters(title) or letters(citation.venue) == letters(record.venue)
-    names = tuple(name for name in citation.authors if letters(name) not in letters(title) or _is_in(name, record))
+    names = tuple(name for name in citation.authors if letters(name) not in letters(title) or _is_author(name, record))
     marks = [m for m in item.marks if m.field != "title" and (m.end <= span.start or m.start >= span.stop)]
     return replace(
         item,
@@ -53,8 +53,8 @@ def _with_title(item: Item, record: Citation) -> Item:
     )
 
 
-def _with_authors(citation: Citation, record: Citation, owner: str | None) -> Citation:
-    if citation.omits_owner and owner and len(record.authors) == 1 and _is_in(owner, record):
+def _correct_authors(citation: Citation, record: Citation, owner: str | None) -> Citation:
+    if citation.omits_owner and owner and len(record.authors) == 1 and _is_author(owner, record):
         return citation  # it prints no authors because the owner is the only one, so none is missing
     is_cut = citation.et_al and len(record.authors) > len(citation.authors)
     if record.authors and (not citation.authors or is_cut or _are_authors_misread(citation, record)):
@@ -63,30 +63,30 @@ def _with_authors(citation: Citation, record: Citation, owner: str | None) -> Ci
 
 
 def _are_authors_misread(citation: Citation, record: Citation) -> bool:
-    """Whether the item prints the record's authors, but names were missed, run together, split or made up."""
+    """Return whether the item prints the record's authors, but names were missed, joined, split or made up."""
     if citation.omits_owner or record.et_al or not prints_authors(citation, record):
         return False
     if len(citation.authors) < len(record.authors):
         return True
-    # A name that the record knows nothing of may be an author whom it forgot.
+    # A name that is nowhere in the record may be an author whom the record omits.
     known = {word for value in (*record.authors, *record.editors, record.venue or "") for word in words(value)}
     is_explained = all(word in known or len(word) <= 2 for name in citation.authors for word in words(name))
     return is_explained and not _authors_agree(citation, record)
 
 
-def _with_year(citation: Citation, record: Citation) -> Citation:
-    """Of two years that an item prints, such as that of its conference and of its volume, the record's is meant."""
+def _correct_year(citation: Citation, record: Citation) -> Citation:
+    """If an item prints two years, such as those of its conference and its volume, choose the record's."""
     is_printed = record.year and str(record.year) in citation.text.replace(citation.title or "", "")
     return replace(citation, year=record.year) if is_printed and _is_same_kind(citation, record) else citation
 
 
-def _with_gaps_filled(citation: Citation, record: Citation) -> Citation:
-    names: tuple[str, ...] = OF_THE_PAPER
+def _fill_gaps(citation: Citation, record: Citation) -> Citation:
+    names: tuple[str, ...] = PAPER_FIELDS
     if _is_same_version(citation, record):
         names += (
-            OF_THE_VERSION
+            VERSION_FIELDS
             if citation.pages or citation.article_number
-            else (*OF_THE_VERSION, "pages", "article_number")
+            else (*VERSION_FIELDS, "pages", "article_number")
         )
     gaps = {name: getattr(record, name) for name in names if not getattr(citation, name)}
     if citation.year and citation.year != record.year:
@@ -113,18 +113,18 @@ def _is_same_kind(citation: Citation, record: Citation) -> bool:
 def _confidence(citation: Citation, record: Citation) -> float | None:
     if citation.confidence is None or not is_respelling(citation.title or "", record.title or ""):
         return citation.confidence
-    is_garbled = any(sum(len(word) > 3 for word in name.split()) > LONGEST_NAME for name in record.authors)
+    is_garbled = any(sum(len(word) > 3 for word in name.split()) > MAX_NAME_WORDS for name in record.authors)
     is_confirmed = citation.year == record.year and _authors_agree(citation, record) and not is_garbled
-    doubt = (1 - citation.confidence) * (DOUBT_AFTER_ALL if is_confirmed else DOUBT_AFTER_TITLE)
-    return max(citation.confidence, round(1 - doubt, 3))
+    error = (1 - citation.confidence) * (ERROR_AFTER_ALL if is_confirmed else ERROR_AFTER_TITLE)
+    return max(citation.confidence, round(1 - error, 3))
 
 
 def _authors_agree(citation: Citation, record: Citation) -> bool:
-    """Whether each name read is one of the record's, and none of those is missing but the page's owner."""
+    """Return whether each name read is one of the record's, and none of those is missing but the page's owner."""
     missing = len(record.authors) - len(citation.authors)
-    return 0 <= missing <= citation.omits_owner and all(_is_in(name, record) for name in citation.authors)
+    return 0 <= missing <= citation.omits_owner and all(_is_author(name, record) for name in citation.authors)
 
 
-def _is_in(name: str, record: Citation) -> bool:
+def _is_author(name: str, record: Citation) -> bool:
     spelled = letters(name)
     return any(family_name(author) in spelled for author in record.authors)

@@ -1,4 +1,4 @@
-"""Which item each record is about. The surest evidence is spent first, and each look-up is bounded."""
+"""Matches records to items. The strongest evidence is used first, and each look-up is bounded."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,21 +9,23 @@ from pubwatch.citations.citation import Citation
 from pubwatch.lists.completion.printed import find_title, is_title_misread, prints_authors
 from pubwatch.text.titles import is_generic, is_respelling, is_sequel, letters, overlap
 
-#: The number of a record to the number of its item.
+#: Maps the index of a record to the index of its item.
 Pairs = dict[int, int]
 Test = Callable[[Citation, Citation], bool]
 
-#: So many items with one key are compared with a record, and so many letters at a title's edge are a key.
-CANDIDATES, EDGE = 16, 12
-ALIKE_TITLES = 0.6
+#: How many items with the same key are compared with a record.
+MAX_CANDIDATES = 16
+#: How many letters at the start or end of a title make a key.
+EDGE_LENGTH = 12
+MIN_TITLE_OVERLAP = 0.6
 
 
 def match(items: Mapping[int, Citation], records: Sequence[Citation]) -> Pairs:
-    """Several records have one item where a page states a paper in two ways, or twice."""
+    """Pair records with items. Several records share an item if the metadata has a paper more than once."""
     matcher = _Matcher(items, records)
-    matcher.by_key(lambda each: [(letters(each.title), each.year, letters(each.venue))], _may_be)
-    matcher.by_key(lambda each: [(letters(each.title), each.year)], _may_be)
-    matcher.by_key(lambda each: [letters(each.title)], _may_be)
+    matcher.by_key(lambda each: [(letters(each.title), each.year, letters(each.venue))], _is_title_enough)
+    matcher.by_key(lambda each: [(letters(each.title), each.year)], _is_title_enough)
+    matcher.by_key(lambda each: [letters(each.title)], _is_title_enough)
     matcher.by_key(_identifiers, _is_identified)
     matcher.by_printed_title()
     matcher.by_key(_edges, _is_respelled)
@@ -38,7 +40,7 @@ class _Matcher:
         self.pairs: Pairs = {}
         self.free = dict(citations)
 
-    def waiting(self) -> list[tuple[int, Citation]]:
+    def unmatched(self) -> list[tuple[int, Citation]]:
         return [(number, record) for number, record in enumerate(self.records) if number not in self.pairs]
 
     def take(self, number: int, candidates: Iterable[int], fits: Test) -> int | None:
@@ -55,40 +57,40 @@ class _Matcher:
         for at, citation in reversed(self.free.items()):  # so that the next in page order is at the end
             for key in keys(citation):
                 index[key].append(at)
-        for number, record in self.waiting():
+        for number, record in self.unmatched():
             for found in (index[key] for key in keys(record)):
-                if (taken := self.take(number, reversed(found[-CANDIDATES:]), fits)) is not None:
-                    del found[max(at for at in range(len(found))[-CANDIDATES:] if found[at] == taken)]
+                if (taken := self.take(number, reversed(found[-MAX_CANDIDATES:]), fits)) is not None:
+                    del found[max(at for at in range(len(found))[-MAX_CANDIDATES:] if found[at] == taken)]
                     break
 
     def by_printed_title(self) -> None:
-        waiting = sorted(self.waiting(), key=lambda pair: -len(letters(pair[1].title)))  # "Tides II" before "Tides"
-        titles = list({letters(record.title) for _, record in waiting})
+        unmatched = sorted(self.unmatched(), key=lambda pair: -len(letters(pair[1].title)))  # "Tides II" before "Tides"
+        titles = list({letters(record.title) for _, record in unmatched})
         if not titles:
             return
         automaton, printing = AhoCorasick(titles), defaultdict(list)
         for at, citation in self.free.items():
             for title, _, _ in automaton.find_matches_as_indexes(letters(citation.text), overlapping=True):
                 printing[titles[title]].append(at)
-        for number, record in waiting:
-            self.take(number, printing[letters(record.title)][:CANDIDATES], _is_misread)
+        for number, record in unmatched:
+            self.take(number, printing[letters(record.title)][:MAX_CANDIDATES], _is_misread)
 
     def by_position(self) -> None:
-        """A record that follows one item's record is likely the next item's, and so on backwards."""
+        """Try each record on the item after that of the record before it, and then the same in reverse."""
         for step, numbers in ((1, range(len(self.records))), (-1, reversed(range(len(self.records))))):
             at = -1 if step > 0 else max(self.citations, default=0) + 1
             for number in numbers:
                 if number not in self.pairs:
-                    self.take(number, (at + step, at + 2 * step), _is_beside)
+                    self.take(number, (at + step, at + 2 * step), _matches_by_position)
                 at = self.pairs.get(number, at)
 
     def repeats(self) -> None:
         found = {
             (letters(self.records[number].title), self.records[number].year): at for number, at in self.pairs.items()
         }
-        for number, record in self.waiting():
+        for number, record in self.unmatched():
             at = found.get((letters(record.title), record.year))
-            if at is not None and _may_be(self.citations[at], record):
+            if at is not None and _is_title_enough(self.citations[at], record):
                 self.pairs[number] = at
 
 
@@ -98,39 +100,39 @@ def _identifiers(citation: Citation) -> Iterator[str]:
 
 def _edges(citation: Citation) -> tuple[str, str]:
     title = letters(citation.title)
-    return title[:EDGE], title[-EDGE:]
+    return title[:EDGE_LENGTH], title[-EDGE_LENGTH:]
 
 
-def _may_be(citation: Citation, record: Citation) -> bool:
+def _is_title_enough(citation: Citation, record: Citation) -> bool:
     """A title such as "Introduction" needs the year to agree too."""
     return not is_generic(record.title or "") or _has_year(citation, record)
 
 
 def _is_identified(citation: Citation, record: Citation) -> bool:
     """A DOI alone is not enough: it may have been pasted into the wrong item, or be that of the whole book."""
-    return _are_alike(citation, record) or _is_misread(citation, record) or _has_place(citation, record)
+    return _have_similar_titles(citation, record) or _is_misread(citation, record) or _has_same_pages(citation, record)
 
 
 def _is_misread(citation: Citation, record: Citation) -> bool:
-    return _has_year(citation, record) and not _is_other(citation, record) and is_title_misread(citation, record)
+    return _has_year(citation, record) and not _has_other_doi(citation, record) and is_title_misread(citation, record)
 
 
 def _is_respelled(citation: Citation, record: Citation) -> bool:
     return is_respelling(citation.title or "", record.title or "") and _has_year(citation, record)
 
 
-def _is_beside(citation: Citation, record: Citation) -> bool:
-    """Whether a record is that of the item in its position, although their titles differ."""
-    if _is_other(citation, record) or not _has_year(citation, record) or not prints_authors(citation, record):
+def _matches_by_position(citation: Citation, record: Citation) -> bool:
+    """Return whether a record is that of the item in its position, although their titles differ."""
+    if _has_other_doi(citation, record) or not _has_year(citation, record) or not prints_authors(citation, record):
         return False
     title = letters(record.title)
-    is_shortened = title.startswith(letters(citation.title)) and _are_alike(citation, record)
+    is_shortened = title.startswith(letters(citation.title)) and _have_similar_titles(citation, record)
     is_printed = title not in letters(citation.venue) and bool(find_title(record.title or "", citation.text))
-    return _has_place(citation, record) or is_shortened or (is_printed and not _is_sequel(citation, record))
+    return _has_same_pages(citation, record) or is_shortened or (is_printed and not _is_sequel(citation, record))
 
 
-def _are_alike(citation: Citation, record: Citation) -> bool:
-    return overlap(citation.title or "", record.title or "") >= ALIKE_TITLES and not _is_sequel(citation, record)
+def _have_similar_titles(citation: Citation, record: Citation) -> bool:
+    return overlap(citation.title or "", record.title or "") >= MIN_TITLE_OVERLAP and not _is_sequel(citation, record)
 
 
 def _is_sequel(citation: Citation, record: Citation) -> bool:
@@ -141,11 +143,11 @@ def _has_year(citation: Citation, record: Citation) -> bool:
     return not citation.year or not record.year or citation.year == record.year or str(record.year) in citation.text
 
 
-def _has_place(citation: Citation, record: Citation) -> bool:
-    """Whether both give the same pages in the same year, as a title in translation does. Many papers start at 1."""
+def _has_same_pages(citation: Citation, record: Citation) -> bool:
+    """Return whether the pages and year agree, as they do for a translated title. Many papers start at 1."""
     pages = record.pages or ""
     return citation.pages == pages and not pages.startswith("1-") and citation.year == record.year
 
 
-def _is_other(citation: Citation, record: Citation) -> bool:
+def _has_other_doi(citation: Citation, record: Citation) -> bool:
     return bool(citation.doi and record.doi and citation.doi.lower() != record.doi.lower())

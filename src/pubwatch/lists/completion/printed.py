@@ -1,4 +1,4 @@
-"""Where an item prints what a record states."""
+"""Finds a record's title and authors in the text of an item."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ TITLE_END = re.compile(r"[^\w.,;:]{0,3}$")
 
 
 def find_title(title: str, text: str) -> range | None:
-    """Where the text has the title, in whole words, whatever their case, accents and punctuation."""
+    """Return the position of the title in the text, matching whole words and ignoring case, accents and punctuation."""
     wanted = letters(title)
     if not wanted or wanted not in letters(text):
         return None
@@ -33,9 +33,9 @@ def find_title(title: str, text: str) -> range | None:
 
 
 def is_title_misread(citation: Citation, record: Citation) -> bool:
-    """Whether the item prints the record's title, and what else was taken for its title belongs to other fields.
+    """Return whether the item prints the record's title, and its parsed title adds only words of other fields.
 
-    It does not where the item has a subtitle that the record lacks, nor where a chapter names the record as its book.
+    That is false if the item has a subtitle that the record lacks, or if a chapter names the record as its book.
     """
     if not find_title(record.title or "", citation.text):
         return False
@@ -54,17 +54,17 @@ def is_title_misread(citation: Citation, record: Citation) -> bool:
 
 
 def family_name(name: str) -> str:
-    """The last word of a record's name that is no suffix, as letters."""
+    """Return the letters of the name's last word that is not a suffix."""
     parts = [part for part in map(letters, name.split()) if part and part not in keywords.keywords("name", "suffixes")]
     return "".join(parts) if min(name.replace(" ", ""), default="") >= keywords.UNSPACED else "".join(parts[-1:])
 
 
 def prints_authors(citation: Citation, record: Citation) -> bool:
-    """Whether the item has the family name of each of the record's authors."""
+    """Return whether the item has the family name of each of the record's authors."""
     text = letters(citation.text)
     return bool(record.authors) and all(family_name(name) in text for name in record.authors)
 
 
 def _words_of(values: Iterable[object]) -> set[str]:
-    """Each word and its first letters, so that "J. Geophys. Res." is known from the journal's full name."""
+    """Return each word and its first letters, so that "J. Geophys. Res." matches the journal's full name."""
     return {word[:size] for value in values if value for word in words(str(value)) for size in (1, 3, None)}

@@ -1,4 +1,4 @@
-"""A linear look at a page's tags, which refuses what would take the parser minutes or gigabytes.
+"""Checks a page's tags in linear time, and refuses markup that would take the parser minutes or gigabytes.
 
 The parser cannot be interrupted. Its time grows with the square of the nesting, and in each new paragraph it opens
 again every formatting tag that was left unclosed. So this follows HTML's rules for closing tags just far enough to
@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 
 from pubwatch.page import limits
+from pubwatch.page.html.tags import tag_set
 from pubwatch.page.limits import LimitError, check_count
 
 ATTRIBUTES = r"""((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)"""
@@ -22,13 +23,13 @@ MAX_WORK = 10_000_000_000
 TAG_WEIGHT = 40
 #: Elements and attributes that the parser would copy.
 MAX_COPIES = 1_500_000
-#: The parser compares each attribute with those before it in its tag. So many comparisons take about a second.
-FEW_COMPARISONS = 300_000_000
-#: A shorter page has no room for so many.
+#: The parser compares each attribute with those before it in its tag. This many comparisons take about a second.
+MAX_COMPARISONS = 300_000_000
+#: A shorter page cannot need that many comparisons.
 SHORT_LENGTH = 70_000
 #: A longer page is always followed tag by tag.
-ORDINARY_LENGTH = 2_000_000
-#: A formatting tag outlives its end tag if it holds so many open blocks.
+MAX_QUICK_CHECK_LENGTH = 2_000_000
+#: A formatting tag stays open after its end tag if it contains this many open blocks.
 TOO_MANY_BLOCKS = 8
 #: Each attribute follows white space, a slash or a quote. These are all the other bytes but ">".
 NO_GAPS = bytes(set(range(256)) - set(b" \t\n\r\f/\"'>"))
@@ -38,18 +39,14 @@ QUOTED_END = re.compile(r"""=\s*+(?:"[^">]*+|'[^'>]*+)>""", re.ASCII)
 MERGED_TAG = re.compile(r"<(?:html|body)", re.IGNORECASE | re.ASCII)
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 RAW_TEXT_ENDS = {
     tag: re.compile(rf"</{tag}[\s/>]|\Z", re.IGNORECASE | re.ASCII)
-    for tag in _names("script style textarea title xmp iframe noembed noframes")
+    for tag in tag_set("script style textarea title xmp iframe noembed noframes")
 }
-NEVER_OPEN = _names(
+NEVER_OPEN = tag_set(
     "area base basefont body br col embed frame head hr html img input link meta param source track wbr"
 )
-FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
+FORMATTING = tag_set("a b big code em font i nobr s small strike strong tt u")
 #: The rest of a tag that can be read in only one way: ` href="a.pdf" target=_top>`.
 PLAIN_REST = r"""(?:[ \t\r\n]++[\w:-]++(?:="[^"<>]*+"|='[^'<>]*+'|=[^\s<>"']++)?+)*+\s*+/?>"""
 #: A formatting tag and its attributes, unless it plainly ends within its line: `<a href="a.pdf"><b>PDF</b></a>`.
@@ -60,17 +57,17 @@ UNCLOSED = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 #: Formatting does not reach into or out of these.
-CELLS = _names("td th caption applet marquee object template")
+CELLS = tag_set("td th caption applet marquee object template")
 #: No end tag closes anything outside these, except for the parts of a table.
-WALLS = CELLS | _names("table foreignobject button select")
-TABLE_PARTS = _names("td th tr tbody thead tfoot caption colgroup")
-BLOCKS = _names(
+SCOPE_BOUNDARIES = CELLS | tag_set("table foreignobject button select")
+TABLE_PARTS = tag_set("td th tr tbody thead tfoot caption colgroup")
+BLOCKS = tag_set(
     "address article aside blockquote center dd details dir div dl dt fieldset figcaption figure footer form h1 header "
     "hgroup li listing main menu nav ol p pre section summary ul"
 )
-SPECIAL = BLOCKS | WALLS | TABLE_PARTS | {"noscript"}
+SPECIAL = BLOCKS | SCOPE_BOUNDARIES | TABLE_PARTS | {"noscript"}
 #: These end an unclosed <svg> or <math>.
-ONLY_HTML = BLOCKS | (FORMATTING - {"a"}) | _names("body br embed head hr img meta ruby span sub sup table var")
+ONLY_HTML = BLOCKS | (FORMATTING - {"a"}) | tag_set("body br embed head hr img meta ruby span sub sup table var")
 #: Tags that close each other.
 ALIASES = {"th": "td", "dt": "dd", "thead": "tbody", "tfoot": "tbody", "math": "svg"} | {f"h{n}": "h1" for n in "23456"}
 
@@ -81,12 +78,12 @@ def check_nesting(name: str, html: str) -> None:
     if max(tags, 100) * len(html) <= HARMLESS:
         return
     check_count(name, tags, limits.MAX_TAGS, "tags")
-    if not _is_ordinary(html, tags):
+    if not _passes_quick_check(html, tags):
         _follow_tags(name, html, tags)
 
 
 def _follow_tags(name: str, html: str, tags: int) -> None:
-    tree = _Tree()
+    tree = _OpenElements()
     merged: set[str] = set()
     at = work = attributes = options = 0
     while found := TAG.search(html, at):
@@ -119,12 +116,16 @@ def _follow_tags(name: str, html: str, tags: int) -> None:
         raise LimitError(name, f"nests its tags more than {MAX_WORK // (at + tags * TAG_WEIGHT):,} deep on average")
 
 
-def _is_ordinary(html: str, tags: int) -> bool:
-    """Whether a page is harmless even if its end tags close next to nothing. Nearly all are, and this is quick."""
+def _passes_quick_check(html: str, tags: int) -> bool:
+    """Return whether a page is harmless even if its end tags close almost nothing. Nearly all pages are."""
     depth = tags - html.count("</")
-    if depth > limits.MAX_DEPTH or len(html) > ORDINARY_LENGTH or depth * (len(html) + tags * TAG_WEIGHT) > MAX_WORK:
+    if (
+        depth > limits.MAX_DEPTH
+        or len(html) > MAX_QUICK_CHECK_LENGTH
+        or depth * (len(html) + tags * TAG_WEIGHT) > MAX_WORK
+    ):
         return False
-    if len(html) > SHORT_LENGTH and _comparisons(html) > FEW_COMPARISONS:
+    if len(html) > SHORT_LENGTH and _max_comparisons(html) > MAX_COMPARISONS:
         return False
     unclosed = Counter(UNCLOSED.findall(html))
     if any("<" in rest for _, rest in unclosed):  # it may be no tag at all, and hide real ones
@@ -133,10 +134,10 @@ def _is_ordinary(html: str, tags: int) -> bool:
     return tags * sum(weights) <= MAX_COPIES
 
 
-def _comparisons(html: str) -> int:
-    """At most how many pairs of attributes share an element."""
+def _max_comparisons(html: str) -> int:
+    """Return an upper bound on the pairs of attributes that share an element."""
     gaps = html.encode(errors="replace").translate(None, NO_GAPS)
-    if len(gaps) ** 2 <= FEW_COMPARISONS:
+    if len(gaps) ** 2 <= MAX_COMPARISONS:
         return len(gaps) ** 2
     stretches = sorted(map(len, gaps.split(b">")), reverse=True)
     joined = len(QUOTED_END.findall(html)) + len(MERGED_TAG.findall(html))
@@ -144,7 +145,7 @@ def _comparisons(html: str) -> int:
 
 
 def _weight(attributes: str, count: int) -> int:
-    """What one copy of a formatting tag costs."""
+    """Return the cost of one copy of a formatting tag."""
     return 1 + count + len(attributes) // 100
 
 
@@ -154,11 +155,11 @@ class _Formatting:
     def __init__(self) -> None:
         self.count = self.weight = 0
         self._open: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
-        self._alike: Counter[tuple[str, str]] = Counter()
+        self._identical: Counter[tuple[str, str]] = Counter()
 
     def add(self, tag: str, attributes: str, weight: int, blocks: int) -> None:
-        if self._alike[tag, attributes] < 3:
-            self._alike[tag, attributes] += 1
+        if self._identical[tag, attributes] < 3:
+            self._identical[tag, attributes] += 1
             self._open[tag].append((attributes, weight, blocks))
             self.count, self.weight = self.count + 1, self.weight + weight
 
@@ -168,12 +169,12 @@ class _Formatting:
         attributes, weight, outer_blocks = self._open[tag].pop()
         if blocks - outer_blocks >= TOO_MANY_BLOCKS:
             return False
-        self._alike[tag, attributes] -= 1
+        self._identical[tag, attributes] -= 1
         self.count, self.weight = self.count - 1, self.weight - weight
         return True
 
 
-class _Tree:
+class _OpenElements:
     """The elements that are open. Formatting tags add to the depth, but are not on the stack."""
 
     def __init__(self) -> None:
@@ -181,13 +182,13 @@ class _Tree:
         self.formatting = _Formatting()
         #: Each element's tag, and the depth and formatting outside it.
         self._stack: list[tuple[str, int, _Formatting]] = []
-        #: Where on the stack each tag is, and each group of tags. -1 stands below them all.
-        self._places: defaultdict[str, list[int]] = defaultdict(lambda: [-1])
-        self._specials, self._walls, self._lists = [-1], [-1], [-1]
+        #: The stack positions of each tag and of each group of tags. Each list starts with the sentinel -1.
+        self._positions: defaultdict[str, list[int]] = defaultdict(lambda: [-1])
+        self._specials, self._boundaries, self._lists = [-1], [-1], [-1]
 
     @property
     def is_in_svg(self) -> bool:
-        return self._places["svg"][-1] > self._specials[-1]
+        return self._positions["svg"][-1] > self._specials[-1]
 
     def start(self, tag: str, attributes: str, weight: int) -> None:
         while tag in ONLY_HTML and self.is_in_svg:
@@ -202,7 +203,7 @@ class _Tree:
             self.depth += 1
         elif tag == "hr":
             self.end("p")
-        elif tag not in NEVER_OPEN and (tag not in TABLE_PARTS or self._places["table"][-1] >= 0):
+        elif tag not in NEVER_OPEN and (tag not in TABLE_PARTS or self._positions["table"][-1] >= 0):
             self._close_before(tag)
             self._push(tag)
 
@@ -210,9 +211,9 @@ class _Tree:
         if tag in FORMATTING and self.formatting.remove(tag, len(self._specials)):
             self.depth = max(self.depth - 1, len(self._stack))
         elif tag in TABLE_PARTS or tag == "table":
-            self._close(tag, within=self._places["table"][-1])
+            self._close(tag, within=self._positions["table"][-1])
         else:
-            self._close(tag, within=(self._walls if tag in SPECIAL else self._specials)[-1])
+            self._close(tag, within=(self._boundaries if tag in SPECIAL else self._specials)[-1])
 
     def _close_before(self, tag: str) -> None:
         if tag in TABLE_PARTS:
@@ -228,28 +229,28 @@ class _Tree:
     def _push(self, tag: str) -> None:
         place = len(self._stack)
         self._stack.append((tag, self.depth, self.formatting))
-        self._places[tag].append(place)
+        self._positions[tag].append(place)
         self.depth += 1
         if tag in SPECIAL:
             self._specials.append(place)
             if tag not in ("address", "div", "p"):  # the only blocks through which one <li> closes another
                 self._lists.append(place)
-            if tag in WALLS:
-                self._walls.append(place)
+            if tag in SCOPE_BOUNDARIES:
+                self._boundaries.append(place)
             if tag in CELLS:
                 self.formatting = _Formatting()
 
     def _close(self, tag: str, within: int) -> None:
-        """Close the innermost such element and all inside it, unless it lies outside the place `within`."""
-        place = self._places[tag][-1]
+        """Close the innermost such element and all inside it, unless it lies outside the position `within`."""
+        place = self._positions[tag][-1]
         if place < 0 or place < within:
             return
         while len(self._stack) > place:
             inner, self.depth, outside = self._stack.pop()
-            self._places[inner].pop()
+            self._positions[inner].pop()
             if inner in CELLS:
                 self.formatting = outside
-        for places in (self._specials, self._walls, self._lists):
+        for places in (self._specials, self._boundaries, self._lists):
             while places[-1] >= place:
                 places.pop()
         self.copies += self.formatting.weight

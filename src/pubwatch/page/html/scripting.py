@@ -6,6 +6,8 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
+from pubwatch.page.facts import Scripting
+
 #: A script that runs, rather than one that holds data: `<script src="a.js">`.
 SCRIPT = re.compile(r"<script\b(?![^<>]{0,200}json)", re.IGNORECASE)
 #: A script that draws a list: `<script src="https://bibbase.org/show?bib=...">`.
@@ -17,18 +19,18 @@ MAX_EMPTY_WORDS, MAX_EMPTY_LENGTH = 3, 399
 MAX_NOSCRIPTS = 5
 
 
-class HtmlScripting:
-    def __init__(self, source: str, tree: LexborHTMLParser) -> None:
-        self._source, self._tree = source, tree
+class HtmlScripting(Scripting):
+    def __init__(self, html: str, tree: LexborHTMLParser) -> None:
+        self._html, self._tree = html, tree
 
     @cached_property
     def has_script(self) -> bool:
-        return bool(SCRIPT.search(self._source))
+        return bool(SCRIPT.search(self._html))
 
     @cached_property
     def has_list_widget(self) -> bool:
         names = self._empty_elements("div, section, ul, ol, tbody")
-        return bool(WIDGET.search(self._source)) or any(map(PLACEHOLDER.search, names))
+        return bool(WIDGET.search(self._html)) or any(map(PLACEHOLDER.search, names))
 
     @cached_property
     def asks_for_javascript(self) -> bool:

@@ -1,4 +1,4 @@
-"""A page's title, text and links in one pass over its markup. Most pages are never parsed, since this is enough."""
+"""Finds a page's title, text and links in one pass over its markup, so that discovery need not parse most pages."""
 
 import re
 from functools import lru_cache
@@ -6,18 +6,18 @@ from html import unescape
 from itertools import compress
 from typing import NamedTuple
 
-from pubwatch.page.document import UNREAD_TAGS
+from pubwatch.page.html.tags import IGNORED_TAGS
 
-#: Of a page's text, this many characters are read.
-MOST_TEXT = 1_000_000
-#: The first this many links of a page count.
+#: Text beyond this many characters is ignored.
+MAX_TEXT_LENGTH = 1_000_000
+#: Links beyond this many are ignored.
 MAX_LINKS = 2_000
-HIDDEN = "|".join(rf"{tag}[\s>][^<]*+(?:<(?!/{tag})[^<]*+)*+" for tag in UNREAD_TAGS if tag not in ("rt", "rp"))
+HIDDEN = "|".join(rf"{tag}[\s>][^<]*+(?:<(?!/{tag})[^<]*+)*+" for tag in IGNORED_TAGS if tag not in ("rt", "rp"))
 #: The rest of a tag, from the address in it: ` class=menu href="cv.html">`.
 ADDRESS = r"""[^>]*?[\s"'](?:href|src)\s*+=\s*+["']?+((?<=")[^">]*+|(?<=')[^'>]*+|[^\s>]*+)[^>]*+>?"""
 #: Tags that only wrap a link's text: `<span class=icon><b>`.
 WRAPPING = r"(?:\s*+<(?:span|b|i|font|strong|div|/span|/i)\b[^>]*+>?)*+"
-#: Further tags whose first letters show that they need no closer look. Each match costs more than each tag in it.
+#: Further tags that their first letters show to be irrelevant. One long match is faster than a match for each.
 FOLLOWING = r"(?:\s*+<(?:[/cdeghj-ru-z]|br|b(?=>)|t[rd]|sp|im|fo)[^>]*+>?)*+"
 #: An end tag, a link with its tag and address, a comment, an element that is not shown, or any other tag.
 #: What is left open runs to the end of the page, so that no stretch is searched again and the time stays linear.
@@ -35,7 +35,7 @@ WHOLE_ENTITY = re.compile(r"&#?\w{1,32};", re.ASCII)
 
 
 class Written(NamedTuple):
-    """A page's links, with a place in each list. A refresh counts as a frame, and <base> as a link."""
+    """A page's links as three parallel lists. A refresh counts as a frame, and <base> as a link."""
 
     tags: list[str]
     addresses: list[str]
@@ -45,7 +45,7 @@ class Written(NamedTuple):
 
 class Skim(NamedTuple):
     title: str
-    #: With the title.
+    #: Includes the title.
     text: str
     links: Written
 
@@ -60,7 +60,7 @@ def skim(html: str) -> Skim:
 
 
 def plain_text(written: str) -> str:
-    return ENTITY.sub(_character, written[:MOST_TEXT])
+    return ENTITY.sub(_character, written[:MAX_TEXT_LENGTH])
 
 
 def plain_address(written: str) -> str:
@@ -68,7 +68,7 @@ def plain_address(written: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    return _unescaped(entity[0])
+    return _cached_unescape(entity[0])
 
 
-_unescaped = lru_cache(maxsize=1024)(unescape)
+_cached_unescape = lru_cache(maxsize=1024)(unescape)
