@@ -49,7 +49,7 @@ _NAMES = {
     "pubwatch.settings": ("Settings",),
 }
 
-if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of these
+if not TYPE_CHECKING:  # otherwise a type checker would accept any misspelt name
 
     def __getattr__(name: str) -> object:
         for module, names in _NAMES.items():

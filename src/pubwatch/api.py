@@ -1,4 +1,4 @@
-"""The library's functions, which `import pubwatch` offers. docs/library.md shows them at work."""
+"""The functions that `import pubwatch` exports. docs/library.md has examples."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url
 from pubwatch.lists import Item, find_items
 from pubwatch.lists.completion import bibliography_links, with_bibliographies
-from pubwatch.page import Page
+from pubwatch.page import Page, read_page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
 from pubwatch.sources import Sources
 
@@ -21,19 +21,25 @@ if TYPE_CHECKING:
 def extract(
     source: str | Path, *, base_url: str | None = None, render: bool = False, settings: Settings | None = None
 ) -> list[Citation]:
-    """The citations on the page at a URL or in a file. Links in a file stay as written unless it has a `base_url`."""
+    """Return the citations on the page at a URL or in a file.
+
+    Links in a file stay as written unless `base_url` is given.
+    """
     _, items = items_at(source, Sources(settings or Settings.from_environment(), base_url, render=render))
     return [item.citation for item in items if not item.dropped]
 
 
 def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Citation]:
-    """The citations in a page that is already at hand."""
-    page = Page(html, None if base_url is None else canonical_url(base_url))
+    """Return the citations in an HTML document."""
+    page = read_page(html, None if base_url is None else canonical_url(base_url))
     return [replace(item.citation, source=base_url) for item in find_items(page) if not item.dropped]
 
 
 def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
-    """The page at a URL, in a file or on standard input ("-"), and its items, the dropped ones included."""
+    """Read the page at a URL, in a file or on standard input ("-").
+
+    Return it with its items, including dropped ones.
+    """
     page = sources.read(source)
     items = find_items(page)
     links = bibliography_links(page, (item.citation for item in items))
@@ -42,12 +48,12 @@ def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ..
 
 
 def parse(reference: str) -> Citation:
-    """The fields of one reference."""
+    """Parse one reference into a citation."""
     return parse_references([reference])[0]
 
 
 def parse_all(references: Iterable[str]) -> list[Citation]:
-    """One citation for each reference. This is quicker than `parse` in a loop."""
+    """Parse each reference into a citation. This is faster than calling `parse` in a loop."""
     return parse_references(list(references))
 
 
@@ -61,7 +67,7 @@ def scan_site(
     settings: Settings | None = None,
 ) -> "Scan":
     """Crawl a site and find its publication lists. Raises `FetchError` if its entry page cannot be fetched."""
-    from pubwatch.scan import Site, scan_sites  # only now is the HTTP client needed
+    from pubwatch.scan import Site, scan_sites  # imported late, because it loads the HTTP client
 
     if max_pages < 1:
         raise InputError(f"max_pages must be 1 or more, not {max_pages}.")

@@ -1,4 +1,4 @@
-"""The one family of exceptions. Every message is a sentence that a user can act on."""
+"""The exceptions that pubwatch raises. Every message is a sentence that a user can act on."""
 
 
 class PubwatchError(Exception):

@@ -1,4 +1,4 @@
-"""The one table of settings. The field `delay` is read from `PUBWATCH_DELAY`, and so on."""
+"""The settings. Each is read from an environment variable: `delay` from `PUBWATCH_DELAY`, and so on."""
 
 import math
 import os
@@ -17,7 +17,7 @@ from pubwatch.errors import InputError
 Network = IPv4Network | IPv6Network
 EVERY_NETWORK: tuple[Network, ...] = (ip_network("0.0.0.0/0"), ip_network("::/0"))
 
-#: How far a site reaches, and its page budget. Each site has its own; these are the choices and the default.
+#: A site's scope and page budget. Each site has its own; these are the choices and the default.
 ScopeName = Literal["list", "page", "folder", "host"]
 MAX_PAGES = 200
 
@@ -134,7 +134,7 @@ def _count(text: str) -> int:
 
 
 def _origin(text: str) -> str:
-    """As a browser writes it in the Origin header."""
+    """Return a URL's origin, as a browser writes it in the Origin header."""
     url = urlsplit(text)
     host = (url.hostname or "").encode("idna").decode()
     if url.scheme not in WEB_PORTS or not HOST.fullmatch(host) or "@" in url.netloc:
@@ -155,7 +155,7 @@ def _read_as(read: Callable[[str], object], wanted: str, *, secret: bool = False
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """What the operator chooses. docs/settings.md describes each field."""
+    """The operator's settings. docs/settings.md describes each field."""
 
     #: The data folder.
     home: Path = field(default_factory=_default_home, metadata=_read_as(_folder, "a folder"))
@@ -172,19 +172,19 @@ class Settings:
             _database_server, "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, percent-encoded", secret=True
         ),
     )
-    #: How many processes share long work on this machine. None is one for each core.
+    #: The number of worker processes on this machine. None means one for each core.
     workers: int | None = field(default=None, metadata=_read_as(_count, "a whole number, 1 or more"))
-    #: A Dask scheduler, whose workers then do that work.
+    #: The address of a Dask scheduler, whose workers replace the local ones.
     cluster: str | None = field(default=None, metadata=_read_as(str, "an address such as tcp://10.0.0.5:8786"))
-    #: The browser that renders pages. None is the Chromium on the PATH.
+    #: The browser that renders pages. None means the Chromium on the PATH.
     chromium: Path | None = field(default=None, metadata=_read_as(_existing_file, "the path of Chromium or Chrome"))
     #: A folder of models to use in place of the shipped ones.
     models: Path | None = field(default=None, metadata=_read_as(_existing_folder, "a folder that exists"))
-    #: When in the day sites fall due.
+    #: The time of day at which sites become due for a check.
     check_at: time = field(default=time(3), metadata=_read_as(_time_of_day, "a time of day such as 3, 03:00 or 23:30"))
-    #: The zone of that time. None is the machine's.
+    #: The time zone of `check_at`. None means the machine's.
     time_zone: ZoneInfo | None = field(default=None, metadata=_read_as(ZoneInfo, "a time zone such as Europe/Oslo"))
-    #: The server that digests are handed to.
+    #: The SMTP server that sends digests.
     smtp_url: MailServer | None = field(
         default=None,
         metadata=_read_as(
@@ -213,7 +213,7 @@ class Settings:
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        """The settings that the environment gives. An empty variable counts as unset."""
+        """Read the settings from the environment. An empty variable counts as unset."""
         values = {}
         for setting in fields(cls):
             variable = f"PUBWATCH_{setting.name.upper()}"

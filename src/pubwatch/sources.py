@@ -1,4 +1,4 @@
-"""What `extract` is given, a URL, a file or standard input, to a `Page`."""
+"""Load a `Page` from a URL, a file or standard input."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url, looks_like_url
 from pubwatch.fetch.media import check_content
-from pubwatch.page import Page
+from pubwatch.page import Page, read_page
 from pubwatch.page.limits import MAX_PAGE_BYTES, check_bibtex
 from pubwatch.settings import Settings
 from pubwatch.text.decoding import decode, find_invalid_line
@@ -35,7 +35,7 @@ def name_of(source: str) -> str:
 
 
 class Sources:
-    """Reads single pages. Those from one host are paced like the pages of a crawl."""
+    """Reads single pages, with the same rate limit per host as a crawl."""
 
     def __init__(
         self,
@@ -47,31 +47,31 @@ class Sources:
         seconds: int | None = None,
         max_bytes: int = MAX_PAGE_BYTES,
     ) -> None:
-        """`one_off` says that the user of this machine typed the URLs, so their hosts may be private.
+        """Pass `one_off` if the user of this machine typed the URLs, so that their hosts may be private.
 
-        All fetching must end within `seconds` from now, and `max_bytes` holds for each page or file that is fetched.
+        All fetching must end within `seconds` from now. `max_bytes` applies to each page or file that is fetched.
         """
         self._settings, self._one_off, self._render = settings, one_off, render
-        self._began, self._seconds, self._max_bytes = time.monotonic(), seconds, max_bytes
+        self._started_at, self._seconds, self._max_bytes = time.monotonic(), seconds, max_bytes
         self._base_url = None if base_url is None else canonical_url(base_url)
 
     def read(self, source: str | Path) -> Page:
-        """A string that could be either a file or a URL without a scheme is the file, if there is one."""
+        """Read a page. A string that is both an existing file and a URL without a scheme is read as the file."""
         if source == "":
             raise InputError("An empty name is neither a URL nor a file.")
-        if typed := _url_in(source):
+        if typed := _as_url(source):
             response = self._fetch(typed, typed)
-            return Page(response.body, self._base_url or response.url, response.content_type, name=typed)
+            return read_page(response.body, self._base_url or response.url, response.content_type, name=typed)
         if self._render:
             raise InputError(f"{name_of(str(source))} cannot be rendered: a browser loads only pages at a URL.")
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
         check_content(name_of(str(source)), body)
-        return Page(body, self._base_url, name=name_of(str(source)))
+        return read_page(body, self._base_url, name=name_of(str(source)))
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
-        """The text of a .bib file that a page links to, within its site or its folder. Empty if it cannot be had."""
+        """Return the text of a .bib file that a page links to within its site or folder, or "" if it is unavailable."""
         try:
-            if typed := _url_in(source):
+            if typed := _as_url(source):
                 text = self._fetch_linked(typed, page, href)
             else:
                 text = "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
@@ -84,8 +84,8 @@ class Sources:
 
     @cached_property
     def hosts(self) -> "Hosts":
-        """The pace of each host."""
-        from pubwatch.fetch.hosts import Hosts  # a file needs none of what this loads
+        """The rate limit of each host."""
+        from pubwatch.fetch.hosts import Hosts  # imported late, because reading a file does not need it
 
         return Hosts(self._settings.delay)
 
@@ -106,11 +106,11 @@ class Sources:
 
         from pubwatch.fetch.background import stream
         from pubwatch.fetch.browser.renderer import Renderer
-        from pubwatch.fetch.fetcher import open_fetcher
+        from pubwatch.fetch.http import open_fetcher
 
         async def fetch(emit: Callable[["Response"], None]) -> None:
             async with (
-                asyncio.timeout(self._seconds and self._began + self._seconds - time.monotonic()),
+                asyncio.timeout(self._seconds and self._started_at + self._seconds - time.monotonic()),
                 open_fetcher(typed, self._settings, self.hosts, one_off=self._one_off) as fetcher,
             ):
                 response = await fetcher.fetch(url, may_follow=may_follow, any_type=any_type)
@@ -125,13 +125,13 @@ class Sources:
         return response
 
 
-def _url_in(source: str | Path) -> str | None:
+def _as_url(source: str | Path) -> str | None:
     is_url = isinstance(source, str) and looks_like_url(source.strip()) and not os.path.lexists(source)
     return canonical_url(str(source)) if is_url else None
 
 
 def _read_beside(page: Path, href: str) -> str:
-    """A page may be anybody's, so its links reach no file outside its own folder."""
+    """Read a file that a local page links to. The page is untrusted, so the file must be inside its folder."""
     folder = page.parent.resolve()
     path = (folder / unquote(href.partition("?")[0])).resolve()
     if not path.is_relative_to(folder) or not path.is_file():
@@ -149,5 +149,5 @@ def _read_file(path: str | Path) -> bytes:
         raise InputError(f"There is no file {path}.") from None
     except IsADirectoryError:
         raise InputError(f"{Path(path)} is a folder; name the pages in it, as in {Path(path, '*.html')}.") from None
-    except OSError as problem:
-        raise InputError(f"{path} cannot be read: {problem.strerror}.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -2,14 +2,13 @@ import asyncio
 
 import pytest
 
-from pubwatch.crawl import crawler as crawler_module
 from pubwatch.crawl.crawler import Crawler
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
-from pubwatch.fetch.fetcher import open_fetcher
 from pubwatch.fetch.guard import Guard
 from pubwatch.fetch.hosts import Hosts
-from pubwatch.page import Page
+from pubwatch.fetch.http import open_fetcher
+from pubwatch.page import read_page
 from pubwatch.settings import EVERY_NETWORK, Settings
 
 
@@ -30,7 +29,7 @@ class Reader:
 
     async def read(self, response, lead):
         self.leads[response.url] = lead
-        return Page(response.body, response.url)
+        return read_page(response.body, response.url)
 
 
 def crawl(url, max_pages=50, **scope):
@@ -84,7 +83,7 @@ def test_dead_links_are_failures_that_do_not_spend_the_budget(serve):
 
 
 def test_a_site_of_dead_links_still_ends(serve, monkeypatch):
-    monkeypatch.setattr(crawler_module, "MAX_FRUITLESS_LINKS", 3)
+    monkeypatch.setattr("pubwatch.crawl.crawler.MAX_FRUITLESS_LINKS", 3)
     crawler, _ = crawl(serve({"/": links(*range(9))}).url())
     assert len(crawler.misses) == 3
     assert crawler.budget_spent

@@ -84,13 +84,13 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture
-def settings(own_environment):
+def settings(migrated):
     return replace(Settings.from_environment(), allow_private=EVERY_NETWORK, workers=1)
 
 
 @pytest.fixture(params=["processes", "cluster"])
 def two_workers(request, settings, monkeypatch):
-    """Settings by which any work goes to two workers, and a function that kills one."""
+    """Return settings that send all work to two workers, and a function that kills one."""
     monkeypatch.setattr("pubwatch.service.checks.rounds.CRAWLS_FOR_A_WORKER", 1)
     monkeypatch.setattr("pubwatch.service.checks.rounds.CHECKS_FOR_A_WORKER", 1)
     monkeypatch.setattr("pubwatch.discovery.archives.pipeline.BYTES_FOR_A_WORKER", 1)

@@ -111,7 +111,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 @pytest.mark.parametrize("scheme", ["tcp", "http"])
 def test_a_scheduler_that_does_not_answer_is_named(scheme, dead_url, monkeypatch):
-    monkeypatch.setattr("pubwatch.engine.cluster.CONNECTING", 0.3)
+    monkeypatch.setattr("pubwatch.engine.cluster.CONNECT_SECONDS", 0.3)
     address = dead_url.replace("http", scheme).rstrip("/")
     with pytest.raises(WorkerError, match=f"No Dask scheduler answers at {address}"):
         run(Settings(cluster=address), variables)
@@ -139,7 +139,7 @@ def test_a_cluster_without_workers_and_a_lost_scheduler_are_explained(tmp_path, 
     empty = Cluster(tmp_path)
     try:
         with monkeypatch.context() as patch, pytest.raises(WorkerError, match="has no workers"):  # noqa: PT012
-            patch.setattr("pubwatch.engine.cluster.FIRST_WORKER", 0)
+            patch.setattr("pubwatch.engine.cluster.FIRST_WORKER_SECONDS", 0)
             run(Settings(cluster=empty.address), variables)
         empty.client.close()
         with open_engine(Settings(cluster=empty.address), 0) as engine:

@@ -1,5 +1,7 @@
 import asyncio
 import gzip
+import subprocess
+import sys
 import threading
 
 import aiohttp
@@ -7,8 +9,8 @@ import pytest
 
 from pubwatch.errors import FetchError
 from pubwatch.fetch import connection
-from pubwatch.fetch.fetcher import open_fetcher
 from pubwatch.fetch.hosts import Host, Hosts
+from pubwatch.fetch.http import open_fetcher
 from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import EVERY_NETWORK, Settings
 
@@ -62,7 +64,7 @@ def test_the_date_of_the_last_version_is_sent_back(serve):
 
 def test_every_request_waits_for_its_turn(serve, monkeypatch):
     turns = []
-    monkeypatch.setattr(Host, "wait", lambda host, now, share: turns.append(host.name) or 0)
+    monkeypatch.setattr(Host, "wait", lambda host, now, fraction: turns.append(host.name) or 0)
     site = serve({"/b": "<p>Hello"})
     site.pages["/a"] = site.redirect("/b")
     fetch(site.url("/a"))
@@ -99,7 +101,7 @@ def test_a_dead_host_is_one_sentence(dead_url):
 
 def test_an_unknown_host_is_one_sentence():
     problem = aiohttp.ClientConnectorDNSError(None, OSError())
-    assert connection.explain(problem, "lab.example").startswith("The host lab.example was not found")
+    assert connection.describe_error(problem, "lab.example").startswith("The host lab.example was not found")
 
 
 def test_https_to_a_plain_server_suggests_http(serve):
@@ -121,7 +123,7 @@ def test_a_host_that_keeps_failing_is_left_alone(serve):
     site = serve({f"/{number}": raw(b"nonsense\r\n\r\n") for number in range(9)})
     sentences = fetch_all(*map(site.url, site.pages))
     assert len(set(sentences)) == 1
-    assert len(set(site.paths)) == connection.MAX_FAILURES_IN_A_ROW
+    assert len(set(site.paths)) == connection.MAX_CONSECUTIVE_FAILURES
 
 
 def test_the_body_of_another_kind_of_file_is_not_waited_for(serve):
@@ -175,3 +177,8 @@ def test_a_redirect_does_not_lead_to_another_private_host(serve):
     site = serve({"/": other.redirect(other.url())})
     assert f"{other.host} is a private address" in fetch(site.url())
     assert other.requests == []
+
+
+def test_the_interface_and_the_crawler_do_not_load_the_http_client():
+    program = "import sys, pubwatch.crawl.crawler, pubwatch.crawl.sitemaps; print('aiohttp' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"

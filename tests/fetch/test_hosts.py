@@ -38,13 +38,13 @@ def test_a_host_is_asked_one_thing_at_a_time():
 @pytest.mark.parametrize(("asked", "delay"), [(0.5, 2), (10, 10), (86400, MAX_CRAWL_DELAY)])
 def test_crawl_delay_only_slows_and_only_so_far(asked, delay):
     host = Host("a.example", delay=2)
-    host.slow_to(asked)
+    host.apply_crawl_delay(asked)
     assert host.delay == delay
 
 
 def test_a_short_rest_is_waited_for_and_a_long_one_is_not():
     host = Host("a.example", delay=1)
-    host.rest(3600, now=0)
+    host.back_off(3600, now=0)
     with pytest.raises(BusyError, match="left alone for 60 minutes"):
         host.wait(now=0)
     assert host.wait(now=3590) == 10

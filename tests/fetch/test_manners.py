@@ -6,8 +6,8 @@ import base64
 import pytest
 
 from pubwatch.fetch import guard, proxies
-from pubwatch.fetch.fetcher import open_fetcher
 from pubwatch.fetch.hosts import Host, Hosts
+from pubwatch.fetch.http import open_fetcher
 from pubwatch.fetch.robots import MAX_ROBOTS_BYTES, Robots
 from pubwatch.settings import EVERY_NETWORK, Settings
 from tests.fetch.test_fetcher import fetch, fetch_all
@@ -61,8 +61,8 @@ def waits(monkeypatch):
     """The seconds that each request was to wait after the host's last answer. None is waited for."""
     seconds, wait = [], Host.wait
 
-    def note(host, now, share):
-        seconds.append(round(wait(host, max(host.answered_at, 0), share)))
+    def note(host, now, fraction):
+        seconds.append(round(wait(host, max(host.answered_at, 0), fraction)))
         return 0
 
     monkeypatch.setattr(Host, "wait", note)
@@ -75,7 +75,7 @@ def test_what_a_script_asks_for_waits_a_tenth_of_the_delay_or_a_whole_crawl_dela
 
     async def run():
         async with open_fetcher(site.url(), Settings(), Hosts(20), one_off=True) as fetcher:
-            return await fetcher.fetch_resource(site.url("/papers.json"), {}, lambda size: None)
+            return await fetcher.fetch_subresource(site.url("/papers.json"), {}, lambda size: None)
 
     assert asyncio.run(run()).body == b"[]"
     assert waits == [0, seconds]
@@ -124,11 +124,11 @@ def proxy(serve, monkeypatch):
         "127.0.0.1": ["127.0.0.1"],
     }
 
-    async def addresses_of(url):
+    async def resolve_host(url):
         return table.get(url.split("/")[2].partition(":")[0], [])
 
-    monkeypatch.setattr(guard, "addresses_of", addresses_of)
-    monkeypatch.setattr(proxies, "addresses_of", addresses_of)
+    monkeypatch.setattr(guard, "resolve_host", resolve_host)
+    monkeypatch.setattr(proxies, "resolve_host", resolve_host)
     monkeypatch.setattr(guard.Guard, "open_socket", only_loopback(guard.Guard.open_socket))
     server = serve({"http://lab.example/": "<p>Hello", "http://unknown.example/": "<p>Hello"})
     monkeypatch.setenv("http_proxy", f"http://me:secret@{server.host}")

@@ -8,9 +8,9 @@ from pubwatch.citations.citation import Citation, Resource
 from pubwatch.citations.parser.spans import Mark
 from pubwatch.formats.explain import explanation, report
 from pubwatch.lists.results import Item
-from pubwatch.page import Page
+from pubwatch.page import read_page
 
-PAGE = Page("<h2>Papers</h2><p>M. Li. Tides. 2021<br>We study them.<h2>Talks</h2><p>Waves, in Brest<p>Goodbye")
+PAGE = read_page("<h2>Papers</h2><p>M. Li. Tides. 2021<br>We study them.<h2>Talks</h2><p>Waves, in Brest<p>Goodbye")
 PAPER = Item(
     range(1, 3),
     Citation(title="Tides", authors=("M. Li",), year=2021, text="M. Li. Tides. 2021", confidence=0.25),

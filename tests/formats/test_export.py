@@ -160,6 +160,6 @@ def test_an_unknown_format_is_refused():
 @pytest.mark.parametrize("format", ["bibtex", "ris", "csl-json", "csv", "jsonl"])
 @pytest.mark.parametrize("count", [0, 2, 5])
 def test_an_export_in_parts_is_the_same_file(format, count, monkeypatch):
-    monkeypatch.setattr(writing, "RECORDS_IN_A_PART", 2)
+    monkeypatch.setattr(writing, "RECORDS_PER_PART", 2)
     records = [Record(Citation(title=f"Paper [{n}]", authors=("M. Li",), year=2020), key=f"k{n}") for n in range(count)]
     assert "".join(writing.write_in_parts(records, format)) == writing.write(records, format)

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from pubwatch.citations import Citation
 from pubwatch.formats import Record, key_of
-from pubwatch.formats.keys import keyed
+from pubwatch.formats.keys import assign_keys
 
 PAPER = Citation(title="On tides in narrow estuaries", authors=("Mei Li", "Ana Sousa"), year=2021, venue="Notes")
 TWINS = [PAPER, replace(PAPER, venue="Shores"), replace(PAPER, venue="arXiv", type="preprint")]
 
 
 def keys(citations):
-    return {record.citation: record.key for record in keyed([*map(Record, citations)])}
+    return {record.citation: record.key for record in assign_keys([*map(Record, citations)])}
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,6 @@ def test_one_title_in_several_venues_has_the_same_keys_in_any_order(shuffled):
 
 @given(st.lists(st.builds(Citation, title=st.text(max_size=9), authors=st.tuples(st.text(max_size=9))), max_size=4))
 def test_keys_are_unique_and_plain(citations):
-    found = [record.key for record in keyed([*map(Record, citations * 3)])]
+    found = [record.key for record in assign_keys([*map(Record, citations * 3)])]
     assert len(set(found)) == len(found)
     assert all(re.fullmatch("[a-z][a-z0-9-]+", key) for key in found)

@@ -1,8 +1,8 @@
-"""One walk through a site, within its scope and its page budget."""
+"""Crawl one site within its scope and its page budget."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pubwatch.crawl.frontier import MAX_ANCHORS, Frontier, Lead
@@ -14,48 +14,48 @@ from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.fetch.urls import PageKey, page_key
 from pubwatch.page import Link
 
-#: From this priority on a link is plainly worded as what the caller looks for, and may lead out of the scope.
+#: A link with at least this priority clearly names the caller's target, and may lead out of the scope.
 SOUGHT = 0.9
-#: The next page of what was sought goes before all that is not.
+#: The priority of a target's next page, which is fetched before any link that is not a target.
 CONTINUED = 0.85
-#: A page that is only suggested goes after every link, unless its address alone has this priority.
+#: A suggested page is fetched after all linked pages, unless its URL alone has at least this priority.
 LIKELY = 0.6
-#: Links that give no new page do not spend the page budget, but a site that has nothing else must still end.
+#: Links that give no new page do not count towards the page budget. This limit ends a crawl that has only such links.
 MAX_FRUITLESS_LINKS = 1000
 MAX_SITE_BYTES = 200_000_000
 
 
-class Linking(Protocol):
+class LinkedPage(Protocol):
     @property
     def url(self) -> str: ...
     @property
     def links(self) -> Sequence[Link]: ...
 
 
-P = TypeVar("P", bound=Linking)
+P = TypeVar("P", bound=LinkedPage)
 
 
-class Reader(Protocol[P]):
-    """The caller's part in a crawl: what it looks for, what it remembers, and what it makes of a page."""
+class PageReader(Protocol[P]):
+    """The caller's side of a crawl: it ranks links, supplies pages from the last crawl, and reads responses."""
 
     @property
     def known(self) -> Mapping[str, Version]:
-        """The pages to ask for conditionally."""
+        """The pages to request conditionally, by URL."""
 
     def priority(self, text: str, url: str) -> float:
-        """From 0 to 1, how likely a link leads to what the caller looks for."""
+        """Return how likely a link is to lead to the caller's target, from 0 to 1."""
 
     def continues(self, page: P, link: Link) -> bool:
-        """Whether a link leads to more of what the caller has found on the page."""
+        """Return whether a link leads to more of what the caller found on the page."""
 
-    def wants(self, lead: Lead) -> bool:
-        """Whether a page is to be fetched although the crawl is not whole."""
+    def wants(self, request: Lead, /) -> bool:
+        """Return whether to fetch a page during a partial crawl."""
 
-    def recall(self, lead: Lead) -> P | None:
-        """The page as it last was. It stands in for one that is not wanted, or whose server is in trouble."""
+    def recall(self, request: Lead, /) -> P | None:
+        """Return the page from the last crawl, for use when it is not fetched or its server fails temporarily."""
 
-    async def read(self, response: Response, lead: Lead) -> P:
-        """Raises `FetchError` to refuse the page."""
+    async def read(self, response: Response, request: Lead, /) -> P:
+        """Turn a response into a page. Raise `FetchError` to reject it."""
 
 
 class Miss(NamedTuple):
@@ -69,19 +69,19 @@ class Miss(NamedTuple):
 
 class Crawler(Generic[P]):
     def __init__(
-        self, fetcher: Fetcher, scope: Scope, reader: Reader[P], *, is_whole: bool = True, skips_copies: bool = True
+        self, fetcher: Fetcher, scope: Scope, reader: PageReader[P], *, is_whole: bool = True, skips_copies: bool = True
     ) -> None:
-        """Without `skips_copies`, pages with the same bytes are each read, since scripts may make them differ."""
+        """Pass `skips_copies=False` to read pages with identical bytes too, since scripts may make them differ."""
         self._fetcher, self._scope, self._reader = fetcher, scope, reader
         self._priority = cache(reader.priority)
         self._frontier = Frontier()
-        self._put_off: dict[PageKey, Lead] = {}
+        self._deferred: dict[PageKey, Lead] = {}
         self._body_hashes: set[str] = set()
-        self._fruitless = self._bytes = 0
+        self._wasted = self._bytes = 0
         self._skips_copies, self.is_whole = skips_copies, is_whole
         #: By URL, in the order reached.
         self.pages: dict[str, P] = {}
-        #: The URLs of those that were not fetched, each with the lead that they stand in for.
+        #: The pages taken from the last crawl instead of being fetched: the request for each, by URL.
         self.recalled: dict[str, Lead] = {}
         self.misses: list[Miss] = []
 
@@ -90,106 +90,106 @@ class Crawler(Generic[P]):
         return bool(self._frontier)
 
     async def enter(self, url: str) -> P:
-        """Raises `FetchError` if the entry page cannot be had. Inner pages that cannot are in `misses`."""
+        """Fetch and read the entry page. Raises `FetchError` if that fails; errors on inner pages go to `misses`."""
         response = await self._fetcher.fetch(url, self._reader.known)
         self._scope.move_entry(response.url)
         self._frontier.mark_visited(url)
         return await self._read(response, Lead(url, is_entry=True))
 
     async def follow(self, max_pages: int) -> None:
-        """Go on until there are no more links, or `max_pages` have been fetched in all."""
+        """Follow links until none are left, or `max_pages` pages have been fetched in total."""
         while self._frontier and self._has_room(max_pages):
-            lead = self._frontier.pop()
-            if self.is_whole or self._reader.wants(lead):
-                await self._visit(lead)
+            request = self._frontier.pop()
+            if self.is_whole or self._reader.wants(request):
+                await self._visit(request)
                 continue
-            self._put_off.setdefault(page_key(lead.url), lead)
-            if not self._recall(lead):
-                self._frontier.forget(lead.url)  # a page that is still to be read may make it wanted
+            self._deferred.setdefault(page_key(request.url), request)
+            if not self._recall(request):
+                self._frontier.forget(request.url)  # a page read later may make it wanted
 
     def suggest(self, urls: Iterable[str]) -> None:
-        """Add pages that no link need lead to, such as those of a sitemap."""
+        """Queue pages that may have no link to them, such as those of a sitemap."""
         for url in urls:
-            if self._scope.contains(url) and self._is_worth_asking(url):
+            if self._scope.contains(url) and self._should_request(url):
                 priority = self._priority("", url)
                 self._frontier.add(Lead(url, priority if priority >= LIKELY else priority - 1))
 
     def widen(self) -> None:
-        """Make the crawl whole from here on. What has been fetched is not fetched again."""
+        """Turn a partial crawl into a full one. Pages that were already fetched are not fetched again."""
         self.is_whole = True
-        for url, lead in list(self.recalled.items()):
-            if page_key(lead.url) in self._put_off:
+        for url, request in list(self.recalled.items()):
+            if page_key(request.url) in self._deferred:
                 del self.pages[url], self.recalled[url]
                 self._frontier.forget(url)
-                self._frontier.forget(lead.url)
-        for lead in self._put_off.values():
-            self._frontier.add(lead)
+                self._frontier.forget(request.url)
+        for request in self._deferred.values():
+            self._frontier.add(request)
 
     def _has_room(self, max_pages: int) -> bool:
         fetched = len(self.pages) - len(self.recalled)
-        return fetched < max_pages and self._fruitless < MAX_FRUITLESS_LINKS and self._bytes < MAX_SITE_BYTES
+        return fetched < max_pages and self._wasted < MAX_FRUITLESS_LINKS and self._bytes < MAX_SITE_BYTES
 
-    async def _visit(self, lead: Lead) -> None:
+    async def _visit(self, request: Lead) -> None:
         try:
-            response = await self._fetcher.fetch(lead.url, self._reader.known, lambda to: self._may_follow(lead, to))
+            response = await self._fetcher.fetch(request.url, self._reader.known, partial(self._may_follow, request))
             if not (self._skips_copies and response.body_hash in self._body_hashes):
-                await self._read(response, lead)
+                await self._read(response, request)
                 return
-        except (NotAPageError, NotFollowedError) as problem:
-            if lead.url in self._reader.known:  # it was a page, and may now be a login wall or an error in text
-                self.misses.append(Miss(lead, problem))
-        except FetchError as problem:
-            self.misses.append(Miss(lead, problem))
-            if is_passing(problem):  # the pages behind this one may be well
-                self._recall(lead)
-        self._fruitless += 1
+        except (NotAPageError, NotFollowedError) as error:
+            if request.url in self._reader.known:  # it was a page, and may now be a login wall or an error in text
+                self.misses.append(Miss(request, error))
+        except FetchError as error:
+            self.misses.append(Miss(request, error))
+            if is_passing(error):  # the pages that it links to may still work
+                self._recall(request)
+        self._wasted += 1
 
-    def _may_follow(self, lead: Lead, target: str) -> bool:
-        if page_key(target) == page_key(lead.url):  # as from http to https
+    def _may_follow(self, request: Lead, target: str) -> bool:
+        if page_key(target) == page_key(request.url):  # as from http to https
             return True
-        is_sequel = lead.priority == CONTINUED and self._scope.admits_sequel(target, lead.url)
-        is_admitted = is_sequel or self._scope.admits_redirect(target, is_sought=_is_sought(lead))
-        return is_admitted and self._is_worth_asking(target)
+        is_next_page = request.priority == CONTINUED and self._scope.admits_next_page(target, request.url)
+        is_admitted = is_next_page or self._scope.admits_redirect(target, is_sought=_is_sought(request))
+        return is_admitted and self._should_request(target)
 
-    async def _read(self, response: Response, lead: Lead) -> P:
-        page = await self._reader.read(response, lead)
+    async def _read(self, response: Response, request: Lead) -> P:
+        page = await self._reader.read(response, request)
         self._body_hashes.add(response.body_hash)
         self._bytes += len(response.body)
-        self._take(page, lead)
+        self._add_page(page, request)
         return page
 
-    def _recall(self, lead: Lead) -> bool:
-        page = self._reader.recall(lead)
+    def _recall(self, request: Lead) -> bool:
+        page = self._reader.recall(request)
         if page is None or page.url in self.pages:
             return False
-        self.recalled[page.url] = lead
-        self._take(page, lead)
+        self.recalled[page.url] = request
+        self._add_page(page, request)
         return True
 
-    def _take(self, page: P, lead: Lead) -> None:
+    def _add_page(self, page: P, request: Lead) -> None:
         self.pages[page.url] = page
         self._frontier.mark_visited(page.url)
         for link in page.links:
-            if not self._is_worth_asking(link.url):
+            if not self._should_request(link.url):
                 continue
-            if link.kind == "refresh" and lead.is_entry:
+            if link.kind == "refresh" and request.is_entry:
                 self._scope.move_entry(link.url, keep_old=True)
-            onward = replace(self._lead_from(link, lead), source=page.url)
-            if self._reader.continues(page, link) and self._scope.admits_sequel(link.url, page.url):
-                # A link that says only "2026" leads to more of whatever this page was called.
-                anchors = (*onward.anchors, *lead.anchors)[:MAX_ANCHORS]
+            onward = replace(self._request_for(link, request), source=page.url)
+            if self._reader.continues(page, link) and self._scope.admits_next_page(link.url, page.url):
+                # A link that says only "2026" inherits the anchor texts of the page that it is on.
+                anchors = (*onward.anchors, *request.anchors)[:MAX_ANCHORS]
                 self._frontier.add(replace(onward, priority=max(onward.priority, CONTINUED), anchors=anchors))
-            elif self._admits(link, page.url, from_entry=lead.is_entry, is_sought=_is_sought(onward)):
+            elif self._admits(link, page.url, from_entry=request.is_entry, is_sought=_is_sought(onward)):
                 self._frontier.add(onward)
 
-    def _is_worth_asking(self, url: str) -> bool:
+    def _should_request(self, url: str) -> bool:
         if self._frontier.has_visited(url):
             return False
         key = page_key(url)
-        return "@" not in key.host and not OTHER_FILE.search(key.path) and self._fetcher.guard.may_look_up(url)
+        return "@" not in key.host and not OTHER_FILE.search(key.path) and self._fetcher.may_look_up(url)
 
-    def _lead_from(self, link: Link, source: Lead) -> Lead:
-        """A frame or a refresh stands for the page that it is on, so what was said of that page is said of it."""
+    def _request_for(self, link: Link, source: Lead) -> Lead:
+        """Return the request for a link. A frame or a refresh inherits the priority and anchor texts of its page."""
         priority = self._priority(link.text, link.url)
         if link.kind == "link":
             return Lead(link.url, priority, (link.text,) if link.text else ())
@@ -205,5 +205,5 @@ class Crawler(Generic[P]):
         return admits(link.url, source, from_entry=from_entry, is_sought=is_sought)
 
 
-def _is_sought(lead: Lead) -> bool:
-    return lead.priority >= SOUGHT
+def _is_sought(request: Lead) -> bool:
+    return request.priority >= SOUGHT

@@ -1,4 +1,4 @@
-"""The pages still to visit: the most promising first, and otherwise in the order found."""
+"""The queue of pages to visit, by priority and then in the order found."""
 
 import heapq
 from collections.abc import Iterable
@@ -12,20 +12,20 @@ MAX_ANCHORS = 8
 
 @dataclass(slots=True)
 class Lead:
-    """A page to visit, and what the links to it say of it."""
+    """A page to visit, with what is known from the links to it."""
 
     url: str
     priority: float = 0.0
-    #: That of the most promising link is first.
+    #: The texts of the links to it, starting with the link of highest priority.
     anchors: tuple[str, ...] = ()
-    #: It is the entry page, one of its frames, or where it refreshes to.
+    #: True for the entry page, its frames and the target of its meta refresh.
     is_entry: bool = False
     #: The first page found to link to it.
     source: str = ""
 
     def merge(self, other: "Lead") -> None:
         ranked = (other, self) if other.priority > self.priority else (self, other)
-        self.anchors = _distinct(anchor for lead in ranked for anchor in lead.anchors)
+        self.anchors = _distinct(anchor for request in ranked for anchor in request.anchors)
         self.priority = ranked[0].priority
         self.is_entry |= other.is_entry
         self.source = self.source or other.source
@@ -41,19 +41,19 @@ class Frontier:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def add(self, lead: Lead) -> None:
-        if (key := page_key(lead.url)) in self._visited:
+    def add(self, request: Lead) -> None:
+        if (key := page_key(request.url)) in self._visited:
             return
         earlier = self._waiting.get(key)
-        if earlier is None or lead.priority > earlier.priority:
-            heapq.heappush(self._heap, (-lead.priority, next(self._order), key))
+        if earlier is None or request.priority > earlier.priority:
+            heapq.heappush(self._heap, (-request.priority, next(self._order), key))
         if earlier is None:
-            self._waiting[key] = lead
+            self._waiting[key] = request
         else:
-            earlier.merge(lead)
+            earlier.merge(request)
 
     def pop(self) -> Lead:
-        """The best lead, which from now on counts as visited."""
+        """Remove the request with the highest priority, mark its page as visited, and return it."""
         while (key := heapq.heappop(self._heap)[2]) not in self._waiting:
             pass  # it was visited through a better link, or through a redirect
         self._visited.add(key)

@@ -1,4 +1,4 @@
-"""How far a site reaches. docs/crawling.md gives the rules with examples."""
+"""Decide which URLs belong to a site. docs/crawling.md gives the rules with examples."""
 
 import re
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from pubwatch.settings import ScopeName
 
 #: A person's own part of a host: "/~li/", "/users/~li".
 PERSONAL_FOLDER = re.compile(r".*/~[^/]+/?")
-#: The page that a folder answers with: "index.php", "Default.aspx".
+#: A folder's index page: "index.php", "Default.aspx".
 FOLDER_PAGE = re.compile(r"((index|default)\.\w+)?", re.IGNORECASE)
 PAGE_EXTENSION = re.compile(r"\.([sx]?html?|php|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
-#: What numbers one page of several: "/page/2/", "_2019", "/2010-2014/index", and "?limit=2" or "?year=2019".
+#: Pagination in a URL: "/page/2/", "_2019", "/2010-2014/index", and "?limit=2" or "?year=2019".
 PAGE_IN_PATH = re.compile(r"([/_-]?(page)?[/_-]?(\d{1,3}|\d{4}(-\d{2,4})?))?(/|/index)?$")
 PAGE_PARAMETER = re.compile(r"\w*(page\w*|pg|start|offset|limit|year|yr)=\w*|p=\d+|\w+=", re.IGNORECASE)
 
@@ -21,7 +21,7 @@ class Root(NamedTuple):
 
     page: PageKey
     folder: str | None
-    #: The URL named one page among others, so that page's publications may lie anywhere on its host.
+    #: True if the URL names a single page rather than a folder. Its publications may then be anywhere on its host.
     is_named_page: bool = False
 
     @property
@@ -37,7 +37,7 @@ class Root(NamedTuple):
 
 
 class Scope:
-    """The pages of one site. A link is *sought* if it is plainly worded as what the caller looks for."""
+    """The pages of one site. A link is *sought* if its text clearly names what the caller is looking for."""
 
     def __init__(self, url: str, name: ScopeName | None = None, *, external: bool = True) -> None:
         self._name: ScopeName | None = "page" if name == "list" else name  # they differ only in how the page is read
@@ -45,7 +45,7 @@ class Scope:
         self._roots = [_root(page_key(url), self._name)]
 
     def move_entry(self, url: str, *, keep_old: bool = False) -> None:
-        """The entry page has turned out to be at `url`."""
+        """Update the scope after the entry page redirects or refreshes to `url`."""
         old, key = self._roots[-1], page_key(url)
         if old.contains(key) and (keep_old or old.is_named_folder):
             return  # as from "/" to "/en/", which must not hide the rest of the host
@@ -68,31 +68,31 @@ class Scope:
         return self._external
 
     def admits_frame(self, url: str, source: str, *, from_entry: bool, is_sought: bool) -> bool:
-        """A frame from a page's own host is a part of that page."""
+        """Return whether to fetch a frame. One on the page's own host counts as part of that page."""
         is_part = page_key(url).host == page_key(source).host
         return is_part or self.admits_link(url, source, from_entry=from_entry, is_sought=is_sought)
 
     def admits_file(self, url: str, source: str) -> bool:
-        """A file that a page's reader needs may also lie beside that page, or below its folder."""
+        """Return whether to fetch a linked file. Files in or below the page's folder are allowed too."""
         key, page = page_key(url), page_key(source)
         is_beside = key.host == page.host and key.path.startswith(page.path.rpartition("/")[0] + "/")
         return self.contains(url) or (is_beside and self._name != "page")
 
-    def admits_sequel(self, url: str, source: str) -> bool:
-        """More of a page is at the same address with another number: "?page=2", "/papers/2019/", "papers-2.html"."""
+    def admits_next_page(self, url: str, source: str) -> bool:
+        """Return whether to fetch a next page. Its URL may differ by a number: "?page=2", "/2019/", "papers-2.html"."""
         key, page = page_key(url), page_key(source)
-        is_numbered = key.host == page.host and _unnumbered(key) == _unnumbered(page)
+        is_numbered = key.host == page.host and _without_pagination(key) == _without_pagination(page)
         return self.contains(url) or (is_numbered and self._name != "page")
 
     def admits_redirect(self, url: str, *, is_sought: bool) -> bool:
-        """A page that has moved out of the site is followed only if it is what the caller looks for."""
+        """Return whether to follow a redirect. Only a sought link may redirect out of the site."""
         return self.contains(url) or (is_sought and (self._external or self._is_on_own_host(url)))
 
     def _is_on_own_host(self, url: str) -> bool:
         return any(root.page.host == page_key(url).host for root in self._roots)
 
 
-def _unnumbered(key: PageKey) -> tuple[str, list[str]]:
+def _without_pagination(key: PageKey) -> tuple[str, list[str]]:
     parameters = [each for each in key.query.split("&") if each and not PAGE_PARAMETER.fullmatch(each)]
     return PAGE_IN_PATH.sub("", PAGE_EXTENSION.sub("", key.path)), parameters
 

@@ -1,4 +1,4 @@
-"""The pages that sitemaps name: XML or plain text, gzipped or not, and through indexes."""
+"""Read page URLs from sitemaps and sitemap indexes, in XML or plain text, gzipped or not."""
 
 import html
 import re
@@ -17,7 +17,7 @@ from pubwatch.text.decoding import decode
 
 MAX_SITEMAPS = 10
 MAX_URLS = 50_000
-#: "<loc>https://example.org/a</loc>". No XML parser is used, so no entity is expanded and half a file still counts.
+#: "<loc>https://example.org/a</loc>". Without an XML parser, no entity is expanded and a truncated file still works.
 LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[\s*+)?(https?://[^<\s]+)")
 PLAIN_LOCATION = re.compile(r"^(https?://\S+)", re.MULTILINE)
 
@@ -29,24 +29,24 @@ class Sitemaps:
         self._pages: dict[tuple[str, ...], list[str]] = {}
 
     async def pages(self, fetcher: Fetcher, sitemaps: Sequence[str], site: str) -> list[str]:
-        """The pages in those of the `sitemaps` that are on the host of `site`. One that fails names none."""
+        """Return the pages listed in the `sitemaps` on the host of `site`. A sitemap that fails is skipped."""
         host = page_key(site).host
-        own = tuple(url for url in _addresses(sitemaps) if page_key(url).host == host)
+        own = tuple(url for url in _valid_urls(sitemaps) if page_key(url).host == host)
         if own not in self._pages:
-            self._pages[own] = await _read_all(fetcher, own, host)
+            self._pages[own] = await _read_sitemaps(fetcher, own, host)
         return self._pages[own]
 
 
-async def _read_all(fetcher: Fetcher, sitemaps: Sequence[str], host: str) -> list[str]:
+async def _read_sitemaps(fetcher: Fetcher, sitemaps: Sequence[str], host: str) -> list[str]:
     def is_on_host(url: str) -> bool:
         return page_key(url).host == host
 
-    waiting, asked = deque(sitemaps), set[str]()
+    waiting, requested = deque(sitemaps), set[str]()
     pages: list[str] = []
-    while waiting and len(asked) < MAX_SITEMAPS and len(pages) < MAX_URLS:
-        if (url := waiting.popleft()) in asked:
+    while waiting and len(requested) < MAX_SITEMAPS and len(pages) < MAX_URLS:
+        if (url := waiting.popleft()) in requested:
             continue
-        asked.add(url)
+        requested.add(url)
         with suppress(FetchError, zlib.error):
             text = _decode_sitemap(await fetcher.fetch_bytes(url, MAX_PAGE_BYTES, is_on_host))
             (waiting if "<sitemapindex" in text else pages).extend(filter(is_on_host, _locations(text)))
@@ -61,12 +61,12 @@ def _decode_sitemap(body: bytes) -> str:
 
 def _locations(text: str) -> list[str]:
     if not text.lstrip().startswith("<"):
-        return _addresses([found[1] for found in islice(PLAIN_LOCATION.finditer(text), MAX_URLS)])
+        return _valid_urls([found[1] for found in islice(PLAIN_LOCATION.finditer(text), MAX_URLS)])
     found = islice(LOCATION.finditer(text), MAX_URLS)
-    return _addresses([html.unescape(each[1].removesuffix("]]>")) for each in found])
+    return _valid_urls([html.unescape(each[1].removesuffix("]]>")) for each in found])
 
 
-def _addresses(written: Sequence[str]) -> list[str]:
+def _valid_urls(written: Sequence[str]) -> list[str]:
     urls = []
     for text in written:
         with suppress(InputError):

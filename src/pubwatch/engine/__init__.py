@@ -1,4 +1,4 @@
-"""Tasks, run in this process, on this machine's cores or on a Dask cluster. Nothing here knows what they do."""
+"""Run arbitrary tasks in this process, in local worker processes or on a Dask cluster."""
 
 from pubwatch.engine.choice import here, open_engine, without_secrets
 from pubwatch.engine.mapping import spread

@@ -1,4 +1,4 @@
-"""Where work runs."""
+"""Choose where tasks run."""
 
 import os
 from collections.abc import Iterator
@@ -10,34 +10,34 @@ from typing import Any
 
 from pubwatch.engine.pool import Engine
 from pubwatch.engine.processes import on_processes
-from pubwatch.engine.tasks import Joined, Message
-from pubwatch.engine.worker import looping
+from pubwatch.engine.tasks import Joined, WorkerMessage
+from pubwatch.engine.worker import open_loop_worker
 from pubwatch.errors import WorkerError
 from pubwatch.settings import Settings
 
 
-def open_engine(settings: Settings, worth: int) -> AbstractContextManager[Engine]:
-    """The cluster if there is one. Otherwise as many processes as the work is `worth`, up to the setting."""
+def open_engine(settings: Settings, max_workers: int) -> AbstractContextManager[Engine]:
+    """Open the cluster if one is set. Otherwise start up to `max_workers` processes, within the `workers` setting."""
     if settings.cluster:
         if not find_spec("distributed"):
             raise WorkerError("A cluster needs Dask: install it with `pip install 'pubwatch[cluster]'`.")
         from pubwatch.engine.cluster import on_cluster
 
         return on_cluster(settings.cluster)
-    count = min(worth, settings.workers or _cores())
+    count = min(max_workers, settings.workers or _cores())
     return on_processes(count) if count > 1 else here()
 
 
 @contextmanager
 def here() -> Iterator[Engine]:
-    inbox: Queue[Message] = Queue()
-    with looping(inbox.put) as loop:
+    inbox: Queue[WorkerMessage] = Queue()
+    with open_loop_worker(inbox.put) as loop:
         inbox.put(Joined([loop]))
         yield Engine(inbox, is_here=True)
 
 
 def without_secrets(settings: Settings) -> Settings:
-    """The settings that a task may carry."""
+    """Return the settings without secrets, so that they can be sent to a worker."""
     secrets: dict[str, Any] = {setting.name: None for setting in fields(settings) if setting.metadata["secret"]}
     return replace(settings, **secrets)
 

@@ -1,4 +1,4 @@
-"""Whether two processes would do the same work alike."""
+"""Fingerprint the code and the models, to check that two processes give the same results."""
 
 import hashlib
 from functools import cache
@@ -10,7 +10,7 @@ PACKAGE = Path(__file__).parent.parent
 
 
 def edition() -> tuple[str, str]:
-    """A digest of pubwatch's code and words, and one of the models in use."""
+    """Return a hash of pubwatch's code and word lists, and a hash of the models in use."""
     return _digest(PACKAGE, (".py", ".toml")), _digest(weights.path_of(weights.NAMES[0]).parent, (".npz",))
 
 

@@ -1,4 +1,4 @@
-"""The coordinator's side: which worker has which task."""
+"""The coordinator, which assigns tasks to workers."""
 
 import pickle
 from collections import deque
@@ -6,17 +6,17 @@ from itertools import count
 from queue import Queue
 from typing import Any
 
-from pubwatch.engine.tasks import Computing, Ending, Joined, Left, Message, Report, Waiting, Worker
-from pubwatch.fetch.background import next_of
+from pubwatch.engine.tasks import AsyncTask, Ending, GeneratorTask, Joined, Left, TaskReport, Worker, WorkerMessage
+from pubwatch.fetch.background import wait_for_item
 
-#: Workers are held up once this many of their reports wait for the coordinator.
-REPORTS_WAITING = 32
+#: Workers block once this many of their reports are waiting for the coordinator.
+MAX_QUEUED_REPORTS = 32
 
 
 class Engine:
-    """Its methods are for one thread. Workers come and go by the messages in `inbox`."""
+    """Assigns tasks and receives reports. It is not thread-safe. Workers join and leave through `inbox`."""
 
-    def __init__(self, inbox: Queue[Message], *, is_here: bool = False) -> None:
+    def __init__(self, inbox: Queue[WorkerMessage], *, is_here: bool = False) -> None:
         #: Whether tasks run in this process, where they are not pickled and may share things.
         self.is_here = is_here
         self._inbox, self._numbers = inbox, count()
@@ -30,11 +30,11 @@ class Engine:
         return len(self._loads)
 
     def has_room(self, at_once: int) -> bool:
-        """Whether some worker has fewer tasks than this."""
+        """Return whether some worker has fewer than `at_once` tasks."""
         return any(len(load) < at_once for worker, load in self._loads.items() if worker not in self._alone)
 
-    def start(self, task: Waiting | Computing, *, alone: bool = False) -> int:
-        """Give a task to the least busy worker, and get its number. To be `alone` there, it needs `has_room(1)`."""
+    def start(self, task: AsyncTask | GeneratorTask, *, alone: bool = False) -> int:
+        """Give a task to the least busy worker, and return its number. With `alone`, check `has_room(1)` first."""
         worker = min(self._loads.keys() - self._alone, key=lambda each: len(self._loads[each]))
         number = next(self._numbers)
         self._loads[worker].add(number)
@@ -45,16 +45,16 @@ class Engine:
         return number
 
     def receive(self) -> tuple[int, Any] | None:
-        """A task's number, with its next item or its `Ending`; or None if only the workers have changed.
+        """Wait for a message. Return a task's number with its next item or its status, or None if there is neither.
 
-        A task's exception is raised here.
+        None means that a worker joined or left. An exception in a task is raised here.
         """
         if self._died:
             return self._died.popleft(), Ending.DIED
-        message = next_of(self._inbox)
+        message = wait_for_item(self._inbox)
         match pickle.loads(message) if isinstance(message, bytes) else message:
-            case (Exception() as problem) | Report(content=Exception() as problem):
-                raise problem
+            case (Exception() as error) | TaskReport(content=Exception() as error):
+                raise error
             case Joined(workers):
                 self._loads |= {worker: set() for worker in workers}
             case Left(worker):
@@ -62,7 +62,7 @@ class Engine:
                     self._end(number)
                     self._died.append(number)
                 del self._loads[worker]
-            case Report(number, content) if number in self._workers:
+            case TaskReport(number, content) if number in self._workers:
                 if content is Ending.DONE:
                     self._end(number)
                 return number, content

@@ -12,17 +12,17 @@ from multiprocessing.connection import Connection
 from queue import Empty, Queue
 from typing import Any
 
-from pubwatch.engine.pool import REPORTS_WAITING, Engine
-from pubwatch.engine.tasks import Joined, Left, Message
+from pubwatch.engine.pool import MAX_QUEUED_REPORTS, Engine
+from pubwatch.engine.tasks import Joined, Left, WorkerMessage
 from pubwatch.engine.worker import serve
 from pubwatch.errors import WorkerError
 
-#: A worker that ends this often in a row before it is ready never will be.
-FALSE_STARTS = 3
+#: Give up after a worker has exited this many times in a row before becoming ready.
+MAX_FAILED_STARTS = 3
 PROGRAM = f"from {__name__} import work; work()"
 
 
-class Process:
+class ProcessWorker:
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
         with theirs:
@@ -37,28 +37,28 @@ class Process:
             )
 
     def start(self, number: int, task: Any) -> None:
-        with suppress(OSError):  # it has died, which its keeper is about to say
+        with suppress(OSError):  # it has died, and its supervisor will report it
             self.connection.send_bytes(pickle.dumps((number, task)))
 
 
-class _Keeper(threading.Thread):
-    """It passes on what one worker says, and starts another when that dies."""
+class _Supervisor(threading.Thread):
+    """Forwards the reports of one worker, and restarts the worker when it dies."""
 
-    def __init__(self, inbox: Queue[Message]) -> None:
+    def __init__(self, inbox: Queue[WorkerMessage]) -> None:
         super().__init__(name="pubwatch-keeping", daemon=True)
-        self._inbox, self._worker = inbox, Process()
+        self._inbox, self._worker = inbox, ProcessWorker()
         self._is_ending, self._replacing = False, threading.Lock()
 
     def run(self) -> None:
-        false_starts = 0
+        failed_starts = 0
         try:
-            while (false_starts := 0 if self._listen() else false_starts + 1) < FALSE_STARTS:
+            while (failed_starts := 0 if self._listen() else failed_starts + 1) < MAX_FAILED_STARTS:
                 with self._replacing:
                     if self._is_ending:
                         return
-                    self._worker = Process()
-        except OSError as problem:
-            self._inbox.put(problem)
+                    self._worker = ProcessWorker()
+        except OSError as error:
+            self._inbox.put(error)
         else:
             self._inbox.put(WorkerError("A worker process cannot be started. PUBWATCH_WORKERS=1 does without them."))
 
@@ -68,7 +68,7 @@ class _Keeper(threading.Thread):
             self._worker.process.kill()
 
     def _listen(self) -> bool:
-        """Until the worker dies. Gives whether it was ever ready."""
+        """Forward reports until the worker dies. Return whether it ever became ready."""
         worker, was_ready = self._worker, False
         with suppress(EOFError, OSError):
             was_ready = worker.connection.recv()
@@ -84,26 +84,26 @@ class _Keeper(threading.Thread):
 
 @contextmanager
 def on_processes(count: int) -> Iterator[Engine]:
-    inbox: Queue[Message] = Queue(REPORTS_WAITING)
-    keepers = []
+    inbox: Queue[WorkerMessage] = Queue(MAX_QUEUED_REPORTS)
+    supervisors = []
     try:
         for _ in range(count):
-            keepers.append(keeper := _Keeper(inbox))
-            keeper.start()
+            supervisors.append(supervisor := _Supervisor(inbox))
+            supervisor.start()
         engine = Engine(inbox)
         while engine.size < count:  # or the first to be ready would be given all of a small job
             engine.receive()
         yield engine
     finally:
-        for keeper in keepers:
-            keeper.end()
-        while any(keeper.is_alive() for keeper in keepers):
-            with suppress(Empty):  # a keeper may be waiting for room
+        for supervisor in supervisors:
+            supervisor.end()
+        while any(supervisor.is_alive() for supervisor in supervisors):
+            with suppress(Empty):  # a supervisor may be blocked on the full inbox
                 inbox.get(timeout=0.01)
 
 
 def work() -> None:
-    """A worker's whole life. The system closes the connection however the coordinator ends, and so ends this too."""
+    """Run a worker process. It exits when its connection closes, which happens however the coordinator ends."""
     connection = Connection(int(sys.argv[1]))
 
     def orders() -> Iterator[bytes]:
@@ -117,7 +117,7 @@ def work() -> None:
 
 
 def _environment() -> dict[str, str]:
-    """This process's, without its settings, which may hold passwords."""
+    """Return a worker's environment: this process's, without the settings, which may hold passwords."""
     kept = {name: os.environ[name] for name in os.environ if not name.startswith(("PUBWATCH_", "PG"))}
     own = {"PUBWATCH_MODELS": os.environ.get("PUBWATCH_MODELS", ""), "PYTHONPATH": os.pathsep.join(sys.path)}
     return kept | own | {"OPENBLAS_NUM_THREADS": "1"}

@@ -1,13 +1,13 @@
-"""What a task is, and what its worker says of it."""
+"""The types of tasks, and of the messages that workers send."""
 
 from collections.abc import Callable, Coroutine, Iterable
 from enum import Enum, auto
 from typing import Any, NamedTuple, Protocol
 
-#: A task that mostly waits: a coroutine function that is given a function to emit with. A worker runs many at once.
-Waiting = Callable[[Callable[[Any], None]], Coroutine[Any, Any, None]]
-#: A task that computes: a generator function. It is held up while its items are not taken.
-Computing = Callable[[], Iterable[Any]]
+#: An I/O-bound task: a coroutine function that takes an `emit` callback. A worker runs many at once.
+AsyncTask = Callable[[Callable[[Any], None]], Coroutine[Any, Any, None]]
+#: A CPU-bound task: a generator function. It is paused until its items are consumed.
+GeneratorTask = Callable[[], Iterable[Any]]
 
 
 class Ending(Enum):
@@ -16,7 +16,7 @@ class Ending(Enum):
     DIED = auto()
 
 
-class Report(NamedTuple):
+class TaskReport(NamedTuple):
     number: int
     #: An item of the task, its `Ending`, or the exception that it raised.
     content: Any
@@ -34,5 +34,5 @@ class Left(NamedTuple):
     worker: Worker
 
 
-#: What reaches the coordinator. Bytes are a pickled `Report`, and an exception ends all work.
-Message = bytes | Report | Joined | Left | Exception
+#: A message to the coordinator. Bytes are a pickled `TaskReport`, and an exception ends all work.
+WorkerMessage = bytes | TaskReport | Joined | Left | Exception

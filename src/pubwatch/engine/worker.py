@@ -1,4 +1,4 @@
-"""A worker's side: it runs the tasks that it is sent, and reports what they give."""
+"""The worker, which runs the tasks that it is sent and reports their results."""
 
 import asyncio
 import inspect
@@ -10,36 +10,36 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from pubwatch.engine.tasks import Computing, Ending, Report, Waiting
+from pubwatch.engine.tasks import AsyncTask, Ending, GeneratorTask, TaskReport
 
 
-class Loop:
-    """A worker for tasks that wait. They share one event loop."""
+class LoopWorker:
+    """A worker for I/O-bound tasks, which share one event loop."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, report: Callable[[Report], object]) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, report: Callable[[TaskReport], object]) -> None:
         self._loop, self._report = loop, report
         self._running: set[object] = set()  # the loop keeps only weak references
 
-    def start(self, number: int, task: Waiting) -> None:
+    def start(self, number: int, task: AsyncTask) -> None:
         running = asyncio.run_coroutine_threadsafe(self._run(number, task), self._loop)
         self._running.add(running)
         running.add_done_callback(self._running.discard)
 
-    async def _run(self, number: int, task: Waiting) -> None:
+    async def _run(self, number: int, task: AsyncTask) -> None:
         def emit(item: Any) -> None:
-            self._report(Report(number, item))
+            self._report(TaskReport(number, item))
 
         try:
             await task(emit)
-        except Exception as problem:
-            emit(problem)
+        except Exception as error:
+            emit(error)
         else:
             emit(Ending.DONE)
 
 
 @contextmanager
-def looping(report: Callable[[Report], object]) -> Iterator[Loop]:
-    """The loop has a thread of its own. Its tasks are cancelled when the block ends."""
+def open_loop_worker(report: Callable[[TaskReport], object]) -> Iterator[LoopWorker]:
+    """Run an event loop in its own thread. Its tasks are cancelled when the block ends."""
     loop, ended = asyncio.new_event_loop(), asyncio.Event()
 
     def run_loop() -> None:
@@ -49,36 +49,36 @@ def looping(report: Callable[[Report], object]) -> Iterator[Loop]:
     thread = threading.Thread(target=run_loop, name="pubwatch-network", daemon=True)
     thread.start()
     try:
-        yield Loop(loop, report)
+        yield LoopWorker(loop, report)
     finally:
         loop.call_soon_threadsafe(ended.set)
         thread.join()
 
 
 def serve(orders: Iterable[bytes], send: Callable[[bytes], None]) -> None:
-    """Run each order, which is a number and a task, until there are no more."""
+    """Run each order, which is a pickled task with its number, until there are no more."""
     ended = threading.Event()
 
-    def report(said: Report) -> None:
+    def report(message: TaskReport) -> None:
         if not ended.is_set():
-            send(_packed(said))
+            send(_pickle_report(message))
 
-    def compute(number: int, task: Computing) -> None:
+    def compute(number: int, task: GeneratorTask) -> None:
         try:
             for item in task():
                 if ended.is_set():
                     return
-                sender.submit(report, Report(number, item)).result()
+                sender.submit(report, TaskReport(number, item)).result()
             last: object = Ending.DONE
-        except Exception as problem:
-            last = problem
-        sender.submit(report, Report(number, last))
+        except Exception as error:
+            last = error
+        sender.submit(report, TaskReport(number, last))
 
     # The loop never waits for the coordinator, or requests would time out while that is busy.
     with (
         ThreadPoolExecutor(1, "pubwatch-sending") as sender,
         ThreadPoolExecutor(1, "pubwatch-computing") as computer,
-        looping(lambda said: sender.submit(report, said)) as loop,
+        open_loop_worker(lambda message: sender.submit(report, message)) as loop,
     ):
         try:
             for number, task in map(pickle.loads, orders):
@@ -91,11 +91,11 @@ def serve(orders: Iterable[bytes], send: Callable[[bytes], None]) -> None:
             ended.set()
 
 
-def _packed(report: Report) -> bytes:
-    """What cannot be sent is reported as a bug, or the coordinator would wait for ever."""
+def _pickle_report(report: TaskReport) -> bytes:
+    """Pickle a report. If that fails, send the error instead, or the coordinator would wait forever."""
     try:
-        if isinstance(problem := report.content, Exception):
-            problem.add_note("In a worker:\n" + "".join(traceback.format_tb(problem.__traceback__)))
+        if isinstance(error := report.content, Exception):
+            error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
         return pickle.dumps(report)
     except Exception:
-        return pickle.dumps(Report(report.number, RuntimeError(traceback.format_exc())))
+        return pickle.dumps(TaskReport(report.number, RuntimeError(traceback.format_exc())))

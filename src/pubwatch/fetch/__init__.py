@@ -1,4 +1,4 @@
-"""Makes one request: the address guard, robots.txt, pacing and the browser.
+"""HTTP requests, with the address guard, robots.txt, rate limits and the browser.
 
 Only the URL functions are exported here, so that using them does not load the HTTP client.
 """

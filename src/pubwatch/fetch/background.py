@@ -1,4 +1,4 @@
-"""Asynchronous work, seen from ordinary code as an iterator."""
+"""Run asynchronous code in a background thread and iterate over its results."""
 
 import asyncio
 import threading
@@ -10,19 +10,19 @@ from queue import Empty, Queue, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
-#: Seconds between two looks at whether to stop.
-HEED = 0.1
+#: How often a waiting thread checks whether it should stop.
+POLL_SECONDS = 0.1
 
 _stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
 
 
 class Stopped(BaseException):
-    """What Ctrl-C is to the main thread."""
+    """Raised in a background thread to cancel it, as KeyboardInterrupt cancels the main thread."""
 
 
 @contextmanager
 def stopped_by(event: threading.Event) -> Iterator[None]:
-    """Once the event is set, a `stream` of this thread cancels its work and the block ends, with no error."""
+    """Cancel this thread's `stream` and leave the block without an error once the event is set."""
     token = _stop.set(event)
     try:
         with suppress(Stopped):
@@ -53,7 +53,7 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished = thread.submit(run_loop)
         finished.add_done_callback(lambda _: emitted.put(None))
         try:
-            while boxed := next_of(emitted):
+            while boxed := wait_for_item(emitted):
                 yield boxed[0]
         finally:
             with suppress(RuntimeError):  # the loop has closed already
@@ -61,11 +61,11 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished.result()
 
 
-def next_of(queue: SimpleQueue[T] | Queue[T]) -> T:
+def wait_for_item(queue: SimpleQueue[T] | Queue[T]) -> T:
     """Wait for the next item. Raises `Stopped` once the event of an enclosing `stopped_by` is set."""
     if (stop := _stop.get()) is None:
         return queue.get()
     while not stop.is_set():
         with suppress(Empty):
-            return queue.get(timeout=HEED)
+            return queue.get(timeout=POLL_SECONDS)
     raise Stopped

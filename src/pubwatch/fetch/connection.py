@@ -1,4 +1,4 @@
-"""One request: guarded, paced and timed, with whatever goes wrong on the wire put into words."""
+"""Send one request with the address guard, the rate limit and a timeout, and explain network errors."""
 
 import asyncio
 import errno
@@ -24,25 +24,25 @@ HEADERS = {
     "User-Agent": f"{AGENT}/{version('pubwatch')} (a robot that watches publication lists for new papers)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.1",
 }
-#: For one page, with its redirects and its whole body. Waiting for a host's turn does not count.
+#: The timeout for one page, including redirects and the whole body. Waiting for the rate limit does not count.
 PAGE_SECONDS = 15.0
 CONNECT_SECONDS = 10.0
 BUSY_STATUSES = (429, 503)
-#: A host that fails this often in a row is not asked again, or each link to it would cost a timeout.
-MAX_FAILURES_IN_A_ROW = 5
+#: After this many consecutive failures a host gets no more requests, or each link to it would cost a timeout.
+MAX_CONSECUTIVE_FAILURES = 5
 #: A Content-Security-Policy header can be several times the client's default limit.
 MAX_HEADER_BYTES = 65_536
 
 
 @dataclass(slots=True)
-class Allowance:
-    """The time that is left for one page, and the share of a host's delay that its requests wait."""
+class TimeBudget:
+    """The time left for fetching one page, and the fraction of the host's delay that its requests wait."""
 
     seconds: float = field(default_factory=lambda: PAGE_SECONDS)
-    share_of_delay: float = 1
+    delay_fraction: float = 1
 
     @asynccontextmanager
-    async def spending(self) -> AsyncIterator[None]:
+    async def timeout(self) -> AsyncIterator[None]:
         start = time.monotonic()
         try:
             async with asyncio.timeout(self.seconds):
@@ -52,7 +52,7 @@ class Allowance:
 
 
 class Connection:
-    """The requests made for one site. Its sockets are shared with no other, since each site has its own guard."""
+    """The HTTP sessions for one site. Sites do not share sockets, because each site has its own guard."""
 
     def __init__(self, guard: Guard, hosts: Hosts) -> None:
         self._guard, self._hosts, self._proxies = guard, hosts, Proxies(guard)
@@ -67,45 +67,45 @@ class Connection:
 
     @asynccontextmanager
     async def get(
-        self, url: str, allowance: Allowance, headers: Mapping[str, str] | None = None
+        self, url: str, budget: TimeBudget, headers: Mapping[str, str] | None = None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """The reply, with its body still unread and a redirect not followed. After a Retry-After it asks once more."""
-        async with self._get_once(url, allowance, headers) as reply:
-            if _rest_asked(reply) is None:
+        """Yield the reply without reading its body or following a redirect. Retry once after a Retry-After."""
+        async with self._get_once(url, budget, headers) as reply:
+            if _retry_delay(reply) is None:
                 yield reply
                 return
-        async with self._get_once(url, allowance, headers) as reply:
+        async with self._get_once(url, budget, headers) as reply:
             yield reply
 
     @asynccontextmanager
     async def _get_once(
-        self, url: str, allowance: Allowance, headers: Mapping[str, str] | None
+        self, url: str, budget: TimeBudget, headers: Mapping[str, str] | None
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         name = host_of(url)
         if not self._guard.may_look_up(url):
             raise FetchError(f"{url} is off this machine, and nothing off it is fetched for a local site.")
-        if len(failures := self._failures[name]) >= MAX_FAILURES_IN_A_ROW:
+        if len(failures := self._failures[name]) >= MAX_CONSECUTIVE_FAILURES:
             raise UnreachableError(failures[-1])
         host = self._hosts[name]
         try:
             async with (
-                host.turn(allowance.share_of_delay),
-                allowance.spending(),
+                host.turn(budget.delay_fraction),
+                budget.timeout(),
                 await self._send(url, headers) as reply,
             ):
-                if (seconds := _rest_asked(reply)) is not None:
-                    host.rest(seconds, time.monotonic())
+                if (seconds := _retry_delay(reply)) is not None:
+                    host.back_off(seconds, time.monotonic())
                 if seconds is not None or reply.status == 429:
                     failures.append(f"{name} keeps saying that it is busy; try later, or raise PUBWATCH_DELAY.")
                     yield reply
                 else:
                     yield reply
                     failures.clear()
-        except (aiohttp.ClientError, OSError, UnicodeError) as problem:
-            if isinstance(getattr(problem, "os_error", None), RefusedAddressError):
-                raise PrivateAddressError(name) from problem
-            failures.append(explain(problem, name))
-            raise UnreachableError(failures[-1]) from problem
+        except (aiohttp.ClientError, OSError, UnicodeError) as error:
+            if isinstance(getattr(error, "os_error", None), RefusedAddressError):
+                raise PrivateAddressError(name) from error
+            failures.append(describe_error(error, name))
+            raise UnreachableError(failures[-1]) from error
 
     async def _send(self, url: str, headers: Mapping[str, str] | None) -> aiohttp.ClientResponse:
         proxy = await self._proxies.for_url(url)
@@ -121,14 +121,14 @@ def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(connector=connector, headers=HEADERS, timeout=timeout, max_field_size=MAX_HEADER_BYTES)
 
 
-def _rest_asked(reply: aiohttp.ClientResponse) -> float | None:
+def _retry_delay(reply: aiohttp.ClientResponse) -> float | None:
     if reply.status not in BUSY_STATUSES:
         return None
     return retry_after(reply.headers.get("Retry-After", ""), reply.headers.get("Date", ""))
 
 
-def explain(problem: Exception, host: str) -> str:
-    match problem:
+def describe_error(error: Exception, host: str) -> str:
+    match error:
         case aiohttp.ClientProxyConnectionError():
             return f"The proxy for {host} could not be reached; check http_proxy and https_proxy."
         case aiohttp.ClientHttpProxyError(status=status):

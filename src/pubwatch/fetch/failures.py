@@ -1,4 +1,4 @@
-"""Each way in which a request fails, as one sentence that a user can act on."""
+"""The errors that a request can raise. Each message is one sentence that a user can act on."""
 
 import math
 from typing import NamedTuple
@@ -11,12 +11,12 @@ class Failure(NamedTuple):
 
     url: str
     sentence: str
-    #: The server said that there is no such page (404 or 410).
+    #: True if the server answered 404 or 410.
     gone: bool
 
 
 class StatusError(FetchError):
-    """The server answered, but not with the page."""
+    """Raised when the server answers with a status other than success."""
 
     def __init__(self, url: str, status: int) -> None:
         super().__init__(url, status)
@@ -28,11 +28,11 @@ class StatusError(FetchError):
 
 
 class UnreachableError(FetchError):
-    """The server gave no answer, or half of one."""
+    """Raised when the server does not answer, or its answer is incomplete."""
 
 
 class BusyError(FetchError):
-    """The server has asked, by Retry-After, for a longer rest than is waited for."""
+    """Raised when Retry-After asks for a longer delay than pubwatch waits for."""
 
     def __init__(self, host: str, seconds: float) -> None:
         super().__init__(host, seconds)
@@ -43,7 +43,7 @@ class BusyError(FetchError):
 
 
 class ForbiddenError(FetchError):
-    """robots.txt forbids the page."""
+    """Raised when robots.txt disallows the page."""
 
 
 class PrivateAddressError(FetchError):
@@ -56,11 +56,11 @@ class PrivateAddressError(FetchError):
 
 
 class NotFollowedError(FetchError):
-    """A redirect leads where the caller does not want to go."""
+    """Raised when the caller's `may_follow` rejects a redirect."""
 
 
 class NotAPageError(FetchError):
-    """What is there is a file of another kind."""
+    """Raised when the content is not a web page."""
 
     def __init__(self, name: str, kind: str) -> None:
         super().__init__(name, kind)
@@ -71,18 +71,18 @@ class NotAPageError(FetchError):
 
 
 class BrowserError(FetchError):
-    """There is no browser to load a page in, which is no fault of that page."""
+    """Raised when no browser is available. The page itself is not at fault."""
 
 
-def is_gone(problem: Exception) -> bool:
-    return isinstance(problem, StatusError) and problem.status in (404, 410)
+def is_gone(error: Exception) -> bool:
+    return isinstance(error, StatusError) and error.status in (404, 410)
 
 
-def is_passing(problem: FetchError) -> bool:
-    """Whether the trouble is the server's rather than the page's, and may be over by the next time."""
-    if isinstance(problem, StatusError):
-        return problem.status >= 500 or problem.status in (408, 429)
-    return isinstance(problem, UnreachableError | BusyError)
+def is_passing(error: FetchError) -> bool:
+    """Return whether the error concerns the server rather than the page, so that a later attempt may succeed."""
+    if isinstance(error, StatusError):
+        return error.status >= 500 or error.status in (408, 429)
+    return isinstance(error, UnreachableError | BusyError)
 
 
 STATUS_WORDS = {

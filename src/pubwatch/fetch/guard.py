@@ -1,4 +1,4 @@
-"""Which addresses may be connected to. The check is made on each socket, so no redirect or DNS answer gets round it."""
+"""Block connections to private addresses. Each socket is checked, so redirects and DNS answers cannot bypass it."""
 
 import asyncio
 import errno
@@ -26,7 +26,7 @@ WEB_PORTS = (80, 443)
 
 
 class RefusedAddressError(OSError):
-    """An `OSError`, so that the client goes on to a host's other addresses."""
+    """Raised for a blocked address. It is an `OSError` so that aiohttp tries the host's other addresses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,25 +36,25 @@ class Guard:
     allowed: tuple[Network, ...] = ()
     #: The addresses and ports of the host that was typed in a one-off command.
     typed: frozenset[tuple[Address, int]] = frozenset()
-    #: The host of a site on loopback. Such a site is a local copy, and nothing off loopback is reached from it.
+    #: The site's host, if it is on loopback. Such a site is a local copy, and may reach only loopback addresses.
     local_host: str | None = None
     #: The name of the typed host, for when only a proxy can look it up.
     typed_host: str | None = None
 
     @classmethod
     async def for_site(cls, url: str, allowed: tuple[Network, ...], *, one_off: bool) -> Self:
-        parts, addresses = URL(url), await addresses_of(url)
+        parts, addresses = URL(url), await resolve_host(url)
         ports = [int(parts.port)] if parts.port else WEB_PORTS
-        typed = frozenset((_unwrapped(address), port) for address in addresses for port in ports if one_off)
+        typed = frozenset((_unwrap(address), port) for address in addresses for port in ports if one_off)
         local_host = parts.host if any(map(is_loopback, addresses)) else None
         return cls(allowed, typed, local_host, parts.host if one_off else None)
 
     def may_look_up(self, url: str) -> bool:
-        """False if the URL leaves a local copy. This is told from the name alone, so not even DNS is asked."""
+        """Return False if the URL leads away from a local copy. Only the name is checked, so no DNS query is sent."""
         return self.local_host is None or (host := host_of(url)) == self.local_host or _names_loopback(host)
 
     def may_connect(self, host: str, port: int) -> bool:
-        address = _unwrapped(host)
+        address = _unwrap(host)
         if self.local_host and not is_loopback(host):
             return False
         return _is_public(address) or (address, port) in self.typed or any(address in net for net in self.allowed)
@@ -76,10 +76,10 @@ class Guard:
         return socket.socket(family, kind, protocol)
 
 
-async def addresses_of(url: str) -> list[str]:
-    """A name that does not resolve has no addresses. The first request to it says so to the user."""
+async def resolve_host(url: str) -> list[str]:
+    """Resolve the URL's host. Return no addresses if that fails: the first request to the host reports the error."""
     hostname = URL(url).hostname.strip("[]")
-    with suppress(ValueError):  # an address needs no thread to look it up
+    with suppress(ValueError):  # an IP address needs no DNS lookup
         return [str(ip_address(hostname))]
     try:
         found = await asyncio.get_running_loop().getaddrinfo(hostname, None, type=socket.SOCK_STREAM)
@@ -88,18 +88,16 @@ async def addresses_of(url: str) -> list[str]:
     return [str(info[4][0]) for info in found]
 
 
-@lru_cache(maxsize=1024)
 def is_loopback(host: str) -> bool:
-    """Whether an address is this machine's. One that only holds 127.0.0.1, as NAT64 does, is reached by a router."""
+    """Return whether an address is on this machine. A NAT64 address that embeds 127.0.0.1 is not: it is routed."""
     address = ip_address(host)
     if isinstance(address, IPv6Address):
         address = address.ipv4_mapped or address
     return address.is_loopback or address.is_unspecified  # 0.0.0.0 connects to this machine
 
 
-@lru_cache(maxsize=1024)
-def _unwrapped(host: str) -> Address:
-    """The address, or the IPv4 address that it stands for: ::ffff:10.0.0.1 is 10.0.0.1."""
+def _unwrap(host: str) -> Address:
+    """Parse an address, and return the IPv4 address that it embeds, if any: ::ffff:10.0.0.1 is 10.0.0.1."""
     address = ip_address(host)
     if isinstance(address, IPv4Address):
         return address
@@ -108,14 +106,13 @@ def _unwrapped(host: str) -> Address:
     return address.ipv4_mapped or address.sixtofour or address
 
 
-@lru_cache(maxsize=1024)
 def _is_public(address: Address) -> bool:
     is_site_local = isinstance(address, IPv6Address) and address.is_site_local
     is_special = address.is_multicast or address.is_reserved or any(address in network for network in NOT_GLOBAL)
     return address.is_global and not (is_special or is_site_local)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # called for every link of a local site
 def _names_loopback(host: str) -> bool:
     hostname = URL(f"http://{host}").hostname
     try:

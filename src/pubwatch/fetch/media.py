@@ -1,9 +1,7 @@
-"""Telling a web page from other files: by its name, by its declared type, and by its first bytes."""
+"""Distinguish web pages from other files by extension, Content-Type and first bytes."""
 
 import codecs
 import re
-
-from w3lib.encoding import http_content_type_encoding, read_bom
 
 from pubwatch.errors import FetchError
 from pubwatch.fetch.failures import NotAPageError
@@ -11,7 +9,7 @@ from pubwatch.page.limits import LimitError, check_size
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 UTF8_HTML = "text/html; charset=utf-8"
-#: A path that is not worth a request, as in "/talks/intro.pptx".
+#: A path whose extension shows that it is not a page, as in "/talks/intro.pptx".
 OTHER_FILE = re.compile(
     r"\.(pdf|e?ps|dvi|tex|bib|ris|enw|txt|rtf|docx?|pptx?|ppsx?|xlsx?|od[pst]|key|epub|djvu|csv|tsv|json|xml|rss|atom"
     r"|ics|vcf|zip|gz|tgz|bz2|xz|z|7z|rar|tar|jar|exe|dmg|iso|whl|ipynb|py|css|js"
@@ -26,21 +24,14 @@ HEAD_BYTES = 512
 
 
 def check_type(name: str, content_type: str | None) -> None:
-    """Raise `NotAPageError` if the Content-Type says that this is no page."""
+    """Raise `NotAPageError` if the Content-Type is not that of a web page."""
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if media_type and media_type not in PAGE_TYPES:
         raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
 
 
-def text_of(body: bytes, content_type: str | None = None) -> str:
-    """The text of a plain file. One that declares no encoding is UTF-8 if it can be, and else windows-1252."""
-    is_utf8 = body.decode("utf-8", "ignore").encode() == body
-    encoding = read_bom(body)[0] or http_content_type_encoding(content_type) or ("utf-8" if is_utf8 else "cp1252")
-    return body.decode(encoding, "replace").replace("\0", "")
-
-
 def check_content(name: str, body: bytes) -> None:
-    """Raise `FetchError` if a body, or the start of one, is no page or too large a page."""
+    """Raise `FetchError` if a body, or the start of one, is not a web page or is too large."""
     head = body[:HEAD_BYTES]
     for signature, kind in SIGNATURES.items():
         if head.startswith(signature):
@@ -49,5 +40,5 @@ def check_content(name: str, body: bytes) -> None:
         raise NotAPageError(name, "a binary file")
     try:
         check_size(name, len(body))
-    except LimitError as problem:
-        raise FetchError(str(problem)) from None
+    except LimitError as error:
+        raise FetchError(str(error)) from None

@@ -1,4 +1,4 @@
-"""What a robots.txt says to pubwatch, read as RFC 9309 has it."""
+"""Parse and apply robots.txt, following RFC 9309."""
 
 import re
 import time
@@ -19,11 +19,11 @@ AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w-]+).*", re.IGNO
 
 @dataclass(frozen=True, slots=True)
 class Robots:
-    """Without rules it allows everything, like a file that is missing."""
+    """One robots.txt. With no rules it allows everything, like a missing file."""
 
     rules: Protego = field(default_factory=Protego)
     #: Why the file could not be read. Nothing is allowed then.
-    trouble: str | None = None
+    error: str | None = None
     read_at: float = field(default_factory=time.monotonic)
 
     @classmethod
@@ -47,12 +47,15 @@ class Robots:
 
     def check(self, url: str) -> None:
         """Raise `FetchError` unless the URL may be fetched."""
-        if self.trouble:
-            raise UnreachableError(self.trouble)
+        if self.error:
+            raise UnreachableError(self.error)
         if not self.rules.can_fetch(url, AGENT):
             raise ForbiddenError(f"{url} is closed to robots by its site's robots.txt.")
 
 
 def _exact_agent(line: re.Match[str]) -> str:
-    """A group is ours only if its token is our name. Protego would also take "pub", and miss "pubwatch/1.0"."""
+    """Rewrite a User-agent line so that only our exact name matches.
+
+    Protego would match "pub" and miss "pubwatch/1.0".
+    """
     return f"User-agent: {AGENT if line[1].lower() == AGENT else 'another'}"

@@ -1,4 +1,4 @@
-"""Web addresses: as people type them, and when two of them name the same page."""
+"""Normalise the URLs that users type, and tell when two URLs name the same page."""
 
 import re
 from functools import lru_cache
@@ -12,14 +12,14 @@ from pubwatch.errors import InputError
 SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)  # https://
 #: How an address without a scheme starts: "lab.example.org/", "localhost", "wiki:8080" or "[::1]".
 HOST = re.compile(r"(([\w-]+\.)+[\w-]+\.?(:\d+)?|localhost|[\w-]+:\d+|\[[\da-f:.]+\](:\d+)?)($|[/?#])", re.IGNORECASE)
-#: What looks like a host but is a file: "papers.html".
+#: A file name that could be mistaken for a host: "papers.html".
 FILE_NAME = re.compile(r"[^/]*\.([sx]?html?|php|aspx?|pdf|txt|bib|tex|xml|json|csv|docx?|gz)$", re.IGNORECASE)
-#: Parameters that say who is visiting rather than which page: "utm_source=mail", "PHPSESSID=4f2a".
-VISITOR_PARAMETER = re.compile(r"(utm_\w+|fbclid|gclid|phpsessid|jsessionid)=", re.IGNORECASE)
+#: Tracking and session parameters, which do not select a page: "utm_source=mail", "PHPSESSID=4f2a".
+TRACKING_PARAMETER = re.compile(r"(utm_\w+|fbclid|gclid|phpsessid|jsessionid)=", re.IGNORECASE)
 
 
 class PageKey(NamedTuple):
-    """What is left of a URL without the parts that do not change which page it names."""
+    """The parts of a URL that identify a page."""
 
     host: str
     path: str
@@ -31,7 +31,7 @@ def looks_like_url(typed: str) -> bool:
 
 
 def canonical_url(typed: str) -> str:
-    """The absolute URL that someone means. Without a scheme it is http, which a secure site answers by a redirect."""
+    """Return a typed URL in absolute form. The default scheme is http, which a secure site redirects to https."""
     text = typed.strip()
     try:
         url = URL(text if SCHEME.match(text) else f"http://{text}")
@@ -47,21 +47,24 @@ def canonical_url(typed: str) -> str:
 
 
 def host_of(url: str) -> str:
-    """The host of a canonical URL, with its port: the unit of pacing and of leases."""
+    """Return the host and port of a canonical URL. Rate limits and leases apply to this."""
     return url.split("/", 3)[2]
 
 
 def origin_of(url: str) -> str:
-    """The scheme and host of a canonical URL, as in "https://example.org": the unit of robots.txt."""
+    """Return the scheme and host of a canonical URL, as in "https://example.org". A robots.txt applies to this."""
     return f"{url.partition(':')[0]}://{host_of(url)}"
 
 
 @lru_cache(maxsize=4096)
 def page_key(url: str) -> PageKey:
-    """Equal for `http://www.example.org/%7Eli/index.html?utm_source=x` and `https://example.org/~li/`."""
+    """Return a page's key.
+
+    `http://www.example.org/%7Eli/index.html?utm_source=x` and `https://example.org/~li/` have the same key.
+    """
     address, _, query = url.partition("?")
     _, _, host, path = address.split("/", 3)
     path = "/" + unquote(path.partition(";jsessionid=")[0], errors="surrogateescape")
-    parameters = sorted(part for part in query.split("&") if part and not VISITOR_PARAMETER.match(part))
+    parameters = sorted(part for part in query.split("&") if part and not TRACKING_PARAMETER.match(part))
     folded = path.removesuffix("index.html") if path.endswith("/index.html") else path
     return PageKey(host.removeprefix("www."), folded, "&".join(parameters))

@@ -1,4 +1,4 @@
-"""Citations to the formats that other programs read."""
+"""Export citations in the formats that other programs read."""
 
 from pubwatch.formats.jsonl import as_record, json_line
 from pubwatch.formats.keys import key_of

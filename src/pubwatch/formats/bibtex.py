@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
-from pubwatch.formats.latex import escaped, verbatim
-from pubwatch.formats.records import STATUS_WORDS, Record, address, catalogued, one_line
+from pubwatch.formats.latex import escape, verbatim
+from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line
 
 #: For each type: the entry's type, the field for the venue, and the field for the publisher.
 ENTRIES = {
@@ -19,8 +19,8 @@ ENTRIES = {
     None: ("misc", "howpublished", "publisher"),
 }
 MONTHS = dict(enumerate(("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"), 1))
-#: What BibTeX would take for the end of a name, or of a part of one.
-DIVIDER = re.compile(r"(?i),|(?<!\S)and(?!\S)|^others$")
+#: Text that BibTeX would read as a separator between names or between the parts of one.
+NAME_SEPARATOR = re.compile(r"(?i),|(?<!\S)and(?!\S)|^others$")
 DOCTORAL = re.compile(r"(?i)ph\.? ?d|d\.? ?phil|do[ck]tor|dout|dott|博士|박사")
 
 
@@ -29,7 +29,7 @@ def write_bibtex(records: Sequence[Record]) -> str:
 
 
 def _entry(record: Record) -> str:
-    citation = catalogued(record.citation)
+    citation = normalise(record.citation)
     kind, venue_field, publisher_field = ENTRIES[citation.type]
     venue = citation.venue
     if citation.type == "thesis" and not venue and not DOCTORAL.search(citation.text):
@@ -37,15 +37,15 @@ def _entry(record: Record) -> str:
     fields = {
         "author": _names(all_authors(citation), citation.et_al),
         "editor": _names(split_names(citation.editors)),
-        "title": _cased(citation.title),
-        venue_field: _cased(venue) if venue_field in ("booktitle", "series") else _text(venue),
+        "title": _protect_case(citation.title),
+        venue_field: _protect_case(venue) if venue_field in ("booktitle", "series") else _text(venue),
         "year": _text(citation.year),
         "month": MONTHS.get(citation.month or 0),
         "volume": _text(citation.volume),
         "number": _text(citation.issue),
         "pages": citation.pages and re.sub("-+", "--", _text(citation.pages) or ""),
         "eid": _text(citation.article_number),
-        publisher_field: _whole(citation.publisher),
+        publisher_field: _publisher(citation.publisher),
         "doi": _address(citation.doi),
         "eprint": _address(citation.arxiv),
         "archiveprefix": citation.arxiv and "{arXiv}",
@@ -60,17 +60,17 @@ def _entry(record: Record) -> str:
 
 
 def _text(value: str | int | None) -> str | None:
-    return f"{{{escaped(one_line(value))}}}" if value else None
+    return f"{{{escape(one_line(value))}}}" if value else None
 
 
-def _cased(title: str | None) -> str | None:
-    """The second pair of braces keeps styles from changing its capitals."""
+def _protect_case(title: str | None) -> str | None:
+    """Wrap a title in double braces, which stop styles from changing its capitals."""
     return f"{{{_text(title)}}}" if title else None
 
 
-def _whole(publisher: str | None) -> str | None:
-    """To biblatex, "Taylor and Francis" would be two."""
-    return _cased(publisher) if " and " in (publisher or "") else _text(publisher)
+def _publisher(publisher: str | None) -> str | None:
+    """Protect a publisher such as "Taylor and Francis", which biblatex would split in two."""
+    return _protect_case(publisher) if " and " in (publisher or "") else _text(publisher)
 
 
 def _address(value: str | None) -> str | None:
@@ -83,6 +83,6 @@ def _names(names: Sequence[Name], et_al: bool = False) -> str | None:
 
 def _name(name: Name) -> str:
     if name.is_organisation or not name.given:
-        return f"{{{escaped(one_line(name.inverted))}}}"
-    parts = (escaped(one_line(part)) for part in (name.surname, name.suffix, name.given) if part)
-    return ", ".join(f"{{{part}}}" if DIVIDER.search(part) else part for part in parts)
+        return f"{{{escape(one_line(name.inverted))}}}"
+    parts = (escape(one_line(part)) for part in (name.surname, name.suffix, name.given) if part)
+    return ", ".join(f"{{{part}}}" if NAME_SEPARATOR.search(part) else part for part in parts)

@@ -1,4 +1,4 @@
-"""Which citations are worth reading over."""
+"""Flag and filter citations by their confidence."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ def is_doubtful(citation: Citation) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Confidences:
-    """From `least` up to but not including `below`, so that one number divides an export without overlap."""
+    """A range that includes its lower bound but not `below`, so that one number splits an export without overlap."""
 
     least: float | None = None
     below: float | None = None

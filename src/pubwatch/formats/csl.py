@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.jsonl import json_line
-from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, catalogued, one_line
+from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line
 
-#: For each type: CSL's, and the variable for the venue. One type that Zotero lacks makes it refuse the whole file.
+#: For each type: the CSL type, and the variable for the venue. Zotero rejects a whole file for one type it does not
+#: know.
 TYPES = {
     "article": ("article-journal", "container-title"),
     "conference": ("paper-conference", "container-title"),
@@ -24,7 +25,7 @@ def write_csl(records: Sequence[Record]) -> str:
 
 
 def _item(record: Record) -> dict[str, object]:
-    citation = catalogued(record.citation)
+    citation = normalise(record.citation)
     type_, venue_variable = TYPES[citation.type]
     authors = [*map(_name, all_authors(citation))]
     arxiv = citation.arxiv and f"arXiv:{citation.arxiv}"

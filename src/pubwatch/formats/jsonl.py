@@ -8,17 +8,17 @@ from typing import Any
 
 from pubwatch.citations import Citation
 
-#: What JSON allows in a string, but a terminal obeys, a reader takes for a line's end, or UTF-8 cannot hold.
+#: Characters that JSON allows unescaped but that are unsafe: terminal controls, line separators and surrogates.
 UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 FIELDS = tuple(field.name for field in fields(Citation))
 
 
 def as_record(citation: Citation) -> dict[str, Any]:
-    """Every field of a citation, by name."""
+    """Return every field of a citation, by name."""
     links = tuple({"kind": link.kind, "url": link.url} for link in citation.links)
     return {name: getattr(citation, name) for name in FIELDS} | {"links": links}
 
 
 def json_line(record: Mapping[str, object]) -> str:
-    """A record as one line of JSON, without the line's end. Letters of every script stay readable."""
+    """Return a record as one line of JSON, without a line ending. Non-ASCII letters are not escaped."""
     return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record, ensure_ascii=False))

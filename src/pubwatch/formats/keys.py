@@ -1,6 +1,7 @@
 """Citation keys, as in "li2021tides-k3x9ab".
 
-People cite by these, so the recipe must never change. That is why it has its own table of letters and no stop words.
+Users cite these keys, so the algorithm must never change. It therefore has its own transliteration table and uses no
+stop words.
 """
 
 import re
@@ -21,44 +22,44 @@ LATIN = str.maketrans(
     | {"ю": "yu", "я": "ya", "ъ": "", "ь": ""}
 )
 #: A shorter word is mostly an article or a preposition.
-TELLING_WORD = re.compile(r"[a-z]{4,}")
-MOST_LETTERS = 20
+SIGNIFICANT_WORD = re.compile(r"[a-z]{4,}")
+MAX_LETTERS = 20
 
 
 def key_of(citation: Citation) -> str:
-    """The first author, the year and a word of the title, and then a digest that tells such papers apart."""
+    """Build a key from the first author, the year, a word of the title, and a hash that tells similar papers apart."""
     authors = all_authors(citation)
-    family = _plain(authors[0].family if authors else "")
-    title = _plain(citation.title or citation.text)
-    name = re.sub("[^a-z]", "", family)[:MOST_LETTERS] or "ref"
-    word = found[0][:MOST_LETTERS] if (found := TELLING_WORD.search(title)) else ""
+    family = _fold(authors[0].family if authors else "")
+    title = _fold(citation.title or citation.text)
+    name = re.sub("[^a-z]", "", family)[:MAX_LETTERS] or "ref"
+    word = found[0][:MAX_LETTERS] if (found := SIGNIFICANT_WORD.search(title)) else ""
     return f"{name}{citation.year or ''}{word}-{_digest(family + title)}"
 
 
-def keyed(records: Sequence[Record]) -> list[Record]:
-    """The records, each with a key of its own. Their order plays no part in it."""
-    rivals = defaultdict(list)
+def assign_keys(records: Sequence[Record]) -> list[Record]:
+    """Return the records, each with a unique key. The keys do not depend on the order of the records."""
+    by_key = defaultdict(list)
     for at, record in enumerate(records):
-        rivals[record.key or key_of(record.citation)].append(at)
+        by_key[record.key or key_of(record.citation)].append(at)
     keys: dict[int, str] = {}
-    for key, places in rivals.items():
+    for key, places in by_key.items():
         first, *others = sorted(places, key=lambda at: _precedence(records[at].citation))
         keys[first] = key
         copies: defaultdict[str, int] = defaultdict(int)
         for at in others:  # one title in two venues, or one paper on two pages
-            venue = _digest(_plain(records[at].citation.venue or ""))[:3]
+            venue = _digest(_fold(records[at].citation.venue or ""))[:3]
             copies[venue] += 1
             keys[at] = f"{key}-{venue}{copies[venue] if copies[venue] > 1 else ''}"
     return [replace(record, key=keys[at]) for at, record in enumerate(records)]
 
 
 def _precedence(citation: Citation) -> tuple[bool, bool, str, str]:
-    """The version of record has the plain key."""
+    """Return a sort key that puts the version of record first, so that it gets the key without a suffix."""
     return citation.type == "preprint", not citation.pages, citation.venue or "", repr(citation)
 
 
-def _plain(text: str) -> str:
-    """In lower case, without accents, and in Latin letters where that takes only a table."""
+def _fold(text: str) -> str:
+    """Return the text in lower case, without accents, and transliterated where `LATIN` has the letter."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(LATIN)
 

@@ -1,4 +1,4 @@
-"""Text as LaTeX that prints that very text. Nothing from a page is ever a command, not even maths."""
+"""Escape text for LaTeX. Nothing from a page is ever run as a command, not even maths."""
 
 import re
 
@@ -10,18 +10,18 @@ ESCAPES = {
 }
 #: BibTeX counts braces even when they are escaped, so a lone one needs an invisible partner.
 LONE_BRACES = {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}"}
-#: The middle of a pair that TeX would print as one sign, such as "--".
+#: The position between two characters that TeX would print as a ligature, such as "--".
 LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)|(?<=,)(?=,)|(?<=<)(?=<)|(?<=>)(?=>)")
 
 
-def escaped(text: str) -> str:
+def escape(text: str) -> str:
     lone = _lone_braces(text)
-    pieces = (LONE_BRACES[sign] if at in lone else ESCAPES.get(sign, sign) for at, sign in enumerate(text))
+    pieces = (LONE_BRACES[char] if at in lone else ESCAPES.get(char, char) for at, char in enumerate(text))
     return LIGATURE.sub("{}", "".join(pieces)).replace('"', '{"}')
 
 
 def verbatim(address: str) -> str:
-    """For a URL or a DOI, which styles print as they stand."""
+    """Percent-encode the unsafe characters of a URL or a DOI, which styles print verbatim."""
     return re.sub(r"[{}\\ ]", lambda found: f"%{ord(found[0]):02X}", address)
 
 

@@ -1,4 +1,4 @@
-"""What every format is given, and what the formats of reference managers make of it alike."""
+"""The record that every writer takes, and the normalisation that the writers share."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pubwatch.citations.citation import STANDALONE, Citation, Type
 from pubwatch.text.words import kinds_in
 
-#: Stands as the last author where the list is cut short, in the formats that have no mark of their own.
+#: Written as the last author of a truncated list, in formats that have no marker of their own.
 ET_AL = "et al."
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "forthcoming"}
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -14,10 +14,10 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A citation, and what is known of it besides what the page prints."""
+    """A citation, with the facts about it that are not on its page."""
 
     citation: Citation
-    #: The key that it was given for good. Without one, it gets the key that its fields make.
+    #: Its permanent citation key. If None, a key is built from its fields.
     key: str | None = None
     #: The permanent id of its publication.
     id: str | None = None
@@ -27,7 +27,7 @@ class Record:
 
     @property
     def provenance(self) -> list[str]:
-        """For a note, the lines that trace a publication in a folder back to where it was found."""
+        """The lines of a note that say where a publication in a folder was found."""
         facts = {
             "id": self.id,
             "researcher": self.researcher,
@@ -38,9 +38,9 @@ class Record:
         return [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact] if self.id else []
 
 
-def catalogued(citation: Citation) -> Citation:
-    """As a catalogue wants it: with a type if the fields show one, and with no publisher given twice."""
-    type_ = citation.type or _likely_type(citation)
+def normalise(citation: Citation) -> Citation:
+    """Prepare a citation for export: infer a missing type, and remove a venue that repeats the publisher."""
+    type_ = citation.type or _infer_type(citation)
     if type_ in STANDALONE and citation.venue:
         publisher = citation.publisher or citation.venue
         is_repeated = citation.venue.casefold() in publisher.casefold()
@@ -49,16 +49,16 @@ def catalogued(citation: Citation) -> Citation:
 
 
 def address(citation: Citation) -> str | None:
-    """The one link, for formats that have room for one."""
+    """Return the best link, for formats that have only one URL field."""
     return citation.url or citation.pdf_url or (citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}")
 
 
 def one_line(value: object) -> str:
-    """Without line ends or control characters, either of which could end a field."""
+    """Return a value as text without line breaks or control characters, which could end a field."""
     return " ".join(CONTROL.sub(" ", str(value)).split())
 
 
-def _likely_type(citation: Citation) -> Type | None:
+def _infer_type(citation: Citation) -> Type | None:
     venue = citation.venue or ""
     named = kinds_in("heading", venue)
     for type_ in ("thesis", "report", "preprint", "conference"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
-from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, catalogued, one_line
+from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line
 
 #: For each type: its code, and the tag for the venue.
 TYPES = {
@@ -23,7 +23,7 @@ def write_ris(records: Sequence[Record]) -> str:
 
 
 def _reference(record: Record) -> str:
-    citation = catalogued(record.citation)
+    citation = normalise(record.citation)
     code, venue_tag = TYPES[citation.type]
     authors = [*map(_name, all_authors(citation))]
     first_page, _, last_page = (citation.pages or citation.article_number or "").partition("-")
@@ -53,5 +53,5 @@ def _reference(record: Record) -> str:
 
 
 def _name(name: Name) -> str:
-    """A last comma says that an organisation's name is not to be turned round."""
+    """Format a name. A trailing comma marks an organisation, whose name must not be inverted."""
     return f"{name.family.replace(',', '')}," if name.is_organisation else name.inverted

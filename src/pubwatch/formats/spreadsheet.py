@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as it is meant: no cell is run as a formula, or turned into a date."""
+"""Write CSV in which a spreadsheet runs no cell as a formula and turns none into a date."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ from typing import get_args
 
 from pubwatch.citations.citation import Citation, LinkKind
 from pubwatch.citations.names import all_authors, split_names
-from pubwatch.formats.records import ET_AL, Record, catalogued, one_line
+from pubwatch.formats.records import ET_AL, Record, normalise, one_line
 
 #: Without it, Excel reads UTF-8 in the computer's old code page.
 BYTE_ORDER_MARK = "\ufeff"
@@ -21,12 +21,12 @@ def write_csv(records: Sequence[Record]) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(_row(Record(Citation())).keys())
-    writer.writerows(map(inert, _row(record).values()) for record in records)
+    writer.writerows(map(escape_cell, _row(record).values()) for record in records)
     return BYTE_ORDER_MARK + sheet.getvalue()
 
 
 def _row(record: Record) -> dict[str, object]:
-    citation = catalogued(record.citation)
+    citation = normalise(record.citation)
     authors = [name.inverted for name in all_authors(citation)]
     links = {link.kind: link.url for link in reversed(citation.links)}
     return {
@@ -61,13 +61,13 @@ def _row(record: Record) -> dict[str, object]:
 
 
 def _number(printed: str | None) -> str | None:
-    """With a hyphen or a slash, "3-12" would be the twelfth of March. With an en dash it is text."""
+    """Keep a spreadsheet from converting a number or a range. "3-12" would become a date, but "3–12" stays text."""
     if printed and FRAGILE_NUMBER.fullmatch(printed):
         return f"no. {printed}"
     return printed and re.sub(r"(?<=\w) ?[-/]+ ?(?=\w)", "–", printed)
 
 
-def inert(value: object) -> str:
-    """A value as a cell of one line, which no spreadsheet runs as a formula."""
+def escape_cell(value: object) -> str:
+    """Return a value as a one-line cell that no spreadsheet runs as a formula."""
     text = "" if value is None else one_line(value)
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text

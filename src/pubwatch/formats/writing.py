@@ -1,4 +1,4 @@
-"""Records to the text of a file, in the format asked for."""
+"""Write records in the requested format."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,7 +9,7 @@ from pubwatch.errors import InputError
 from pubwatch.formats.bibtex import write_bibtex
 from pubwatch.formats.csl import write_csl
 from pubwatch.formats.jsonl import as_record, json_line
-from pubwatch.formats.keys import keyed
+from pubwatch.formats.keys import assign_keys
 from pubwatch.formats.records import Record
 from pubwatch.formats.ris import write_ris
 from pubwatch.formats.spreadsheet import write_csv
@@ -21,12 +21,12 @@ BIBLIOGRAPHIES: dict[str, Callable[[Sequence[Record]], str]] = {
     "ris": write_ris,
     "csl-json": write_csl,
 }
-RECORDS_IN_A_PART = 500
+RECORDS_PER_PART = 500
 BETWEEN_ENTRIES = {"bibtex": "\n", "ris": "\r\n"}
 
 
 def export(citations: Iterable[Citation], format: Format) -> str:
-    """The citations as the text of one file. Save it as UTF-8, with its line ends as they are."""
+    """Return the citations as the text of one file. Save it as UTF-8, without translating its line endings."""
     return write([Record(citation) for citation in citations], format)
 
 
@@ -34,19 +34,19 @@ def write(records: Sequence[Record], format: Format) -> str:
     if format == "jsonl":
         return "".join(f"{json_line(as_record(record.citation))}\n" for record in records)
     if format == "csv":
-        return write_csv(keyed(records))
+        return write_csv(assign_keys(records))
     if format not in BIBLIOGRAPHIES:
         raise InputError(f"There is no format {format!r}; use bibtex, ris, csl-json, csv or jsonl.")
-    # A blank line given to `parse` keeps its row in a table, but is no work.
+    # A blank line given to `parse` keeps its row in JSON Lines and CSV, but gets no bibliography entry.
     works = [record for record in records if record.citation.title or record.citation.text]
-    return BIBLIOGRAPHIES[format](keyed(works))
+    return BIBLIOGRAPHIES[format](assign_keys(works))
 
 
 def write_in_parts(records: Iterable[Record], format: Format) -> Iterator[str]:
-    """The text of `write`, for more records than fit in memory. They must have their keys already."""
+    """Yield the text of `write` in parts, for more records than fit in memory. They must already have keys."""
     rest = iter(records)
-    text = write(list(islice(rest, RECORDS_IN_A_PART)), format)
-    while some := list(islice(rest, RECORDS_IN_A_PART)):
+    text = write(list(islice(rest, RECORDS_PER_PART)), format)
+    while some := list(islice(rest, RECORDS_PER_PART)):
         more = write(some, format)
         if format == "csl-json":  # two arrays become one
             text, more = text.rstrip("]\n") + ",", more.removeprefix("[")

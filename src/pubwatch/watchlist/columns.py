@@ -1,4 +1,4 @@
-"""Which column of a table holds what."""
+"""Map the columns of a table to fields."""
 
 import re
 import tomllib
@@ -7,46 +7,46 @@ from functools import cache
 from importlib.resources import files
 from itertools import zip_longest
 
-from pubwatch.watchlist.addresses import is_address, is_plain_address
+from pubwatch.watchlist.addresses import is_address, is_explicit_address
 
 WORD = re.compile(r"[^\W_]+")
-#: The fields that a longer heading can name too: "Lab website", "Name of researcher".
-LOOSELY_NAMED = ("url", "tags", "name")
+#: The fields whose heading may be part of a longer one: "Lab website", "Name of researcher".
+PARTIAL_MATCH_FIELDS = ("url", "tags", "name")
 
 
 def is_header(cells: Sequence[str]) -> bool:
-    """A single cell must be a heading and no more, or "Sites to follow" would be one."""
-    fields = _namings() if sum(map(bool, cells)) > 1 else [(field, False) for field in _headings()]
-    return any(_headed(cells, field, loosely) for field, loosely in fields)
+    """Return whether a row is a header. A lone cell must match exactly, or the title "Sites to follow" would count."""
+    fields = _match_order() if sum(map(bool, cells)) > 1 else [(field, False) for field in _headings()]
+    return any(_find_headings(cells, field, partial) for field, partial in fields)
 
 
 def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """The column of each field that the header names. That of the addresses is known by its content too."""
+    """Return the column of each field that the header names. The URL column is also recognised by its content."""
     counts = address_counts(rows)
     filled = [at for at, (_, count) in enumerate(counts) if count]
-    called_url = (at for loosely in (False, True) for at in _headed(header, "url", loosely) if at in filled)
+    called_url = (at for partial in (False, True) for at in _find_headings(header, "url", partial) if at in filled)
     columns = {"url": next(called_url, counts.index(max(counts)))}
-    for field, loosely in _namings():
-        for at in _headed(header, field, loosely):
+    for field, partial in _match_order():
+        for at in _find_headings(header, field, partial):
             if at not in columns.values():
                 columns.setdefault(field, at)
     return columns
 
 
 def address_counts(rows: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
-    """For each column, how many cells are plainly addresses, and how many may be."""
+    """Count, for each column, the cells that are certainly addresses and the cells that may be."""
     columns = zip_longest(*rows, fillvalue="")
-    return [(sum(map(is_plain_address, cells)), sum(map(is_address, cells))) for cells in columns]
+    return [(sum(map(is_explicit_address, cells)), sum(map(is_address, cells))) for cells in columns]
 
 
-def _namings() -> list[tuple[str, bool]]:
-    return [(field, False) for field in _headings()] + [(field, True) for field in LOOSELY_NAMED]
+def _match_order() -> list[tuple[str, bool]]:
+    return [(field, False) for field in _headings()] + [(field, True) for field in PARTIAL_MATCH_FIELDS]
 
 
-def _headed(cells: Sequence[str], field: str, loosely: bool) -> list[int]:
-    """The places of the cells that are headings for a field, or loosely that hold one, the best first."""
+def _find_headings(cells: Sequence[str], field: str, partial: bool) -> list[int]:
+    """Return the indexes of the cells that equal a heading of the field (or contain one, if `partial`), best first."""
     texts = [" ".join(WORD.findall(cell.casefold())) for cell in cells]
-    wordings = [text.split() if loosely else [text] for text in texts]
+    wordings = [text.split() if partial else [text] for text in texts]
     return [at for heading in _headings()[field] for at, wording in enumerate(wordings) if heading in wording]
 
 

@@ -1,4 +1,4 @@
-"""What a list of sites says, whatever its format."""
+"""The contents of a list of sites, independent of its format."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,18 +20,18 @@ MAX_TAGS = 100
 class Entry:
     """A site to watch."""
 
-    #: As it was written.
+    #: The URL as written in the file.
     url: str
     name: str = ""
     tags: tuple[str, ...] = ()
     scope: ScopeName | None = None
-    #: None where nothing is said.
+    #: This option and the next two are None if the file does not set them.
     external: bool | None = None
     max_pages: int | None = None
     render: bool | None = None
 
     def completed_by(self, other: "Entry") -> "Entry":
-        """With the other's tags too, and with its choices where this one makes none."""
+        """Return a copy with the other entry's tags added, and with its values for the options that are unset here."""
         return Entry(
             self.url,
             self.name or other.name,
@@ -43,30 +43,30 @@ class Entry:
         )
 
 
-class Remark(NamedTuple):
+class LineMessage(NamedTuple):
     line: int
     sentence: str
 
 
 class Watchlist:
-    """The sites of one file, each once, and what could not be taken from it."""
+    """The distinct sites of one file, and the problems found while reading it."""
 
     def __init__(self) -> None:
         self._entries: dict[object, Entry] = {}
-        #: The rows that were not taken.
-        self.refusals: list[Remark] = []
-        #: What was passed over, although it loses no site.
-        self.warnings: list[Remark] = []
+        #: The rows that were rejected.
+        self.refusals: list[LineMessage] = []
+        #: Content that was skipped without losing a site.
+        self.warnings: list[LineMessage] = []
 
     @property
     def entries(self) -> list[Entry]:
         return list(self._entries.values())
 
     def refuse(self, line: int, sentence: str) -> None:
-        self.refusals.append(Remark(line, sentence))
+        self.refusals.append(LineMessage(line, sentence))
 
     def warn(self, line: int, sentence: str) -> None:
-        self.warnings.append(Remark(line, sentence))
+        self.warnings.append(LineMessage(line, sentence))
 
     def take(
         self,
@@ -80,22 +80,22 @@ class Watchlist:
         max_pages: str = "",
         render: str = "",
     ) -> None:
-        """Take a row, or refuse it. A site that comes again keeps its first name and gains the new tags."""
+        """Add a row, or record why it is rejected. A repeated site keeps its first name and gains the new tags."""
         labels = tuple(filter(None, map(one_line, tags)))
         try:
             _check_letters(url, name, *labels)
             entry = Entry(
-                _url(url),
+                _parse_url(url),
                 one_line(name),
                 labels,
-                _scope(scope),
-                _answer(external, "follow external links"),
-                _max_pages(max_pages),
-                _answer(render, "render the site"),
+                _parse_scope(scope),
+                _parse_flag(external, "follow external links"),
+                _parse_max_pages(max_pages),
+                _parse_flag(render, "render the site"),
             )
             key = page_key(canonical_url(entry.url)), entry.scope
-        except InputError as problem:
-            self.refuse(line, str(problem))
+        except InputError as error:
+            self.refuse(line, str(error))
             return
         entry = self._entries.get(key, entry).completed_by(entry)
         if len(entry.tags) > MAX_TAGS:
@@ -109,7 +109,7 @@ def _check_letters(*texts: str) -> None:
         raise InputError("Some of its letters cannot be read: save the file as UTF-8.")
 
 
-def _url(text: str) -> str:
+def _parse_url(text: str) -> str:
     if not (url := one_line(text)):
         raise InputError("It has no web address.")
     if len(url) > MAX_URL_LENGTH:
@@ -123,19 +123,19 @@ def _url(text: str) -> str:
     return url
 
 
-def _scope(text: str) -> ScopeName | None:
+def _parse_scope(text: str) -> ScopeName | None:
     if (scope := text.strip().lower()) not in ("", *get_args(ScopeName)):
         raise InputError(f"The scope must be list, page, folder or host, not {text!r}.")
     return cast("ScopeName | None", scope or None)
 
 
-def _answer(text: str, question: str) -> bool | None:
+def _parse_flag(text: str, question: str) -> bool | None:
     if (answer := text.strip().lower()) not in ("", *YES, *NO):
         raise InputError(f"Whether to {question} must be yes or no, not {text!r}.")
     return answer in YES if answer else None
 
 
-def _max_pages(text: str) -> int | None:
+def _parse_max_pages(text: str) -> int | None:
     if not (digits := text.strip().removesuffix(".0")):
         return None
     if not digits.isdecimal() or len(digits) > MAX_BUDGET_DIGITS or not int(digits):

@@ -1,4 +1,4 @@
-"""OPML, the outline in which feed readers exchange their subscriptions."""
+"""Read and write OPML, the format in which feed readers exchange subscriptions."""
 
 import re
 from collections.abc import Iterable
@@ -15,20 +15,20 @@ from pubwatch.watchlist.entries import Entry, Watchlist
 MAX_DEPTH = 50
 #: Many exporters and most people leave the "&" of "?a=1&b=2" unescaped.
 BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
-#: The parser wants it on the very first line, and it has told its encoding by now.
+#: The XML declaration is removed: expat accepts it only on the first line, and the text is already decoded.
 DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>\n]*>")
-#: In `category`, commas part tags and slashes part levels, so a tag's own are percent-encoded.
+#: In `category`, commas separate tags and slashes separate levels, so both are percent-encoded inside a tag.
 CATEGORY_MARK = re.compile(r"[,/%]")
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def read_opml(text: str, name: str) -> Watchlist:
-    reader = _Reader(name)
+    reader = _OpmlParser(name)
     try:
         reader.parser.Parse(BARE_AMPERSAND.sub("&amp;", DECLARATION.sub(r"\1", text)), True)
-    except expat.ExpatError as problem:
-        cause = expat.ErrorString(problem.code)
-        reader.found.refuse(problem.lineno, f"The OPML is broken or cut short here ({cause}), so no more was read.")
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        reader.found.refuse(error.lineno, f"The OPML is broken or cut short here ({cause}), so no more was read.")
     return reader.found
 
 
@@ -58,13 +58,13 @@ def _attributes(entry: Entry) -> dict[str, str]:
 @dataclass(slots=True)
 class _Outline:
     line: int
-    #: The tag that it gives to the outlines in it.
+    #: The tag that the outlines inside this one inherit.
     folder: str
     is_comment: bool
     is_empty: bool
 
 
-class _Reader:
+class _OpmlParser:
     def __init__(self, name: str) -> None:
         self.found = Watchlist()
         self.parser = expat.ParserCreate()

@@ -1,4 +1,4 @@
-"""A file's bytes to the sites that it lists. What it holds decides its format, not its name."""
+"""Read a list of sites. The format is recognised from the content, not from the file's name."""
 
 import io
 import re
@@ -22,7 +22,7 @@ JSON_OR_RTF = re.compile(r'\s*(\{|\[\s*[{"])')
 
 
 def read(body: bytes, name: str) -> Watchlist:
-    """Raises `InputError`, which calls the file `name`, if it is no list of sites at all."""
+    """Parse a file. Raises `InputError`, with `name` in its message, if the file is not a list of sites."""
     if len(body) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, the limit for a list of sites.")
     if body.startswith(WORKBOOK_STARTS):

@@ -1,10 +1,10 @@
-"""Sites as CSV in which no cell is run as a formula, and which `read` takes back."""
+"""Write sites as CSV that can be imported again, and in which no cell runs as a formula."""
 
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from pubwatch.formats.spreadsheet import BYTE_ORDER_MARK, inert
+from pubwatch.formats.spreadsheet import BYTE_ORDER_MARK, escape_cell
 
 
 def write_csv(fields: Sequence[str], records: Iterable[Mapping[str, object]]) -> str:
@@ -16,4 +16,4 @@ def write_csv(fields: Sequence[str], records: Iterable[Mapping[str, object]]) ->
 
 
 def _cell(value: object) -> str:
-    return inert("; ".join(value) if isinstance(value, list) else value)
+    return escape_cell("; ".join(value) if isinstance(value, list) else value)

@@ -1,4 +1,4 @@
-"""Lists as spreadsheets save them: any delimiter, any order of columns, with or without a header."""
+"""Read lists saved by spreadsheets: any delimiter, any order of columns, with or without a header."""
 
 import csv
 import re
@@ -14,12 +14,12 @@ from pubwatch.watchlist.entries import Watchlist
 DELIMITERS = "\t;,|"
 #: Cells further right are not read.
 MAX_COLUMNS = 100
-MAX_LINES_IN_A_ROW = 50
+MAX_LINES_PER_ROW = 50
 MAX_TITLE_ROWS = 50
 COMMENT = re.compile(r"\s*(#(?![\t;,|])|sep=.$)")  # "# physics" and Excel's "sep=;", but not the header "#,Name,URL"
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     #: Empty if its quotation marks are not paired.
     cells: Sequence[str]
@@ -28,11 +28,11 @@ class Row(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Table:
     header: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[TableRow]
 
     @property
     def fit(self) -> int:
-        """How many rows have an address as a cell, under a header or beside cells of another kind."""
+        """The number of rows with an address in a cell. Without a header, a row also needs a cell that is not one."""
         return sum(_has_address(row) and bool(self.header or _has_other_cells(row)) for row in self.rows)
 
     def read(self) -> Watchlist:
@@ -48,11 +48,11 @@ class Table:
             elif not self.header and row.line < first:
                 found.warn(row.line, "It has no web address, and was taken for a title.")
             elif row.cells != self.header:
-                _take(row, columns, found)
+                _add_row(row, columns, found)
         return found
 
     def _unnamed_columns(self, found: Watchlist) -> dict[str, int]:
-        """The addresses, and the names if just one other column holds words."""
+        """Find the URL column of a table without a header, and the name column if only one other column has words."""
         rows = list(filter(_has_address, self.rows))
         counts = address_counts([row.cells for row in rows])
         url = counts.index(max(counts))
@@ -63,7 +63,7 @@ class Table:
 
 
 def find_table(lines: Sequence[str]) -> Table | None:
-    """The table that the lines make with the delimiter that fits best, or None if they are plain text."""
+    """Parse the lines with the delimiter that fits best. Return None if they are plain text."""
     used = [delimiter for delimiter in DELIMITERS if any(delimiter in line for line in lines)] or [","]
     tables = [_table(list(_rows(lines, delimiter))) for delimiter in used]
     # An address may hold a comma, so without a header most rows must agree on the delimiter.
@@ -71,8 +71,8 @@ def find_table(lines: Sequence[str]) -> Table | None:
     return max(likely, key=lambda table: (len(table.header), table.fit), default=None)
 
 
-def _table(rows: Sequence[Row]) -> Table:
-    """The header is the widest row of headings above the first address. What stands above it is a title."""
+def _table(rows: Sequence[TableRow]) -> Table:
+    """Split off the header: the widest row of headings above the first address. Rows above it are titles."""
     first = next((at for at, row in enumerate(rows) if _has_address(row)), 0)
     top = rows[: min(first, MAX_TITLE_ROWS)]
     headers = [(sum(map(bool, row.cells)), at) for at, row in enumerate(top) if is_header(row.cells)]
@@ -82,40 +82,43 @@ def _table(rows: Sequence[Row]) -> Table:
     return Table(rows[at].cells, rows[at + 1 :])
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    """Each row has a reader of its own, so that a stray quotation mark spoils one line and not the rest."""
+def _rows(lines: Sequence[str], delimiter: str) -> Iterator[TableRow]:
+    """Yield the rows. Each gets its own CSV reader, so that a stray quotation mark spoils only one line."""
     start = 0
     while start < len(lines):
-        rest = lines[start : start + MAX_LINES_IN_A_ROW]
+        rest = lines[start : start + MAX_LINES_PER_ROW]
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             cells = [] if COMMENT.match(lines[start]) else [_text(cell) for cell in next(reader)[:MAX_COLUMNS]]
         except csv.Error:
             start += 1
-            yield Row(start, ())
+            yield TableRow(start, ())
             continue
         if any(map(str.isalnum, "".join(cells))):
-            yield Row(start + 1, cells)
+            yield TableRow(start + 1, cells)
         start += max(reader.line_num, 1)
 
 
-def _has_address(row: Row) -> bool:
+def _has_address(row: TableRow) -> bool:
     return any(map(is_address, row.cells))
 
 
-def _has_other_cells(row: Row) -> bool:
-    """Not so "www.example.org,www.example.net", which is two sites, nor "example.org/?y=2020,2021", which is one."""
+def _has_other_cells(row: TableRow) -> bool:
+    """Return whether a row has a cell that is not an address or a part of one.
+
+    "www.example.org,www.example.net" has none (it is two sites), nor has "example.org/?y=2020,2021" (it is one).
+    """
     first, *rest = row.cells
     return not is_address(first) or any(any(map(str.isalpha, cell)) and not is_address(cell) for cell in rest)
 
 
 def _text(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it."""
+    """Strip a cell, and remove the apostrophe that stops a spreadsheet from running it as a formula."""
     cell = cell.strip()
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def _take(row: Row, columns: dict[str, int], found: Watchlist) -> None:
+def _add_row(row: TableRow, columns: dict[str, int], found: Watchlist) -> None:
     cell = {field: row.cells[at] for field, at in columns.items() if at < len(row.cells)}.get
     tags = cell("tags", "")
     found.take(

@@ -1,17 +1,17 @@
-"""Lists as people type them: an address on each line, perhaps with a name before or after it."""
+"""Read plain-text lists: an address on each line, optionally with a name before or after it."""
 
 import re
 from collections.abc import Sequence
 
-from pubwatch.watchlist.addresses import is_address, is_plain_address
+from pubwatch.watchlist.addresses import is_address, is_explicit_address
 from pubwatch.watchlist.entries import Watchlist
 
 COMMENT = re.compile(r"^\s*(#|//\s).*|\s#(\s.*|$)")  # "# physics", "example.org  # moved in May"
 BULLET = re.compile(r"^\s*([-*+•]|\d+[.)])\s+")  # "- ", "12. "
 MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((?=\S)")  # the "[Nils Berg](" of "[Nils Berg](https://example.org)"
-#: What parts two addresses, or a name and an address, where there is no space: the comma of "Berg,https://".
+#: A separator with no space between it and the next address: the comma of "Berg,https://".
 TIGHT_SEPARATOR = re.compile(r"[,;|：](?=https?://|www\.)")
-#: What stands around an address or a name without being part of it.
+#: Punctuation that may surround an address or a name.
 WRAPPING = "<>\"'“”‘’,;:|"
 DASHES = "-–—="
 
@@ -35,14 +35,14 @@ def read_text(lines: Sequence[str]) -> Watchlist:
 
 
 def _split(text: str) -> tuple[list[str], str]:
-    """The addresses on a line, and the name that the other words make."""
+    """Return the addresses on a line, and the remaining words as a name."""
     words = TIGHT_SEPARATOR.sub(" ", MARKDOWN_LINK.sub(r"\1 (", text)).split()
-    bare = {word: _unwrapped(word) for word in words}
-    is_wanted = is_plain_address if any(map(is_plain_address, bare.values())) else is_address
+    bare = {word: _unwrap(word) for word in words}
+    is_wanted = is_explicit_address if any(map(is_explicit_address, bare.values())) else is_address
     name = " ".join(word for word in words if not is_wanted(bare[word]))
     return [word for word in bare.values() if is_wanted(word)], name.strip(f" {WRAPPING}{DASHES}")
 
 
-def _unwrapped(word: str) -> str:
+def _unwrap(word: str) -> str:
     word = word.strip(WRAPPING).rstrip(".")
     return word[1:].removesuffix(")") if word.startswith("(") else word

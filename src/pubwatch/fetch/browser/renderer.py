@@ -1,4 +1,4 @@
-"""Pages as their scripts leave them. Playwright is loaded only when a page needs it."""
+"""Render pages with their scripts. Playwright is imported only when a page needs it."""
 
 import asyncio
 import hashlib
@@ -13,44 +13,47 @@ from w3lib.encoding import html_to_unicode
 
 from pubwatch.errors import FetchError
 from pubwatch.fetch.failures import BrowserError
-from pubwatch.fetch.fetcher import Fetcher, Resource, Response
+from pubwatch.fetch.fetcher import Fetcher, Response, Subresource
 from pubwatch.fetch.media import UTF8_HTML, check_content
 from pubwatch.settings import Settings
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 MAX_PAGES_RENDERED = 40
-BROWSERS_AT_ONCE = 2
+MAX_BROWSERS = 2
 
-_room = threading.BoundedSemaphore(BROWSERS_AT_ONCE)
+_slots = threading.BoundedSemaphore(MAX_BROWSERS)
 
 
 class Rendered(NamedTuple):
-    #: It has no validators, since a page's data changes without its HTML.
+    #: It has no ETag or Last-Modified, since a page's data can change while its HTML does not.
     response: Response
-    #: Why each script or file of data could not be had, by its URL without the query.
+    #: The error for each script or data file that failed, by its URL without the query.
     failures: Mapping[str, str]
 
 
 class Renderer:
-    """For the pages of one site."""
+    """Renders the pages of one site."""
 
     def __init__(self, fetcher: Fetcher) -> None:
         self._fetcher = fetcher
-        self._files: dict[str, Resource] = {}
+        self._files: dict[str, Subresource] = {}
         self._count = 0
 
     async def render(self, page: Response) -> Rendered:
-        """Raises `FetchError` if the page passes a limit, and `BrowserError` if there is no browser."""
+        """Render a fetched page.
+
+        Raises `FetchError` if it exceeds a limit, and `BrowserError` if there is no browser.
+        """
         program = find_browser(self._fetcher.settings)
-        from pubwatch.fetch.browser.chromium import markup_of
+        from pubwatch.fetch.browser.chromium import render_html
         from pubwatch.fetch.browser.relay import Relay
 
         self._count += 1
         if self._count > MAX_PAGES_RENDERED:
             raise FetchError(f"{page.url} was not loaded in a browser: {MAX_PAGES_RENDERED} pages of its site were.")
         relay = Relay(self._fetcher, page.url, html_to_unicode(page.content_type, page.body)[1], self._files)
-        async with _turn():
-            markup = await markup_of(page.url, program, relay)
+        async with _browser_slot():
+            markup = await render_html(page.url, program, relay)
         body = (markup + relay.refresh).encode(errors="replace")
         check_content(page.url, body)
         response = Response(page.url, body, hashlib.sha256(body).hexdigest(), None, None, UTF8_HTML)
@@ -66,11 +69,11 @@ def find_browser(settings: Settings) -> str:
 
 
 @asynccontextmanager
-async def _turn() -> AsyncIterator[None]:
-    """The crawls of one process may each have their own event loop, so no semaphore of asyncio would do."""
-    while not _room.acquire(blocking=False):
+async def _browser_slot() -> AsyncIterator[None]:
+    """Wait for a free browser slot. An asyncio semaphore would not work, since crawls may use different event loops."""
+    while not _slots.acquire(blocking=False):
         await asyncio.sleep(0.1)
     try:
         yield
     finally:
-        _room.release()
+        _slots.release()

@@ -1,4 +1,4 @@
-"""One item: its text with each field coloured, beside the record that was made of it."""
+"""Render one item: its text with each field coloured, beside the parsed record."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from pubwatch.citations.citation import Citation, Resource
 from pubwatch.citations.parser.spans import Mark
 from pubwatch.formats.confidence import is_doubtful
-from pubwatch.formats.explain.markup import Html, element, joined, link
+from pubwatch.formats.explain.markup import Html, element, join_html, link
 from pubwatch.lists.results import Item
 from pubwatch.page import ICON, Line
 
@@ -30,20 +30,22 @@ LABELS = {
     "et_al": "et al.",
     "article_number": "article no.",
 }
-#: These stand two to a row.
+#: These fields are shown two to a row.
 SHORT = (*COLOURS["date"], *COLOURS["numbers"], "et_al", "omits_owner", "type", "status")
 SHOWN_ELSEWHERE = ("text", "confidence", "source")
 
 
 def item_card(item: Item, number: int, lines: Sequence[Line], anchor: str) -> Html:
-    """`lines` are the item's own."""
+    """Render an item, given its lines on the page."""
     citation = item.citation
     state = "dropped" if item.dropped else "doubtful" if is_doubtful(citation) else "kept"
-    unread = [text for line in lines if _squeezed(text := line.text.replace(ICON, "")) not in _squeezed(citation.text)]
+    unread = [
+        text for line in lines if _alphanumeric(text := line.text.replace(ICON, "")) not in _alphanumeric(citation.text)
+    ]
     printed = element(
         "div.printed",
         element("header", element("b", f"Dropped: {item.dropped}" if item.dropped else number), _confidence(item)),
-        element("p", *_coloured(item), dir="auto"),
+        element("p", *_highlight(item), dir="auto"),
         element("details", element("summary", "More of this item, not read as fields"), *map(_paragraph, unread))
         if unread
         else None,
@@ -59,7 +61,7 @@ def _confidence(item: Item) -> Html | None:
     return element("span.confidence", "doubtful, " * is_doubtful(item.citation), f"confidence {confidence:.2f}", bar)
 
 
-def _coloured(item: Item) -> Iterator[str]:
+def _highlight(item: Item) -> Iterator[str]:
     text, done = item.citation.text, 0
     for field, start, end in sorted([*item.marks, *_identifier_marks(item.citation)], key=lambda mark: mark.start):
         if start >= done:
@@ -70,7 +72,7 @@ def _coloured(item: Item) -> Iterator[str]:
 
 
 def _identifier_marks(citation: Citation) -> Iterator[Mark]:
-    """The tagger leaves these to patterns, which mark nothing."""
+    """Yield marks for the DOI and the arXiv ID. Patterns find these, so the tagger has not marked them."""
     for field, identifier in (("doi", citation.doi), ("arxiv", citation.arxiv)):
         if identifier and (start := citation.text.find(identifier)) >= 0:
             yield Mark(field, start, start + len(identifier))
@@ -85,18 +87,18 @@ def _fields(citation: Citation) -> Iterator[Html]:
 
 
 def _row_group(field: str) -> int:
-    """What the work is comes first, then the short fields together, and then the ways to it."""
+    """Return a sort key: descriptive fields first, then the short fields, then identifiers and links."""
     return 0 if field in ("title", "authors", "owner", "editors", "venue", "publisher") else 1 if field in SHORT else 2
 
 
 def _value(value: object) -> Html:
     match value:
         case tuple():
-            return joined(*(element("span.part", _value(part)) for part in value))
+            return join_html(*(element("span.part", _value(part)) for part in value))
         case Resource():
-            return joined(f"{value.kind}: ", link(value.url))
+            return join_html(f"{value.kind}: ", link(value.url))
         case True:
-            return joined("yes")
+            return join_html("yes")
         case _:
             return link(str(value))
 
@@ -109,5 +111,5 @@ def _paragraph(text: str) -> Html:
     return element("p", text, dir="auto")
 
 
-def _squeezed(text: str) -> str:
+def _alphanumeric(text: str) -> str:
     return "".join(filter(str.isalnum, text))

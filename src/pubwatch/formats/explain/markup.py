@@ -1,4 +1,4 @@
-"""HTML in which text stays text: a plain string is always escaped, and only `element` makes markup."""
+"""Build HTML safely: plain strings are always escaped, and only `element` creates markup."""
 
 from html import escape
 
@@ -6,22 +6,22 @@ LINKABLE = ("http://", "https://")
 
 
 class Html(str):
-    """Markup that is safe as it stands."""
+    """Markup that needs no further escaping."""
 
 
 def element(tag: str, *children: object, **attributes: str) -> Html:
-    """`tag` may name classes, as in "li.item.dropped". A child that is None is left out."""
+    """Build an element. `tag` may include classes, as in "li.item.dropped". Children that are None are skipped."""
     name, *classes = tag.split(".")
     named = attributes | ({"class": " ".join(classes)} if classes else {})
     opening = "".join([name, *(f' {attribute}="{escape(value)}"' for attribute, value in named.items())])
-    return Html(f"<{opening}>{joined(*children)}</{name}>")
+    return Html(f"<{opening}>{join_html(*children)}</{name}>")
 
 
-def joined(*children: object) -> Html:
+def join_html(*children: object) -> Html:
     shown = (child for child in children if child is not None)
     return Html("".join(child if isinstance(child, Html) else escape(str(child)) for child in shown))
 
 
 def link(url: str) -> Html:
-    """Anything but a web address, such as "javascript:...", is only shown."""
-    return element("a", url, href=url, rel="noreferrer") if url.lower().startswith(LINKABLE) else joined(url)
+    """Return a link for a web address. Anything else, such as "javascript:...", is shown as text."""
+    return element("a", url, href=url, rel="noreferrer") if url.lower().startswith(LINKABLE) else join_html(url)

@@ -1,4 +1,4 @@
-"""One page: a summary, and then its lines in their order, with each item in its place."""
+"""Render one page: a summary, then its lines in order, with each item in its place."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,8 @@ from pubwatch.formats.explain.markup import Html, element, link
 from pubwatch.lists.results import Item
 from pubwatch.page import ICON, Line, Page
 
-#: A longer stretch between items is folded away, but for its end, where the next item's heading is.
-MOST_LINES_SHOWN, LINES_AFTER_FOLD = 6, 3
+#: A longer run of lines between items is collapsed, except for its last lines, which hold the next item's heading.
+MAX_LINES_SHOWN, LINES_AFTER_FOLD = 6, 3
 
 
 def explanation(name: str, page: Page, items: Sequence[Item]) -> Html:
@@ -23,15 +23,15 @@ def explanation(name: str, page: Page, items: Sequence[Item]) -> Html:
         item_card(item, number, page.lines[item.lines.start : item.lines.stop], anchor)
         for item, number, anchor in zip(items, numbers, anchors, strict=True)
     ]
-    stated = [card for item, card in zip(items, cards, strict=True) if not item.lines]
+    from_metadata = [card for item, card in zip(items, cards, strict=True) if not item.lines]
     return element(
         "section",
         element("h2", page.title or name, dir="auto"),
         element("p.source", link(name)),
         element("ul.summary", *_summary(items, numbers, anchors)),
         *_in_page_order(page.lines, items, cards),
-        element("h3", "Known only from the page's metadata") if stated else None,
-        *stated,
+        element("h3", "Known only from the page's metadata") if from_metadata else None,
+        *from_metadata,
     )
 
 
@@ -66,7 +66,7 @@ def _other_lines(lines: Sequence[Line]) -> Iterator[Html]:
         for line in lines
         if (text := line.text.replace(ICON, "").strip())
     ]
-    if len(shown) > MOST_LINES_SHOWN:
+    if len(shown) > MAX_LINES_SHOWN:
         folded, shown = shown[:-LINES_AFTER_FOLD], shown[-LINES_AFTER_FOLD:]
         yield element("details.fold", element("summary", f"{len(folded):,} lines not taken for publications"), *folded)
     yield from shown
