@@ -14,7 +14,7 @@ FILE = '[grading]\nwords = ["Prüfung*", "office hours"]\n\n[school]\norganisati
 
 
 def found(words, text):
-    return Keywords([KeywordList("list", False, tuple(words))]).found(text)
+    return Keywords([KeywordList("list", False, tuple(words))]).find(text)
 
 
 @pytest.fixture

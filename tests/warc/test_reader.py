@@ -15,8 +15,8 @@ HTML = "<title>Zoë</title>".encode()
 
 
 def read(path):
-    troubles = []
-    return {url: page.html for url, page in pages_in(path, troubles.append)}, troubles
+    errors = []
+    return {url: page.html for url, page in pages_in(path, errors.append)}, errors
 
 
 def chunked(body):
@@ -38,8 +38,8 @@ def test_only_html_that_was_served_counts(write_warc, warc_record):
         warc_record("http://uni.example/untyped", HTML, content_type=None),
         warc_record("ftp://uni.example/old.html", HTML, kind="resource"),
     ]
-    pages, troubles = read(write_warc(records))
-    assert (list(pages), troubles) == (["http://uni.example/untyped", "ftp://uni.example/old.html"], [])
+    pages, errors = read(write_warc(records))
+    assert (list(pages), errors) == (["http://uni.example/untyped", "ftp://uni.example/old.html"], [])
 
 
 def test_the_url_is_as_given_and_the_page_is_decoded_as_declared(write_warc, warc_record):
@@ -100,10 +100,10 @@ def test_a_file_cut_anywhere_is_named_and_gives_only_whole_pages(write_warc, war
     four = len(Path(write_warc(dict(list(PAGES.items())[:4]), "four", packing)).read_bytes())
     for size in range(four + 1, len(whole) - 4):
         path.write_bytes(whole[:size])
-        pages, troubles = read(str(path))
+        pages, errors = read(str(path))
         assert len(pages) >= 3 + (packing != "whole")
         assert pages.items() <= PAGES.items()
-        assert [trouble.partition(";")[0] for trouble in troubles] == [f"{path} is truncated or corrupt"], size
+        assert [error.partition(";")[0] for error in errors] == [f"{path} is truncated or corrupt"], size
 
 
 @pytest.mark.parametrize("packing", ["records", "plain"])
@@ -112,9 +112,9 @@ def test_reading_goes_on_after_a_corrupt_record(write_warc, packing, lost):
     parts = [Path(write_warc({url: html}, packing=packing)).read_bytes() for url, html in PAGES.items()]
     at = 0 if packing == "plain" else 100
     parts[lost] = parts[lost][:at] + bytes(30) + parts[lost][at + 30 :]
-    pages, troubles = read(write_warc(parts, packing="plain"))
+    pages, errors = read(write_warc(parts, packing="plain"))
     assert pages == {url: html for url, html in PAGES.items() if not url.endswith(str(lost))}
-    assert len(troubles) == 1
+    assert len(errors) == 1
 
 
 @pytest.mark.parametrize("content", [b"", b"<html>A page", gzip.compress(b"url,label\n", mtime=0), bytes(5000)])

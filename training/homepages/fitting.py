@@ -1,4 +1,4 @@
-"""The whole model, for one fold. Each layer learns from scores of sources that the layer below has not seen."""
+"""Fit the whole model for one fold. Each layer is trained on out-of-fold scores from the layer below."""
 
 from collections.abc import Sequence
 
@@ -8,25 +8,25 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from pubwatch.discovery.homepages.graph import Graph
-from pubwatch.discovery.homepages.neighbours import group_signs, neighbour_signs, own_signs
+from pubwatch.discovery.homepages.neighbours import group_features, neighbour_features, own_features
 from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.homepages.thresholds import HOPELESS
 from training.corpus import FOLDS, fold_of
 from training.homepages.linear import TermMatrix
-from training.homepages.pages import Example
+from training.homepages.pages import HomepageExample
 
-#: WebKB has nearly three times the pages, but users bring today's.
+#: WebKB has nearly three times as many pages, but users' pages are like the modern ones.
 WEIGHTS = {"webkb": 1, "homepages": 3, "invented": 0.5}
-WEIGHT_OF_A_HOMEPAGE = 2
+HOMEPAGE_WEIGHT = 2
 
 
 class Fitting:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[HomepageExample]) -> None:
         self.examples = examples
         self.folds = np.array([fold_of(example.source) for example in examples])
         # Invented sites count as one source, so that no word is learned from them alone.
         sources = ["" if example.suite == "invented" else example.source for example in examples]
-        self.answers = np.array([example.label == "yes" for example in examples])
+        self.targets = np.array([example.label == "yes" for example in examples])
         self.is_labelled = np.array([example.label != "unsure" for example in examples])
         self.weights = np.array([WEIGHTS[example.suite] for example in examples])
         self.matrices = {
@@ -35,46 +35,47 @@ class Fitting:
         }
 
     def model(self, fold: int | None, *, with_neighbours: bool = True) -> dict[str, np.ndarray]:
-        """The arrays of a model that has not seen the fold. Without neighbours it judges each page alone."""
-        graph, arrays = self.scored(fold)
-        is_taught = self.is_labelled & (self.folds != fold)
+        """Return the arrays of a model trained without this fold. Without neighbours, it uses each page alone."""
+        graph, arrays = self.score_pages(fold)
+        is_training = self.is_labelled & (self.folds != fold)
         scores = np.array([sketch.score for sketch in graph.sketches])
-        arrays["group"] = self._group_weights(graph, scores, np.flatnonzero(is_taught)) * with_neighbours
-        rows = np.flatnonzero(is_taught & (scores >= HOPELESS))
-        signs = np.hstack([own_signs(graph, rows), *[neighbour_signs(graph, rows)] * with_neighbours])
-        return arrays | _trees(signs, self.answers[rows], self.weights[rows])
+        arrays["group"] = self._fit_group_weights(graph, scores, np.flatnonzero(is_training)) * with_neighbours
+        rows = np.flatnonzero(is_training & (scores >= HOPELESS))
+        features = np.hstack([own_features(graph, rows), *[neighbour_features(graph, rows)] * with_neighbours])
+        return arrays | _fit_trees(features, self.targets[rows], self.weights[rows])
 
-    def scored(self, fold: int | None) -> tuple[Graph, dict[str, np.ndarray]]:
-        """All pages, each scored by linear models that saw neither its fold nor this one; and those for this one."""
+    def score_pages(self, fold: int | None) -> tuple[Graph, dict[str, np.ndarray]]:
+        """Return all pages, scored by linear models trained without their fold or this one, and this fold's models."""
         scores, arrays = {}, {}
-        weights = self.weights * np.where(self.answers, WEIGHT_OF_A_HOMEPAGE, 1)
+        weights = self.weights * np.where(self.targets, HOMEPAGE_WEIGHT, 1)
         for name, matrix in self.matrices.items():
             scores[name] = np.zeros(len(self.examples))
             for inner in dict.fromkeys([*range(FOLDS), fold]):
                 rows = np.flatnonzero(self.is_labelled & (self.folds != fold) & (self.folds != inner))
-                fitted = matrix.fit(rows, self.answers, weights)
+                fitted = matrix.fit(rows, self.targets, weights)
                 scores[name][self.folds == inner] = matrix.scores(fitted)[self.folds == inner]
                 if inner == fold:
                     arrays |= matrix.export(fitted, name)
         return Graph(list(map(_sketch, self.examples, scores["first"], scores["content"]))), arrays
 
-    def _group_weights(self, graph: Graph, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        signs = np.c_[scores, group_signs(graph)][rows]
-        own, *gained = LogisticRegression(C=0.1).fit(signs, self.answers[rows], self.weights[rows]).coef_[0]
+    def _fit_group_weights(self, graph: Graph, scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        features = np.c_[scores, group_features(graph)][rows]
+        own, *gained = LogisticRegression(C=0.1).fit(features, self.targets[rows], self.weights[rows]).coef_[0]
         return np.float32(gained) / np.float32(own)
 
 
-def _sketch(example: Example, first: float, content: float) -> Sketch:
+def _sketch(example: HomepageExample, first: float, content: float) -> Sketch:
     if first < HOPELESS:
         return Sketch(*example.sketch[:4], first, example.sketch.anchors)
-    return example.sketch._replace(score=first, signs=np.float32([content, *example.signs]).tobytes())
+    return example.sketch._replace(score=first, signs=np.float32([content, *example.features]).tobytes())
 
 
-def _trees(signs: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The nodes of all the trees, in the arrays that `pubwatch.models.forest.boosted` walks."""
+def _fit_trees(features: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """Fit boosted trees, and return their nodes in the arrays that `pubwatch.inference.forest.boosted` reads."""
     model = HistGradientBoostingClassifier(
         learning_rate=0.04, max_iter=300, max_depth=5, max_features=0.15, l2_regularization=5, random_state=0
-    ).fit(signs, answers, sample_weight=weights)
+    ).fit(features, targets, sample_weight=weights)
+    # scikit-learn has no public interface for exporting these trees.
     trees = [predictor.nodes for [predictor] in model._predictors]
     nodes, roots = np.concatenate(trees), np.cumsum([0, *map(len, trees[:-1])])
     children = np.c_[nodes["left"], nodes["right"]] + np.repeat(roots, list(map(len, trees)))[:, None]

@@ -29,7 +29,7 @@ class Invented(NamedTuple):
 def invented_site(stock: Stock, seed: int) -> list[Invented]:
     dice = Dice(seed)
     site = _Site(Content(dice, stock, dice.pick(LANGUAGES)), seed)
-    kind: Callable[[], Iterator[Invented]] = dice.pick({site.researcher: 5, site.lab: 3, site.trader: 2})
+    kind: Callable[[], Iterator[Invented]] = dice.pick({site.researcher: 5, site.lab: 3, site.business: 2})
     return list(kind())
 
 
@@ -59,10 +59,12 @@ class _Site:
         body += self.biography(self.name, dice.of("myself", "myself", "myself", "themself", ""))
         if dice.chance(0.2):  # the latest posts, in full
             body += "".join(f"<h2>{self.content.title('en')}</h2>{self.items('abstracts', 5)}" for _ in "123")
-        twin = dice.of("index-j.html", "en/", "index_cn.html", f"{self.slug()}.html") if dice.chance(0.25) else ""
-        if twin:
-            self.menu[twin] = self.cue("language")
-        for path in {"": None, twin: None}:
+        translation = (
+            dice.of("index-j.html", "en/", "index_cn.html", f"{self.slug()}.html") if dice.chance(0.25) else ""
+        )
+        if translation:
+            self.menu[translation] = self.cue("language")
+        for path in {"": None, translation: None}:
             yield self.page(path, dice.of("", "", self.cue("home"), self.cue("about")), body, is_homepage=True)
         yield from self.inner_pages()
 
@@ -77,7 +79,7 @@ class _Site:
         members = {folder + self.slug() + self.ending: content.full_name(content.language) for _ in range(3)}
         self.menu["people" + self.ending] = directory = self.cue("people")
         voice = dice.of("myself", "themself", "")
-        body = self.said("ourselves", 3) + self.section("posts", "news") * dice.chance(0.6)
+        body = self.sentences("ourselves", 3) + self.section("posts", "news") * dice.chance(0.6)
         body += f"<p>{self.cue('rank')} {head}" * dice.chance(0.4)
         yield self.page("", "", body + self.contact() * dice.chance(0.5))
         rows = (f"<p><a href='{self.root}{path}'>{name}</a> {self.cue('rank')}" for path, name in members.items())
@@ -90,8 +92,8 @@ class _Site:
             yield self.page(path, name, self.card(name) + self.biography(name, voice), is_homepage=True, titled=False)
         yield from self.inner_pages()
 
-    def trader(self) -> Iterator[Invented]:
-        """Someone who is no researcher, or a firm."""
+    def business(self) -> Iterator[Invented]:
+        """Yield the site of a firm, or of a person who is not a researcher."""
         dice, content = self.dice, self.content
         is_person = dice.chance(0.7)
         self.name = content.full_name(content.language) if is_person else content.coinage()
@@ -111,7 +113,7 @@ class _Site:
         for _ in range(self.dice.randint(0, 3)):
             path = self.dice.of("", "", "posts/", "project/") + self.content.topic("en").split()[0] + self.ending
             body = self.items(self.dice.of("abstracts", "news", None), 3)
-            body += self.said("myself", 1) * self.dice.chance(0.2)
+            body += self.sentences("myself", 1) * self.dice.chance(0.2)
             yield self.page(path, self.content.title(self.content.language), body)
 
     def page(self, path: str, title: str, body: str, *, is_homepage: bool = False, titled: bool = True) -> Invented:
@@ -132,7 +134,7 @@ class _Site:
 
     def biography(self, name: str, voice: str) -> str:
         dice, content = self.dice, self.content
-        told = (f"<p>{name} " * (voice == "themself") + self.said(voice, 4)) if voice else ""
+        story = (f"<p>{name} " * (voice == "themself") + self.sentences(voice, 4)) if voice else ""
         interests = f"<h3>{self.cue('interests')}</h3>{', '.join(content.topic(content.language) for _ in '123')}"
         sections = {
             interests: 0.5 if voice else 0.9,
@@ -140,23 +142,27 @@ class _Site:
             self.section("publications", None): 0.35,
             self.section("posts", "news"): 0.2,
         }
-        return told + "".join(section for section, chance in sections.items() if dice.chance(chance))
+        return story + "".join(section for section, chance in sections.items() if dice.chance(chance))
 
-    def said(self, voice: str, most: int) -> str:
-        """Sentences only in their words, which is all that the models see of them."""
+    def sentences(self, voice: str, max_count: int) -> str:
+        """Return sentences with plausible words but no grammar, since the models see only the words."""
         content = self.content
-        rests = (
+        endings = (
             lambda: f"{self.cue('rank') * (voice != 'ourselves')} {content.any('institutions')}",
             lambda: f"{content.topic(content.language)}, {content.topic(content.language)}",
             lambda: content.sentence("abstracts"),
         )
-        return "".join(f"<p>{self.cue(voice)} {self.dice.choice(rests)()}." for _ in range(self.dice.randint(1, most)))
+        return "".join(
+            f"<p>{self.cue(voice)} {self.dice.choice(endings)()}." for _ in range(self.dice.randint(1, max_count))
+        )
 
     def section(self, cue: str, key: str | None) -> str:
         return f"<h3>{self.cue(cue)}</h3>{self.items(key, 6)}"
 
-    def items(self, key: str | None, most: int = 20) -> str:
-        lines = (self.content.sentence(key) if key else self.reference() for _ in range(self.dice.randint(1, most)))
+    def items(self, key: str | None, max_count: int = 20) -> str:
+        lines = (
+            self.content.sentence(key) if key else self.reference() for _ in range(self.dice.randint(1, max_count))
+        )
         return f"<ul>{''.join(f'<li>{escape(line)}' for line in lines)}</ul>"
 
     def reference(self) -> str:

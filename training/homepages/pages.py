@@ -1,4 +1,4 @@
-"""The labelled pages of today's sites and of WebKB, read once as discovery reads them."""
+"""Read the labelled modern, WebKB and invented pages in the same way as discovery does."""
 
 import csv
 import json
@@ -17,12 +17,12 @@ from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.homepages.sketching import Bundle
 from pubwatch.discovery.keywords import researchers
 from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup, web_url
-from pubwatch.warc.reader import markup_in
-from pubwatch.warc.storage import File
+from pubwatch.warc.pages import Markup, normalise_archived_url
+from pubwatch.warc.reader import read_raw_pages
+from pubwatch.warc.storage import WarcFile
 from training.corpus import references
 from training.homepages.invented import invented_site
-from training.homepages.linear import matrix_of
+from training.homepages.linear import build_matrix
 from training.synthetic.content import Stock
 
 INVENTED_SITES = 800
@@ -30,27 +30,27 @@ INDEX_FILE = re.compile(r"(^|/)index\.html$")
 
 
 @dataclass(frozen=True)
-class Example:
+class HomepageExample:
     suite: str
     #: The site, or in WebKB the institution. Pages of one source are never in both training and test.
     source: str
     #: "yes", "no" or "unsure".
     label: str
-    #: Without a score or signs, since those depend on the model.
+    #: Has no score or features, since those depend on the model.
     sketch: Sketch
     #: Its row of terms for each linear model.
     first: csr_matrix
     content: csr_matrix
-    signs: np.ndarray
+    features: np.ndarray
 
 
-#: A page after its suite, source and label.
+#: A suite, a source, a label and the page.
 Labelled = tuple[str, str, str, Markup]
 
 
-def examples(corpus: Path) -> list[Example]:
-    pages = [*_of_today(corpus), *_of_webkb(corpus), *_invented(corpus)]
-    return [each for some in bundled(pages, lambda page: len(page[-1].html)) for each in _examples(some)]
+def examples(corpus: Path) -> list[HomepageExample]:
+    pages = [*_read_modern(corpus), *_read_webkb(corpus), *_invent_pages(corpus)]
+    return [each for batch in bundled(pages, lambda page: len(page[-1].html)) for each in _build_examples(batch)]
 
 
 def webkb_labels(corpus: Path) -> dict[str, str]:
@@ -62,34 +62,34 @@ def domain_of(url: str) -> str:
     return ".".join((urlsplit(url).hostname or "").split(".")[-2:])
 
 
-def _of_today(corpus: Path) -> Iterator[Labelled]:
+def _read_modern(corpus: Path) -> Iterator[Labelled]:
     for file in sorted(corpus.glob("labels/*.json")):
         site = json.loads(file.read_bytes())
         for path, labels in site["pages"].items():
             url = site["base_url"] + quote(INDEX_FILE.sub(r"\1", path))
             html = html_to_unicode(None, (corpus / "sites" / file.stem / path).read_bytes())[1]
-            yield "homepages", file.stem, labels["homepage"], Markup(url, web_url(url), html)
+            yield "homepages", file.stem, labels["homepage"], Markup(url, normalise_archived_url(url), html)
 
 
-def _of_webkb(corpus: Path) -> Iterator[Labelled]:
+def _read_webkb(corpus: Path) -> Iterator[Labelled]:
     labels = webkb_labels(corpus)
     for file in sorted(corpus.glob("webkb/*.warc.gz")):
-        for page in markup_in(File(file.name, str(file)), print, print):
+        for page in read_raw_pages(WarcFile(file.name, str(file)), print, print):
             yield "webkb", domain_of(page.reported), labels[page.reported], page
 
 
-def _invented(corpus: Path) -> Iterator[Labelled]:
+def _invent_pages(corpus: Path) -> Iterator[Labelled]:
     stock = Stock(references(corpus))
     for seed in range(INVENTED_SITES):
         for url, html, is_homepage in invented_site(stock, seed):
-            yield "invented", str(seed), "yes" if is_homepage else "no", Markup(url, web_url(url), html)
+            yield "invented", str(seed), "yes" if is_homepage else "no", Markup(url, normalise_archived_url(url), html)
 
 
-def _examples(pages: list[Labelled]) -> Iterator[Example]:
+def _build_examples(pages: list[Labelled]) -> Iterator[HomepageExample]:
     bundle, size = Bundle([markup for *_, markup in pages], researchers()), len(pages)
     views = [bundle.view(at) for at in range(size)]
     look = look_at(views)
-    first, content = matrix_of(bundle.terms(), size), matrix_of(look.terms, size)
+    first, content = build_matrix(bundle.terms(), size), build_matrix(look.terms, size)
     for at, sketch in enumerate(bundle.sketches([0.0] * size, are_worded=True)):
         profiled = sketch._replace(profile=views[at].profile)
-        yield Example(*pages[at][:3], profiled, first[at], content[at], look.signs[at])
+        yield HomepageExample(*pages[at][:3], profiled, first[at], content[at], look.signs[at])

@@ -1,5 +1,5 @@
-"""From a department's address or a web crawl to the researchers' homepages, after Wang and Oyama (2006).
+"""Find researchers' homepages in a department's site or a web crawl, following Wang and Oyama (2006).
 
-Each page becomes a sketch (`sketching`), and the sketches of whole sites become candidates (`stages`).
-`archives` does so for WARC files, `department` for a live site, and `calibration` measures it.
+`homepages` reduces each page to a sketch and classifies the sketches of a site together. `archives` applies it to WARC
+files and `department` to a live site. `calibration` measures it on labelled pages.
 """

@@ -1,4 +1,4 @@
-"""How alike two titles are."""
+"""Normalise and compare titles."""
 
 import re
 import unicodedata
@@ -6,34 +6,39 @@ from functools import lru_cache
 
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # kana and ideographs, which are written without spaces
 NOT_A_LETTER = re.compile(r"[\W_]+")
-ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+ASCII_NON_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
 WORD = re.compile(rf"\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")  # "3D 画像" holds 3, d, 画 and 像
 NUMERAL = re.compile(r"\d+|x{0,2}(ix|iv|v?i{0,3})|one|two|three|four|five")  # 2, ii, two
 #: Words that copy editors add, drop and swap without changing what a title says.
-FILLERS = frozenset({"a", "an", "the", "and", "of", "on", "in", "into", "to", "for", "with", "by", "at", "s"})
+STOP_WORDS = frozenset({"a", "an", "the", "and", "of", "on", "in", "into", "to", "for", "with", "by", "at", "s"})
 #: "Introduction", "Guest editorial" and "Letter to the editor" have at most this many letters.
-GENERIC_LETTERS = 20
+MAX_GENERIC_LETTERS = 20
 STEM_LETTERS = 5
 ELLIPSES = ("…", "..")
 
 
 @lru_cache(maxsize=1 << 12)
 def letters(text: str | None) -> str:
-    """Text without case, accents, spaces and punctuation."""
+    """Return the text without case, accents, spaces and punctuation."""
     folded = _fold(text or "")
-    return folded.encode().translate(None, ASCII_MARKS).decode() if folded.isascii() else NOT_A_LETTER.sub("", folded)
+    # The ASCII path is about eight times as fast as the pattern.
+    return (
+        folded.encode().translate(None, ASCII_NON_LETTERS).decode()
+        if folded.isascii()
+        else NOT_A_LETTER.sub("", folded)
+    )
 
 
 @lru_cache(maxsize=1 << 15)
 def words(text: str) -> tuple[str, ...]:
-    """The words that carry meaning, without case and accents."""
-    return tuple(word for word in WORD.findall(ACCENT.sub("", _fold(text))) if word not in FILLERS)
+    """Return the words of a text without case, accents and stop words."""
+    return tuple(word for word in WORD.findall(ACCENT.sub("", _fold(text))) if word not in STOP_WORDS)
 
 
 def is_generic(title: str) -> bool:
     """Whether a title is so short that different papers may well share it. An ideograph counts as three letters."""
-    return sum(3 if letter >= "\u2e80" else 1 for letter in letters(title)) <= GENERIC_LETTERS
+    return sum(3 if letter >= "\u2e80" else 1 for letter in letters(title)) <= MAX_GENERIC_LETTERS
 
 
 def is_bare(title: str) -> bool:
@@ -48,10 +53,10 @@ def is_cut_short(title: str, text: str) -> bool:
 
 
 def is_respelling(a: str, b: str) -> bool:
-    """Whether two titles differ only in typos and filler words.
+    """Whether two titles differ only in typos and stop words.
 
-    Words are compared one by one, because whole titles can be 95% alike and still name two papers:
-    "in mice" and "in rats", "supervised" and "unsupervised", "Part I" and "Part II".
+    Words are compared one by one, because whole titles can be 95% alike and still name two papers: "in mice" and "in
+    rats", "supervised" and "unsupervised", "Part I" and "Part II".
     """
     first, second = words(a), words(b)
     if "".join(first) == "".join(second):
@@ -60,12 +65,12 @@ def is_respelling(a: str, b: str) -> bool:
 
 
 def is_sequel(a: str, b: str) -> bool:
-    """Whether two titles are numbered differently. A first part often gains its number only later."""
+    """Whether two titles have different numbers. The number 1 is ignored, since a first part often has none."""
     return _numerals(a) != _numerals(b)
 
 
 def overlap(a: str, b: str) -> float:
-    """The share of word stems that two titles have in common. It is 1 when one is the other cut short."""
+    """Return the share of word stems that two titles have in common, or 1 if one is a prefix of the other."""
     first, second = _stems(a), _stems(b)
     if not first or not second:
         return 0.0
@@ -86,7 +91,7 @@ def _is_typo(a: str, b: str) -> bool:
     # Short words ("DNA", "RNA"), numbers and the start of a word ("micro", "macro") differ on purpose.
     if length < 5 or a.isdigit() or a[:2] != b[:2]:
         return False
-    from rapidfuzz.distance import OSA  # here, since most pages are extracted without it
+    from rapidfuzz.distance import OSA  # imported late: most pages are extracted without it
 
     return OSA.distance(a, b) == 1
 

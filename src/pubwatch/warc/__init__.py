@@ -1,1 +1,1 @@
-"""Reads web archives."""
+"""Read web archives."""

@@ -1,4 +1,4 @@
-"""A page as an archive holds it."""
+"""Archived pages and their URLs."""
 
 import re
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from ada_url import normalize_url
 
 from pubwatch.errors import InputError
 
-#: A URL that a parser would leave as it is: "http://www.example.org/~li/cv.html".
+#: A URL that is already normalised, and so can skip the slower parser: "http://www.example.org/~li/cv.html".
 PLAIN_URL = re.compile(
     r"https?://(?:www\.)?+(?P<site>(?:(?!xn--)[a-z][a-z\d-]*+\.?)++)"
     r"(?P<folder>/(?:[\w~-][\w.~-]*+/)*+)(?:index\.html|(?P<file>[\w-][\w.~-]*+))?",
@@ -18,18 +18,18 @@ PLAIN_URL = re.compile(
 class Markup(NamedTuple):
     """A page that is decoded, but not parsed."""
 
-    #: Its URL as the input gave it, and as `web_url` does.
+    #: `reported` is the URL as recorded, and `url` is the result of `normalise_archived_url`.
     reported: str
     url: str
     html: str
 
 
-def web_url(url: str) -> str:
-    """A URL as a crawl recorded it, in the form that links are resolved against. Old crawls hold ftp: pages too."""
+def normalise_archived_url(url: str) -> str:
+    """Normalise a recorded URL so that links can be resolved against it. The ftp: URLs of old crawls become http:."""
     if PLAIN_URL.fullmatch(url):
         return url
-    scheme, is_url, rest = url.partition("://")
+    scheme, separator, rest = url.partition("://")
     try:
-        return normalize_url(f"{'https' if scheme.lower() == 'https' else 'http'}{is_url}{rest}").partition("#")[0]
+        return normalize_url(f"{'https' if scheme.lower() == 'https' else 'http'}{separator}{rest}").partition("#")[0]
     except ValueError:
         raise InputError(f"{url!r} is not a web address.") from None

@@ -1,4 +1,4 @@
-"""The web pages in a WARC file. What is damaged is named, and the rest is used."""
+"""Read the web pages in a WARC file. Damage is reported, and the undamaged records are used."""
 
 import gzip
 import re
@@ -14,93 +14,97 @@ from w3lib.encoding import html_to_unicode
 
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch.media import GZIP, HEAD_BYTES, PAGE_TYPES, check_content
-from pubwatch.page import Page, limits
+from pubwatch.page import Page, limits, read_page
 from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup, web_url
-from pubwatch.warc.storage import File, files_at, opened
+from pubwatch.warc.pages import Markup, normalise_archived_url
+from pubwatch.warc.storage import WarcFile, find_files, open_file
 
-Tell = Callable[[str], None]
+MessageCallback = Callable[[str], None]
 
 WARC = b"WARC/"
 GZIP_MEMBER = GZIP + b"\x08"
 #: The size of a first chunk: "1f40\r\n". Some crawlers join the chunks, and keep the header that announces them.
 CHUNK_START = re.compile(rb"[0-9a-fA-F]{1,16}[ \t]*(;[^\n]*)?\r?\n")
-UNPACKERS: dict[str, Callable[[BinaryIO], WarcReader]] = {
+DECODERS: dict[str, Callable[[BinaryIO], WarcReader]] = {
     "gzip": GzipReader,
     "x-gzip": GzipReader,
-    "deflate": lambda packed: GzipReader(packed, zlib=True),
+    "deflate": lambda stream: GzipReader(stream, zlib=True),
     "br": BrotliReader,
     "zstd": ZstdReader,
 }
 MAX_HEADER_BYTES = 1 << 20
 SEARCH_BYTES = 1 << 16
-#: Enough of a gzip member to unpack its first word.
+#: Enough of a gzip member to decompress its first word.
 MEMBER_HEAD_BYTES = 2048
 
 
 class Capture(NamedTuple):
-    """A page as it was sent."""
+    """A response as the server sent it."""
 
     url: str
     content_type: str | None
-    #: How the body is packed, in the order of packing: ("gzip", "chunked").
+    #: The body's encodings, in the order in which they were applied: ("gzip", "chunked").
     codings: tuple[str, ...]
     size: int
     #: Empty if the size is past the limit.
     body: bytes
 
 
-class Share(NamedTuple):
-    """A part of a file's pages. It goes by URL, so that all captures of a page stay in their order."""
+class Shard(NamedTuple):
+    """A subset of a file's pages, chosen by URL so that all captures of a page stay together and in order."""
 
     number: int
-    among: int
+    total: int
 
     def has(self, capture: Capture) -> bool:
-        return zlib.crc32(capture.url.encode(errors="surrogatepass")) % self.among == self.number
+        return zlib.crc32(capture.url.encode(errors="surrogatepass")) % self.total == self.number
 
 
-WHOLE = Share(0, 1)
+WHOLE_FILE = Shard(0, 1)
 
 
-def markup_in(file: File, on_trouble: Tell, on_skip: Tell, share: Share = WHOLE) -> Iterator[Markup]:
-    """Each HTML page. Raises `InputError` if nothing of the file can be read.
+def read_raw_pages(
+    file: WarcFile, on_error: MessageCallback, on_skip: MessageCallback, shard: Shard = WHOLE_FILE
+) -> Iterator[Markup]:
+    """Yield each HTML page. Raises `InputError` if no part of the file can be read.
 
-    `on_trouble` is told once if the file is damaged, and `on_skip` of each page left out.
+    `on_error` is called once if the file is damaged, and `on_skip` for each skipped page.
     """
-    for capture in filter(share.has, _captures_in(file, on_trouble)):
+    for capture in filter(shard.has, _read_captures(file, on_error)):
         try:
-            yield _markup_of(capture)
+            yield _decode_page(capture)
         except FetchError:  # a PDF or an image that was sent as HTML
             continue
-        except InputError as problem:
-            on_skip(skipped(file.name, problem))
+        except InputError as error:
+            on_skip(skip_message(file.name, error))
 
 
-def pages_in(path: str, on_trouble: Tell, on_skip: Tell | None = None) -> Iterator[tuple[str, Page]]:
-    """The same pages parsed, each with its URL as the file gives it. `on_skip` is by default `on_trouble`."""
-    on_skip = on_skip or on_trouble
-    for file in files_at(path):
-        for reported, url, html in markup_in(file, on_trouble, on_skip):
+def pages_in(
+    path: str, on_error: MessageCallback, on_skip: MessageCallback | None = None
+) -> Iterator[tuple[str, Page]]:
+    """Yield each page parsed, with its URL as recorded. `on_skip` defaults to `on_error`."""
+    on_skip = on_skip or on_error
+    for file in find_files(path):
+        for reported, url, html in read_raw_pages(file, on_error, on_skip):
             try:
-                yield reported, Page(html, url)
-            except limits.LimitError as problem:
-                on_skip(skipped(file.name, problem))
+                yield reported, read_page(html, url)
+            except limits.LimitError as error:
+                on_skip(skip_message(file.name, error))
 
 
-def skipped(path: str, problem: InputError) -> str:
-    return f"A page of {path} is skipped: {problem}"
+def skip_message(path: str, error: InputError) -> str:
+    return f"A page of {path} is skipped: {error}"
 
 
-def _markup_of(capture: Capture) -> Markup:
+def _decode_page(capture: Capture) -> Markup:
     limits.check_count(f"{capture.url[:60]}…", len(capture.url), limits.MAX_URL_LENGTH, "characters in its address")
-    url, body = web_url(capture.url), capture.body
+    url, body = normalise_archived_url(capture.url), capture.body
     limits.check_size(url, capture.size)
     for coding in reversed(capture.codings):
-        unpacker = ChunkedReader if coding == "chunked" and CHUNK_START.match(body) else UNPACKERS.get(coding)
-        if unpacker:
-            with suppress(OSError):  # it was stored unpacked
-                body = unpacker(BytesIO(body)).read(limits.MAX_PAGE_BYTES + 1)
+        decoder = ChunkedReader if coding == "chunked" and CHUNK_START.match(body) else DECODERS.get(coding)
+        if decoder:
+            with suppress(OSError):  # the crawler has already decoded it
+                body = decoder(BytesIO(body)).read(limits.MAX_PAGE_BYTES + 1)
             limits.check_size(url, len(body))
     if capture.codings and body.startswith(GZIP):
         raise InputError(f"{url} cannot be unpacked.")
@@ -108,28 +112,28 @@ def _markup_of(capture: Capture) -> Markup:
     return Markup(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 
-def _captures_in(file: File, on_trouble: Tell) -> Iterator[Capture]:
+def _read_captures(file: WarcFile, on_error: MessageCallback) -> Iterator[Capture]:
     path = file.name
     try:
-        with opened(file) as stream:
-            reading = _Reading(stream)
-            for bundle in bundled(reading.captures(), lambda capture: len(capture.body)):
-                yield from bundle
-    except OSError as problem:
-        raise InputError(f"{path} cannot be read: {problem.strerror or problem}.") from None
-    if not reading.records:
+        with open_file(file) as stream:
+            reader = _RecordReader(stream)
+            for batch in bundled(reader.captures(), lambda capture: len(capture.body)):
+                yield from batch
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+    if not reader.records:
         raise InputError(f"{path} is no WARC file, or is damaged from its start.")
-    if reading.is_damaged:
-        on_trouble(f"{path} is truncated or corrupt; the {reading.records:,} records that could be read are used.")
+    if reader.is_damaged:
+        on_error(f"{path} is truncated or corrupt; the {reader.records:,} records that could be read are used.")
 
 
-class _Reading:
-    """One pass over a file. FastWARC ends at the first damage, often silently, so this checks it and starts it anew."""
+class _RecordReader:
+    """One pass over a file. FastWARC stops at the first damage, often silently, so this detects that and resumes."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.records, self.is_damaged = 0, False
         self._file, self._head = file, file.read(len(WARC))
-        #: Where the last record began, if records are packed singly or not at all.
+        #: The offset of the last record, if records are compressed one by one or not at all.
         self._last = 0
 
     def captures(self) -> Iterator[Capture]:
@@ -141,13 +145,13 @@ class _Reading:
                 return
             except (OSError, EOFError, zlib.error):
                 self.is_damaged = True
-                start = self._next_start(max(start, self._last) + 1)
+                start = self._find_next_record(max(start, self._last) + 1)
 
     def _read_from(self, start: int) -> Iterator[Capture]:
         self._file.seek(start)
         for record in ArchiveIterator(self._file, parse_http=False):
             self._last = record.stream_pos
-            capture = _capture_of(record)
+            capture = _parse_record(record)
             left = record.content_length - len(capture.body if capture else b"")
             if not record.headers.get("Content-Length") or (left and record.consume() < left):
                 raise EOFError
@@ -156,40 +160,42 @@ class _Reading:
                 yield capture
 
     def _check_end(self, start: int) -> None:
-        """Unlike FastWARC, Python's gzip objects to a last member that is cut short."""
+        """Raise if the last gzip member is truncated. Python's gzip notices that, and FastWARC does not."""
         if self._head.startswith(GZIP):
             self._file.seek(self._last if self._is_start(self._last) else start)
             with gzip.open(self._file) as rest:
                 while rest.read(SEARCH_BYTES):
                     pass
 
-    def _next_start(self, at: int) -> int | None:
+    def _find_next_record(self, offset: int) -> int | None:
         if not self._head.startswith((GZIP, WARC)):
             return None
         mark = re.compile(re.escape(GZIP_MEMBER) if self._head.startswith(GZIP) else rb"WARC/1\.\d\r\n")
-        while block := self._bytes(at, SEARCH_BYTES + len(b"WARC/1.0\r\n")):
+        while block := self._read_bytes(offset, SEARCH_BYTES + len(b"WARC/1.0\r\n")):
             for found in mark.finditer(block):
-                if self._head == WARC or self._is_start(at + found.start()):
-                    return at + found.start()
-            at += SEARCH_BYTES
+                if self._head == WARC or self._is_start(offset + found.start()):
+                    return offset + found.start()
+            offset += SEARCH_BYTES
         return None
 
-    def _is_start(self, at: int) -> bool:
-        """Whether a gzip member begins here, and a record with it."""
+    def _is_start(self, offset: int) -> bool:
+        """Whether a gzip member that begins with a WARC record starts at this offset."""
         try:
-            return zlib.decompressobj(wbits=31).decompress(self._bytes(at, MEMBER_HEAD_BYTES), len(WARC)) == WARC
+            return (
+                zlib.decompressobj(wbits=31).decompress(self._read_bytes(offset, MEMBER_HEAD_BYTES), len(WARC)) == WARC
+            )
         except zlib.error:
             return False
 
-    def _bytes(self, at: int, count: int) -> bytes:
-        self._file.seek(at)
+    def _read_bytes(self, offset: int, count: int) -> bytes:
+        self._file.seek(offset)
         return self._file.read(count)
 
 
-def _capture_of(record: WarcRecord) -> Capture | None:
+def _parse_record(record: WarcRecord) -> Capture | None:
     kind, headers, codings = record.record_type, record.headers, ""
     if kind == WarcRecordType.response and record.is_http:
-        # The body is unpacked later: here, one bad body would end the whole file.
+        # Decode the body later: an error here would stop the reading of the whole file.
         record.parse_http(auto_decode="none", max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
         headers = record.http_headers
         if headers.status_code != 200:

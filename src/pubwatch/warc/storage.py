@@ -1,4 +1,4 @@
-"""Where WARC files are: on this machine, or wherever fsspec reaches."""
+"""Find and open WARC files, locally or through fsspec."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,37 +11,37 @@ from typing import Any, BinaryIO, NamedTuple
 from pubwatch.errors import InputError
 from pubwatch.settings import Network
 
-WEB = ("http://", "https://")
-#: In what a file system says of a file, the fields that change with its content.
-VERSIONS = {"etag", "mtime", "lastmodified", "last_modified", "last-modified", "generation", "created", "digest"}
+WEB_SCHEMES = ("http://", "https://")
+#: The metadata fields that change with a file's content.
+VERSION_FIELDS = {"etag", "mtime", "lastmodified", "last_modified", "last-modified", "generation", "created", "digest"}
 COPY_BYTES = 1 << 22
-#: For each answer of a web server, and each part of its body.
-WEB_SECONDS = 60
+#: The timeout for connecting to a web server, and for each read.
+TIMEOUT_SECONDS = 60
 
 
-class File(NamedTuple):
-    #: As given, or as a pattern matched it.
+class WarcFile(NamedTuple):
+    #: The name that the user gave, or that a pattern matched.
     name: str
-    #: What to open, from any working folder.
-    place: str
+    #: An absolute path or a URL.
+    location: str
     size: int = 0
-    #: It changes when the file does. Empty if there is no telling.
+    #: Changes when the file does. Empty if the storage gives no such information.
     version: str = ""
     #: The private networks that a web server may redirect to.
     allowed: tuple[Network, ...] = ()
 
     @property
     def is_remote(self) -> bool:
-        return "://" in self.place
+        return "://" in self.location
 
 
-def files_at(source: str, allowed: tuple[Network, ...] = ()) -> list[File]:
-    """The file of that name, or those that it matches as a pattern, in order. Raises `InputError`."""
-    with _explained(source):
+def find_files(source: str, allowed: tuple[Network, ...] = ()) -> list[WarcFile]:
+    """Return the file with this name, or the sorted files that match it as a pattern. Raises `InputError`."""
+    with _input_errors(source):
         if "://" not in source and (Path(source).exists() or not _is_pattern(source)):
-            return [_local(source)]
-        system, path = _system(source, allowed)
-        if source.lower().startswith(WEB) or not _is_pattern(path):
+            return [_stat_local_file(source)]
+        system, path = _open_file_system(source, allowed)
+        if source.lower().startswith(WEB_SCHEMES) or not _is_pattern(path):
             found = {source: system.info(path)}
         else:
             named = system.unstrip_protocol if "://" in source else str
@@ -49,57 +49,59 @@ def files_at(source: str, allowed: tuple[Network, ...] = ()) -> list[File]:
             found = {named(path): matches[path] for path in sorted(matches) if matches[path]["type"] == "file"}
     if not found:
         raise InputError(f"No file matches {source}.")
-    return [File(name, name, info["size"] or 0, _version(info), allowed) for name, info in found.items()]
+    return [WarcFile(name, name, info["size"] or 0, _version(info), allowed) for name, info in found.items()]
 
 
 @contextmanager
-def opened(file: File) -> Iterator[BinaryIO]:
-    """A remote file is first copied to a temporary one, so that a broken connection is not taken for damage."""
+def open_file(file: WarcFile) -> Iterator[BinaryIO]:
+    """Open a file. A remote file is downloaded first, so that a broken connection is not mistaken for damage."""
     if not file.is_remote:
-        with Path(file.place).open("rb") as local:
+        with Path(file.location).open("rb") as local:
             yield local
         return
     with TemporaryFile() as copy:
-        with _explained(file.name):
-            system, path = _system(file.place, file.allowed)
+        with _input_errors(file.name):
+            system, path = _open_file_system(file.location, file.allowed)
             # Not every web server can send a file in ranges.
-            with system.open(path, **{"block_size": 0} if file.place.lower().startswith(WEB) else {}) as remote:
+            with system.open(
+                path, **{"block_size": 0} if file.location.lower().startswith(WEB_SCHEMES) else {}
+            ) as remote:
                 shutil.copyfileobj(remote, copy, COPY_BYTES)
         copy.seek(0)
         yield copy
 
 
 def _is_pattern(path: str) -> bool:
-    return any(sign in path for sign in "*?[")
+    return any(wildcard in path for wildcard in "*?[")
 
 
-def _local(name: str) -> File:
+def _stat_local_file(name: str) -> WarcFile:
     status = Path(name).stat()
-    return File(name, str(Path(name).absolute()), status.st_size, f"{status.st_size} {status.st_mtime_ns}")
+    return WarcFile(name, str(Path(name).absolute()), status.st_size, f"{status.st_size} {status.st_mtime_ns}")
 
 
 def _version(info: dict[str, Any]) -> str:
-    marks = [str(value) for key, value in sorted(info.items()) if key.lower() in VERSIONS]
-    return " ".join([str(info["size"]), *marks]) if marks else ""
+    values = [str(value) for key, value in sorted(info.items()) if key.lower() in VERSION_FIELDS]
+    return " ".join([str(info["size"]), *values]) if values else ""
 
 
-def _system(url: str, allowed: tuple[Network, ...]) -> tuple[Any, str]:
-    import fsspec  # a local file needs none of what this loads
+def _open_file_system(url: str, allowed: tuple[Network, ...]) -> tuple[Any, str]:
+    import fsspec  # imported late, like aiohttp below: each takes about 0.1 s, and local files need neither
 
     protocol = url.partition("://")[0]
-    if url.lower().startswith(WEB):
+    if url.lower().startswith(WEB_SCHEMES):
         return fsspec.filesystem("http", get_client=partial(_guarded_client, url, allowed)), url
     try:
         system, path = fsspec.url_to_fs(url)
-    except ImportError as problem:  # "Install s3fs to access S3"
-        raise InputError(f"{url} needs a package that is missing. {str(problem).rstrip('.')}.") from None
+    except ImportError as error:  # "Install s3fs to access S3"
+        raise InputError(f"{url} needs a package that is missing. {str(error).rstrip('.')}.") from None
     except ValueError:
         raise InputError(f"{url} cannot be read: {protocol}:// is no kind of storage that fsspec knows.") from None
     return system, path
 
 
 async def _guarded_client(url: str, allowed: tuple[Network, ...], **_: object) -> object:
-    """Like any one-off command, it may reach the private host that was typed, and no other."""
+    """Return a client that, as in any one-off command, may reach the private host that was typed and no other."""
     import aiohttp
 
     from pubwatch.fetch.connection import HEADERS
@@ -109,24 +111,24 @@ async def _guarded_client(url: str, allowed: tuple[Network, ...], **_: object) -
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(socket_factory=guard.open_socket),
         headers=HEADERS | {"Accept": "*/*", "Accept-Encoding": "identity"},
-        timeout=aiohttp.ClientTimeout(sock_connect=WEB_SECONDS, sock_read=WEB_SECONDS),
+        timeout=aiohttp.ClientTimeout(sock_connect=TIMEOUT_SECONDS, sock_read=TIMEOUT_SECONDS),
         auto_decompress=False,
     )
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _input_errors(name: str) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
-    except Exception as problem:  # each kind of storage has its own exceptions
-        raise InputError(f"{name} cannot be read: {_cause(problem.__cause__ or problem)}.") from None
+    except Exception as error:  # each kind of storage has its own exceptions
+        raise InputError(f"{name} cannot be read: {_describe_error(error.__cause__ or error)}.") from None
 
 
-def _cause(problem: BaseException) -> str:
-    if status := getattr(problem, "status", None):
+def _describe_error(error: BaseException) -> str:
+    if status := getattr(error, "status", None):
         return f"its server answers with HTTP {status}"
-    if isinstance(problem, FileNotFoundError):
+    if isinstance(error, FileNotFoundError):
         return "No such file or directory"
-    return (getattr(problem, "strerror", None) or str(problem) or type(problem).__name__).rstrip(".")
+    return (getattr(error, "strerror", None) or str(error) or type(error).__name__).rstrip(".")

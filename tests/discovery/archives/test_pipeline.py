@@ -36,10 +36,10 @@ def test_a_later_file_replaces_an_earlier_capture(write_warc):
 def test_bad_files_are_told_apart_from_skipped_pages_and_the_rest_is_used(write_warc, tmp_path):
     cut = Path(write_warc(PAGES | {"http://a.example/" + "long" * 1500: "x", "http://a.example/last": "x"}))
     cut.write_bytes(cut.read_bytes()[:-60])
-    troubles, skips = [], []
-    found = discover_in([str(tmp_path / "gone.warc"), str(cut)], METHOD, troubles.append, on_skip=skips.append)
+    errors, skips = [], []
+    found = discover_in([str(tmp_path / "gone.warc"), str(cut)], METHOD, errors.append, on_skip=skips.append)
     assert [each.url for each in found] == HOMES
-    assert troubles == [
+    assert errors == [
         f"{tmp_path / 'gone.warc'} cannot be read: No such file or directory.",
         f"{cut} is truncated or corrupt; the 7 records that could be read are used.",
     ]
@@ -55,8 +55,8 @@ def test_a_page_too_deep_to_parse_is_skipped_only_where_the_second_stage_needs_i
     assert [skip.partition(" nests")[0] for skip in skips] == [f"A page of {path} is skipped: {HOMES[0]}"]
 
 
-def found_in(sources, method=METHOD, on_trouble=pytest.fail, **options):
-    return [found.url for found in discover_in(sources, method, on_trouble, **options)]
+def found_in(sources, method=METHOD, on_error=pytest.fail, **options):
+    return [found.url for found in discover_in(sources, method, on_error, **options)]
 
 
 def test_kept_work_follows_files_that_change_go_or_swap(write_warc, tmp_path):
@@ -76,11 +76,11 @@ def test_kept_work_serves_another_threshold_but_not_other_keywords(write_warc, t
 
 
 def test_a_damaged_file_is_named_again_on_resuming(write_warc, tmp_path):
-    cut, troubles = Path(write_warc(PAGES | {"http://a.example/last": "x"})), []
+    cut, errors = Path(write_warc(PAGES | {"http://a.example/last": "x"})), []
     cut.write_bytes(cut.read_bytes()[:-60])
     for _ in range(2):
-        assert found_in([str(cut)], on_trouble=troubles.append, work=tmp_path / "work") == HOMES
-    assert len(troubles) == 2
+        assert found_in([str(cut)], on_error=errors.append, work=tmp_path / "work") == HOMES
+    assert len(errors) == 2
 
 
 def test_a_work_folder_serves_one_run_at_a_time(write_warc, tmp_path):
@@ -99,12 +99,12 @@ def test_patterns_and_object_storage_are_read_in_order(write_warc, tmp_path):
 
 
 def test_a_file_on_the_web_is_read_and_may_not_redirect_to_another_private_host(write_warc, serve):
-    site, other, troubles = serve(), serve(), []
+    site, other, errors = serve(), serve(), []
     site.pages["/a.warc.gz"] = other.pages["/a.warc.gz"] = site.reply(200, Path(write_warc(PAGES)).read_bytes())
     site.pages["/moved.warc.gz"] = site.redirect(other.url("/a.warc.gz"))
     sources = [site.url(path) for path in ("/a.warc.gz", "/gone.warc.gz", "/moved.warc.gz")]
-    assert found_in(sources, on_trouble=troubles.append) == HOMES
-    assert troubles == [
+    assert found_in(sources, on_error=errors.append) == HOMES
+    assert errors == [
         f"{sources[1]} cannot be read: its server answers with HTTP 404.",
         f"{sources[2]} cannot be read: private address.",
     ]
@@ -113,9 +113,9 @@ def test_a_file_on_the_web_is_read_and_may_not_redirect_to_another_private_host(
 
 def test_storage_that_cannot_be_used_is_explained():
     fsspec.register_implementation("vault", "vaultfs.Vault", clobber=True, errtxt="Install vaultfs to access it")
-    troubles = []
-    assert found_in(["vault://a/b.warc", "odd://a.warc", "memory://none/*.warc"], on_trouble=troubles.append) == []
-    assert troubles == [
+    errors = []
+    assert found_in(["vault://a/b.warc", "odd://a.warc", "memory://none/*.warc"], on_error=errors.append) == []
+    assert errors == [
         "vault://a/b.warc needs a package that is missing. Install vaultfs to access it.",
         "odd://a.warc cannot be read: odd:// is no kind of storage that fsspec knows.",
         "No file matches memory://none/*.warc.",

@@ -3,7 +3,7 @@
 import pytest
 
 from pubwatch.discovery.department.findings import directory_id
-from pubwatch.discovery.department.wording import are_two_people, is_service, name_in, names_directory
+from pubwatch.discovery.department.wording import are_different_people, is_directory_label, is_service, parse_name
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,12 @@ from pubwatch.discovery.department.wording import are_two_people, is_service, na
     ],
 )
 def test_a_directory_is_known_in_ten_languages(text):
-    assert names_directory(text)
+    assert is_directory_label(text)
 
 
 @pytest.mark.parametrize("text", ["Faculty of Law", "Former members", "Faculty awards", "Prospective students"])
 def test_a_word_for_people_is_not_always_a_directory(text):
-    assert not names_directory(text)
+    assert not is_directory_label(text)
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,12 @@ def test_a_word_for_people_is_not_always_a_directory(text):
     ],
 )
 def test_an_entry_starts_with_a_name(text, name):
-    assert name_in(text) == name
+    assert parse_name(text) == name
 
 
 def test_only_names_that_cannot_be_one_persons_tell_two_apart():
     others = ["LIMA Ana", "A. Lima", "山田 太郎", None, "Rui Lima"]
-    assert [are_two_people("Ana B. Lima", other) for other in others] == [False, False, False, False, True]
+    assert [are_different_people("Ana B. Lima", other) for other in others] == [False, False, False, False, True]
 
 
 def test_an_account_is_no_site_but_a_hosted_site_is():

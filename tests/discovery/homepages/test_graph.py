@@ -5,15 +5,17 @@ from pubwatch.discovery.homepages.graph import NONE, Graph
 from pubwatch.discovery.homepages.groups import group_model
 from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
 from pubwatch.discovery.homepages.sketching import sketch_of
-from pubwatch.page import Page
-from pubwatch.warc.pages import web_url
+from pubwatch.page import read_page
+from pubwatch.warc.pages import normalise_archived_url
 
 METHOD = Method(model=PAPERS_MODEL, rough=True)
 TOP = "http://u.example"
 
 
 def graph_of(pages):
-    return Graph([sketch_of(Page(html.encode(), web_url(url)), url, METHOD) for url, html in pages.items()])
+    return Graph(
+        [sketch_of(read_page(html.encode(), normalise_archived_url(url)), url, METHOD) for url, html in pages.items()]
+    )
 
 
 def linking(*targets):
@@ -57,7 +59,7 @@ def test_a_site_scores_the_same_however_it_is_cut_into_chunks(monkeypatch):
         f"{TOP}/li/list.html": "Publications",
     }
     for size in 1, 3, 100:
-        monkeypatch.setattr(graphs, "PAGES_IN_A_CHUNK", size)
+        monkeypatch.setattr(graphs, "CHUNK_PAGES", size)
         assert PAPERS_MODEL.scores(graph_of(pages), METHOD.keywords).tolist() == [2, 4, 2, 2]
         assert group_model("od@1(0,2)").scores(graph_of(pages), METHOD.keywords).tolist() == [2, 1, 1, 1]
 

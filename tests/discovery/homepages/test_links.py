@@ -9,9 +9,9 @@ from pubwatch.discovery.homepages.addresses import address_of
 from pubwatch.discovery.homepages.links import Anchor, linked_pages, worded_links
 from pubwatch.discovery.homepages.paths import steps_to
 from pubwatch.fetch.media import OTHER_FILE
-from pubwatch.page import Page
+from pubwatch.page import read_page
 from pubwatch.page.html.skim import skim
-from pubwatch.warc.pages import web_url
+from pubwatch.warc.pages import normalise_archived_url
 
 HERE = "https://www.lab.example/people/li/cv.html?lang=en"
 STARTS = ["", "/", "../", "./", "?", "//lab.example/", "https://www.lab.example/", "http://LAB.example:80/"]
@@ -40,7 +40,7 @@ def id_of(url):
 @given(st.sampled_from([*STARTS, "https://other.example/lab.example/"]), st.lists(st.sampled_from(STEPS), max_size=3))
 def test_the_quick_reading_of_a_link_agrees_with_the_crawlers(start, steps):
     href = start + "".join(steps)
-    page = Page(f'<a href="{escape(href)}">x</a>', HERE)
+    page = read_page(f'<a href="{escape(href)}">x</a>', HERE)
     urls = [link.url for link in page.links if "//other." not in link.url and not OTHER_FILE.search(link.url)]
     to_itself = id_of(HERE)
     ids = linked_pages(skim(page.html).links, HERE, "lab.example")
@@ -53,9 +53,9 @@ def test_the_quick_reading_of_a_link_agrees_with_the_crawlers(start, steps):
 )
 def test_the_quick_reading_of_an_address_agrees_with_the_parsers(host, steps):
     url = f"{host}/{''.join(steps)}"
-    assert web_url(url) == normalize_url(url).partition("#")[0]
+    assert normalise_archived_url(url) == normalize_url(url).partition("#")[0]
     if "?" not in url:  # an empty query means nothing, but is never read the quick way
-        assert address_of(web_url(url)) == address_of(web_url(url) + "?")
+        assert address_of(normalise_archived_url(url)) == address_of(normalise_archived_url(url) + "?")
 
 
 @pytest.mark.parametrize(

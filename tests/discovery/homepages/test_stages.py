@@ -4,9 +4,9 @@ from pubwatch.discovery.homepages.groups import group_model
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Evidence
 from pubwatch.discovery.homepages.sketching import sketch_of, sketches_of
-from pubwatch.discovery.homepages.stages import candidates
-from pubwatch.page import Page
-from pubwatch.warc.pages import Markup, web_url
+from pubwatch.discovery.homepages.stages import find_candidates
+from pubwatch.page import Page, read_page
+from pubwatch.warc.pages import Markup, normalise_archived_url
 
 MENU = "<nav><a href='/'>Home</a> <a href='/papers/'>Publications</a> <a href='/teaching/'>Teaching</a></nav>"
 SIDEBAR = "<aside><h3>Ines Varga</h3><p>Assistant Professor<p>University of Tartu<p>Email</aside>"
@@ -48,8 +48,8 @@ HOMEPAGES = {
 
 def found(pages, **options):
     method = Method(**options)
-    sketches = [sketch_of(Page(html, web_url(url)), url, method) for url, html in pages.items()]
-    return {candidate.url: candidate for candidate in candidates(sketches, method)}
+    sketches = [sketch_of(read_page(html, normalise_archived_url(url)), url, method) for url, html in pages.items()]
+    return {candidate.url: candidate for candidate in find_candidates(sketches, method)}
 
 
 def homepages(pages, **options):
@@ -72,8 +72,10 @@ def test_a_result_does_not_depend_on_the_order_of_pages_or_on_other_sites():
 
 def test_pages_that_are_read_together_are_sketched_as_each_is_alone():
     pages = PERSONAL | OTHERS | dict(HOMEPAGES.values()) | {"https://x.example/": ""}
-    together = sketches_of([Markup(url, web_url(url), html) for url, html in pages.items()], Method())
-    assert list(together) == [sketch_of(Page(html, web_url(url)), url, Method()) for url, html in pages.items()]
+    together = sketches_of([Markup(url, normalise_archived_url(url), html) for url, html in pages.items()], Method())
+    assert list(together) == [
+        sketch_of(read_page(html, normalise_archived_url(url)), url, Method()) for url, html in pages.items()
+    ]
 
 
 def test_the_first_stage_alone_judges_nothing_and_keeps_what_the_second_would_see():

@@ -1,1 +1,1 @@
-"""Finds the homepages in a web crawl's WARC files."""
+"""Find the homepages in a web crawl's WARC files."""

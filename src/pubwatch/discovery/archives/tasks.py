@@ -1,47 +1,47 @@
-"""The two tasks of discovery in a crawl, which may run on a worker: reading a file, and judging some sites."""
+"""The two tasks that discovery sends to workers: sketching a file, and classifying a batch of sites."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pubwatch.discovery.archives.spool import Row, row_of, sketch_in
+from pubwatch.discovery.archives.spool import SketchRow, pack_sketch, unpack_sketch
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Candidate
 from pubwatch.discovery.homepages.sketching import sketches_of
-from pubwatch.discovery.homepages.stages import candidates
+from pubwatch.discovery.homepages.stages import find_candidates
 from pubwatch.errors import InputError
 from pubwatch.warc.batches import bundled
 from pubwatch.warc.pages import Markup
-from pubwatch.warc.reader import Share, markup_in, skipped
-from pubwatch.warc.storage import File
+from pubwatch.warc.reader import Shard, read_raw_pages, skip_message
+from pubwatch.warc.storage import WarcFile
 
 
-class Read(NamedTuple):
-    """A stretch of a file."""
+class SketchChunk(NamedTuple):
+    """The result of reading part of a file."""
 
-    rows: list[Row]
-    #: A sentence for each page that is left out.
+    rows: list[SketchRow]
+    #: A message for each skipped page.
     skips: list[str]
-    #: What is wrong with the file, said at its end.
-    troubles: list[str]
+    #: Errors that concern the whole file. Only the last chunk has them.
+    errors: list[str]
 
 
-def read(file: File, share: Share, method: Method) -> Iterator[Read]:
-    """All the work that one file needs, whatever the others hold."""
+def sketch_file(file: WarcFile, shard: Shard, method: Method) -> Iterator[SketchChunk]:
+    """Sketch the pages of one shard of a file. This needs no other file."""
     skips: list[str] = []
-    troubles: list[str] = []
+    errors: list[str] = []
 
     def pages() -> Iterator[Markup]:
         try:
-            yield from markup_in(file, troubles.append, skips.append, share)
-        except InputError as problem:
-            troubles.append(str(problem))
+            yield from read_raw_pages(file, errors.append, skips.append, shard)
+        except InputError as error:
+            errors.append(str(error))
 
-    sketches = sketches_of(pages(), method, lambda problem: skips.append(skipped(file.name, problem)))
-    for rows in bundled(map(row_of, sketches), lambda row: len(row[1])):
-        yield Read(rows, skips.copy(), [])
+    sketches = sketches_of(pages(), method, lambda error: skips.append(skip_message(file.name, error)))
+    for rows in bundled(map(pack_sketch, sketches), lambda row: len(row[1])):
+        yield SketchChunk(rows, skips.copy(), [])
         skips.clear()
-    yield Read([], skips, troubles)
+    yield SketchChunk([], skips, errors)
 
 
-def judge(batch: list[bytes], method: Method) -> Iterator[list[Candidate]]:
-    yield from bundled(candidates(list(map(sketch_in, batch)), method), lambda candidate: 0)
+def classify_batch(batch: list[bytes], method: Method) -> Iterator[list[Candidate]]:
+    yield from bundled(find_candidates(list(map(unpack_sketch, batch)), method), lambda candidate: 0)

@@ -1,1 +1,1 @@
-"""How each setting does on a labelled sample of a crawl, measured as in section 7 of the paper."""
+"""Measure each discovery setting on a labelled sample of a crawl, as in section 7 of the paper."""

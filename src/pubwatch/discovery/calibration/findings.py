@@ -1,14 +1,14 @@
-"""All that a sample shows."""
+"""Collect all the results of a calibration."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from pubwatch.discovery.calibration.exact import trials_needed
-from pubwatch.discovery.calibration.overlooked import overlooked
-from pubwatch.discovery.calibration.recall import cheapest, settings_of
-from pubwatch.discovery.calibration.review import least_review
+from pubwatch.discovery.calibration.overlooked import find_overlooked
+from pubwatch.discovery.calibration.recall import cheapest, measure_settings
+from pubwatch.discovery.calibration.review import plan_review
 from pubwatch.discovery.calibration.sample import SECOND, Sample
-from pubwatch.discovery.calibration.usefulness import idle_keywords
+from pubwatch.discovery.calibration.usefulness import find_insignificant_keywords
 from pubwatch.errors import InputError
 
 
@@ -17,18 +17,18 @@ class Findings:
         if not sample.homepages:
             raise InputError("No page labelled yes is in the crawl, so there is no recall to measure.")
         self.sample, self.wanted, self.confidence = sample, wanted, confidence
-        self.settings = list(settings_of(sample, confidence))
+        self.settings = list(measure_settings(sample, confidence))
         self.chosen = cheapest(self.settings, wanted)
         self.fullest = max(self.settings, key=lambda setting: (setting.recall, -setting.pages_kept))
-        #: If none is chosen: with how many labelled homepages `fullest` would be. None if its recall is too low.
+        #: If no setting is chosen, how many labelled homepages `fullest` would need. None if its recall is too low.
         self.needed = (
             None if self.chosen else trials_needed(self.fullest.homepages, sample.homepages, wanted, confidence)
         )
-        self.idle = list(idle_keywords(sample, confidence))
-        self.overlooked = overlooked(sample)
+        self.idle = list(find_insignificant_keywords(sample, confidence))
+        self.overlooked = find_overlooked(sample)
         #: Precision cannot be measured without pages labelled no.
         self.has_second_stage = bool(sample.others) and not sample.method.rough
-        self.review = least_review(sample.tally(SECOND)) if self.has_second_stage else None
+        self.review = plan_review(sample.tally(SECOND)) if self.has_second_stage else None
 
     def records(self) -> Iterator[dict[str, object]]:
         sample, chosen = self.sample, self.chosen

@@ -9,8 +9,7 @@ from pubwatch.discovery.homepages.addresses import address_of
 from pubwatch.errors import InputError
 from pubwatch.fetch.urls import SCHEME
 from pubwatch.text.decoding import decode
-from pubwatch.text.decoding import decode
-from pubwatch.warc.pages import web_url
+from pubwatch.warc.pages import normalise_archived_url
 from pubwatch.watchlist.reading import WORKBOOK_STARTS
 from pubwatch.watchlist.table import Table, find_table
 
@@ -41,7 +40,10 @@ class Labels(NamedTuple):
 def read_labels(path: Path) -> Labels:
     """Read the labels. An invalid row raises `InputError`, since skipping it would bias the figures."""
     table = _read_table(path)
-    url_column, label_column = _find_column(table.header, ("url",), path), _find_column(table.header, LABEL_COLUMNS, path)
+    url_column, label_column = (
+        _find_column(table.header, ("url",), path),
+        _find_column(table.header, LABEL_COLUMNS, path),
+    )
     sure: dict[str, Label] = {}
     unsure = 0
     for line, cells in table.rows:
@@ -98,4 +100,4 @@ def _parse_label(url: str, word: str) -> Label | None:
         raise InputError("Its address has letters that cannot be read: save the file as CSV in UTF-8.")
     if not url:
         raise InputError("It has a label but no address.")
-    return Label(url, address_of(web_url(url if SCHEME.match(url) else f"http://{url}")).id, is_homepage)
+    return Label(url, address_of(normalise_archived_url(url if SCHEME.match(url) else f"http://{url}")).id, is_homepage)

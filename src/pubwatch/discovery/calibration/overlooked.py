@@ -1,9 +1,9 @@
-"""The pages labelled no that score like homepages which a labeller overlooks (the paper's section 7.2)."""
+"""Find pages labelled no that may be homepages which the labeller overlooked (section 7.2 of the paper)."""
 
 from dataclasses import dataclass
 
 from pubwatch.discovery.calibration.sample import DROPPED, SECOND, STEPS, Sample
-from pubwatch.discovery.homepages.stages import standing
+from pubwatch.discovery.homepages.stages import choose_verdict
 
 ALONE, IN_GROUP = "spm", "pgm-c3"
 
@@ -14,18 +14,21 @@ class Overlooked:
     #: How many keyword lists the page has by itself, and with its group.
     alone: int
     in_group: int
-    #: The second stage's score, if the page got so far.
+    #: The second stage's score, if the page passed the first.
     second: float | None
 
 
-def overlooked(sample: Sample) -> list[Overlooked]:
-    """Those that say little but whose group says enough, and those that the second stage accepts. Likeliest first."""
-    enough = sample.method.threshold
-    little = max(enough - 2, 0)
+def find_overlooked(sample: Sample) -> list[Overlooked]:
+    """Return the pages labelled no that score like homepages, most likely first.
+
+    These have few keywords of their own but enough with their group, or are accepted by the second stage.
+    """
+    min_in_group = sample.method.threshold
+    max_alone = max(min_in_group - 2, 0)
     found = []
     for page in sample.scored:
         alone, in_group, second = page.scores[ALONE], page.scores[IN_GROUP], page.scores.get(SECOND, DROPPED)
-        is_like_one = (alone <= little and in_group >= enough) or standing(second / STEPS) == "homepage"
-        if is_like_one and not page.label.is_homepage:
+        is_likely = (alone <= max_alone and in_group >= min_in_group) or choose_verdict(second / STEPS) == "homepage"
+        if is_likely and not page.label.is_homepage:
             found.append(Overlooked(page.label.url, alone, in_group, None if second == DROPPED else second / STEPS))
     return sorted(found, key=lambda page: (-(page.second or 0), -page.in_group, page.url))

@@ -1,19 +1,19 @@
-"""The recall and the cost of each setting of the first stage, and the cheapest one that assures a recall."""
+"""Measure the recall and cost of each setting of the first stage, and choose the cheapest that is good enough."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pubwatch.discovery.calibration.exact import interval
-from pubwatch.discovery.calibration.sample import FIRST, STEPS, Sample, at_least
+from pubwatch.discovery.calibration.exact import confidence_interval
+from pubwatch.discovery.calibration.sample import FIRST, STEPS, Sample, count_at_least
 
-#: In thousandths. The first stands for all that the trained stage passes.
+#: In thousandths. 0 keeps every page that the trained stage passes.
 TRAINED_THRESHOLDS = (0, 50, 100, 200, 300, 500, 700, 900)
 
 
 @dataclass(frozen=True, slots=True)
 class Setting:
     model: str
-    #: A number of keyword lists. For the trained stage, the least score kept among the pages that it passes.
+    #: A number of keyword lists. For the trained stage, the minimum score among the pages that it passes.
     threshold: float
     #: How many of the labelled homepages are kept.
     homepages: int
@@ -22,29 +22,29 @@ class Setting:
     recall_high: float
     #: The share of the whole crawl that is kept.
     pages_kept: float
-    #: The share of the pages labelled no.
+    #: The share of the pages labelled no that is kept.
     others_kept: float | None
 
 
-def settings_of(sample: Sample, confidence: float) -> Iterator[Setting]:
+def measure_settings(sample: Sample, confidence: float) -> Iterator[Setting]:
     counts = range(1, len(sample.method.keywords.lists) + 1)
     homepages, others = sample.homepages, sample.others
     for model in [*sample.models, *([] if sample.method.rough else [FIRST])]:
         tally = sample.tally(model)
         for score in TRAINED_THRESHOLDS if model == FIRST else counts:
-            kept = at_least(tally.homepages, score)
+            kept = count_at_least(tally.homepages, score)
             yield Setting(
                 model,
                 score / STEPS if model == FIRST else score,
                 kept,
                 kept / homepages,
-                *interval(kept, homepages, confidence),
-                at_least(tally.pages, score) / sample.pages,
-                at_least(tally.others, score) / others if others else None,
+                *confidence_interval(kept, homepages, confidence),
+                count_at_least(tally.pages, score) / sample.pages,
+                count_at_least(tally.others, score) / others if others else None,
             )
 
 
 def cheapest(settings: Iterable[Setting], wanted: float) -> Setting | None:
-    """Of the settings whose whole interval reaches the wanted recall, the one that keeps the fewest pages."""
+    """Return the setting that keeps the fewest pages among those whose whole interval reaches the wanted recall."""
     assured = (setting for setting in settings if setting.recall_low >= wanted)
     return min(assured, key=lambda setting: (setting.pages_kept, -setting.recall), default=None)

@@ -1,4 +1,4 @@
-"""A crawl and its labels to counts. Of the pages without a label, only how many got each score is kept."""
+"""Score a crawl with each model. For unlabelled pages, only the number of pages with each score is kept."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.discovery.archives.spool import opened_shelf, row_of, sketch_in
+from pubwatch.discovery.archives.spool import open_temporary_spool, pack_sketch, unpack_sketch
 from pubwatch.discovery.calibration.labels import Label
 from pubwatch.discovery.homepages.addresses import address_of
 from pubwatch.discovery.homepages.graph import Array, Graph
@@ -26,13 +26,13 @@ SINGLE_MODELS = (
     *("od@5(0,2)", "od@10(0,2)", "od@20(0,2)", "ou#(1,3)", "i#(0,3)", "u#(0,3)"),
 )
 FIRST, SECOND = "trained", "second"
-#: A trained stage's chance is counted in thousandths, as `discover` prints it.
+#: A trained stage's probability is counted in thousandths, as `discover` prints it.
 STEPS = 1000
-#: In place of a trained stage's score, for a page that did not pass the first.
+#: The score of a page that did not pass the first trained stage.
 DROPPED = -1
 
 
-class Tally(NamedTuple):
+class ScoreCounts(NamedTuple):
     """How many pages got each score from one model: in the whole crawl, and among those labelled yes and no."""
 
     pages: Counter[int]
@@ -63,11 +63,13 @@ class Sample:
             self._by_id[label.id].append(label)
 
     def read(self, pages: Iterable[tuple[str, Page]]) -> None:
-        """Takes the whole crawl, in any order."""
-        with opened_shelf() as shelf:
-            shelf.add(map(row_of, sketches_of((self._noted(url, page) for url, page in pages), self.method)))
-            for batch in shelf.batches():
-                self._count(list(map(sketch_in, batch)))
+        """Score all pages of the crawl, which may come in any order."""
+        with open_temporary_spool() as spool:
+            spool.add(
+                map(pack_sketch, sketches_of((self._record_keywords(url, page) for url, page in pages), self.method))
+            )
+            for batch in spool.batches():
+                self._count(list(map(unpack_sketch, batch)))
 
     @property
     def homepages(self) -> int:
@@ -82,16 +84,16 @@ class Sample:
         found = {page.label for page in self.scored}
         return [label for label in self.labels if label not in found]
 
-    def tally(self, model: str) -> Tally:
-        tally = Tally(self._crawl[model], Counter(), Counter())
+    def tally(self, model: str) -> ScoreCounts:
+        tally = ScoreCounts(self._crawl[model], Counter(), Counter())
         for page in self.scored:
             (tally.homepages if page.label.is_homepage else tally.others)[page.scores[model]] += 1
         return tally
 
-    def _noted(self, url: str, page: Page) -> Markup:
+    def _record_keywords(self, url: str, page: Page) -> Markup:
         markup = Markup(url, page.url or url, page.html)
         if address_of(markup.url).id in self._by_id:
-            self._keywords[url] = tuple(self.method.keywords.found(skim(markup.html).text))
+            self._keywords[url] = tuple(self.method.keywords.find(skim(markup.html).text))
         return markup
 
     def _count(self, sketches: Sequence[Sketch]) -> None:
@@ -99,7 +101,7 @@ class Sample:
         scores = dict(self._scores(Graph(sketches)))
         for model, each in scores.items():
             self._crawl[model].update(each.tolist())
-        for page, label in self._labelled(sketches):
+        for page, label in self._match_labels(sketches):
             own = {model: int(each[page]) for model, each in scores.items()}
             self.scored.append(Scored(label, self._keywords[sketches[page].url], own))
 
@@ -108,12 +110,14 @@ class Sample:
             yield name, model.scores(graph, self.method.keywords)
         if not self.method.rough:
             first, passed, second = assess(graph, self.method)
-            for name, chances in (FIRST, first), (SECOND, second):
-                yield name, np.where(passed, np.rint(chances * STEPS), DROPPED).astype(int)
+            for name, probabilities in (FIRST, first), (SECOND, second):
+                yield name, np.where(passed, np.rint(probabilities * STEPS), DROPPED).astype(int)
 
-    def _labelled(self, sketches: Sequence[Sketch]) -> Iterator[tuple[int, Label]]:
-        """A label stands for one page: that of its very URL, or else one with another spelling of it."""
-        pairs = [(at, label) for at, sketch in enumerate(sketches) for label in self._by_id.get(sketch.address.id, ())]
+    def _match_labels(self, sketches: Sequence[Sketch]) -> Iterator[tuple[int, Label]]:
+        """Match each label to one page, preferring its exact URL to other spellings of it."""
+        pairs = [
+            (index, label) for index, sketch in enumerate(sketches) for label in self._by_id.get(sketch.address.id, ())
+        ]
         taken: set[int | Label] = set()
         for pair in sorted(pairs, key=lambda pair: sketches[pair[0]].url != pair[1].url):
             if taken.isdisjoint(pair):
@@ -121,5 +125,5 @@ class Sample:
                 yield pair
 
 
-def at_least(counts: Counter[int], score: int) -> int:
+def count_at_least(counts: Counter[int], score: int) -> int:
     return sum(count for each, count in counts.items() if each >= score)

@@ -1,4 +1,4 @@
-"""Discovery from a department's address: its directories, its members' pages, and their own sites.
+"""Find researchers from a department's URL, through its directories, its members' pages and their own sites.
 
-`surveying` crawls, and `findings` is what it gives.
+`surveying` is the entry point, and `findings` defines its results.
 """

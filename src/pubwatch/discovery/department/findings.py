@@ -1,4 +1,4 @@
-"""What the crawl of a department gives. It touches no database."""
+"""The results of crawling a department, as plain data."""
 
 import re
 from collections.abc import Iterable
@@ -10,17 +10,17 @@ from pubwatch.fetch import page_key
 from pubwatch.fetch.failures import Failure
 from pubwatch.scan import Site
 
-#: What tells one page of an alphabetical directory from the next: "/k", "-a-f".
+#: The part of a path that selects a page of an alphabetical directory: "/k", "-a-f".
 LETTER_IN_PATH = re.compile(r"([/_-][a-z]){1,2}$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Researcher:
-    #: Their best page, with what all their pages print of them.
+    #: Their best page, with the details from all their pages.
     candidate: Candidate
     #: Every page that is about them: a profile, their own site, its translations.
     pages: tuple[str, ...]
-    #: What to watch so as to get their papers and nobody else's.
+    #: The site to watch in order to get their papers and nobody else's.
     site: Site
     #: The directory that lists them, if one does.
     listed_on: str = ""
@@ -32,7 +32,7 @@ class Survey:
 
     url: str
     researchers: tuple[Researcher, ...] = ()
-    #: The other pages that passed the first stage. Where only that stage is run, all that did.
+    #: The other pages that passed the first stage, or all of them if only that stage is run.
     others: tuple[Candidate, ...] = ()
     pages: int = 0
     #: The directories and members' pages that could not be fetched.
@@ -40,24 +40,24 @@ class Survey:
     #: Why the entry page could not be fetched.
     error: str | None = None
     budget_spent: bool = False
-    #: The `page_id` of all that the directories list, whether or not it could be read.
+    #: The `page_id` of every page that a directory lists, whether or not it could be read.
     listed: frozenset[str] = frozenset()
-    #: The `directory_id` of each directory that was read to its end and lists somebody. Empty if one is in trouble.
+    #: The `directory_id` of each fully read directory that lists somebody. Empty if any directory failed.
     whole_directories: frozenset[str] = frozenset()
 
     def has_dropped(self, pages: Iterable[str], listed_on: str) -> bool:
-        """Whether someone whom this directory listed, with these page ids, is certain to be listed no longer."""
+        """Whether the member with these page ids is certainly no longer in the directory `listed_on`."""
         return bool(listed_on) and directory_id(listed_on) in self.whole_directories and self.listed.isdisjoint(pages)
 
 
 def page_id(url: str) -> str:
-    """Equal for the addresses of one page, with or without the last slash."""
+    """Return an id that is the same for all spellings of a page's URL, with or without a trailing slash."""
     host, path, query = page_key(url)
     return f"{host}{path.rstrip('/')}?{query}".encode(errors="backslashreplace").decode().replace("\0", "%00")
 
 
 def directory_id(url: str) -> str:
-    """Equal for the pages of one directory, between which its members shift."""
+    """Return an id that is the same for all pages of a directory, since members move between those pages."""
     host, path, query = page_key(url)
     kept = [part for part in query.split("&") if not re.fullmatch(r"(\w*page\w*|start|offset)=\d+|\w+=\w?", part)]
     return f"{host}{LETTER_IN_PATH.sub('', PAGE_IN_PATH.sub('', PAGE_EXTENSION.sub('', path)))}?{'&'.join(kept)}"

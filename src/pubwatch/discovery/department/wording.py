@@ -1,4 +1,4 @@
-"""What the words of a link or a heading say: a directory, a person's name, their website."""
+"""Recognise directories, names and personal websites from the text of links and headings."""
 
 import re
 from functools import cache, lru_cache
@@ -9,7 +9,7 @@ from pubwatch.scan.steering import PAGE_NUMBER
 from pubwatch.text import words
 from pubwatch.text.titles import letters
 
-LONGEST_LABEL, MOST_WORDS = 60, 5
+MAX_LABEL_LENGTH, MAX_LABEL_WORDS = 60, 5
 #: What ends a name in a directory: "Ana Lima (chair)", "Ana Lima | Professor".
 AFTER_NAME = re.compile(r"[|｜:：;/(（\[–—•]|\s-\s")
 NAME_WORD = re.compile(r"(?:[^\W\d_][-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R."
@@ -17,7 +17,7 @@ UNSPACED_NAME = re.compile(
     r"[\u4e00-\u9fff々]{1,3} ?[\u3041-\u30ff\u4e00-\u9fff々]{1,3}|[\uac00-\ud7af] ?[\uac00-\ud7af]{2}"
 )
 #: A link in an alphabetical directory: "K", "A-F", "あ行".
-LETTERS = re.compile(r"\W*[^\W\d_](\s*[-–~〜]\s*[^\W\d_]|行)?\W*")
+ALPHABET_LINK = re.compile(r"\W*[^\W\d_](\s*[-–~〜]\s*[^\W\d_]|行)?\W*")
 #: Services on which a person has an account rather than a site. Those that keep lists of papers are in `PROFILES`.
 SERVICE = re.compile(
     r"(?!sites\.google\.com$)(.+\.)?((linkedin|facebook|instagram|twitter|x|youtube|tiktok|github|gitlab|medium|weibo"
@@ -28,35 +28,39 @@ SERVICE = re.compile(
 
 
 @lru_cache(maxsize=8192)
-def says(kind: str, text: str) -> bool:
-    """Whether a short text holds a word of this kind in words.toml."""
-    if len(text) > LONGEST_LABEL or len(text.split()) > MOST_WORDS:
+def has_keyword(kind: str, text: str) -> bool:
+    """Whether a short text contains a department keyword of this kind."""
+    if len(text) > MAX_LABEL_LENGTH or len(text.split()) > MAX_LABEL_WORDS:
         return False
     return bool(_pattern(kind).search(text.lower().replace("_", " ")))
 
 
-def names_directory(text: str) -> bool:
+def is_directory_label(text: str) -> bool:
     if text.strip().lower() == "personal":  # staff in German and Spanish, but a hobby page in English
         return True
-    is_other = any(says(kind, text) for kind in ("others", "unit", "website"))
-    return says("directory", text) and not is_other and not _kinds(text) & {"news", "awards", "publications"}
+    is_other = any(has_keyword(kind, text) for kind in ("others", "unit", "website"))
+    return (
+        has_keyword("directory", text)
+        and not is_other
+        and not _heading_kinds(text) & {"news", "awards", "publications"}
+    )
 
 
-def names_language(text: str) -> bool:
+def is_language_label(text: str) -> bool:
     return bool(_pattern("language").fullmatch(text.lower().removesuffix(" version").strip(" []()")))
 
 
-def turns_page(text: str) -> bool:
-    """Whether a link is worded as "2", "K" or "next"."""
+def is_pagination(text: str) -> bool:
+    """Whether a link's text is a page number, a letter or a word such as "next"."""
     text = text.lower().strip()
     is_next = text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
-    return is_next or bool(PAGE_NUMBER.fullmatch(text) or LETTERS.fullmatch(text))
+    return is_next or bool(PAGE_NUMBER.fullmatch(text) or ALPHABET_LINK.fullmatch(text))
 
 
 @lru_cache(maxsize=8192)
-def name_in(text: str) -> str | None:
-    """The name with which a directory's entry starts: "Ana Lima" of "Prof. Ana Lima, PhD" and of "Lima, Ana"."""
-    text = AFTER_NAME.split(text[: 2 * LONGEST_LABEL], maxsplit=1)[0]
+def parse_name(text: str) -> str | None:
+    """Return the name that starts a directory entry: "Ana Lima" for "Prof. Ana Lima, PhD" and for "Lima, Ana"."""
+    text = AFTER_NAME.split(text[: 2 * MAX_LABEL_LENGTH], maxsplit=1)[0]
     for start, end, kinds in reversed(words.matches("name", text)):
         if "honorifics" in kinds:
             text = text[:start] + text[end:].removeprefix(".")
@@ -65,16 +69,16 @@ def name_in(text: str) -> str | None:
 
 
 def is_same_name(one: str | None, other: str | None) -> bool:
-    """True for "Ana B. Lima", "LIMA Ana" and "A. Lima"."""
+    """Whether two names can be one person's, as "Ana B. Lima", "LIMA Ana" and "A. Lima" can."""
     if not one or not other:
         return False
-    fewer, more = sorted((_parts(one), _parts(other)), key=len)
+    fewer, more = sorted((_name_words(one), _name_words(other)), key=len)
     is_spelt_out = any(len(part) > 1 and part in more for part in fewer)
     fits = all(any(part.startswith(each) or each.startswith(part) for each in more) for part in fewer)
     return letters(one) == letters(other) or (is_spelt_out and fits)
 
 
-def are_two_people(one: str | None, other: str | None) -> bool:
+def are_different_people(one: str | None, other: str | None) -> bool:
     """Whether two names are known to differ. Names in different scripts may be one person's."""
     if not one or not other or _script(one) != _script(other):
         return False
@@ -87,9 +91,9 @@ def is_service(url: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    if _kinds(text) or words.kinds_in("owner", text) & {"group", "other"}:
+    if _heading_kinds(text) or words.kinds_in("owner", text) & {"group", "other"}:
         return False
-    if any(says(kind, text) for kind in ("directory", "others", "website", "about")) or names_language(text):
+    if any(has_keyword(kind, text) for kind in ("directory", "others", "website", "about")) or is_language_label(text):
         return False
     if text >= words.UNSPACED:
         return bool(UNSPACED_NAME.fullmatch(text))
@@ -97,16 +101,16 @@ def _is_name(text: str) -> bool:
     return 2 <= len(parts) <= 4 and all(NAME_WORD.fullmatch(word) and word[0].isupper() for word in parts)
 
 
-def _kinds(text: str) -> frozenset[str]:
+def _heading_kinds(text: str) -> frozenset[str]:
     return words.kinds_in("heading", text)
 
 
-def _parts(name: str) -> list[str]:
+def _name_words(name: str) -> list[str]:
     return list(filter(None, map(letters, re.split(r"[\s.-]", name))))
 
 
 def _script(name: str) -> int:
-    """Latin, other letters, ideographs or Hangul."""
+    """Return 0 for Latin, 1 for other alphabets, 2 for ideographs and 3 for Hangul."""
     return sum(name >= start for start in ("\u0370", words.UNSPACED, "\uac00"))
 
 

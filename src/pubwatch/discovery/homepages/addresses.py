@@ -1,4 +1,4 @@
-"""Where a page lies, and which pages of its own site it links to. As in the paper, a site is a host."""
+"""Split URLs into site, folder and file, and give pages ids. As in the paper, a site is a host."""
 
 import re
 from functools import lru_cache
@@ -11,7 +11,7 @@ from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.fetch.urls import page_key
 from pubwatch.warc.pages import PLAIN_URL
 
-#: What a server leaves out of a file's name: "a/", "a/index.php" and "a.html" are linked to as one page.
+#: Servers let links omit these, so "a/", "a/index.php" and "a.html" get the same id.
 INDEX_NAMES, PAGE_EXTENSIONS = ("index", "default"), ("html", "htm")
 #: The page that stands for its folder.
 ENTRY_PAGE = re.compile(r"((index|default|home|welcome)\.\w+)?", re.IGNORECASE)
@@ -42,7 +42,7 @@ class Address(NamedTuple):
 
 
 def address_of(url: str) -> Address:
-    """`url` is as `web_url` or `canonical_url` gives it."""
+    """Split a URL that comes from `web_url` or `canonical_url`."""
     if plain := PLAIN_URL.fullmatch(url):
         return Address._make(plain.groups(""))
     site, path, query = page_key(url)
@@ -54,9 +54,9 @@ def address_of(url: str) -> Address:
 
 @lru_cache(maxsize=1024)
 def link_id(site: str, base: str, href: str) -> bytes | None:
-    """The id of the page that a link leads to, if that is on this site.
+    """Return the id of the page that a link leads to, or None if that is not on this site.
 
-    `base` is the linking page's folder, or for a link that is only a query the page itself.
+    `base` is the linking page's folder, or the page itself if the link is only a query.
     """
     if plain := PLAIN_LINK.fullmatch(href):  # most links, in a fraction of the time that parsing the URL takes
         host, start, folders, file = plain.groups("")
@@ -80,7 +80,7 @@ def _is_other_file(ending: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _folder(base: str, start: str) -> str:
-    """The folder that "" or "../" stands for."""
+    """Return the folder that "" or "../" resolves to."""
     return address_of(base).folder.rsplit("/", 1 + start.count("../"))[0] + "/"
 
 

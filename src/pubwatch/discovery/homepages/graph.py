@@ -1,4 +1,4 @@
-"""The pages of some whole sites as arrays: their folders, and the links among them. A page is its index."""
+"""The folders and links of some whole sites, as arrays. Pages are identified by their index."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -10,21 +10,21 @@ from pubwatch.discovery.homepages.addresses import ID_BYTES
 from pubwatch.discovery.homepages.records import Sketch
 
 Array = NDArray[Any]
-#: In place of a page, a folder or a level.
+#: Stands for a missing page, folder or level.
 NONE = -1
-#: Links are worked on for this many pages at a time, so that a huge site needs no huge temporary arrays.
-PAGES_IN_A_CHUNK = 10_000
+#: Links are processed for this many pages at a time, to keep the temporary arrays of a huge site small.
+CHUNK_PAGES = 10_000
 MAX_LEVELS = 100
 
 
-class Links(NamedTuple):
-    """Links between different pages that are both there. All those of one source are in one chunk."""
+class Edges(NamedTuple):
+    """Links between distinct pages of the graph. All links from one page are in the same chunk."""
 
     source: Array
     target: Array
     #: How many levels the target's folder lies below the source's: 0 for the same, `NONE` outside its subtree.
     down: Array
-    #: How many levels it lies above: `NONE` off the source's path.
+    #: How many levels the target's folder lies above the source's: `NONE` if it is no ancestor.
     up: Array
     anchor: Array
 
@@ -37,7 +37,7 @@ class Graph:
         #: Each page's folder.
         self.folder = np.array([folders.number(*sketch.address[:2]) for sketch in sketches], np.int32)
         #: For each folder: the one above it, its depth, the top folder of its site, and its entry page.
-        #: `parent` and `entry` have one more place at the end, so that `NONE` leads to `NONE`.
+        #: `parent` and `entry` have an extra last element, so that indexing with `NONE` gives `NONE`.
         self.parent = np.array([*folders.parents, NONE], np.int32)
         self.depth, self.root = np.array(folders.depths, np.int32), np.array(folders.roots, np.int32)
         self.entry = np.full(len(self.parent), NONE, np.int32)
@@ -51,22 +51,22 @@ class Graph:
             folders = self.parent[folders]
         return folders
 
-    def _links(self) -> Iterator[Links]:
+    def _links(self) -> Iterator[Edges]:
         ids, pages = np.unique(_ids(b"".join(sketch.address.id for sketch in self.sketches)), return_index=True)
-        for start in range(0, self.size, PAGES_IN_A_CHUNK):
-            chunk = self.sketches[start : start + PAGES_IN_A_CHUNK]
+        for start in range(0, self.size, CHUNK_PAGES):
+            chunk = self.sketches[start : start + CHUNK_PAGES]
             counts = [len(sketch.links) // ID_BYTES for sketch in chunk]
             source = np.repeat(np.arange(start, start + len(chunk), dtype=np.int32), counts)
             wanted = _ids(b"".join(sketch.links for sketch in chunk))
             anchors = b"".join(sketch.anchors or bytes(count) for sketch, count in zip(chunk, counts, strict=True))
-            at = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
-            kept = (ids[at] == wanted) & (pages[at] != source)
-            source, target = source[kept], pages[at[kept]].astype(np.int32)
+            positions = np.searchsorted(ids, wanted).clip(max=len(ids) - 1)
+            kept = (ids[positions] == wanted) & (pages[positions] != source)
+            source, target = source[kept], pages[positions[kept]].astype(np.int32)
             down, up = self._levels(source, target), self._levels(target, source)
-            yield Links(source, target, down, up, np.frombuffer(anchors, np.uint8)[kept])
+            yield Edges(source, target, down, up, np.frombuffer(anchors, np.uint8)[kept])
 
     def _levels(self, upper: Array, lower: Array) -> Array:
-        """How far the folder of each lower page lies below that of its upper one."""
+        """Return how many levels each lower page's folder lies below its upper page's, or `NONE`."""
         wanted, reached = self.folder[upper], self.folder[lower]
         levels = self.depth[reached] - self.depth[wanted]
         for level in range(min(levels.max(initial=0), MAX_LEVELS)):
@@ -75,7 +75,7 @@ class Graph:
 
 
 class _Folders:
-    """Numbers each folder, and those on the way to it."""
+    """Assigns a number to each folder and to its ancestors."""
 
     def __init__(self) -> None:
         self.parents: list[int] = []

@@ -1,4 +1,7 @@
-"""The page group models of the paper's table 3: whose keywords a page takes on, to make its virtual entry page."""
+"""The page group models of table 3 of the paper.
+
+A model says which pages pass their keywords to a page. The page with those keywords added is its "virtual entry page".
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.discovery.homepages.graph import NONE, Array, Graph, Links
+from pubwatch.discovery.homepages.graph import NONE, Array, Edges, Graph
 from pubwatch.discovery.keywords import Keywords
 from pubwatch.errors import InputError
 
@@ -25,10 +28,10 @@ EVERY_BIT = -1
 
 
 class Flow(NamedTuple):
-    """Each taker gets the bits that its giver has of `mask`."""
+    """Each receiver gains those bits of its sender's vector that are in `mask`."""
 
-    takers: Array
-    givers: Array
+    receivers: Array
+    senders: Array
     mask: int
 
 
@@ -45,14 +48,14 @@ class Rule:
     organisation_only: bool = False
 
     def pairs(self, graph: Graph) -> Iterator[tuple[Array, Array]]:
-        """Takers and their givers."""
+        """Yield arrays of receiving pages and of the pages that send keywords to them."""
         if self.kind != "u":
             return (self._linked(links, graph.size) for links in graph.links)
         path = (graph.above(graph.folder, level) for level in range(self.first, self.last + 1))
         entries = [graph.entry[folders] for folders in (*path, graph.root[graph.folder])]
         return ((np.flatnonzero(pages != NONE), pages[pages != NONE]) for pages in entries)
 
-    def _linked(self, links: Links, size: int) -> tuple[Array, Array]:
+    def _linked(self, links: Edges, size: int) -> tuple[Array, Array]:
         if self.kind == "ssm":
             return links.source, links.target
         levels = links.up if self.kind == "ou" else links.down  # a link from above leads down
@@ -71,28 +74,28 @@ class GroupModel:
     def flows(self, graph: Graph, keywords: Keywords) -> Iterator[Flow]:
         for rule in self.rules:
             mask = keywords.organisation if rule.organisation_only else EVERY_BIT
-            yield from (Flow(takers, givers, mask) for takers, givers in rule.pairs(graph))
+            yield from (Flow(receivers, senders, mask) for receivers, senders in rule.pairs(graph))
 
     def propagate(self, graph: Graph, keywords: Keywords) -> Array:
-        """The vector of each page's virtual entry page. Keywords travel one step, never on through a third page."""
+        """Return the vector of each virtual entry page. Keywords travel one step, never through a third page."""
         vectors = graph.vectors.copy()
-        for takers, givers, mask in self.flows(graph, keywords):
-            np.bitwise_or.at(vectors, takers, graph.vectors[givers] & mask)
+        for receivers, senders, mask in self.flows(graph, keywords):
+            np.bitwise_or.at(vectors, receivers, graph.vectors[senders] & mask)
         return vectors
 
     def scores(self, graph: Graph, keywords: Keywords) -> Array:
-        """How many keyword lists each virtual entry page has."""
+        """Return the number of keyword lists that each virtual entry page has."""
         return np.asarray(np.bitwise_count(self.propagate(graph, keywords)))
 
 
 def group_model(name: str) -> GroupModel:
-    """A preset such as "pgm-c2", or models joined as in "od@10(0,2)+u#(0,3)"."""
+    """Parse a preset such as "pgm-c2", or a combination of models such as "od@10(0,2)+u#(0,3)"."""
     name = "".join(name.lower().split())
     parts = PRESETS.get(name, name).split("+") if name != "spm" else []
-    return GroupModel(name, tuple(map(_rule, parts)))
+    return GroupModel(name, tuple(map(_parse_rule, parts)))
 
 
-def _rule(text: str) -> Rule:
+def _parse_rule(text: str) -> Rule:
     if text == "ssm":
         return Rule(text)
     found = RULE.fullmatch(text)

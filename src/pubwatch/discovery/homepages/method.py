@@ -1,18 +1,18 @@
-"""Which stages are run, and with what."""
+"""The options that choose discovery's stages, keywords and threshold."""
 
 from dataclasses import dataclass, field
 
 from pubwatch.discovery.homepages.groups import GroupModel, group_model
 from pubwatch.discovery.keywords import Keywords, researchers
 
-#: The setting that the paper ends by choosing.
+#: The setting that the paper recommends.
 PAPERS_MODEL = group_model("pgm-c2")
 PAPERS_THRESHOLD = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Method:
-    #: Other keywords than the shipped ones need a `model` and `rough`, since the trained stages know only researchers.
+    #: Custom keywords need a `model` and `rough`, since the trained stages only recognise researchers.
     keywords: Keywords = field(default_factory=researchers)
     #: With a model, the first stage is the paper's filter. Without, it is the trained one.
     model: GroupModel | None = None

@@ -1,52 +1,52 @@
-"""What the pages around a page say of it: those it links to, those that link to it, and those of its folder."""
+"""Features from a page's neighbours: the pages that it links to, that link to it, and that share its folder."""
 
 from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from pubwatch.discovery.homepages.graph import NONE, Array, Graph, Links
+from pubwatch.discovery.homepages.graph import NONE, Array, Edges, Graph
 from pubwatch.discovery.homepages.links import Anchor
 from pubwatch.discovery.homepages.method import PAPERS_MODEL
 from pubwatch.discovery.homepages.paths import steps_to
 from pubwatch.discovery.homepages.terms import bits_of
 from pubwatch.discovery.keywords import normalised, researchers
 
-#: The score of a neighbour that is not there.
+#: The score of a missing neighbour.
 ABSENT = -12.0
 
 
-def group_signs(graph: Graph) -> Array:
-    """For the first stage: the keyword lists that each page has only from its group."""
+def group_features(graph: Graph) -> Array:
+    """Return features for the first stage: the keyword lists that each page gains from its group."""
     gained = PAPERS_MODEL.propagate(graph, researchers()) & ~graph.vectors
     return bits_of(gained, len(researchers().lists)).astype(np.float32)
 
 
-def own_signs(graph: Graph, pages: Array) -> Array:
-    """A row for each of these pages, which all have signs."""
+def own_features(graph: Graph, pages: Array) -> Array:
+    """Return a row of each page's own features. The sketches of these pages must have features."""
     sketches = [graph.sketches[page] for page in pages.tolist()]
-    shown = np.frombuffer(b"".join(sketch.signs for sketch in sketches), np.float32).reshape(len(pages), -1)
-    placed = [(each.score, each.address.is_entry, len(steps_to(each.address))) for each in sketches]
-    return np.hstack([np.array(placed, np.float32), shown])
+    content = np.frombuffer(b"".join(sketch.signs for sketch in sketches), np.float32).reshape(len(pages), -1)
+    position = [(each.score, each.address.is_entry, len(steps_to(each.address))) for each in sketches]
+    return np.hstack([np.array(position, np.float32), content])
 
 
-def neighbour_signs(graph: Graph, pages: Array) -> Array:
-    """A row for each of these pages. Neighbours count by their own scores, so this takes time linear in the links."""
+def neighbour_features(graph: Graph, pages: Array) -> Array:
+    """Return a row for each page. Only the neighbours' own scores are used, so the time is linear in the links."""
     scores = np.array([sketch.score for sketch in graph.sketches], np.float32)
     kinds = (_by_link, _by_anchor, _by_folder, _by_name)
     columns = [column[pages] for kind in kinds for column in kind(graph, scores)]
-    return np.hstack([np.stack(columns, 1, dtype=np.float32), group_signs(graph)[pages]])
+    return np.hstack([np.stack(columns, 1, dtype=np.float32), group_features(graph)[pages]])
 
 
-def _kinds(links: Links) -> Iterator[Array]:
-    """Links within a folder, down, up, and across."""
+def _link_masks(links: Edges) -> Iterator[Array]:
+    """Yield masks for the links within a folder, downwards, upwards and across."""
     yield from (links.down == 0, links.down > 0, links.up > 0, (links.down == NONE) & (links.up == NONE))
 
 
 def _by_link(graph: Graph, scores: Array) -> Iterator[Array]:
-    """For each kind of link, out and in: how many there are, and how far the best neighbour outscores the page."""
+    """Yield, for each kind and direction of link, their count and how far the best neighbour outscores the page."""
     counts, best = np.zeros((8, graph.size), np.float32), np.full((8, graph.size), ABSENT, np.float32)
     for links in graph.links:
-        for kind, chosen in enumerate(_kinds(links)):
+        for kind, chosen in enumerate(_link_masks(links)):
             source, target = links.source[chosen], links.target[chosen]
             for row, (pages, others) in enumerate([(source, target), (target, source)], 2 * kind):
                 counts[row] += np.bincount(pages, minlength=graph.size)
@@ -55,7 +55,7 @@ def _by_link(graph: Graph, scores: Array) -> Iterator[Array]:
 
 
 def _by_anchor(graph: Graph, scores: Array) -> Iterator[Array]:
-    """For each wording: its share of the links to the page, its count among those from it, and their best target."""
+    """Yield, for each kind of anchor text, its share of in-links, its count of out-links and their best score."""
     total = np.ones(graph.size) + sum(np.bincount(links.target, minlength=graph.size) for links in graph.links)
     for anchor in Anchor:
         inward, outward = np.zeros((2, graph.size), np.float32)
@@ -69,18 +69,18 @@ def _by_anchor(graph: Graph, scores: Array) -> Iterator[Array]:
 
 
 def _by_folder(graph: Graph, scores: Array) -> Iterator[Array]:
-    """The entry pages on its path, and its peers. The peers of a folder's entry page are in the folder above."""
+    """Yield features of the entry pages on a page's path, and of its peers. An entry page's peers are one folder up."""
     pages = np.arange(graph.size)
     home = np.where(graph.entry[graph.folder] == pages, graph.parent[graph.folder], graph.folder)
     for folders in (home, graph.parent[home], graph.root[graph.folder]):
         entry = graph.entry[folders]
         yield np.where((entry == NONE) | (entry == pages), ABSENT, scores[entry])
     for groups in (graph.folder, np.where(home == NONE, graph.folder, home), graph.root[graph.folder]):
-        yield from _among(groups, scores)
+        yield from _group_statistics(groups, scores)
 
 
 def _by_name(graph: Graph, scores: Array) -> Iterator[Array]:
-    """The pages of its site that name the same person. Of those, the homepage scores best and lies highest."""
+    """Yield features of the site's pages that name the same person. The homepage is the best and shallowest of them."""
     numbers: dict[Hashable, int] = {}
     keys = (
         (sketch.address.site, frozenset(normalised(sketch.profile.name))) if sketch.profile.name else page
@@ -88,19 +88,19 @@ def _by_name(graph: Graph, scores: Array) -> Iterator[Array]:
     )
     groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
     depths = np.array([len(steps_to(sketch.address)) for sketch in graph.sketches], np.float32)
-    yield from _among(groups, scores)
-    yield from (_best(some, -depths) + depths for some in (groups, graph.root[graph.folder]))
+    yield from _group_statistics(groups, scores)
+    yield from (_group_maximum(grouping, -depths) + depths for grouping in (groups, graph.root[graph.folder]))
 
 
-def _among(groups: Array, scores: Array) -> Iterator[Array]:
-    """The number of other pages in each page's group, their mean score, and how far the best outscores the page."""
+def _group_statistics(groups: Array, scores: Array) -> Iterator[Array]:
+    """Yield the number of other pages in each page's group, their mean score, and how far the best outscores it."""
     others = np.bincount(groups)[groups] - 1
     yield others
     yield np.where(others, (np.bincount(groups, scores)[groups] - scores) / others.clip(1), ABSENT)
-    yield _best(groups, scores) - scores
+    yield _group_maximum(groups, scores) - scores
 
 
-def _best(groups: Array, values: Array) -> Array:
+def _group_maximum(groups: Array, values: Array) -> Array:
     best = np.full(groups.max() + 1, -np.inf, values.dtype)
     np.maximum.at(best, groups, values)
     return best[groups]

@@ -1,4 +1,4 @@
-"""The way from the top of a site to a page, and what it says of the page."""
+"""Features of a page's URL path."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from pubwatch.discovery.homepages.addresses import Address
-from pubwatch.discovery.homepages.terms import Part, lists_in, one_each, part_of
+from pubwatch.discovery.homepages.terms import Part, lists_in, part_of, single_terms
 from pubwatch.discovery.keywords import Texts, cues
 
 #: The folders that hold people's own pages, as in "/users/li/".
@@ -22,28 +22,30 @@ PERSONAL, BELOW_PERSONAL = 1, 2
 
 
 def steps_to(address: Address) -> tuple[str, ...]:
-    """Whatever the server and language: ("cv",) for /ja/cv/ and for /cv.html."""
-    steps, name = _folders(address.folder), address.file.partition(".")[0].lower()
-    is_index = INDEX_NAME.fullmatch(name) or (steps and name == steps[-1].lstrip("~"))
-    return steps if is_index and "?" not in address.file else (*steps, name)
+    """Return the path's segments without language and extension: ("cv",) for both /ja/cv/ and /cv.html."""
+    segments, name = _folders(address.folder), address.file.partition(".")[0].lower()
+    is_index = INDEX_NAME.fullmatch(name) or (segments and name == segments[-1].lstrip("~"))
+    return segments if is_index and "?" not in address.file else (*segments, name)
 
 
 def address_terms(addresses: Sequence[Address]) -> Part:
-    ways = list(map(steps_to, addresses))
-    lasts = Texts.of([NUMBER.sub(" 0 ", steps[-1]) if steps else "" for steps in ways])
-    befores = Texts.of([" ".join(steps[:-1]) for steps in ways])
-    places = [PERSONAL if steps and steps[-1].startswith("~") else _place_under(steps[:-1]) for steps in ways]
-    cued = map(lists_in, (cues().vectors(lasts), cues().vectors(befores), np.array(places)))
-    return part_of(lasts.words(), *cued, one_each(np.minimum(list(map(len, ways)), 4)))
+    paths = list(map(steps_to, addresses))
+    names = Texts.of([NUMBER.sub(" 0 ", segments[-1]) if segments else "" for segments in paths])
+    folders = Texts.of([" ".join(segments[:-1]) for segments in paths])
+    positions = [
+        PERSONAL if segments and segments[-1].startswith("~") else _position_under(segments[:-1]) for segments in paths
+    ]
+    cue_terms = map(lists_in, (cues().vectors(names), cues().vectors(folders), np.array(positions)))
+    return part_of(names.words(), *cue_terms, single_terms(np.minimum(list(map(len, paths)), 4)))
 
 
 @lru_cache(maxsize=1024)
 def _folders(path: str) -> tuple[str, ...]:
-    return tuple([step for step in path.lower().split("/") if step and not LANGUAGE_FOLDER.fullmatch(step)])
+    return tuple([segment for segment in path.lower().split("/") if segment and not LANGUAGE_FOLDER.fullmatch(segment)])
 
 
 @lru_cache(maxsize=1024)
-def _place_under(steps: tuple[str, ...]) -> int:
-    if steps and PEOPLE_FOLDERS.fullmatch(steps[-1]):
+def _position_under(segments: tuple[str, ...]) -> int:
+    if segments and PEOPLE_FOLDERS.fullmatch(segments[-1]):
         return PERSONAL
-    return BELOW_PERSONAL * any(step.startswith("~") or PEOPLE_FOLDERS.fullmatch(step) for step in steps)
+    return BELOW_PERSONAL * any(segment.startswith("~") or PEOPLE_FOLDERS.fullmatch(segment) for segment in segments)

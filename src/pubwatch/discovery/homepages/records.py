@@ -1,38 +1,38 @@
-"""What discovery keeps of a page, and what it reports."""
+"""The data that discovery keeps about a page, and the data that it reports."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pubwatch.discovery.homepages.addresses import Address
 
-Standing = Literal["homepage", "uncertain", "rejected"]
+HomepageVerdict = Literal["homepage", "uncertain", "rejected"]
 
 
 class Profile(NamedTuple):
-    """What a homepage prints of its researcher. It never holds a mail address or a phone number."""
+    """The details that a homepage gives about its researcher. It never holds a mail address or a phone number."""
 
     name: str | None = None
     affiliation: str | None = None
     orcid: str | None = None
-    #: The pages that it presents as the researcher's publications. It may be one of them.
+    #: The URLs of the researcher's publication lists, which may include the homepage itself.
     lists: tuple[str, ...] = ()
 
 
 class Sketch(NamedTuple):
-    """All that is kept of a page until the rest of its site has been read."""
+    """The summary of a page that is kept until the rest of its site has been read."""
 
-    #: As the input gave it.
+    #: The URL as the input gave it.
     url: str
     address: Address
     #: A bit for each keyword list.
     vector: int
-    #: The ids of the pages that it links to on its own site, end to end, each once.
+    #: The distinct ids of the pages that it links to on its own site, concatenated.
     links: bytes
-    #: The log-odds that it is a homepage, by its own words, title and URL. 0 where no model is run.
+    #: The log-odds of a homepage, from the page's own words, title and URL. 0 if no model is run.
     score: float = 0.0
-    #: The rest is for the second stage. First a byte for each link, which says how it is worded.
+    #: One `Anchor` byte for each link. This field and the following ones are for the second stage.
     anchors: bytes = b""
-    #: What the page shows of itself, as 32-bit floats. Empty if its score is hopeless.
+    #: The page's own features, as 32-bit floats. Empty if its score is too low for the second stage.
     signs: bytes = b""
     profile: Profile = Profile()
 
@@ -50,13 +50,13 @@ class Candidate:
     """A page that passed the first stage."""
 
     url: str
-    #: The chance that it is a homepage. After the paper's filter alone, the number of keyword lists that it has.
+    #: The probability of a homepage or, after the paper's filter alone, the number of keyword lists that it has.
     score: float
     #: After the first stage alone, always "uncertain".
-    verdict: Standing
+    verdict: HomepageVerdict
     name: str | None = None
     affiliation: str | None = None
     orcid: str | None = None
     lists: tuple[str, ...] = ()
-    #: The page's own comes first.
+    #: The page's own evidence comes first.
     evidence: tuple[Evidence, ...] = ()

@@ -1,4 +1,4 @@
-"""The sketches of whole sites to their candidates: a rough filter with high recall, then an accurate classifier."""
+"""Classify the sketches of whole sites in two stages: a filter with high recall, then an accurate classifier."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,23 +6,27 @@ from typing import NamedTuple
 import numpy as np
 
 from pubwatch import inference
-from pubwatch.discovery.homepages.evidence import evidence_for
+from pubwatch.discovery.homepages.evidence import trace_evidence
 from pubwatch.discovery.homepages.graph import Array, Graph
 from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
-from pubwatch.discovery.homepages.neighbours import group_signs, neighbour_signs, own_signs
-from pubwatch.discovery.homepages.records import Candidate, Sketch, Standing
+from pubwatch.discovery.homepages.neighbours import group_features, neighbour_features, own_features
+from pubwatch.discovery.homepages.records import Candidate, HomepageVerdict, Sketch
 from pubwatch.discovery.homepages.terms import MODEL
-from pubwatch.discovery.homepages.thresholds import HOMEPAGE, PASSING, UNCERTAIN
+from pubwatch.discovery.homepages.thresholds import (
+    MIN_FIRST_STAGE_LOG_ODDS,
+    MIN_HOMEPAGE_PROBABILITY,
+    MIN_UNCERTAIN_PROBABILITY,
+)
 from pubwatch.inference.forest import boosted
 
 
 class Assessment(NamedTuple):
-    """Each array has a place for each page of the graph."""
+    """The results of both stages. Each array has one element for each page of the graph."""
 
-    #: The first stage's score: a chance from the trained one, a number of keyword lists from the paper's filter.
+    #: The first stage's score: a probability if it is the trained one, or else a number of keyword lists.
     first: Array
     passed: Array
-    #: The second stage's chance that it is a homepage. 0 for a page that did not get so far.
+    #: The second stage's probability of a homepage. 0 for a page that did not reach that stage.
     second: Array
 
 
@@ -31,36 +35,42 @@ def assess(graph: Graph, method: Method) -> Assessment:
         first = method.model.scores(graph, method.keywords)
         passed = first >= method.threshold
     else:
-        odds = first_odds(graph, inference.load(MODEL)["group"])
-        first, passed = _chance(odds), odds >= PASSING
+        log_odds = first_stage_log_odds(graph, inference.load(MODEL)["group"])
+        first, passed = _sigmoid(log_odds), log_odds >= MIN_FIRST_STAGE_LOG_ODDS
     second = np.zeros(graph.size)
     if len(pages := np.flatnonzero(passed & np.array([bool(sketch.signs) for sketch in graph.sketches], bool))):
-        signs = np.hstack([own_signs(graph, pages), neighbour_signs(graph, pages)])
-        second[pages] = _chance(boosted(inference.load(MODEL), "second", signs))
+        features = np.hstack([own_features(graph, pages), neighbour_features(graph, pages)])
+        second[pages] = _sigmoid(boosted(inference.load(MODEL), "second", features))
     return Assessment(first, passed, second)
 
 
-def first_odds(graph: Graph, weights: Array) -> Array:
-    """Each page's own log-odds, and what the keywords that it takes from its group add."""
+def first_stage_log_odds(graph: Graph, weights: Array) -> Array:
+    """Return each page's own log-odds plus the weights of the keywords that it gains from its group."""
     own = np.array([sketch.score for sketch in graph.sketches])
-    return np.asarray(own + group_signs(graph) @ weights)
+    return np.asarray(own + group_features(graph) @ weights)
 
 
-def candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Candidate]:
-    """The pages that pass the first stage, in the order given. No URL may be there twice."""
+def find_candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Candidate]:
+    """Yield the pages that pass the first stage, in the given order. The URLs must be distinct."""
     graph = Graph(sketches)
-    found = assess(graph, method)
-    pages = np.flatnonzero(found.passed)
-    scores = (found.first if method.rough else found.second)[pages].round(3).tolist()
-    evidence = evidence_for(graph, pages, method.model or PAPERS_MODEL, method.keywords)
+    assessment = assess(graph, method)
+    pages = np.flatnonzero(assessment.passed)
+    scores = (assessment.first if method.rough else assessment.second)[pages].round(3).tolist()
+    evidence = trace_evidence(graph, pages, method.model or PAPERS_MODEL, method.keywords)
     for page, score, supplied in zip(pages.tolist(), scores, evidence, strict=True):
-        verdict = "uncertain" if method.rough else standing(score)
+        verdict = "uncertain" if method.rough else choose_verdict(score)
         yield Candidate(sketches[page].url, score, verdict, *sketches[page].profile, supplied)
 
 
-def standing(chance: float) -> Standing:
-    return "homepage" if chance >= HOMEPAGE else "uncertain" if chance >= UNCERTAIN else "rejected"
+def choose_verdict(probability: float) -> HomepageVerdict:
+    return (
+        "homepage"
+        if probability >= MIN_HOMEPAGE_PROBABILITY
+        else "uncertain"
+        if probability >= MIN_UNCERTAIN_PROBABILITY
+        else "rejected"
+    )
 
 
-def _chance(odds: Array) -> Array:
-    return np.asarray(0.5 + np.tanh(odds / 2) / 2)
+def _sigmoid(log_odds: Array) -> Array:
+    return np.asarray(0.5 + np.tanh(log_odds / 2) / 2)

@@ -1,4 +1,4 @@
-"""Pages as sets of terms, one for each of their parts, and the linear models that weigh them."""
+"""Hash each part of a page to a set of terms, and score the terms with linear models."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -12,14 +12,14 @@ from pubwatch.discovery.keywords import Texts, cues
 from pubwatch.inference.weights import Weights, path_of, read
 
 MODEL = "homepages"
-#: A page says what it is at its start. The rest would only let long lists drown that out.
+#: Only the start of a page is used. It says what the page is, and long lists further down would outweigh it.
 OPENING_WORDS, MOST_WORDS = 50, 160
-#: The terms of each part are hashed to numbers of so many bits.
+#: The terms of each part are hashed to this many bits.
 TERM_BITS = 18
-#: 2⁶⁴ over the golden ratio. The top bits of a product with it depend on all bits of the other factor.
-SCATTERING = np.uint64(0x9E3779B97F4A7C15)
+#: Fibonacci hashing: 2⁶⁴ over the golden ratio. The top bits of a product depend on all bits of the other factor.
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
-#: Terms of one kind, for many pages: whose each is, and its code.
+#: Terms of one kind for many pages: an array of page indexes and an array of term codes.
 Codes = tuple[Array, ...]
 
 
@@ -31,7 +31,7 @@ class Part(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """Of a matrix with a row for each page."""
+    """The non-zero cells of a sparse matrix with a row for each page."""
 
     rows: Array
     columns: Array
@@ -40,7 +40,8 @@ class Cells(NamedTuple):
 
 def part_of(*kinds: Codes) -> Part:
     hashed = [
-        pages << TERM_BITS | ((codes.astype(np.uint64) + (kind << 40)) * SCATTERING >> 64 - TERM_BITS).view(np.int64)
+        pages << TERM_BITS
+        | ((codes.astype(np.uint64) + (kind << 40)) * HASH_MULTIPLIER >> 64 - TERM_BITS).view(np.int64)
         for kind, (pages, codes) in enumerate(kinds)
     ]
     keys = np.sort(np.concatenate(hashed))
@@ -49,32 +50,32 @@ def part_of(*kinds: Codes) -> Part:
 
 
 def bits_of(vectors: Array, count: int) -> Array:
-    """A row of so many zeros and ones for each."""
+    """Return a row with the lowest `count` bits of each vector."""
     return np.asarray(vectors[:, None] >> np.arange(count) & 1)
 
 
 def lists_in(vectors: Array) -> Codes:
-    """Keyword lists as terms. These carry over to languages that training has hardly seen."""
+    """Return the matched keyword lists as terms. These generalise to languages with little training data."""
     return bits_of(vectors, int(vectors.max()).bit_length()).nonzero()
 
 
-def one_each(values: Array) -> Codes:
+def single_terms(values: Array) -> Codes:
     return np.arange(len(values)), values
 
 
 def first_terms(titles: Texts, texts: Texts, vectors: Array, addresses: Part, are_entries: Array) -> list[Part]:
-    """What the first stage weighs. `vectors` are the pages' own property keywords."""
-    most = texts.opening(MOST_WORDS)
-    opening = most.opening(OPENING_WORDS)
-    cued = map(lists_in, (cues().vectors(titles), cues().vectors(opening), vectors))
-    sizes = map(one_each, (np.frexp(texts.lengths)[1], titles.lengths.clip(max=9), are_entries))
-    return [*(part_of(some.words()) for some in (most, opening, titles)), addresses, part_of(*cued, *sizes)]
+    """Return the terms for the first stage. `vectors` are the pages' own property keywords."""
+    start = texts.opening(MOST_WORDS)
+    opening = start.opening(OPENING_WORDS)
+    cue_terms = map(lists_in, (cues().vectors(titles), cues().vectors(opening), vectors))
+    sizes = map(single_terms, (np.frexp(texts.lengths)[1], titles.lengths.clip(max=9), are_entries))
+    return [*(part_of(part.words()) for part in (start, opening, titles)), addresses, part_of(*cue_terms, *sizes)]
 
 
-def cells_of(parts: Sequence[Part]) -> Iterator[Cells]:
-    """For each part. Its terms count less the more there are, so that a long part weighs no more than a short one."""
-    for place, (pages, terms) in enumerate(parts):
-        yield Cells(pages, place << TERM_BITS | terms, (1 / np.sqrt(np.bincount(pages) + 1))[pages])
+def weighted_cells(parts: Sequence[Part]) -> Iterator[Cells]:
+    """Yield each part's cells, normalised by length so that a long part weighs no more than a short one."""
+    for index, (pages, terms) in enumerate(parts):
+        yield Cells(pages, index << TERM_BITS | terms, (1 / np.sqrt(np.bincount(pages) + 1))[pages])
 
 
 class Linear:
@@ -84,15 +85,18 @@ class Linear:
         self._weights[columns] = values[1:]
 
     def scores(self, parts: Sequence[Part], pages: int) -> Array:
-        """Each page's log-odds of being a homepage."""
-        sums = [np.bincount(rows, self._weights.take(at) * values, pages) for rows, at, values in cells_of(parts)]
+        """Return each page's log-odds of being a homepage."""
+        sums = [
+            np.bincount(rows, self._weights.take(columns) * values, pages)
+            for rows, columns, values in weighted_cells(parts)
+        ]
         return np.asarray(self._bias + np.sum(sums, 0))
 
 
 def linear(name: str) -> Linear:
-    return _linear(path_of(MODEL), name)
+    return _load_linear(path_of(MODEL), name)
 
 
 @cache
-def _linear(path: Path, name: str) -> Linear:
+def _load_linear(path: Path, name: str) -> Linear:
     return Linear(read(path), name)

@@ -1,8 +1,8 @@
-"""Where the trained stages draw their lines. docs/accuracy.md gives what these keep and lose."""
+"""The thresholds of the trained stages. docs/accuracy.md gives their precision and recall."""
 
-#: In log-odds: a page passes the first stage from here on.
-PASSING = -4.4
-#: The second stage all but never accepts a page whose own log-odds are below this, so it rejects those unread.
+#: The minimum log-odds for passing the first stage.
+MIN_FIRST_STAGE_LOG_ODDS = -4.4
+#: Pages whose own log-odds are lower are rejected without parsing: the second stage hardly ever accepts them.
 HOPELESS = -3.2
-#: The second stage's chances from which a page is a homepage, and from which it is worth a person's look.
-HOMEPAGE, UNCERTAIN = 0.5, 0.15
+#: The minimum probabilities from the second stage for the verdicts "homepage" and "uncertain".
+MIN_HOMEPAGE_PROBABILITY, MIN_UNCERTAIN_PROBABILITY = 0.5, 0.15

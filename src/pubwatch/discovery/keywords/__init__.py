@@ -1,4 +1,4 @@
-"""Lists of keywords, each for one property of a page, and which of them a text has."""
+"""Keyword lists, one for each property of a page, and matching them against texts."""
 
 from pubwatch.discovery.keywords.matching import KeywordList, Keywords
 from pubwatch.discovery.keywords.shipped import cues, researchers

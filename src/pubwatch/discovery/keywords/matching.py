@@ -1,4 +1,4 @@
-"""Keyword lists to one automaton, and a text to its vector: a bit for each list."""
+"""Match keyword lists against texts. A text's vector has one bit for each list that matches."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,59 +22,59 @@ class KeywordList:
     name: str
     #: Whether the property is one that the members of an organisation share.
     is_organisation: bool
-    #: Words or phrases. "profess*" stands for all words that start so. Those in CJK scripts match inside words too.
+    #: Words or phrases. "profess*" matches any word with that prefix. CJK keywords also match inside words.
     words: tuple[str, ...]
 
 
 class Keywords:
-    """Bit `n` of a vector stands for `lists[n]`."""
+    """A matcher for several keyword lists. Bit `n` of a vector stands for `lists[n]`."""
 
     def __init__(self, lists: Iterable[KeywordList]) -> None:
         self.lists = tuple(lists)
         #: The bits of the organisation-related lists.
         self.organisation = sum(each.is_organisation << bit for bit, each in enumerate(self.lists))
-        places: defaultdict[str, set[int]] = defaultdict(set)
-        for place, each in enumerate(self.lists):
+        bits_by_word: defaultdict[str, set[int]] = defaultdict(set)
+        for bit, each in enumerate(self.lists):
             for word in each.words:
-                places[word].add(place)
-        self._words = list(places)
-        self._bits = np.array([sum(1 << place for place in some) for some in places.values()], np.int64)
-        self._automaton = BytesAhoCorasick(map(_pattern, places), implementation=Implementation.DFA)
+                bits_by_word[word].add(bit)
+        self._words = list(bits_by_word)
+        self._bits = np.array([sum(1 << bit for bit in bits) for bits in bits_by_word.values()], np.int64)
+        self._automaton = BytesAhoCorasick(map(_pattern, bits_by_word), implementation=Implementation.DFA)
 
     def __reduce__(self) -> tuple[type["Keywords"], tuple[tuple[KeywordList, ...]]]:
-        return Keywords, (self.lists,)  # an automaton cannot be sent to another process
+        return Keywords, (self.lists,)  # the automaton cannot be pickled, so a worker process rebuilds it
 
     def vectors(self, texts: Texts) -> NDArray[Any]:
-        owners, keywords = self._matches(texts)
+        indexes, keywords = self._find_matches(texts)
         vectors = np.zeros(texts.size, np.int64)
-        np.bitwise_or.at(vectors, owners, self._bits[keywords])
+        np.bitwise_or.at(vectors, indexes, self._bits[keywords])
         return vectors
 
     def names(self, vector: int) -> tuple[str, ...]:
         return tuple([each.name for bit, each in enumerate(self.lists) if vector >> bit & 1])
 
-    def found(self, text: str) -> set[str]:
-        """The keywords in a text, as their lists spell them."""
-        return {self._words[keyword] for keyword in self._matches(Texts.of([text]))[1].tolist()}
+    def find(self, text: str) -> set[str]:
+        """Return the keywords that occur in a text, spelled as in their lists."""
+        return {self._words[keyword] for keyword in self._find_matches(Texts.of([text]))[1].tolist()}
 
     def counts(self, texts: Texts) -> NDArray[Any]:
-        """For each text, how many different keywords of each list it has."""
-        owners, keywords = self._matches(texts)
-        owners, keywords = np.divmod(np.unique(owners * len(self._words) + keywords), len(self._words))
+        """Return how many different keywords of each list occur in each text."""
+        indexes, keywords = self._find_matches(texts)
+        indexes, keywords = np.divmod(np.unique(indexes * len(self._words) + keywords), len(self._words))
         matches, lists = np.nonzero(self._bits[keywords, None] >> np.arange(len(self.lists)) & 1)
         counts = np.zeros((texts.size, len(self.lists)), np.int64)
-        np.add.at(counts, (owners[matches], lists), 1)
+        np.add.at(counts, (indexes[matches], lists), 1)
         return counts
 
-    def _matches(self, texts: Texts) -> tuple[NDArray[Any], NDArray[Any]]:
-        """For each match, the number of its text and that of its keyword."""
+    def _find_matches(self, texts: Texts) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return the index of the text and the index of the keyword for each match."""
         found = self._automaton.find_matches_as_indexes(texts.data, overlapping=True)
         keywords, starts, _ = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 3).T
-        return texts.owners(starts), keywords
+        return texts.indexes_at(starts), keywords
 
 
 def _pattern(keyword: str) -> bytes:
-    """Words are set apart by single spaces, so a space in the pattern is a word's edge."""
+    """Return the bytes to search for. Words are separated by single spaces, so a space marks a word boundary."""
     text = b" ".join(normalised(keyword)).decode()
     is_open_ended = keyword.endswith("*") or text[-1] >= UNSPACED
     return f"{' ' * (text[0] < UNSPACED)}{text}{' ' * (not is_open_ended)}".encode()

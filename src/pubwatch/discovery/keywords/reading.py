@@ -7,7 +7,6 @@ from pubwatch.discovery.keywords.matching import MAX_LISTS, KeywordList, Keyword
 from pubwatch.discovery.keywords.texts import normalised
 from pubwatch.errors import InputError
 from pubwatch.text.decoding import decode
-from pubwatch.text.decoding import decode
 
 #: The automaton takes several hundred bytes for each byte of a keyword.
 MAX_BYTES = 200_000
@@ -53,7 +52,9 @@ def _parse_list(name: str, table: object, path: Path) -> KeywordList:
         raise InputError(f"{location} needs organisation = true or false, without quotes.")
     if not words or not isinstance(words, list) or not all(isinstance(word, str) for word in words):
         raise InputError(f'{location} needs its words in brackets and quotes, as in words = ["exam*", "homework"].')
-    return KeywordList(name, is_organisation, tuple(dict.fromkeys(_check_keyword(word.strip(), location) for word in words)))
+    return KeywordList(
+        name, is_organisation, tuple(dict.fromkeys(_check_keyword(word.strip(), location) for word in words))
+    )
 
 
 def _check_keyword(word: str, location: str) -> str:

@@ -1,4 +1,4 @@
-"""The keyword lists that come with pubwatch: a data file for each language, all with the same lists."""
+"""The keyword lists that come with pubwatch."""
 
 from functools import cache
 
@@ -7,17 +7,17 @@ from pubwatch.text import words
 
 
 def researchers() -> Keywords:
-    """The twelve properties of a researcher's homepage, as in table 1 of the paper."""
-    return _shipped("properties")
+    """Return the twelve properties of a researcher's homepage, as in table 1 of the paper."""
+    return _load("properties")
 
 
 def cues() -> Keywords:
-    """The words that the trained stages weigh besides."""
-    return _shipped("cues")
+    """Return the further keyword lists that the trained stages use as features."""
+    return _load("cues")
 
 
 @cache
-def _shipped(topic: words.Topic) -> Keywords:
+def _load(topic: words.Topic) -> Keywords:
     """Merge the lists of all languages. The trained models depend on the order of the lists in the English file."""
     by_language = words.load(topic)
     english = by_language["en"]

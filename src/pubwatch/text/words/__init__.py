@@ -22,7 +22,7 @@ Topic = Literal["extraction", "properties", "cues", "profile", "department"]
 
 #: Kinds of heading that name a list of publications.
 LIST_KINDS = frozenset({"publications", "article", "conference", "preprint", "book", "chapter", "thesis", "report"})
-#: Scripts from here on (CJK, Hangul) join words without spaces, so their keywords match inside words.
+#: The first character of the scripts without spaces (CJK, Hangul). Their keywords match inside words.
 UNSPACED = "\u2e80"
 NO_KINDS: frozenset[str] = frozenset()
 WORD_JOINERS = re.compile(r"[_\s]+")
@@ -42,11 +42,12 @@ def languages() -> dict[str, dict[str, dict[str, list[str]]]]:
 
 @cache
 def keywords(table: str, kind: str) -> frozenset[str]:
+    """Return the keywords of one kind in all languages."""
     return frozenset(word for tables in languages().values() for word in tables[table][kind])
 
 
 @cache
-def _matcher(table: str) -> tuple[AhoCorasick, list[frozenset[str]]]:
+def _build_matcher(table: str) -> tuple[AhoCorasick, list[frozenset[str]]]:
     kinds = defaultdict(set)
     for tables in languages().values():
         for kind, words in tables[table].items():
@@ -56,14 +57,14 @@ def _matcher(table: str) -> tuple[AhoCorasick, list[frozenset[str]]]:
 
 
 def matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
-    """The start, end and kinds of each keyword in `text`, unless it lies inside a longer one."""
-    automaton, kinds = _matcher(table)
+    """Return the start, end and kinds of each keyword in `text` that is not inside a longer one."""
+    automaton, kinds = _build_matcher(table)
     text = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
     found = automaton.find_matches_as_indexes(text, overlapping=True)
     if not found:
         return []
-    padded, longest, reach = f" {text} ", [], 0
-    # At each end of a whole keyword, the two characters that meet are not both letters of a spaced script.
+    padded, longest, covered_to = f" {text} ", [], 0
+    # Keep whole words: a match must not start or end between two letters of a script that uses spaces.
     whole = [
         (start, -end, index)
         for index, start, end in found
@@ -71,17 +72,17 @@ def matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
         and (not (pair := padded[end : end + 2]).isalpha() or (not pair.isascii() and max(pair) >= UNSPACED))
     ]
     for start, minus_end, index in sorted(whole):
-        if -minus_end > reach:
-            longest.append((start, reach := -minus_end, kinds[index]))
+        if -minus_end > covered_to:
+            longest.append((start, covered_to := -minus_end, kinds[index]))
     return longest
 
 
 def kinds_of(found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
-    """All the kinds among some matches."""
+    """Return the union of the kinds of these matches."""
     return found[0][2].union(*[kinds for _, _, kinds in found[1:]]) if found else NO_KINDS
 
 
 @lru_cache(maxsize=8192)
 def kinds_in(table: str, text: str) -> frozenset[str]:
-    """The kinds of keyword in a short text: "Invited talks" holds {"talks"} of the table "heading"."""
+    """Return the kinds of keyword in a short text: {"talks"} for "Invited talks" in the table "heading"."""
     return kinds_of(matches(table, WORD_JOINERS.sub(" ", text)))
