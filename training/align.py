@@ -1,4 +1,4 @@
-"""The corpus gives each publication's fields, not where they stand. This finds their tokens and lines."""
+"""Locates each labelled field in a page's tokens and lines. The corpus gives only the fields' values."""
 
 import re
 import unicodedata
@@ -14,63 +14,63 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import tokenize
 from pubwatch.lists.items.headings import kinds_under, stacks
-from pubwatch.lists.items.layout import lay_out
-from pubwatch.lists.items.segmenter import Role
+from pubwatch.lists.items.layout import compute_layout
+from pubwatch.lists.items.segmenter import LineRole
 from pubwatch.page import Page, Style
 from pubwatch.text import words
-from training.examples import ANY_ROLE, ANY_TAG, Example, one_of, roles_of, tokens_of
+from training.examples import ANY_ROLE, ANY_TAG, PageExample, label_roles, one_of, token_indices
 
 #: What a token of an item may be when it is in none of the labelled fields.
 UNLABELLED = one_of(Tag.OTHER, Tag.DATE, Tag.PAGES, Tag.VOLUME, Tag.PUBLISHER, Tag.EDITOR, Tag.PLACE)
-#: Headings under which a title is only mentioned. Talks and patents are items, which their heading drops later.
+#: Headings under which titles are mentions, not items. Talks and patents do count as items, and are dropped later.
 NO_PAPERS = frozenset({"news", "grants", "awards", "teaching", "people", "media"})
 INSTITUTION = re.compile(r"(?i)univ|institut|press|verlag|publish|springer|routledge|大学|出版")
-FARTHEST_LINE = 6
-LONGEST_NOTE = 220
+MAX_LINES_FROM_TITLE = 6
+MAX_NOTE_LENGTH = 220
 
 
 @cache
-def key(text: str) -> str:
+def normalise(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
 
 
 @dataclass
-class _Found:
+class _AlignedItem:
     labels: dict[str, Any]
     title: range
     names: list[range] = field(default_factory=list)
     others: dict[Tag, range] = field(default_factory=dict)
-    is_whole: bool = True
+    is_complete: bool = True
 
     def spans(self) -> list[range]:
         return [self.title, *self.names, *self.others.values()]
 
 
-def align(page: Page, labels: dict[str, Any]) -> Example:
-    """A page with its publications labelled, or with none if `labels` lists none."""
+def align(page: Page, labels: dict[str, Any]) -> PageExample:
+    """Return a page as a training example, with the publications in `labels` marked."""
     return _Aligner(page).example(labels.get("publications", []), labels.get("optional", []))
 
 
 class _Aligner:
     def __init__(self, page: Page) -> None:
-        self.lines, self.tokens, self.layout = page.lines, tokenize(page.lines), lay_out(page)
+        self.lines, self.tokens, self.layout = page.lines, tokenize(page.lines), compute_layout(page)
         self.words = [
             self.tokens.text[start:end] for start, end in zip(self.tokens.starts, self.tokens.ends, strict=True)
         ]
-        keys = list(map(key, self.words))
+        keys = list(map(normalise, self.words))
         self.text, self.offsets = "".join(keys), np.cumsum([0, *map(len, keys)]).tolist()
         self.line_of = np.repeat(np.arange(len(self.lines)), np.diff(self.tokens.line_starts)).tolist()
         self.kinds = [kinds_under(stack) for stack in stacks(self.layout.headings)]
         self.tags = np.full(len(keys), one_of(Tag.PROSE), np.int32)
-        self.roles = np.full(len(self.lines), one_of(Role.OUTSIDE))
+        self.roles = np.full(len(self.lines), one_of(LineRole.OUTSIDE))
 
-    def example(self, publications: list[dict[str, Any]], optional: list[str]) -> Example:
+    def example(self, publications: list[dict[str, Any]], optional: list[str]) -> PageExample:
         found = self.place_titles(publications)
         self.place_fields(found)
         for title in [*optional, *(publication["title"] for publication in publications)]:
             for span in self.find(title):
                 if not any(span.start in item.title for item in found):
-                    self.excuse(self.line_of[span.start])
+                    self.ignore_optional(self.line_of[span.start])
         cores = [self.core(item) for item in found]
         spans = []
         for number, (item, core) in enumerate(zip(found, cores, strict=True)):
@@ -81,16 +81,16 @@ class _Aligner:
                 continue
             cited = self.label_lines(item, core, before, after)
             self.label_tokens(item, cited)
-            if item.is_whole:
-                spans.append(tokens_of(self.tokens.line_starts, cited))
+            if item.is_complete:
+                spans.append(token_indices(self.tokens.line_starts, cited))
         layout = replace(self.layout, headings=[])
-        return Example(
+        return PageExample(
             self.tokens.ids, self.tokens.marks, self.tags, self.tokens.line_starts, layout, self.roles, spans
         )
 
     def find(self, wanted: str, within: range | None = None) -> list[range]:
-        """Every stretch of whole tokens that spells `wanted`."""
-        letters, found = key(wanted), []
+        """Return every run of whole tokens that spells `wanted`."""
+        letters, found = normalise(wanted), []
         at, stop = (
             (self.offsets[within.start], self.offsets[within.stop]) if within is not None else (0, len(self.text))
         )
@@ -101,38 +101,41 @@ class _Aligner:
             at += 1
         return found
 
-    def find_roughly(self, title: str) -> list[range]:
-        best = partial_ratio_alignment(key(title), self.text, score_cutoff=85)
+    def find_fuzzy(self, title: str) -> list[range]:
+        best = partial_ratio_alignment(normalise(title), self.text, score_cutoff=85)
         if best is None:
             return []
         return [range(bisect_right(self.offsets, best.dest_start) - 1, bisect_left(self.offsets, best.dest_end))]
 
-    def place_titles(self, publications: list[dict[str, Any]]) -> list[_Found]:
-        """One place for each title: the best-scoring chain in page order, then whatever is left."""
-        places = [self.find(p["title"]) or self.find_roughly(p["title"]) for p in publications]
+    def place_titles(self, publications: list[dict[str, Any]]) -> list[_AlignedItem]:
+        """Choose one position for each title: first the best-scoring chain in page order, then the remaining titles."""
+        places = [self.find(p["title"]) or self.find_fuzzy(p["title"]) for p in publications]
         chains: list[tuple[float, int, dict[int, range]]] = [(0, 0, {})]
         for number, spans in enumerate(places):
             grown = []
             for span in spans:
                 score, _, chain = max((c for c in chains if c[1] <= span.start), key=lambda c: c[0])
-                grown.append((score + self.fitness(publications[number], span), span.stop, chain | {number: span}))
+                grown.append((score + self.score_title(publications[number], span), span.stop, chain | {number: span}))
             chains += grown
         chosen = max(chains, key=lambda c: c[0])[2]
         for number, spans in enumerate(places):
             free = [s for s in spans if all(s.stop <= t.start or t.stop <= s.start for t in chosen.values())]
             if number not in chosen and free:
-                chosen[number] = max(free, key=lambda span: self.fitness(publications[number], span))
-        return sorted((_Found(publications[n], span) for n, span in chosen.items()), key=lambda item: item.title.start)
+                chosen[number] = max(free, key=lambda span: self.score_title(publications[number], span))
+        return sorted(
+            (_AlignedItem(publications[n], span) for n, span in chosen.items()), key=lambda item: item.title.start
+        )
 
-    def fitness(self, publication: dict[str, Any], span: range) -> float:
+    def score_title(self, publication: dict[str, Any], span: range) -> float:
         number = self.line_of[span.start]
         near = self.text[max(0, self.offsets[span.start] - 200) : self.offsets[span.stop] + 300]
-        score = 3.0 + sum(key(text or "?") in near for text in (*publication["authors"][-1:], publication["venue"])) / 2
+        fields = (*publication["authors"][-1:], publication["venue"])
+        score = 3.0 + sum(normalise(text or "?") in near for text in fields) / 2
         score -= 2 * self.layout.bibtex[number] + bool(self.kinds[number] & {"talks", *NO_PAPERS})
         score -= bool(self.lines[number].runs[0].style & (Style.HIDDEN | Style.CHROME))
         return score + len(publication["title"]) / len(self.lines[number].text) / 4
 
-    def place_fields(self, found: list[_Found]) -> None:
+    def place_fields(self, found: list[_AlignedItem]) -> None:
         """Find each field between the neighbouring titles. Ties go to the side on which the page usually has it."""
         starts = self.tokens.line_starts
         for name in ("authors", "venue", "pages", "year"):
@@ -141,22 +144,24 @@ class _Aligner:
                 line = self.line_of[item.title.start]
                 low = max(span.stop for span in found[number - 1].spans()) if number else 0
                 high = min(s.start for s in found[number + 1].spans()) if found[number + 1 :] else len(self.line_of)
-                low = max(low, starts[max(0, line - FARTHEST_LINE)])
-                high = min(high, starts[min(len(self.lines), line + FARTHEST_LINE + 1)])
+                low = max(low, starts[max(0, line - MAX_LINES_FROM_TITLE)])
+                high = min(high, starts[min(len(self.lines), line + MAX_LINES_FROM_TITLE + 1)])
                 options.append(self.options(item, name, range(min(low, item.title.start), max(high, item.title.stop))))
-            sides = [{o[0].start > item.title.start for o in some} for item, some in zip(found, options, strict=True)]
+            sides = [
+                {o[0].start > item.title.start for o in choices} for item, choices in zip(found, options, strict=True)
+            ]
             usually_after = sum(True in side for side in sides) >= sum(False in side for side in sides)
-            for item, some in zip(found, options, strict=True):
-                if not some:
-                    item.is_whole &= name != "authors" or not item.labels[name]
+            for item, choices in zip(found, options, strict=True):
+                if not choices:
+                    item.is_complete &= name != "authors" or not item.labels[name]
                     continue
-                best = min(some, key=lambda option: self.cost(item, option, usually_after))
+                best = min(choices, key=lambda option: self.cost(item, option, usually_after))
                 if name == "authors":
                     item.names = best
                 else:
                     item.others[Tag[name.upper()]] = best[0]
 
-    def options(self, item: _Found, name: str, within: range) -> list[list[range]]:
+    def options(self, item: _AlignedItem, name: str, within: range) -> list[list[range]]:
         value = item.labels[name]
         if not value:
             return []
@@ -173,43 +178,46 @@ class _Aligner:
             taken = any(a.start < b.stop and b.start < a.stop for a in option for b in item.spans())
             if len(option) == len(texts) and not (taken or is_heading or self.layout.bibtex[line]):
                 options.append(option)
-        if name == "year":  # a year is not worth stretching the item across a boundary stronger than its own
+        if name == "year":  # do not extend an item across a boundary stronger than its own just for a year
             core = self.core(item)
             limit = max(self.layout.boundaries[core[0]], self.layout.boundaries[(core[-1] + 1) % len(self.lines)])
             lines = [self.line_of[option[0].start] for option in options]
-            options = [o for o, n in zip(options, lines, strict=True) if n in core or self.between(n, core[0]) < limit]
+            options = [
+                o for o, n in zip(options, lines, strict=True) if n in core or self.max_boundary(n, core[0]) < limit
+            ]
         return options
 
-    def between(self, one: int, other: int) -> int:
-        """The strongest boundary between two lines."""
+    def max_boundary(self, one: int, other: int) -> int:
+        """Return the strength of the strongest boundary between two lines."""
         return int(self.layout.boundaries[min(one, other) + 1 : max(one, other) + 1].max(initial=-9999))
 
-    def cost(self, item: _Found, option: list[range], usually_after: bool) -> tuple[int, bool, int]:
+    def cost(self, item: _AlignedItem, option: list[range], usually_after: bool) -> tuple[int, bool, int]:
         start = option[0].start
         line, core = self.line_of[start], self.core(item)
-        strength = -9999 if line in core else self.between(line, self.line_of[item.title.start])
+        strength = -9999 if line in core else self.max_boundary(line, self.line_of[item.title.start])
         return strength, (start > item.title.start) != usually_after, abs(start - item.title.start)
 
-    def core(self, item: _Found) -> range:
+    def core(self, item: _AlignedItem) -> range:
+        """Return the lines from the item's first labelled field to its last."""
         spans = item.spans()
         return range(self.line_of[min(s.start for s in spans)], self.line_of[max(s.stop for s in spans) - 1] + 1)
 
-    def excuse(self, line: int) -> None:
-        """An optional or repeated title may be returned or not, unless its heading says that it is no paper."""
+    def ignore_optional(self, line: int) -> None:
+        """Leave an optional or repeated title unlabelled, unless its heading shows that it is not a paper."""
         if self.kinds[line] & NO_PAPERS and not self.kinds[line] & words.LIST_KINDS:
             return
         self.ignore(range(max(0, line - 2), min(len(self.lines), line + 5)))
 
     def ignore(self, lines: range) -> None:
         self.roles[lines] = ANY_ROLE
-        self.tags[tokens_of(self.tokens.line_starts, list(lines))] = ANY_TAG
+        self.tags[token_indices(self.tokens.line_starts, list(lines))] = ANY_TAG
 
-    def label_lines(self, item: _Found, core: range, before: int, after: int) -> list[int]:
-        """Label the core and the lines that follow it, and return those that the tagger reads."""
+    def label_lines(self, item: _AlignedItem, core: range, before: int, after: int) -> list[int]:
+        """Label the lines that hold the fields and the lines after them. Return those that the tagger reads."""
         title = self.line_of[item.title.start]
-        self.roles[core] = roles_of(core[0], title, core[-1])
+        self.roles[core] = label_roles(core[0], title, core[-1])
         field_lines = {self.line_of[at] for span in item.spans() for at in (span.start, span.stop - 1)}
-        limit = self.between(core[-1], after) if after < len(self.lines) else self.between(before, core[0])
+        limit = self.max_boundary(core[-1], after) if after < len(self.lines) else self.max_boundary(before, core[0])
         cited, is_inside, is_open = [n for n in core if n <= title], True, True
         for number in range(title + 1, min(after, core.stop + 40)):
             line = self.lines[number]
@@ -220,27 +228,27 @@ class _Aligner:
                 heading = self.layout.headings[number]
                 is_open &= is_inside or not (heading and (line.heading or heading.is_date or heading.kinds))
                 is_open &= self.layout.boundaries[number] <= limit and number < core.stop + 6
-            is_aside = number not in field_lines and (len(line.text) > LONGEST_NOTE or self.layout.bibtex[number])
-            role = one_of(Role.ASIDE) if is_aside else one_of(Role.REST, Role.ASIDE)
+            is_aside = number not in field_lines and (len(line.text) > MAX_NOTE_LENGTH or self.layout.bibtex[number])
+            role = one_of(LineRole.ASIDE) if is_aside else one_of(LineRole.REST, LineRole.ASIDE)
             if number in field_lines or not (line.text.strip("\ufffc ") and not self.is_links(number)):
-                role = one_of(Role.REST)
+                role = one_of(LineRole.REST)
             if is_inside:
                 self.roles[number] = role
                 cited += [number] * (not is_aside)
             elif is_open and self.roles[number] != ANY_ROLE:
-                self.roles[number] = role | one_of(Role.OUTSIDE)
+                self.roles[number] = role | one_of(LineRole.OUTSIDE)
             if is_inside or is_open:
-                self.tags[tokens_of(self.tokens.line_starts, [number])] |= UNLABELLED
+                self.tags[token_indices(self.tokens.line_starts, [number])] |= UNLABELLED
         return cited
 
     def is_links(self, number: int) -> bool:
-        return all(run.href or not key(run.text) for run in self.lines[number].runs)
+        return all(run.href or not normalise(run.text) for run in self.lines[number].runs)
 
-    def label_tokens(self, item: _Found, cited: Sequence[int]) -> None:
-        at = tokens_of(self.tokens.line_starts, list(cited))
-        is_lost = not item.is_whole or (item.labels["venue"] and Tag.VENUE not in item.others)
+    def label_tokens(self, item: _AlignedItem, cited: Sequence[int]) -> None:
+        at = token_indices(self.tokens.line_starts, list(cited))
+        is_lost = not item.is_complete or (item.labels["venue"] and Tag.VENUE not in item.others)
         self.tags[at] = UNLABELLED | (one_of(Tag.VENUE_START, Tag.VENUE) if is_lost else 0)
-        if not item.is_whole:
+        if not item.is_complete:
             self.tags[at] = ANY_TAG
         for name, following in zip(item.names, item.names[1:], strict=False):
             self.tags[name.stop : following.start] = one_of(Tag.BETWEEN_NAMES, Tag.OTHER)

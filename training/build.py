@@ -1,4 +1,4 @@
-"""Runs the stages of training, two at a time, and keeps each one's result in a work folder."""
+"""Runs the stages of training in parallel, and caches each stage's result in a work folder."""
 
 import argparse
 import multiprocessing
@@ -48,20 +48,20 @@ class Build:
         return cls(arguments.corpus.resolve(), stages)
 
     def models(self, folds: Iterable[int | None]) -> list[Path]:
-        """For each fold, a folder of models that have not seen its sites. The fold None leaves no site out."""
+        """Train the extraction models for each fold without its sites, and return their folders. None uses all."""
         folds = list(folds)
         in_parallel([(self.generate, 0), (self.generate, 1), (self.sites,)])
-        in_parallel([*((self.pretrained, name) for name in NETWORKS), (self.rehearsed,)])
+        in_parallel([*((self.pretrained, name) for name in NETWORKS), (self.replay_data,)])
         in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in {*folds, *range(corpus.FOLDS)}])
-        in_parallel([(self.observed, fold) for fold in range(corpus.FOLDS)])
+        in_parallel([(self.observations, fold) for fold in range(corpus.FOLDS)])
         for fold in folds:
             self.calibrate(fold)
             self.fit_gate(fold)
         return [self.folder(fold) for fold in folds]
 
     def homepage_models(self, folds: Iterable[int | None], *, with_neighbours: bool = True) -> list[Path]:
-        """The same for the model of discovery, which needs none of the others."""
-        fitting = Fitting(self._kept("homepages", lambda: examples(self.corpus)))
+        """Train the discovery model for each fold, like `models`. It needs none of the other models."""
+        fitting = Fitting(self._cached("homepages", lambda: examples(self.corpus)))
         folders = {fold: self.folder(fold, "" if with_neighbours else "single-pages-") for fold in folds}
         for fold, folder in folders.items():
             np.savez_compressed(folder / "homepages.npz", **fitting.model(fold, with_neighbours=with_neighbours))
@@ -76,27 +76,27 @@ class Build:
         return self.generate(0) + self.generate(1)
 
     def generate(self, half: int) -> recipe.Generated:
-        return self._kept(f"generated-{half}", lambda: recipe.generate(self.corpus, half))
+        return self._cached(f"generated-{half}", lambda: recipe.generate(self.corpus, half))
 
-    def rehearsed(self) -> recipe.Generated:
-        return self._kept("rehearsed", lambda: recipe.rehearsed(self.generate(0)))
+    def replay_data(self) -> recipe.Generated:
+        return self._cached("replay", lambda: recipe.replay_data(self.generate(0)))
 
     def sites(self) -> list:
-        return self._kept("sites", lambda: recipe.label_sites(self.corpus))
+        return self._cached("sites", lambda: recipe.label_sites(self.corpus))
 
     def pretrained(self, name: str) -> Any:
-        return self._kept(name, lambda: NETWORKS[name][0](self.generated()))
+        return self._cached(name, lambda: NETWORKS[name][0](self.generated()))
 
     def tune(self, name: str, fold: int | None) -> None:
         if (file := self.folder(fold) / f"{name}.npz").exists():
             return
-        network, data = self.pretrained(name), self.rehearsed()
+        network, data = self.pretrained(name), self.replay_data()
         NETWORKS[name][1](network, data, [(site, page) for site, page in self.sites() if corpus.fold_of(site) != fold])
         np.savez(file, **network.export())
         twins.check(network, file, data.pages[0])
 
-    def observed(self, fold: int) -> list[calibration.Observation]:
-        """How a fold's networks read its sites."""
+    def observations(self, fold: int) -> list[calibration.Observation]:
+        """Return the results of a fold's networks on the sites that they were not trained on."""
 
         def observe() -> list[calibration.Observation]:
             os.environ["PUBWATCH_MODELS"] = str(self.folder(fold))
@@ -105,20 +105,20 @@ class Build:
                 [p for p in corpus.labelled_pages(self.corpus) if corpus.fold_of(p.site) == fold]
             )
 
-        return self._kept(f"observed-{fold}", observe)
+        return self._cached(f"observed-{fold}", observe)
 
     def calibrate(self, fold: int | None) -> None:
-        observed = [seen for other in range(corpus.FOLDS) if other != fold for seen in self.observed(other)]
-        verdict = calibration.regression(observed, "list") | calibration.forest(observed, "dedicated")
-        confidence = calibration.regression(observed, "fields") | calibration.regression(observed, "item")
+        observed = [row for other in range(corpus.FOLDS) if other != fold for row in self.observations(other)]
+        verdict = calibration.fit_regression(observed, "list") | calibration.fit_forest(observed, "dedicated")
+        confidence = calibration.fit_regression(observed, "fields") | calibration.fit_regression(observed, "item")
         np.savez(self.folder(fold) / "verdict.npz", **verdict)
         np.savez(self.folder(fold) / "confidence.npz", **confidence)
 
     def fit_gate(self, fold: int | None) -> None:
-        pages, short = self._kept("gate", lambda: (gate.examples(self.corpus), list(gate.short_lists(self.corpus))))
+        pages, short = self._cached("gate", lambda: (gate.examples(self.corpus), list(gate.short_lists(self.corpus))))
         np.savez(self.folder(fold) / "gate.npz", **gate.model(pages, short, fold))
 
-    def _kept(self, name: str, make: Callable[[], Any]) -> Any:
+    def _cached(self, name: str, make: Callable[[], Any]) -> Any:
         file = self.work / f"{name}.pickle"
         if file.exists():
             return pickle.loads(file.read_bytes())
@@ -127,7 +127,7 @@ class Build:
 
 
 def in_parallel(calls: list[tuple]) -> None:
-    """Each call gets one thread: that is faster than sharing them, and gives the same result on every run."""
+    """Run the calls in processes with one thread each, which is faster than sharing threads and is reproducible."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         list(pool.map(_run, calls))

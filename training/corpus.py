@@ -1,4 +1,4 @@
-"""Reading the labelled corpus, and dividing its sites into folds."""
+"""Reads the labelled corpus and divides its sites into folds."""
 
 import json
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 from zlib import crc32
 
-from pubwatch.page import Page
+from pubwatch.page import Page, read_page
 from pubwatch.page.lines import visible
 
 FOLDS = 5
@@ -26,11 +26,11 @@ class LabelledPage:
     is_entry: bool
 
     def read(self) -> Page:
-        return Page(self.file.read_bytes(), self.url)
+        return read_page(self.file.read_bytes(), self.url)
 
 
 def fold_of(site: str) -> int:
-    """A site's fold, which is also that of the edit history of the same name."""
+    """Return a site's fold. The edit history with the same name is in the same fold."""
     return crc32(site.encode()) % FOLDS
 
 
@@ -45,7 +45,7 @@ def labelled_pages(corpus: Path) -> list[LabelledPage]:
 
 
 def references(corpus: Path) -> list[Segments]:
-    """Each reference string as (field, text) pairs."""
+    """Return each reference string as (field, text) pairs."""
     files = [file for file in sorted(corpus.glob("citations/*.jsonl")) if file.stem != UNSEEN_REFERENCES]
     rows = (json.loads(line)["segments"] for file in files for line in file.read_bytes().splitlines())
     return [[(label, visible(text)) for label, text in row] for row in rows]

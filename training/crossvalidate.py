@@ -38,18 +38,18 @@ class Folds:
         def keep(scorer: object, name: str, page: dict, found: list[dict]) -> Figures:
             row = score_page(scorer, name, page, found)
             rows["extract"].append(row)
-            records.extend(self._judged(page, found))
+            records.extend(self._check_records(page, found))
             if languages[name.partition("/")[0]] != "en":
                 rows["extract, sites not in English"].append(row)
             return row
 
         languages = {site.name: site.labels["language"] for site in self.score.load_sites(self.corpus)}
         with patch.object(self.score.Scorer, "score_page", keep):
-            self._each_fold("extract", "labels")
-        return {name: {"lists": len(some)} | _means(some) for name, some in rows.items()} | _by_confidence(records)
+            self._run_folds("extract", "labels")
+        return {name: {"lists": len(group)} | _means(group) for name, group in rows.items()} | _by_confidence(records)
 
-    def _judged(self, page: dict, found: list[dict]) -> Iterator[tuple[float, bool]]:
-        """Each record's confidence, and whether it is whole. A record that the labels leave open is left out."""
+    def _check_records(self, page: dict, found: list[dict]) -> Iterator[tuple[float, bool]]:
+        """Yield each record's confidence and whether it is correct. Records that are labelled optional are skipped."""
         pairs = self.score.pair_up(page["publications"], found)
         for wanted, got in pairs.items():
             right = self.score.right_fields(page["publications"][wanted], found[got])
@@ -77,7 +77,7 @@ class Folds:
         return self._discovery("webkb", {url: fold_of(domain_of(url)) for url in webkb_labels(self.corpus)})
 
     def _discovery(self, suite: str, folds: dict[str, int]) -> dict[str, Figures]:
-        """Each fold's model judges the whole crawl, and its verdicts on its own fold are pooled."""
+        """Run each fold's model on the whole crawl, and pool its verdicts on the pages of its own fold."""
         pooled, run = [], self.score.Scorer.pubwatch
 
         def each_fold(scorer: object, *words: object) -> list[dict]:
@@ -91,10 +91,10 @@ class Folds:
 
     def _counts(self, suite: str, folder: str) -> Counter[str]:
         with patch.object(self.score, "detection", wraps=self.score.detection) as detection:
-            self._each_fold(suite, folder)
+            self._run_folds(suite, folder)
         return sum((call.args[0] for call in detection.call_args_list), Counter())
 
-    def _each_fold(self, suite: str, folder: str) -> None:
+    def _run_folds(self, suite: str, folder: str) -> None:
         for fold, models in enumerate(self.models):
             if names := [file.stem for file in (self.corpus / folder).glob("*.json") if fold_of(file.stem) == fold]:
                 self._run(suite, models, names)

@@ -1,4 +1,4 @@
-"""A page as the networks learn from it. A label is a set of bits: the answers that count as right."""
+"""Training examples for the networks. A label is a bit set of the answers that count as correct."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.inference.layers import Ints
 from pubwatch.lists.items.layout import Layout
-from pubwatch.lists.items.segmenter import Role
+from pubwatch.lists.items.segmenter import LineRole
 
 
 def one_of(*answers: int) -> int:
@@ -15,12 +15,12 @@ def one_of(*answers: int) -> int:
 
 
 ANY_TAG = one_of(*Tag)
-ANY_ROLE = one_of(*Role)
+ANY_ROLE = one_of(*LineRole)
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    """What the tagger learns from."""
+class ItemExample:
+    """A training example for the tagger."""
 
     ids: Ints
     marks: Ints
@@ -28,8 +28,8 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    """What the segmenter learns from, and the token indices of each item on the page."""
+class PageExample:
+    """A training example for the segmenter, with the token indices of each item on the page."""
 
     ids: Ints
     marks: Ints
@@ -39,17 +39,17 @@ class Example:
     roles: Ints
     spans: list[Ints]
 
-    def items(self) -> list[Item]:
-        return [Item(self.ids[at], self.marks[at], self.tags[at]) for at in self.spans]
+    def items(self) -> list[ItemExample]:
+        return [ItemExample(self.ids[at], self.marks[at], self.tags[at]) for at in self.spans]
 
 
-def roles_of(first: int, title: int, last: int) -> list[int]:
-    """The labels of an item's lines, from its first to its last."""
+def label_roles(first: int, title: int, last: int) -> list[int]:
+    """Return the labels of an item's lines, from its first to its last."""
     if first == title:
-        return [one_of(Role.TITLE_FIRST)] + [one_of(Role.REST)] * (last - title)
-    leads = [Role.LEAD_FIRST] + [Role.LEAD] * (title - first - 1)
-    return [one_of(role) for role in (*leads, Role.TITLE, *[Role.REST] * (last - title))]
+        return [one_of(LineRole.TITLE_FIRST)] + [one_of(LineRole.REST)] * (last - title)
+    leads = [LineRole.LEAD_FIRST] + [LineRole.LEAD] * (title - first - 1)
+    return [one_of(role) for role in (*leads, LineRole.TITLE, *[LineRole.REST] * (last - title))]
 
 
-def tokens_of(line_starts: Ints, lines: list[int]) -> Ints:
+def token_indices(line_starts: Ints, lines: list[int]) -> Ints:
     return np.concatenate([np.arange(line_starts[line], line_starts[line + 1]) for line in lines])

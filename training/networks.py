@@ -1,4 +1,4 @@
-"""The trainable twins of the networks in `pubwatch.citations.tagger` and `pubwatch.lists.segmenter`."""
+"""PyTorch versions of the networks in `pubwatch.citations.parser.tagger` and `pubwatch.lists.items.segmenter`."""
 
 import numpy as np
 import torch
@@ -7,14 +7,14 @@ from torch.nn.functional import dropout, pad, relu
 
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import MARKS, PARTS
-from pubwatch.lists.items.segmenter import LINE_REACHES, SURVEYS, TOKEN_REACHES, Role
+from pubwatch.lists.items.segmenter import CONTEXT_LAYERS, LINE_DILATIONS, TOKEN_DILATIONS, LineRole
 
 EMBEDDING = 48
-#: Shares of words that training hides, and of affixes, so that the networks learn to read unknown words.
+#: The fractions of words and affixes that training hides, so that the networks learn to handle unknown words.
 WORD_DROPOUT, AFFIX_DROPOUT = 0.2, 0.1
 
 
-class Reader(nn.Module):
+class TokenEncoder(nn.Module):
     """The embedding of tokens that both networks start with."""
 
     def __init__(self, known: np.ndarray, width: int) -> None:
@@ -46,7 +46,7 @@ class Reader(nn.Module):
         return relu(self.embedded(torch.cat([vectors, marks], 1)))
 
     def export(self) -> dict[str, np.ndarray]:
-        """The weights as the numpy layers read them: embeddings as bytes, the rest as half floats."""
+        """Return the weights in the format of the numpy layers: embeddings as int8, the rest as float16."""
         state = {name: value.numpy() for name, value in self.state_dict().items() if not name.startswith("lstm")}
         tables = {name: state.pop(name) for name in ("words.weight", "parts.weight")}
         scale = np.float32(max(np.abs(table).max() for table in tables.values()) / 127)
@@ -56,15 +56,15 @@ class Reader(nn.Module):
 
 
 def _bag(table: nn.Embedding, rows: Tensor) -> Tensor:
-    """The sum of each row's embeddings. Each distinct one is looked up once, which keeps the gradient small."""
+    """Sum each row's embeddings. Each distinct one is looked up once, which keeps the sparse gradient small."""
     distinct, places = np.unique(rows.numpy(), return_inverse=True)
     vectors = table(torch.from_numpy(distinct))
     return nn.functional.embedding_bag(torch.from_numpy(places.reshape(rows.shape)), vectors, mode="sum")
 
 
-def convolve(layer: nn.Linear, x: Tensor, reach: int = 1) -> Tensor:
-    padded = pad(x, (0, 0, reach, reach))
-    return relu(layer(torch.cat([padded[..., : -2 * reach, :], x, padded[..., 2 * reach :, :]], -1)))
+def convolve(layer: nn.Linear, x: Tensor, dilation: int = 1) -> Tensor:
+    padded = pad(x, (0, 0, dilation, dilation))
+    return relu(layer(torch.cat([padded[..., : -2 * dilation, :], x, padded[..., 2 * dilation :, :]], -1)))
 
 
 def group_means(x: Tensor, groups: Tensor) -> Tensor:
@@ -72,16 +72,16 @@ def group_means(x: Tensor, groups: Tensor) -> Tensor:
     return (x.new_zeros(len(sizes), x.shape[1]).index_add(0, groups, x) / sizes[:, None]).index_select(0, groups)
 
 
-class Tagger(Reader):
-    def __init__(self, known: np.ndarray, width: int = 80, memory: int = 64) -> None:
+class Tagger(TokenEncoder):
+    def __init__(self, known: np.ndarray, width: int = 80, hidden_size: int = 64) -> None:
         super().__init__(known, width)
         self.near = nn.Linear(3 * width, width)
-        self.lstm = nn.ModuleList(nn.LSTM(width, memory, batch_first=True) for _ in range(2))
-        self.far = nn.Linear(6 * memory, 48)
+        self.lstm = nn.ModuleList(nn.LSTM(width, hidden_size, batch_first=True) for _ in range(2))
+        self.far = nn.Linear(6 * hidden_size, 48)
         self.tags = nn.Linear(48, len(Tag))
 
     def forward(self, ids: np.ndarray, marks: Tensor, lengths: Tensor) -> Tensor:
-        """The items come padded to one length, in a row."""
+        """Return tag log-probabilities. The items are padded to one length and concatenated."""
         steps = torch.arange(len(ids) // len(lengths))
         present = (steps < lengths[:, None])[..., None]
         x = self.embed(ids, marks).view(len(lengths), len(steps), -1) * present
@@ -98,11 +98,15 @@ class Tagger(Reader):
 
     def export(self) -> dict[str, np.ndarray]:
         def gates(*names: str) -> np.ndarray:
-            """Both directions' weights, in the order and scale that `layers.bilstm` expects."""
+            """Return both directions' weights, in the order and scale that `layers.bilstm` expects."""
             both = []
             for lstm in self.lstm:
-                enter, forget, cell, leave = sum(getattr(lstm, name) for name in names).detach().chunk(4)
-                both.append(-torch.cat([enter, forget, leave, 2 * cell]).view(4 * lstm.hidden_size, -1).T)
+                input_gate, forget_gate, cell, output_gate = (
+                    sum(getattr(lstm, name) for name in names).detach().chunk(4)
+                )
+                both.append(
+                    -torch.cat([input_gate, forget_gate, output_gate, 2 * cell]).view(4 * lstm.hidden_size, -1).T
+                )
             return torch.stack(both).numpy().astype(np.float16)
 
         return super().export() | {
@@ -112,28 +116,30 @@ class Tagger(Reader):
         }
 
 
-class Segmenter(Reader):
+class Segmenter(TokenEncoder):
     def __init__(self, known: np.ndarray, features: int, width: int = 64, line_width: int = 96) -> None:
         super().__init__(known, width)
-        self.tokens = nn.ModuleList(nn.Linear(3 * width, width) for _ in TOKEN_REACHES)
+        self.tokens = nn.ModuleList(nn.Linear(3 * width, width) for _ in TOKEN_DILATIONS)
         self.pooled = nn.Linear(3 * width + features, line_width)
-        self.lines = nn.ModuleList(nn.Linear(3 * line_width, line_width) for _ in LINE_REACHES)
-        self.surveys = nn.ModuleList(nn.Linear(4 * line_width, line_width) for _ in SURVEYS)
-        self.roles = nn.Linear(line_width, len(Role))
+        self.lines = nn.ModuleList(nn.Linear(3 * line_width, line_width) for _ in LINE_DILATIONS)
+        self.surveys = nn.ModuleList(nn.Linear(4 * line_width, line_width) for _ in CONTEXT_LAYERS)
+        self.roles = nn.Linear(line_width, len(LineRole))
         self.own, self.context, self.tags = nn.Linear(width, 48), nn.Linear(line_width, 48), nn.Linear(48, len(Tag))
 
     def forward(self, ids: np.ndarray, marks: Tensor, sizes: Tensor, layout: list[Tensor]) -> tuple[Tensor, Tensor]:
         features, alike, sections, above = layout
         x = self.embed(ids, marks)
-        for layer, reach in zip(self.tokens, TOKEN_REACHES, strict=True):
-            x = x + convolve(layer, x, reach)
+        for layer, dilation in zip(self.tokens, TOKEN_DILATIONS, strict=True):
+            x = x + convolve(layer, x, dilation)
         starts, everything = sizes.cumsum(0) - sizes, torch.arange(len(x))
         pooled = [nn.functional.embedding_bag(everything, x, starts, mode=mode) for mode in ("mean", "max")]
         y = relu(self.pooled(dropout(torch.cat([*pooled, x.index_select(0, starts), features], 1), 0.1, self.training)))
-        for number, (layer, reach) in enumerate(zip(self.lines, LINE_REACHES, strict=True)):
-            y = y + dropout(convolve(layer, y, reach), 0.1, self.training)
-            if number in SURVEYS:
-                seen = [y, group_means(y, alike), group_means(y, sections), y.index_select(0, above)]
-                y = y + dropout(relu(self.surveys[SURVEYS.index(number)](torch.cat(seen, 1))), 0.1, self.training)
+        for number, (layer, dilation) in enumerate(zip(self.lines, LINE_DILATIONS, strict=True)):
+            y = y + dropout(convolve(layer, y, dilation), 0.1, self.training)
+            if number in CONTEXT_LAYERS:
+                context = [y, group_means(y, alike), group_means(y, sections), y.index_select(0, above)]
+                y = y + dropout(
+                    relu(self.surveys[CONTEXT_LAYERS.index(number)](torch.cat(context, 1))), 0.1, self.training
+                )
         x = relu(self.own(x) + self.context(y).repeat_interleave(sizes, 0))
         return self.roles(y).log_softmax(-1), self.tags(x).log_softmax(-1)

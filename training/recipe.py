@@ -1,4 +1,4 @@
-"""What each network learns from. Pretraining sees no site, so every fold of a cross-validation can share it."""
+"""The training data and schedule of each network. Pretraining uses no labelled site, so all folds can share it."""
 
 import copy
 import re
@@ -11,10 +11,10 @@ import numpy as np
 import torch
 
 from pubwatch.citations.parser.tagger import Tag
-from pubwatch.lists.items.segmenter import spans
+from pubwatch.lists.items.segmenter import decode_spans
 from training import corpus, fit
 from training.align import align
-from training.examples import ANY_ROLE, ANY_TAG, Example, Item
+from training.examples import ANY_ROLE, ANY_TAG, ItemExample, PageExample
 from training.networks import Segmenter, Tagger
 from training.synthetic import marked, pages, references
 from training.synthetic.content import Stock
@@ -22,20 +22,20 @@ from training.synthetic.dice import Dice
 
 SEED = 1
 SYNTHETIC_PAGES = 16000
-NO_LIST_WEIGHT = 0.2
-LONGEST_NO_LIST = 3000  # tokens
-#: How far the tuned segmenter is moved back to the pretrained one. A hundred lists narrow what it takes for a list.
-STEP_BACK = 0.25
-MOST_ITEMS = 50  # of one page in one epoch
+NON_LIST_WEIGHT = 0.2
+MAX_NON_LIST_TOKENS = 3000  # tokens
+#: How far the tuned segmenter's weights are moved back to the pretrained ones, since it overfits on a hundred lists.
+PRETRAINED_WEIGHT = 0.25
+MAX_ITEMS = 50  # of one page in one epoch
 
 
 @dataclass(frozen=True)
 class Generated:
-    """All that needs no labelled site."""
+    """The training data that needs no labelled site."""
 
-    pages: list[Example]
-    plain: list[Item]  # items of those pages without their markup
-    references: list[Item]
+    pages: list[PageExample]
+    plain: list[ItemExample]  # items of those pages without their markup
+    references: list[ItemExample]
 
     def __add__(self, other: "Generated") -> "Generated":
         return Generated(self.pages + other.pages, self.plain + other.plain, self.references + other.references)
@@ -49,22 +49,24 @@ def generate(folder: Path, half: int) -> Generated:
         examples.append(marked.page_example(head, body))
         items = re.findall(f"{marked.BEGIN}(.*?){marked.END}", body)[:2]
         plain += [marked.plain_item(re.sub(r"<(br|/?(p|div|h\d|li|dd|td))\b[^>]*>", " ", item)) for item in items]
-    strings = [references.as_listed(dice, segments) for segments in real]
-    return Generated(examples, plain, [marked.plain_item(html) for html in strings if marked.shown(html).strip()])
+    strings = [references.format_reference(dice, segments) for segments in real]
+    return Generated(
+        examples, plain, [marked.plain_item(html) for html in strings if marked.visible_text(html).strip()]
+    )
 
 
-def rehearsed(data: Generated) -> Generated:
-    """The part that is mixed into tuning, so that the networks do not forget what the corpus lacks."""
+def replay_data(data: Generated) -> Generated:
+    """Return the sample that is mixed into tuning, so that the networks do not forget what the corpus lacks."""
     return Generated(data.pages[:1500], [], _sample(data.references, 8000, _seed()))
 
 
-def label_sites(folder: Path) -> list[tuple[str, Example]]:
-    """The corpus pages whose lines are known: the labelled lists, and the pages that are no list."""
+def label_sites(folder: Path) -> list[tuple[str, PageExample]]:
+    """Return the corpus pages whose lines can be labelled: the labelled lists, and the pages that are not lists."""
     found = []
     for page in corpus.labelled_pages(folder):
         if (page.labels.get("publications") or page.labels["index"] == "no") and (parsed := page.read()).lines:
             example = align(parsed, page.labels)
-            if example.spans or len(example.ids) < LONGEST_NO_LIST:
+            if example.spans or len(example.ids) < MAX_NON_LIST_TOKENS:
                 found.append((page.site, example))
     return found
 
@@ -85,39 +87,39 @@ def pretrain_segmenter(data: Generated) -> Segmenter:
     return segmenter
 
 
-def tune_tagger(tagger: Tagger, data: Generated, sites: Sequence[tuple[str, Example]]) -> None:
+def tune_tagger(tagger: Tagger, data: Generated, sites: Sequence[tuple[str, PageExample]]) -> None:
     random, batches = _seed(), []
     lists = [page.items() for _, page in sites if page.spans]
     tagger.learn_words(_shared_words((site, page) for site, page in sites if page.spans))
     for _ in range(4):
-        items = [item for listed in lists for item in _sample(listed * 2, MOST_ITEMS, random)]
+        items = [item for listed in lists for item in _sample(listed * 2, MAX_ITEMS, random)]
         synthetic = [item for page in _sample(data.pages, 250, random) for item in page.items()]
         batches += fit.item_batches(items + synthetic + _sample(data.references, 2000, random), random)
     fit.fit(tagger, batches, fit.item_loss, 1e-3)
 
 
-def tune_segmenter(segmenter: Segmenter, data: Generated, sites: Sequence[tuple[str, Example]]) -> None:
+def tune_segmenter(segmenter: Segmenter, data: Generated, sites: Sequence[tuple[str, PageExample]]) -> None:
     random, batches = _seed(), []
     lists = [(page, 1.0) for _, page in sites if page.spans]
-    others = [(_excused(segmenter, page), NO_LIST_WEIGHT) for _, page in sites if not page.spans]
+    others = [(_unlabel_citations(segmenter, page), NON_LIST_WEIGHT) for _, page in sites if not page.spans]
     segmenter.learn_words(_shared_words(sites))
     for _ in range(5):
         synthetic = [(page, 0.5) for page in _sample(data.pages, 250, random)]
         batches += fit.page_batches(lists + synthetic + _sample(others, 300, random), random)
     pretrained = copy.deepcopy(segmenter.state_dict())
     fit.fit(segmenter, batches, fit.page_loss, 7e-4)
-    segmenter.load_state_dict({k: v.lerp(pretrained[k], STEP_BACK) for k, v in segmenter.state_dict().items()})
+    segmenter.load_state_dict({k: v.lerp(pretrained[k], PRETRAINED_WEIGHT) for k, v in segmenter.state_dict().items()})
 
 
-def _excused(segmenter: Segmenter, page: Example) -> Example:
-    """A page that is no list, with the citations that it does hold left unlabelled.
+def _unlabel_citations(segmenter: Segmenter, page: PageExample) -> PageExample:
+    """Remove the labels from any citations on a page that is not a list.
 
-    Whether they make the page a list is the verdict's question. A segmenter taught to overlook them loses real lists.
+    The verdict model decides whether they make the page a list. A segmenter trained to ignore them misses real lists.
     """
     with torch.no_grad():
         role_scores, tag_scores = fit.page_scores(segmenter, [page])
     roles, tags = page.roles.copy(), page.tags.copy()
-    for span in spans(role_scores.numpy()):
+    for span in decode_spans(role_scores.numpy()):
         tokens = slice(page.line_starts[span.lines.start], page.line_starts[span.lines.stop])
         if {Tag.NAME_START, Tag.VENUE_START} <= set(tag_scores[tokens].argmax(1).tolist()):
             roles[span.lines], tags[tokens] = ANY_ROLE, ANY_TAG
@@ -134,12 +136,12 @@ def _sample(population: Sequence, size: int, random: np.random.Generator) -> lis
 
 
 def _vocabulary(data: Generated) -> np.ndarray:
-    """Words common enough to learn something about."""
+    """Return the hashes of the words that are common enough to get their own embedding."""
     hashes, counts = np.unique(np.concatenate([x.ids[:, 0] for x in data.pages + data.references]), return_counts=True)
     return hashes[counts >= 16]
 
 
-def _shared_words(sites: Iterable[tuple[str, Example]]) -> np.ndarray:
-    """Words that several sites use. A word of one site would only teach the network that site."""
+def _shared_words(sites: Iterable[tuple[str, PageExample]]) -> np.ndarray:
+    """Return the words that several sites use. A word from one site would only make the network memorise that site."""
     counts = Counter(word for _, word in {(site, word) for site, page in sites for word in page.ids[:, 0].tolist()})
     return np.array([word for word, count in counts.items() if count >= 3], np.uint32)

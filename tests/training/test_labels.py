@@ -2,8 +2,8 @@ import pytest
 
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import tokenize
-from pubwatch.lists.items.segmenter import Role
-from pubwatch.page import Page
+from pubwatch.lists.items.segmenter import LineRole
+from pubwatch.page import read_page
 from training.align import align
 from training.examples import one_of
 from training.synthetic import marked, pages
@@ -23,7 +23,7 @@ REFERENCES = [
 
 
 def tagged(html, example, *tags):
-    tokens = tokenize(Page(html).lines)
+    tokens = tokenize(read_page(html).lines)
     places = zip(tokens.starts, tokens.ends, example.tags, strict=True)
     return [tokens.text[start:end] for start, end, label in places if label in map(one_of, tags)]
 
@@ -31,8 +31,8 @@ def tagged(html, example, *tags):
 def test_labels_are_found_at_the_item_and_not_in_the_news():
     html = "<h2>News</h2><p>Mud flats was accepted.<h2>Papers</h2><p><b>Mud Flats</b><br>N. Okoro<br>Tides, 2019"
     paper = {"title": "Mud flats", "authors": ["N. Okoro"], "venue": "Tides", "year": 2019, "pages": None}
-    example = align(Page(html), {"publications": [paper]})
-    roles = [Role.OUTSIDE] * 3 + [Role.TITLE_FIRST, Role.REST, Role.REST]
+    example = align(read_page(html), {"publications": [paper]})
+    roles = [LineRole.OUTSIDE] * 3 + [LineRole.TITLE_FIRST, LineRole.REST, LineRole.REST]
     assert example.roles.tolist() == [one_of(role) for role in roles]
     assert tagged(html, example, Tag.NAME_START, Tag.NAME) == ["N", "Okoro"]
 

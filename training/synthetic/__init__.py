@@ -1,1 +1,1 @@
-"""Invented pages whose every token carries its label."""
+"""Generates synthetic pages in which every token is labelled."""

@@ -1,4 +1,4 @@
-"""Lists of names in the many ways that they are printed."""
+"""Prints lists of names in many formats."""
 
 import re
 
@@ -50,14 +50,14 @@ class NameStyle:
         self.owner = markup.wrap(dice, {"": 5, "bold": 5, "underline": 1.5, "bold underline": 0.3, "italic": 0.3})
         self.each = markup.wrap(dice, {"": 16, "link": 2, "author": 1, "span": 0.5})
         self.all = markup.wrap(dice, {"": 24, "italic": 1, "author": 2, "bold": 0.5, "small": 0.5})
-        self.marks, self.slips = dice.rate(0.3) / 4, dice.rate(0.3) / 14
-        self.most = dice.of(1, 3, 6, 10) if dice.chance(0.12) else 100
+        self.marks, self.typo_rate = dice.rate(0.3) / 4, dice.rate(0.3) / 14
+        self.max_names = dice.of(1, 3, 6, 10) if dice.chance(0.12) else 100
         self.is_stacked = dice.chance(0.008)  # a name on each line
         self.is_fused, self.honorifics = dice.chance(0.012), dice.rate(0.02)
 
     def print(self, people: list[Person], tag: Tag = Tag.NAME) -> str:
         dice, parts = self.dice, []
-        shown = people[: self.most]
+        shown = people[: self.max_names]
         for number, person in enumerate(shown):
             name = field(tag, text(self._name(person, self.later_form if number else self.form)))
             name = self.owner(name) if person == self.content.circles[self.language][0] else self.each(name)
@@ -72,7 +72,7 @@ class NameStyle:
             if number:
                 parts.append(self._separator(number == len(people) - 1, tag))
             parts.append(f'<span class="a">{name}</span>' if self.is_fused else name)
-        if len(people) > self.most:
+        if len(people) > self.max_names:
             more = dice.of(
                 " et al.",
                 ", et al.",
@@ -87,14 +87,14 @@ class NameStyle:
 
     def _separator(self, is_last: bool, tag: Tag) -> str:
         separator = "" if self.is_fused else self.last if is_last else self.between
-        if self.dice.chance(self.slips):
+        if self.dice.chance(self.typo_rate):
             separator = self.dice.of(" ", ",", " , ", ". ", ", ... ", ", … & ", "; ", ", ")
         return field(Tag.BETWEEN_NAMES if tag == Tag.NAME else tag, text(separator)) + "<br>" * self.is_stacked
 
     def _name(self, person: Person, form: str) -> str:
         if self.language == "en" and self.dice.chance(0.004):
             return self.dice.choice(ORGANISATIONS).format(self.content.coinage())
-        if self.language not in CJK and self.dice.chance(self.slips):
+        if self.language not in CJK and self.dice.chance(self.typo_rate):
             form = self.dice.pick(FORMS)
         initials = ["-".join(part[:1] + "." for part in name.split("-")) for name in person.given.split()]
         bare = [re.sub(r"\W", "", initial) for initial in initials]

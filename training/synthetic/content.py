@@ -1,4 +1,4 @@
-"""What invented pages say: people, papers and sentences, from the vocabulary files and the corpus's references."""
+"""Generates people, papers and sentences from the vocabulary files and the corpus's references."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from pathlib import Path
 from pubwatch.text import words
 from training.corpus import Segments
 from training.synthetic.dice import Dice
-from training.synthetic.references import core, split_names
+from training.synthetic.references import split_names, trim_segment
 
 VOCABULARY = Path(__file__).parent.parent / "vocabulary"
 CJK = ("ja", "zh", "ko")
@@ -50,7 +50,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Paper:
+class SyntheticPaper:
     language: str
     kind: str
     title: str
@@ -61,7 +61,7 @@ class Paper:
 
 
 class Stock:
-    """All the raw material, by language and key."""
+    """The vocabulary by language and key, and the fields of the corpus's references."""
 
     def __init__(self, references: list[Segments]) -> None:
         self.lists: dict[str, dict[str, list[str]]] = {}
@@ -71,11 +71,11 @@ class Stock:
                 for key, rows in tomllib.loads(file.read_text("utf-8")).items()
             }
         self.references = [r for r in references if [label for label, _ in r].count("title") == 1]
-        self.references = [r for r in self.references if len(core("title", dict(r)["title"])) > 8]
+        self.references = [r for r in self.references if len(trim_segment("title", dict(r)["title"])) > 8]
         self.real: dict[str, list[str]] = defaultdict(list)
         for reference in self.references:
             for label, segment in reference:
-                if len(found := core(label, segment)) > 2 and not re.search(r"\w- \w", found):
+                if len(found := trim_segment(label, segment)) > 2 and not re.search(r"\w- \w", found):
                     self.real[label].append(found)
         self.real["journal"] = [v for v in self.real["venue"] if "conference" not in words.kinds_in("cue", v)]
         self.real["conference"] = [v for v in self.real["venue"] if "conference" in words.kinds_in("cue", v)]
@@ -93,13 +93,11 @@ def _entries(key: str, row: str) -> list[str]:
 
 
 class Content:
-    """The material of one site: its owner, their usual co-authors and their usual venues recur."""
+    """Generates the content of one site. Its owner, their usual co-authors and their usual venues recur."""
 
     def __init__(self, dice: Dice, stock: Stock, language: str) -> None:
         self.dice, self.stock, self.language = dice, stock, language
-        self.circles = {
-            tongue: [self.person(tongue) for _ in range(dice.randint(3, 25))] for tongue in ("en", language)
-        }
+        self.circles = {code: [self.person(code) for _ in range(dice.randint(3, 25))] for code in ("en", language)}
         self.venues: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
         self.team_size = dice.of(1, 1.5, 2, 3, 3, 4, 5, 8)
         self.title_case = dice.of(0, 0.1, 0.5, 0.9, 1)
@@ -138,7 +136,7 @@ class Content:
         return Person(given, family, language)
 
     def vary(self, text: str, language: str, share: float) -> str:
-        """Swap some ideographs or syllables for any common one: the vocabulary holds few of those that pages use."""
+        """Replace some ideographs or syllables with random common ones, since the vocabulary has few of them."""
         pool = _common_characters(language)
         return "".join(
             self.dice.choice(pool) if c >= "一" and c.isalpha() and self.dice.chance(share) else c for c in text
@@ -203,10 +201,10 @@ class Content:
             return self.dice.choice(words.languages()["en"]["cue"]["conference"][20:]).upper()
         return "".join(self.dice.choices("AACCCDEEFGHIIILMMNOPPRSSSTTUVW", k=self.dice.randint(3, 6)))
 
-    def paper(self, language: str, kind: str, year: int) -> Paper:
+    def paper(self, language: str, kind: str, year: int) -> SyntheticPaper:
         used = self.venues[language, kind]
         used.append(self.dice.choice(used) if used and self.dice.chance(0.35) else self._venue(language, kind))
-        return Paper(language, kind, self.title(language), self.team(language), year, *used[-1])
+        return SyntheticPaper(language, kind, self.title(language), self.team(language), year, *used[-1])
 
     def _venue(self, language: str, kind: str) -> tuple[str, str]:
         dice, is_real = self.dice, language == "en" and self.dice.chance(0.4)
@@ -243,24 +241,24 @@ class Content:
         return person.family + person.given if language in CJK else f"{person.given} {person.family}"
 
     def sentence(self, key: str, language: str | None = None) -> str:
-        """One of the vocabulary's patterns with its slots filled."""
-        dice, tongue = self.dice, language or self.language
+        """Return one of the vocabulary's patterns with its slots filled."""
+        dice, code = self.dice, language or self.language
         slots = {
-            "title": lambda: self.title(tongue),
-            "name": lambda: self.full_name(tongue),
-            "names": lambda: ", ".join(self.full_name(tongue) for _ in range(dice.randint(2, 4))),
-            "institution": lambda: self.any("institutions", tongue),
-            "place": lambda: self.any("places", tongue),
+            "title": lambda: self.title(code),
+            "name": lambda: self.full_name(code),
+            "names": lambda: ", ".join(self.full_name(code) for _ in range(dice.randint(2, 4))),
+            "institution": lambda: self.any("institutions", code),
+            "place": lambda: self.any("places", code),
             "year": lambda: str(dice.randint(1995, 2027)),
-            "date": lambda: self.date(dice.randint(2005, 2027), tongue),
-            "conference": lambda: dice.of(self.any("conferences", tongue), self.acronym()),
-            "journal": lambda: self.any("journals", tongue),
+            "date": lambda: self.date(dice.randint(2005, 2027), code),
+            "conference": lambda: dice.of(self.any("conferences", code), self.acronym()),
+            "journal": lambda: self.any("journals", code),
             "n": lambda: str(dice.randint(2, 40)),
         }
-        return SLOT.sub(lambda slot: slots.get(slot[1], lambda: self.topic(tongue))(), self.any(key, tongue))
+        return SLOT.sub(lambda slot: slots.get(slot[1], lambda: self.topic(code))(), self.any(key, code))
 
-    def paragraph(self, key: str, most: int, language: str | None = None) -> str:
-        return " ".join(self.sentence(key, language) for _ in range(self.dice.randint(1, most)))
+    def paragraph(self, key: str, max_sentences: int, language: str | None = None) -> str:
+        return " ".join(self.sentence(key, language) for _ in range(self.dice.randint(1, max_sentences)))
 
     def date(self, year: int, language: str) -> str:
         month, day, number = self.month(language), self.dice.randint(1, 28), self.dice.randint(1, 12)
@@ -271,7 +269,7 @@ class Content:
 
 @cache
 def _common_characters(language: str) -> str:
-    """The first level of the language's national character set."""
+    """Return the first level of the language's national character set."""
     encoding, rows = {"ja": ("euc_jp", 31), "zh": ("gb2312", 39), "ko": ("euc_kr", 25)}[language]
     return bytes(byte for row in range(rows) for cell in range(94) for byte in (0xB0 + row, 0xA1 + cell)).decode(
         encoding

@@ -1,11 +1,11 @@
-"""What follows an item's title and authors: venue, volume, pages, date, identifiers."""
+"""Prints what follows an item's title and authors: venue, volume, pages, date and identifiers."""
 
 import re
 
 from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup
 from training.synthetic.authors import NameStyle
-from training.synthetic.content import CJK, SLOT, Content, Paper, capital
+from training.synthetic.content import CJK, SLOT, Content, SyntheticPaper, capital
 from training.synthetic.marked import UNKNOWN, field, text
 
 # A part in <angle brackets> is left out as a whole when one of its slots is empty.
@@ -165,7 +165,7 @@ class DetailStyle:
             return PATTERNS | {"article": IN_CJK, "conference": IN_CJK, "chapter": CHAPTER_IN_CJK}
         return PATTERNS | {"article": IN_RUSSIAN, "conference": IN_RUSSIAN} if self.language == "ru" else PATTERNS
 
-    def print(self, paper: Paper) -> str:
+    def print(self, paper: SyntheticPaper) -> str:
         dice = self.dice
         pattern = dice.choice(self._choices()[paper.kind]) if dice.chance(self.drift) else self.patterns[paper.kind]
         empty = set() if self.prints_year else {"Y", "yy"}
@@ -179,7 +179,7 @@ class DetailStyle:
         html = SLOT.sub(lambda slot: self._slot(slot[1], paper), pattern)
         return html + self._identifier() if html and dice.chance(self.identifiers) else html
 
-    def _slot(self, name: str, paper: Paper) -> str:
+    def _slot(self, name: str, paper: SyntheticPaper) -> str:
         dice, content, language = self.dice, self.content, paper.language
         match name:
             case "V" | "C":

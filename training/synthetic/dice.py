@@ -1,4 +1,4 @@
-"""Seeded choices."""
+"""A seeded random generator with shortcuts for common choices."""
 
 import random
 from collections.abc import Mapping
@@ -18,5 +18,5 @@ class Dice(random.Random):
         return self.choice(choices)
 
     def rate(self, ever: float) -> float:
-        """How often a page shows some habit: never, unless by the chance `ever`, and then now and then or always."""
+        """Return how often a page uses some option: a random rate with probability `ever`, and otherwise 0."""
         return self.of(0.1, 0.3, 0.7, 1, 1) if self.chance(ever) else 0

@@ -1,11 +1,11 @@
-"""One paper printed as the lines of an item, in a style that a page keeps to."""
+"""Prints a paper as the lines of an item, in a style that is consistent across a page."""
 
 from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup, references
 from training.synthetic.authors import NameStyle
-from training.synthetic.content import CJK, Content, Paper, capital
+from training.synthetic.content import CJK, Content, SyntheticPaper, capital
 from training.synthetic.details import DetailStyle
-from training.synthetic.marked import aside, field, shown, text
+from training.synthetic.marked import aside, field, text, visible_text
 
 #: Authors, Title, Details, Year, "With" co-authors, the details in (P)arentheses, and the title (R)epeated.
 #: A "/" starts a line.
@@ -19,7 +19,16 @@ MANY_LINES = {
     **{"D/T/A": 1.2, "Y/T/A/D": 1, "T/A/D/Y": 1, "Y/ATD": 1, "TY/A/D": 0.5, "AYT/D": 1, "T/W": 0.6, "TA/D": 0.7},
     **{"T": 1.2, "T/ARD": 1.2, "T/Y": 0.4, "T/AYRD": 0.3, "T/P": 0.3, "TD/A": 0.4, "A/T/D/Y": 0.8},
 }
-TITLE_LOOKS = {"": 10, "bold": 4, "italic": 3, "link": 5, "bold link": 3, "italic link": 0.7, "title": 1, "colour": 0.4}
+TITLE_STYLES = {
+    "": 10,
+    "bold": 4,
+    "italic": 3,
+    "link": 5,
+    "bold link": 3,
+    "italic link": 0.7,
+    "title": 1,
+    "colour": 0.4,
+}
 QUOTES = {"": 30, '""': 5, "“”": 5, "‘’": 0.7, "''": 0.4, "«»": 0.2, "„“": 0.2}
 CJK_QUOTES = {"": 8, "「」": 5, '""': 1.5, "“”": 2, "『』": 0.5, "《》": 0.5}
 LINK_KINDS = {"fulltext": 6, "publisher": 3, "code": 2, "slides": 1, "bibtex": 2, "abstract": 1, "project": 1}
@@ -36,7 +45,7 @@ class ItemStyle:
         is_cjk, alone = language in CJK, "T" in order.split("/")
         self.names = NameStyle(content, language, upright="W" in order or (order[0] == "T" and dice.chance(0.6)))
         self.details = DetailStyle(content, language, prints_year=dated and "Y" not in order)
-        self.title = markup.wrap(dice, TITLE_LOOKS | {"": 4 if order[0] == "T" else 14})
+        self.title = markup.wrap(dice, TITLE_STYLES | {"": 4 if order[0] == "T" else 14})
         self.quotes = dice.pick((CJK_QUOTES if is_cjk else QUOTES) | ({"": 100} if alone else {}))
         stops = {". ": 10, ", ": 8} | ({"，": 5, "、": 3, "．": 2, "。": 1, ",": 1} if is_cjk else {})
         stop = dice.pick(stops)
@@ -50,8 +59,8 @@ class ItemStyle:
         if "(" in self.year and dice.chance(0.4):
             self.after["Y"] = " "
         self.line_end = dice.pick({"": 5, ".": 3, ",": 1}) if "/" in order else dice.pick({".": 3, "": 1})
-        self.stop_inside, self.slips = dice.chance(0.5), dice.rate(0.4) / 8
-        self.together, self.remarks = self._together(), max(0.015, dice.rate(0.08) / 2)
+        self.stop_inside, self.typo_rate = dice.chance(0.5), dice.rate(0.4) / 8
+        self.coauthor_pattern, self.remarks = self._pick_coauthor_pattern(), max(0.015, dice.rate(0.08) / 2)
         self.first_line = markup.wrap(dice, {"": 40, "link": 1.5, "bold": 0.7, "italic": 0.2, "colour": 0.5})
         self.label = dice.pick(
             {"": 60, "Authors: ": 1, "Authors:<br>": 1.5 * ("/A" in order), "by ": 1.5 * (order[0] == "T")}
@@ -60,7 +69,7 @@ class ItemStyle:
         self.type_marks = dice.chance(0.3 if language == "zh" else 0.01)
         self.is_upper, self.real = dice.chance(0.008), dice.of(0, 0, 0, 0.3, 1) * (language == "en" and "ATD" in order)
 
-    def _together(self) -> str:
+    def _pick_coauthor_pattern(self) -> str:
         dice = self.dice
         word = self.content.keyword("name", "with", self.language)
         if self.language in CJK:
@@ -68,25 +77,25 @@ class ItemStyle:
         word = dice.of(word, word, "with") if self.language == "en" else word
         return dice.pick({f"({word} {{}})": 6, f"{word} {{}}": 4, f"{capital(word)} {{}}": 2, f"({word}: {{}})": 0.3})
 
-    def lines(self, paper: Paper) -> list[str]:
+    def lines(self, paper: SyntheticPaper) -> list[str]:
         if self.dice.chance(self.real):
             return self._real_lines()
         printed = ([(letter, self._part(letter, paper)) for letter in line] for line in self.order.split("/"))
-        lines = [self._joined(kept) for parts in printed if (kept := [part for part in parts if part[1]])]
+        lines = [self._join(kept) for parts in printed if (kept := [part for part in parts if part[1]])]
         return [self.first_line(lines[0]), *lines[1:]]
 
     def _real_lines(self) -> list[str]:
         wraps = {"title": self.title, "venue": self.details.venue}
-        segments = references.marked(self.dice.choice(self.content.stock.references), wraps)
+        segments = references.mark_segments(self.dice.choice(self.content.stock.references), wraps)
         return [" ".join(html for label, html in segments if label != "other")]
 
-    def _part(self, letter: str, paper: Paper) -> str:
+    def _part(self, letter: str, paper: SyntheticPaper) -> str:
         match letter:
             case "A":
                 return self.label + self.names.print(paper.authors)
             case "W":
                 others = [p for p in paper.authors if p != self.content.circles[paper.language][0]][:5]
-                return self.together.format(self.names.print(others)) if others else ""
+                return self.coauthor_pattern.format(self.names.print(others)) if others else ""
             case "Y":
                 if self.dice.chance(0.04):
                     return self.year.format(
@@ -101,7 +110,7 @@ class ItemStyle:
                 details = self.details.print(paper)
                 return f"({details})" if details and letter == "P" else details
 
-    def _title(self, paper: Paper) -> str:
+    def _title(self, paper: SyntheticPaper) -> str:
         title = paper.title.upper() if self.is_upper else paper.title
         words = title.rstrip("?!)”")
         parts = [text(word) for word in words.split(" ")]
@@ -116,15 +125,15 @@ class ItemStyle:
             html += self.dice.of(" ({})", " ({})", " [{}]").format(self.dice.choice(REMARKS))
         return html
 
-    def _joined(self, parts: list[tuple[str, str]]) -> str:
+    def _join(self, parts: list[tuple[str, str]]) -> str:
         line = ""
         for number, (letter, html) in enumerate(parts, 1):
             stop = self.line_end if number == len(parts) else self.after[letter]
-            if number < len(parts) and self.dice.chance(self.slips):
+            if number < len(parts) and self.dice.chance(self.typo_rate):
                 stop = self.dice.of(" ", " ", ". ", ", ", ".", ",", " , ")
-            if number < len(parts) and shown(parts[number][1])[0] in "(（" and self.after["P"] != ", ":
+            if number < len(parts) and visible_text(parts[number][1])[0] in "(（" and self.after["P"] != ", ":
                 stop = " "
-            if stop[:1] == "." and shown(html)[-1] in ".?!":
+            if stop[:1] == "." and visible_text(html)[-1] in ".?!":
                 stop = stop[1:] or " "
             if (
                 letter == "T"
@@ -150,10 +159,10 @@ class Extras:
         self.labels = [(kind, case(content.keyword("link", kind, self.language))) for kind in kinds]
         self.link_rate, self.note_rate, self.badge_rate = dice.rate(0.7), dice.rate(0.45) / 3, dice.rate(0.08)
         self.pattern = dice.pick({"[{}]": 5, "{}": 5, "({})": 1.5, "button": 2, "icon": 1})
-        self.is_shelf = dice.chance(0.04)  # hardly more than titles, each with its file
-        if self.is_shelf or dice.chance(0.08):
+        self.is_file_list = dice.chance(0.04)  # hardly more than titles, each with its file
+        if self.is_file_list or dice.chance(0.08):
             label = dice.of("Download", "Download", "PDF", "Read the full paper here", "read more", "Download Paper")
-            self.labels, self.link_rate = [("fulltext", label)], max(self.link_rate, self.is_shelf)
+            self.labels, self.link_rate = [("fulltext", label)], max(self.link_rate, self.is_file_list)
         self.between = " " if self.pattern != "{}" else dice.of(" | ", " / ", ", ", " ", " · ")
         self.note = markup.wrap(dice, {"": 4, "bold": 1, "colour": 1, "italic": 1, "link": 1, "bold colour": 1})
 
@@ -185,7 +194,7 @@ class Extras:
         return self.note(self.dice.of(note, note, f"({note})", f"[{note}]"))
 
     def panel(self) -> list[str]:
-        """The lines of a folded box of press coverage or earlier versions."""
+        """Return the lines of a collapsed box of press coverage or earlier versions."""
         dice, content = self.dice, self.content
         label, rows = dice.of("Media coverage", "Other versions", "Press", "Reviews"), []
         for _ in range(dice.randint(1, 4)):

@@ -1,4 +1,4 @@
-"""How the lines of items are laid out in blocks."""
+"""Lays out the lines of items as lists, tables, paragraphs or cards."""
 
 from pubwatch.citations.parser.tagger import Tag
 from training.synthetic.dice import Dice
@@ -46,7 +46,7 @@ class ListStyle:
         self.has_loose_title = self.name in ("paragraphs", "cards") and many_lines and dice.chance(0.2)
 
     def item(self, lines: list[str], side: str, *, is_paper: bool) -> str:
-        """`side` stands before the lines: a number, a picture or a badge."""
+        """Return one item's HTML. `side` stands before the lines: a number, a picture or a badge."""
         mark = item if is_paper else str
         if self.name == "definitions":
             html = mark(f"<dt>{lines[0]}</dt>" + (f"<dd>{self._body(lines[1:])}</dd>" if lines[1:] else ""))

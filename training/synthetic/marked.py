@@ -1,4 +1,4 @@
-"""HTML with invisible markers that say what each stretch of text is, and the labels read back from them."""
+"""Puts invisible label markers into HTML, and reads the labels back from them."""
 
 import re
 from dataclasses import replace
@@ -8,11 +8,11 @@ import numpy as np
 
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
-from pubwatch.lists.items.layout import lay_out
-from pubwatch.lists.items.segmenter import Role
-from pubwatch.page import ICON, Page
+from pubwatch.lists.items.layout import compute_layout
+from pubwatch.lists.items.segmenter import LineRole
+from pubwatch.page import ICON, read_page
 from pubwatch.page.lines import plain_line, visible
-from training.examples import ANY_TAG, Example, Item, one_of, roles_of, tokens_of
+from training.examples import ANY_TAG, ItemExample, PageExample, label_roles, one_of, token_indices
 
 #: Labels beyond the tags: a list of authors that is not cut into names, and text that may be anything.
 NAMES, UNKNOWN = len(Tag), len(Tag) + 1
@@ -40,44 +40,44 @@ def aside(html: str) -> str:
     return ASIDE_BEGIN + html + ASIDE_END
 
 
-def unmarked(html: str) -> str:
+def strip_markers(html: str) -> str:
     return MARKER.sub("", html)
 
 
-def shown(html: str) -> str:
-    """The text that a reader sees."""
-    return unescape(unmarked(HTML_TAG.sub("", html)))
+def visible_text(html: str) -> str:
+    """Return the visible text."""
+    return unescape(strip_markers(HTML_TAG.sub("", html)))
 
 
-def page_example(head: str, body: str) -> Example:
-    page = Page(f"<head>{head}</head><body>{unmarked(body)}")
+def page_example(head: str, body: str) -> PageExample:
+    page = read_page(f"<head>{head}</head><body>{strip_markers(body)}")
     tokens = tokenize(page.lines)
     labels, tags, items, asides = _read_markers(body, tokens)
     starts = tokens.line_starts
     line_of = np.repeat(np.arange(len(page.lines)), np.diff(starts))
-    roles = np.full(len(page.lines), one_of(Role.OUTSIDE))
+    roles = np.full(len(page.lines), one_of(LineRole.OUTSIDE))
     spans = []
     for number in np.unique(items[items > 0]):
         lines = line_of[items == number]
         title = line_of[(items == number) & (labels == Tag.TITLE)][0]
-        roles[lines[0] : lines[-1] + 1] = roles_of(lines[0], title, lines[-1])
+        roles[lines[0] : lines[-1] + 1] = label_roles(lines[0], title, lines[-1])
         cited = [n for n in range(lines[0], lines[-1] + 1) if n <= title or not asides[starts[n]]]
-        roles[sorted(set(lines.tolist()) - set(cited))] = one_of(Role.ASIDE)
-        spans.append(tokens_of(starts, cited))
-    tags[np.isin(roles, [one_of(Role.OUTSIDE), one_of(Role.ASIDE)])[line_of]] = one_of(Tag.PROSE)
-    layout = lay_out(page)
+        roles[sorted(set(lines.tolist()) - set(cited))] = one_of(LineRole.ASIDE)
+        spans.append(token_indices(starts, cited))
+    tags[np.isin(roles, [one_of(LineRole.OUTSIDE), one_of(LineRole.ASIDE)])[line_of]] = one_of(Tag.PROSE)
+    layout = compute_layout(page)
     layout = replace(layout, features=layout.features.astype(np.float16), headings=[])
-    return Example(tokens.ids, tokens.marks, tags, starts, layout, roles, spans)
+    return PageExample(tokens.ids, tokens.marks, tags, starts, layout, roles, spans)
 
 
-def plain_item(html: str) -> Item:
-    """An item as `parse` would get it: one line without markup."""
-    tokens = tokenize([plain_line(shown(html))], related=False)
-    return Item(tokens.ids, tokens.marks, _read_markers(html, tokens)[1])
+def plain_item(html: str) -> ItemExample:
+    """Return an item as `parse` would get it: one line without markup."""
+    tokens = tokenize([plain_line(visible_text(html))], related=False)
+    return ItemExample(tokens.ids, tokens.marks, _read_markers(html, tokens)[1])
 
 
 def _read_markers(html: str, tokens: Tokens) -> tuple[np.ndarray, ...]:
-    """For each token: its label, the tags that are right for it, its item's number or 0, and whether it is an aside."""
+    """Return each token's label, its correct tags, its item's number or 0, and whether it is in an aside."""
     stretches, sizes = [], []
     label, fields, items, inside, in_aside = Tag.OTHER.value, 0, 0, False, False
     for part in MARKER.split(unescape(HTML_TAG.sub("", html))):

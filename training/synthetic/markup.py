@@ -29,10 +29,10 @@ def link(dice: Dice, html: str, kind: str | None = None) -> str:
 
 
 def wrap(dice: Dice, weights: dict[str, float]) -> Wrap:
-    """One of the looks in `weights`, each named by words such as "bold link"."""
-    looks = dice.pick(weights).split()
-    patterns = [dice.choice(TAGS[look]) for look in looks if look != "link"]
-    linked, kind = dice.of(1, 1, 0.9, 0.6) * ("link" in looks), dice.of("file", "paper", "paper", "other", None)
+    """Pick one of the styles in `weights`, named by words such as "bold link". Return a function that applies it."""
+    styles = dice.pick(weights).split()
+    patterns = [dice.choice(TAGS[style]) for style in styles if style != "link"]
+    linked, kind = dice.of(1, 1, 0.9, 0.6) * ("link" in styles), dice.of("file", "paper", "paper", "other", None)
 
     def apply(html: str) -> str:
         for pattern in patterns:

@@ -1,7 +1,7 @@
-"""Whole invented pages: lists of papers among everything else that researchers' sites hold."""
+"""Generates whole pages: lists of papers among the other sections of a researcher's site."""
 
 from training.synthetic import markup
-from training.synthetic.content import Content, Paper, Stock, capital
+from training.synthetic.content import Content, Stock, SyntheticPaper, capital
 from training.synthetic.dice import Dice
 from training.synthetic.items import MANY_LINES, ONE_LINE, Extras, ItemStyle
 from training.synthetic.layouts import ListStyle
@@ -11,18 +11,18 @@ LANGUAGES = {"en": 66, "ja": 14, "zh": 5, "ko": 2.5, "ru": 2.5, "de": 3, "fr": 2
 KINDS = {"article": 10, "conference": 6, "preprint": 2.5, "chapter": 1.5, "book": 0.8, "thesis": 0.5, "report": 0.4}
 OTHER_SECTIONS = ("talks", "talks", "news", "news", "grants", "awards", "teaching", "people", "career", "service")
 OTHER_SECTIONS += ("software", "media", "patents", "projects", "references")
-#: Sections whose entries are often printed exactly as the papers are. To the segmenter these are items: it is their
-#: heading that drops them, by a rule that can be explained and that a misread heading cannot turn against a whole list.
+#: Sections whose entries are often printed exactly like papers. The segmenter is trained to find these as items. A
+#: rule about their heading drops them later: it can be explained, and a misread heading cannot hide a whole list.
 LOOK_ALIKES = {"talks": 0.4, "patents": 0.3, "references": 1}
 NUMBERS = {"": 24, "[{}] ": 2, "{}. ": 3, "({}) ": 0.4, "{}) ": 0.4, "[J{}] ": 0.4, "• ": 0.7, "- ": 0.4}
 
 
 def page(stock: Stock, seed: int) -> tuple[str, str]:
-    """The head and the marked body of one page."""
-    return _Site(Dice(seed), stock).page()
+    """Return the head and the marked body of one page."""
+    return _PageGenerator(Dice(seed), stock).page()
 
 
-class _Site:
+class _PageGenerator:
     def __init__(self, dice: Dice, stock: Stock) -> None:
         self.dice, self.language = dice, dice.pick(LANGUAGES)
         self.content = Content(dice, stock, self.language)
@@ -40,13 +40,15 @@ class _Site:
         self.many_lines = dice.chance(0.45)
         self.layout = ListStyle(dice, many_lines=self.many_lines)
         order = dice.pick(MANY_LINES if self.many_lines else ONE_LINE)
-        if self.extras.is_shelf:
+        if self.extras.is_file_list:
             order = dice.of("T", "T", "T", "T/Y", "T/D")
         dated = "year" not in self.grouping or dice.chance(0.65)
-        self.styles = {tongue: ItemStyle(self.content, tongue, order, dated=dated) for tongue in ("en", self.language)}
+        self.styles = {
+            language: ItemStyle(self.content, language, order, dated=dated) for language in ("en", self.language)
+        }
         self.drift, self.number = dice.of(0, 0, 0, 0.1, 0.4), dice.pick(NUMBERS)
         self.links_at = dice.pick({"end": 5, "line": 6 if self.many_lines else 1.5, "first": self.many_lines * 1.5})
-        self.links_at = dice.of("line", self.links_at) if self.extras.is_shelf else self.links_at
+        self.links_at = dice.of("line", self.links_at) if self.extras.is_file_list else self.links_at
         self.abstracts, self.bibtex = dice.rate(0.3 if self.many_lines else 0.08), dice.rate(0.05)
         self.abstract_form = dice.of("{}", "{}", "Abstract: {}", "<i>{}</i>", '<span class="abstract hidden">{}</span>')
         self.summary_first, self.panels, self.tags = dice.chance(0.2), dice.rate(0.04), dice.rate(0.04)
@@ -85,12 +87,14 @@ class _Site:
         listed = "<ul>" + "".join(f"<li>{entry}</li>" for entry in entries) + "</ul>"
         return self.dice.of(f"<nav>{listed}</nav>", listed, f"<p>{' | '.join(entries)}</p>")
 
-    def prose(self, most: int) -> str:
-        return "".join(f"<p>{text(self.content.paragraph('prose', 3))}</p>" for _ in range(self.dice.randint(1, most)))
+    def prose(self, max_paragraphs: int) -> str:
+        return "".join(
+            f"<p>{text(self.content.paragraph('prose', 3))}</p>" for _ in range(self.dice.randint(1, max_paragraphs))
+        )
 
     def heading_text(self, kind: str) -> str:
         language = self.dice.of(self.language, self.language, "en")
-        if self.dice.chance(0.12):  # in words that no list of keywords knows
+        if self.dice.chance(0.12):  # a heading without any known keyword
             return text(self.heading_case(self.content.topic(language)))
         return text(self.heading_case(self.content.keyword("heading", kind, language)))
 
@@ -127,12 +131,12 @@ class _Site:
             count -= size
         return html
 
-    def paper(self, kind: str | None) -> Paper:
+    def paper(self, kind: str | None) -> SyntheticPaper:
         language = self.language if self.dice.chance(self.native_share) else "en"
         self.year -= "year" not in self.grouping and self.dice.chance(0.4)
         return self.content.paper(language, kind or self.dice.pick(self.kinds), self.year)
 
-    def entry(self, paper: Paper, number: int) -> str:
+    def entry(self, paper: SyntheticPaper, number: int) -> str:
         dice, style = self.dice, self.styles[paper.language]
         if dice.chance(self.drift):
             order = style.order if self.many_lines or dice.chance(0.5) else dice.pick(ONE_LINE)
@@ -164,7 +168,7 @@ class _Site:
         side = markup.link(dice, picture) if self.side == "linked picture" else sides.get(self.side, "")
         return self.layout.item(lines, side, is_paper=True)
 
-    def bibtex_lines(self, paper: Paper) -> list[str]:
+    def bibtex_lines(self, paper: SyntheticPaper) -> list[str]:
         authors = " and ".join(f"{person.family}, {person.given}" for person in paper.authors[:6])
         fields = {"title": paper.title, "author": authors, "journal": paper.venue, "year": str(paper.year)}
         lines = [f"@article{{key{paper.year},", *(f"{key} = {{{text(value)}}}," for key, value in fields.items()), "}"]

@@ -1,4 +1,4 @@
-"""The corpus's reference strings as marked text, with their fields trimmed the way `parse` reports them."""
+"""Converts the corpus's reference strings to marked text, with fields trimmed as `parse` reports them."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -32,13 +32,13 @@ INITIALS = re.compile(r"(?:[A-ZÀ-ÞČŠŽА-Я][.\s-]*){1,4}|(?:[A-Z][a-z]?\.[\
 WHOLE_YEAR = re.compile(rf"(?<!\d)({YEAR.pattern})(?!\d)")
 
 
-def core(label: str, segment: str) -> str:
-    """A segment without the marks around it."""
+def trim_segment(label: str, segment: str) -> str:
+    """Return a segment without the punctuation around it."""
     return _parts(label, segment)[1]
 
 
 def split_names(authors: str) -> list[str] | None:
-    """Names and the separators between them, in turn; None where the commas are ambiguous."""
+    """Return names alternating with their separators, or None if the commas are ambiguous."""
     parts = BETWEEN_NAMES.split(authors)
     result = [parts[0]]
     for separator, part in zip(parts[1::2], parts[2::2], strict=True):
@@ -54,8 +54,8 @@ def split_names(authors: str) -> list[str] | None:
     return None
 
 
-def marked(segments: Segments, wraps: Mapping[str, Callable[[str], str]] | None = None) -> list[tuple[str, str]]:
-    """Each segment's label and marked HTML. `wraps` adds markup around the words of some fields."""
+def mark_segments(segments: Segments, wraps: Mapping[str, Callable[[str], str]] | None = None) -> list[tuple[str, str]]:
+    """Return each segment's label and marked HTML. `wraps` adds markup around the words of some fields."""
     seen, result = set(), []
     has_year = any(label == "date" and WHOLE_YEAR.search(segment) for label, segment in segments)
     for label, segment in segments:
@@ -76,9 +76,9 @@ def marked(segments: Segments, wraps: Mapping[str, Callable[[str], str]] | None 
     return result
 
 
-def as_listed(dice: Dice, segments: Segments) -> str:
-    """A whole reference, now and then behind the kind of number or key that a bibliography gives it."""
-    html = " ".join(html for _, html in marked(segments))
+def format_reference(dice: Dice, segments: Segments) -> str:
+    """Return a whole reference, sometimes preceded by a bibliography's number or key."""
+    html = " ".join(html for _, html in mark_segments(segments))
     if segments[0][0] != "author" or not segments[0][1][0].isalpha() or dice.chance(0.7):
         return html
     names, year = re.findall(r"[^\W\d]{3,}", segments[0][1]) or ["Anon"], str(dice.randint(1950, 2025))

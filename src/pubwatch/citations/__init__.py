@@ -1,4 +1,4 @@
-"""One item to a `Citation`."""
+"""The `Citation` record, and the parser that builds one from an item's text."""
 
 from pubwatch.citations.citation import Citation
 from pubwatch.citations.parser.references import parse_references

@@ -6,13 +6,13 @@ from typing import Literal
 Type = Literal["article", "conference", "preprint", "book", "chapter", "thesis", "report"]
 Status = Literal["submitted", "to_appear", "published"]
 LinkKind = Literal["publisher", "slides", "poster", "supplement", "code", "data", "video", "project", "bibtex"]
-#: A work of these types is part of nothing, so its venue is who published it.
+#: These types of work are not part of a journal or book, so their venue is their publisher.
 STANDALONE = ("book", "thesis", "report")
 
 
 @dataclass(frozen=True, slots=True)
 class Resource:
-    """Something besides the full text that an item links to."""
+    """A link from an item to something other than its full text."""
 
     kind: LinkKind
     url: str
@@ -20,7 +20,7 @@ class Resource:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Citation:
-    """One publication as one item of a list prints it. What is unknown is None."""
+    """One publication as a list prints it. Unknown fields are None."""
 
     title: str | None = None
     authors: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ class Citation:
     section: str | None = None
     #: The item as printed.
     text: str = ""
-    #: The chance that this is a publication whose title, authors and year are all right.
+    #: The probability that this is a publication and that its title, authors and year are all correct.
     confidence: float | None = None
     #: The page, file or argument that the item came from.
     source: str | None = None

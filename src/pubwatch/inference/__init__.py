@@ -1,6 +1,6 @@
-"""The shipped models: loading their weights, and the few layers that run them."""
+"""Loads the shipped model weights and runs the models in numpy."""
 
-from pubwatch.inference.forest import vote
+from pubwatch.inference.forest import predict_forest
 from pubwatch.inference.weights import Weights, chance, load, weights_digest
 
-__all__ = ["Weights", "chance", "load", "vote", "weights_digest"]
+__all__ = ["Weights", "chance", "load", "predict_forest", "weights_digest"]

@@ -1,4 +1,4 @@
-"""The layers of the networks, in numpy. `training/networks.py` holds their trainable twins."""
+"""The layers of the networks, in numpy. `training/networks.py` has the trainable PyTorch versions."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ def log_softmax(x: Floats) -> Floats:
 
 
 def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
-    """A vector for each token. Column 0 of `ids` is a word's hash, and the others are rows of the table of parts."""
+    """Return a vector for each token. Column 0 of `ids` is a word's hash; the others are rows of the parts table."""
     known, hashes = weights["known"], ids[:, 0]
     rows = known.searchsorted(hashes)
     rows = (rows + 1) * (known.take(rows, mode="clip") == hashes)
@@ -38,21 +38,24 @@ def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
     return relu(linear(weights, "embedded", np.concatenate([total * weights["scale"], marks], axis=1)))
 
 
-def convolve(weights: Weights, name: str, x: Floats, reach: int = 1, starts: Ints | None = None) -> Floats:
-    """Mix each row with those `reach` before and after it. With a reach of 1, nothing crosses a row in `starts`."""
+def convolve(weights: Weights, name: str, x: Floats, dilation: int = 1, starts: Ints | None = None) -> Floats:
+    """Apply a convolution of width 3, then ReLU.
+
+    `starts` holds the first row of each sequence, and keeps the sequences apart. It needs a `dilation` of 1.
+    """
     before, own, after = weights[f"{name}.weight"].reshape(3, x.shape[1], -1)
-    forward, backward = x[:-reach] @ before, x[reach:] @ after
+    forward, backward = x[:-dilation] @ before, x[dilation:] @ after
     if starts is not None:
         forward[starts[1:] - 1] = backward[starts[1:] - 1] = 0
     y: Floats = x @ own
     y += weights[f"{name}.bias"]
-    y[reach:] += forward
-    y[:-reach] += backward
+    y[dilation:] += forward
+    y[:-dilation] += backward
     return relu(y)
 
 
 def group_means(x: Floats, groups: Ints) -> Floats:
-    """For each row, the mean of the rows in its group. Groups are numbered from 0 without gaps."""
+    """Return, for each row, the mean of the rows in its group. Groups are numbered from 0 without gaps."""
     sizes = np.bincount(groups)
     sums = np.add.reduceat(x[groups.argsort(kind="stable")], sizes.cumsum() - sizes)
     sums /= sizes.astype(np.float32)[:, None]
@@ -60,7 +63,7 @@ def group_means(x: Floats, groups: Ints) -> Floats:
 
 
 def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
-    """Run an LSTM each way over the sequences that begin at the rows `starts`, all of them in step."""
+    """Run a bidirectional LSTM over the sequences that begin at the rows `starts`, as one batch."""
     lengths = np.diff(starts, append=len(x))
     longest_first = np.argsort(-lengths, kind="stable")
     starts, lengths = starts[longest_first], lengths[longest_first]
@@ -82,12 +85,12 @@ def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
             gates += inputs[:, done : done + running]
             np.exp(gates, out=gates)
             gates += ONE
-            enter, forget, leave, half = (
+            input_gate, forget_gate, output_gate, candidate = (
                 np.divide(ONE, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
             )
-            cell = forget * cell[:, :running]
-            cell += enter * (half + half - ONE)
-            hidden = np.multiply(leave, np.tanh(cell), out=states[:, done : done + running])
+            cell = forget_gate * cell[:, :running]
+            cell += input_gate * (candidate + candidate - ONE)
+            hidden = np.multiply(output_gate, np.tanh(cell), out=states[:, done : done + running])
             done += running
     result = np.empty((len(x), 2 * size), np.float32)
     result[rows[0], :size], result[rows[1], size:] = states

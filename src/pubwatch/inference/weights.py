@@ -1,4 +1,4 @@
-"""Model files: plain arrays in `.npz` archives, which hold no code and carry their own checksums."""
+"""Loads model files. They are `.npz` archives of plain arrays, which hold no code and carry their own checksums."""
 
 import hashlib
 import math
@@ -30,10 +30,10 @@ def path_of(name: str) -> Path:
     return _path(name, os.environ.get("PUBWATCH_MODELS"))
 
 
-def chance(name: str, question: str, signs: Iterable[float]) -> float:
-    """The answer of one of a model's logistic regressions."""
-    weights, bias = _regression(path_of(name), question)
-    return 0.5 + math.tanh((bias + sum(map(mul, weights, signs))) / 2) / 2
+def chance(name: str, target: str, features: Iterable[float]) -> float:
+    """Return the probability that a model's logistic regression for `target` gives to the features."""
+    weights, bias = _regression(path_of(name), target)
+    return 0.5 + math.tanh((bias + sum(map(mul, weights, features))) / 2) / 2
 
 
 def weights_digest() -> str:
@@ -42,14 +42,14 @@ def weights_digest() -> str:
 
 
 @cache
-def _regression(path: Path, question: str) -> tuple[list[float], float]:
-    *weights, bias = read(path)[question].tolist()
+def _regression(path: Path, target: str) -> tuple[list[float], float]:
+    *weights, bias = read(path)[target].tolist()
     return weights, bias
 
 
 @cache
 def _path(name: str, setting: str | None) -> Path:
-    """Kept for each value of the setting, since models are asked for with every item."""
+    """Return a model's path, cached for each value of the setting because models are looked up for every item."""
     return _folder() / f"{name}.npz"
 
 
@@ -63,7 +63,7 @@ def read(path: Path) -> Weights:
         with np.load(path) as archive:
             arrays = {name: archive[name] for name in archive.files}
     except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise _unreadable(path) from error
+        raise _model_error(path) from error
     return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in arrays.items()}
 
 
@@ -74,9 +74,9 @@ def _digest(folder: Path) -> str:
         try:
             digest.update(path.read_bytes())
         except OSError as error:
-            raise _unreadable(path) from error
+            raise _model_error(path) from error
     return digest.hexdigest()[:16]
 
 
-def _unreadable(path: Path) -> ModelError:
+def _model_error(path: Path) -> ModelError:
     return ModelError(f"The model {path} is missing or damaged: check PUBWATCH_MODELS, or install pubwatch again.")

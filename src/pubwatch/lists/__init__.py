@@ -1,4 +1,4 @@
-"""A `Page` to whether it is a list and why, and to its blocks and items."""
+"""Decides whether a `Page` is a publication list, and extracts its blocks and items."""
 
 from pubwatch.lists.classify.features import promise
 from pubwatch.lists.classify.verdict import classify_with_items, judge

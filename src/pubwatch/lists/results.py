@@ -1,4 +1,4 @@
-"""What is found on a page: its blocks of citations, and whether that makes it a list page."""
+"""The results of reading a page: its items, its blocks of citations, and its verdict."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,13 +11,13 @@ Index = Literal["dedicated", "mixed"]
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """What the segmenter took for one publication, with where it stands and how it was read."""
+    """The lines that the segmenter took for one publication, and the citation parsed from them."""
 
     lines: range  # of `Page.lines`
     citation: Citation
     marks: tuple[Mark, ...] = ()
-    heading: str | None = None  # the nearest one, which may be a year
-    dropped: str | None = None  # why it is no publication after all
+    heading: str | None = None  # the nearest heading above, which may be a year
+    dropped: str | None = None  # the reason, if the item was rejected as not a publication
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """Whether a page is a list, why, and what it lists. A page that is no list has no blocks."""
+    """Whether a page is a list, why, and what it lists. A page that is not a list has no blocks."""
 
     index: Index | None
     reasons: tuple[str, ...] = ()

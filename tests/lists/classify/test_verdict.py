@@ -1,7 +1,7 @@
 import pytest
 
 from pubwatch.lists import classify_with_items, find_items, judge, promise
-from pubwatch.page import Page
+from pubwatch.page import read_page
 from tests.lists.items.test_blocks import listed
 from tests.lists.items.test_items import LOOK_ALIKE
 
@@ -12,7 +12,7 @@ water and mud through estuaries, with instruments that we build ourselves. We we
 
 
 def test_a_page_of_papers_is_dedicated_and_says_why():
-    page = Page(f"<title>Publications</title><h1>Publications</h1>{listed()}", "https://lab.example/pubs.html")
+    page = read_page(f"<title>Publications</title><h1>Publications</h1>{listed()}", "https://lab.example/pubs.html")
     verdict = judge(page, ["Papers"])
     assert (verdict.index, len(verdict.citations)) == ("dedicated", 4)
     assert verdict.reasons[0].startswith("4 items fill")
@@ -20,26 +20,26 @@ def test_a_page_of_papers_is_dedicated_and_says_why():
 
 
 def test_a_list_comes_with_all_its_items_and_another_page_with_none():
-    page = Page(f"<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}")
+    page = read_page(f"<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}")
     verdict, items = classify_with_items(page, ["Papers"])
     assert items == find_items(page)
     assert len(items) == len(verdict.citations) + 1
-    assert classify_with_items(Page(ABOUT), is_entry=True)[1] == ()
+    assert classify_with_items(read_page(ABOUT), is_entry=True)[1] == ()
 
 
 def test_a_homepage_with_papers_is_mixed():
-    page = Page(f"<title>Nia Okoro</title>{ABOUT}<h2>Publications</h2>{listed()}", "https://lab.example/")
+    page = read_page(f"<title>Nia Okoro</title>{ABOUT}<h2>Publications</h2>{listed()}", "https://lab.example/")
     assert judge(page, is_entry=True).index == "mixed"
 
 
 def test_a_homepage_without_papers_is_no_list():
-    verdict = judge(Page(ABOUT, "https://lab.example/"), is_entry=True)
+    verdict = judge(read_page(ABOUT, "https://lab.example/"), is_entry=True)
     assert (verdict.index, verdict.blocks) == (None, ())
 
 
 def test_a_page_that_only_links_to_lists_is_not_one():
     links = "".join(f'<li><a href="{year}.html">Publications of {year}</a>' for year in range(2015, 2022))
-    page = Page(
+    page = read_page(
         f"<title>Publications</title><h1>Publications</h1><ul>{links}</ul>", "https://lab.example/publications/"
     )
     assert judge(page, ["Publications"]).index is None

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pubwatch.lists import find_blocks
-from pubwatch.page import Page
+from pubwatch.page import read_page
 
 PAPERS = [
     ("Tidal mixing in shallow estuaries", ("Nia Okoro", "Per Lind"), "Journal of Coastal Physics", 2021),
@@ -28,7 +28,7 @@ def listed(layout="list", papers=PAPERS, more=""):
 
 
 def citations(html, url=None):
-    return [citation for block in find_blocks(Page(html, url)) for citation in block.citations]
+    return [citation for block in find_blocks(read_page(html, url)) for citation in block.citations]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -40,7 +40,7 @@ def test_each_layout_gives_the_same_papers(layout):
 
 def test_blocks_have_their_headings_and_say_whether_they_are_online():
     online = listed(papers=PAPERS[:2], more='<a href="a.ps.gz">[ps]</a>')
-    blocks = find_blocks(Page(f"<h2>Journal articles</h2>{online}<h2>Reports</h2>{listed(papers=PAPERS[2:])}"))
+    blocks = find_blocks(read_page(f"<h2>Journal articles</h2>{online}<h2>Reports</h2>{listed(papers=PAPERS[2:])}"))
     assert [(b.heading, len(b.citations), b.online) for b in blocks] == [
         ("Journal articles", 2, True),
         ("Reports", 2, False),
@@ -85,7 +85,7 @@ def test_what_surrounds_a_list_is_no_item():
 
 @pytest.mark.parametrize("html", ["", "<p>x", "<frameset><frame src=a></frameset>", "<div>" * 3000 + "deep"])
 def test_a_page_with_next_to_nothing_has_no_blocks(html):
-    assert find_blocks(Page(html)) == ()
+    assert find_blocks(read_page(html)) == ()
 
 
 SOUP = st.sampled_from(

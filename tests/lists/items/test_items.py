@@ -2,7 +2,7 @@ import pytest
 
 from pubwatch.citations.citation import Resource
 from pubwatch.lists import find_items
-from pubwatch.page import Page
+from pubwatch.page import read_page
 from tests.lists.items.test_blocks import PAPERS, citations, listed
 
 TITLES = [paper[0] for paper in PAPERS]
@@ -21,7 +21,7 @@ def test_what_is_printed_like_a_paper_under_another_heading_is_no_publication(he
 
 
 def test_a_dropped_item_says_why():
-    *_, talk = find_items(Page(f"<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}"))
+    *_, talk = find_items(read_page(f"<h2>Publications</h2>{listed()}<h2>Talks</h2>{LOOK_ALIKE}"))
     assert talk.dropped == "it stands under “Talks”, which lists talks"
 
 
@@ -109,7 +109,7 @@ def test_a_heading_gives_type_and_status_where_the_item_does_not():
 
 def test_marks_point_at_the_fields_in_the_text():
     icon = '<a href="a.pdf"><img src="pdf.png"></a> '
-    item = find_items(Page("<h2>Publications</h2>" + listed().replace("<li>", "<li>" + icon)))[0]
+    item = find_items(read_page("<h2>Publications</h2>" + listed().replace("<li>", "<li>" + icon)))[0]
     assert [(mark.field, item.citation.text[mark.start : mark.end]) for mark in item.marks] == [
         ("authors", "Nia Okoro"),
         ("authors", "Per Lind"),

@@ -1,4 +1,4 @@
-"""Names as printed, divided into family and given names for export."""
+"""Splits printed names into family and given names for export."""
 
 from pubwatch.citations.names.name import Name
 from pubwatch.citations.names.splitting import all_authors, split_names

@@ -1,4 +1,4 @@
-"""The lists of common family names, and the spelling in which names are compared."""
+"""Loads the lists of common family names, and normalises names for comparison."""
 
 import tomllib
 import unicodedata
@@ -7,10 +7,10 @@ from importlib.resources import files
 
 
 @cache
-def families(kind: str) -> frozenset[str]:
+def family_names(kind: str) -> frozenset[str]:
     return frozenset(tomllib.loads((files(__package__) / "families.toml").read_text("utf-8"))[kind].split())
 
 
-def folded(text: str) -> str:
-    """Letters and digits alone, without case or accents."""
+def fold_name(text: str) -> str:
+    """Return only the letters and digits, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -1,11 +1,11 @@
-"""How a list prints its names, which settles those that could be read in two ways."""
+"""Infers how a list formats its names, which decides how to split the ambiguous ones."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pubwatch.citations.names.families import families, folded
+from pubwatch.citations.names.families import family_names, fold_name
 from pubwatch.citations.names.initials import are_initials
 
 #: One or two syllables, as in "xiaoming".
@@ -16,34 +16,34 @@ PATRONYMIC = re.compile(r".+(?:[вь]ич|[ое]вна|ична)")
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class NameFormat:
     #: Family names are in capitals, so "Jue WU" is not "Jue, W. U.".
     capitals: bool
     #: Given names are initials, so "J. Vaughan Reid" has no middle name.
     initials: bool
-    #: Family names come first with nothing to mark them, so "Yang Song" is Yang's.
+    #: Family names come first without a comma, so the family name of "Yang Song" is Yang.
     family_first: bool
 
     @classmethod
-    def of(cls, names: Sequence[Sequence[str]]) -> "Habits":
-        """From the words of each name."""
-        looks = Counter(_look(words) for words in names if len(words) > 1)
-        orders = Counter(_order(words) for words in names if len(words) == 2 and _look(words) == "full")
+    def infer(cls, names: Sequence[Sequence[str]]) -> "NameFormat":
+        """Infer the format from the words of each name."""
+        styles = Counter(_letter_style(words) for words in names if len(words) > 1)
+        orders = Counter(_name_order(words) for words in names if len(words) == 2 and _letter_style(words) == "full")
         return cls(
-            capitals=looks["capitals"] > looks["initials"],
-            initials=looks["initials"] > looks["full"],
+            capitals=styles["capitals"] > styles["initials"],
+            initials=styles["initials"] > styles["full"],
             family_first=orders["family first"] > orders["given first"],
         )
 
 
 def is_russian_family_first(words: Sequence[str]) -> bool:
-    """As in "Иванов Пётр Ильич" and "Иванова Анна"."""
+    """Return whether a Russian name starts with the family name, as in "Иванов Пётр Ильич" and "Иванова Анна"."""
     if len(words) == 3:
         return bool(PATRONYMIC.fullmatch(words[2])) and not PATRONYMIC.fullmatch(words[1])
     return len(words) == 2 and bool(RUSSIAN_FAMILY.fullmatch(words[0])) and not RUSSIAN_FAMILY.fullmatch(words[1])
 
 
-def _look(words: Sequence[str]) -> str:
+def _letter_style(words: Sequence[str]) -> str:
     capitals = [word for word in words if word.isupper() and word.isalpha()]
     has_small_letters = not "".join(words).isupper()
     if has_small_letters and any(not are_initials(word) or _is_short_family(word, 3) for word in capitals):
@@ -57,13 +57,13 @@ def _look(words: Sequence[str]) -> str:
 
 
 def _is_short_family(word: str, letters: int) -> bool:
-    return len(word) == letters and word.lower() in families("romanised")
+    return len(word) == letters and word.lower() in family_names("romanised")
 
 
-def _order(words: Sequence[str]) -> str:
-    first, last = (folded(word) in families("romanised") for word in words)
+def _name_order(words: Sequence[str]) -> str:
+    first, last = (fold_name(word) in family_names("romanised") for word in words)
     if first and last:
         return "unclear"
-    # A name of one syllable is as likely a rare family name, as in "Wei Qu", and so says nothing.
-    is_given = len(folded(words[1])) > 5 and PINYIN.fullmatch(folded(words[1]))
+    # A second word of one syllable may be a rare family name, as in "Wei Qu", so it is no evidence.
+    is_given = len(fold_name(words[1])) > 5 and PINYIN.fullmatch(fold_name(words[1]))
     return "family first" if first and is_given else "given first"

@@ -1,4 +1,4 @@
-"""Initials, however they are printed."""
+"""Recognises and normalises initials."""
 
 import re
 
@@ -8,20 +8,20 @@ INITIAL = re.compile(rf"(-?)({LETTER}(?:[a-zа-я]{{1,2}}(?=\.))?)")
 #: "J", "J.R.", "J.-C", "Yu.A.".
 SEPARATED = re.compile(rf"(?:{LETTER}(?:\.-?|-)|[A-ZА-Я][a-zа-я]{{1,2}}\.-?)*{LETTER}?")
 #: More capitals than this in a row are a word.
-MOST_JOINED = 3
+MAX_JOINED_INITIALS = 3
 
 
 def are_initials(word: str) -> bool:
-    """Capitals in a row count, as in "Smith JR", though they may be a short family name."""
+    """Return whether a word is initials. Joined capitals count, as in "Smith JR", though they may be a family name."""
     return bool(SEPARATED.fullmatch(word)) or are_joined(word)
 
 
 def are_joined(word: str) -> bool:
     letters = re.sub(r"[.-]", "", word)
     has_vowel = bool(re.search("[AEIOUY]", letters)) or not letters.isascii()
-    return letters.isalpha() and letters.isupper() and 1 < len(letters) <= MOST_JOINED + (not has_vowel)
+    return letters.isalpha() and letters.isupper() and 1 < len(letters) <= MAX_JOINED_INITIALS + (not has_vowel)
 
 
-def spaced(word: str) -> str:
-    """With a stop after each: "JR" becomes "J. R.", and "J-C" becomes "J.-C."."""
+def format_initials(word: str) -> str:
+    """Put a full stop after each initial: "JR" becomes "J. R.", and "J-C" becomes "J.-C."."""
     return "".join(f"{hyphen or ' '}{letters.capitalize()}." for hyphen, letters in INITIAL.findall(word)).lstrip(" -")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A name that cannot be divided, such as an organisation's, is all in `family`."""
+    """A name in parts. One that cannot be split, such as an organisation's, is all in `family`."""
 
     family: str
     given: str = ""
@@ -16,10 +16,10 @@ class Name:
 
     @property
     def surname(self) -> str:
-        """As in "van der Berg"."""
+        """The family name with its particle: "van der Berg"."""
         return f"{self.particle} {self.family}".strip()
 
     @property
     def inverted(self) -> str:
-        """As in "van der Berg, Nils, Jr."."""
+        """The name with the surname first: "van der Berg, Nils, Jr."."""
         return ", ".join(filter(None, [self.surname, self.given, self.suffix]))

@@ -1,4 +1,4 @@
-"""The chance that a citation is right, from signs whose weights `training/calibration.py` fits."""
+"""Estimates the probability that a citation is correct. `training/calibration.py` fits the weights."""
 
 import math
 from collections.abc import Sequence
@@ -7,15 +7,17 @@ from typing import NamedTuple
 from pubwatch import inference
 
 
-class Signs(NamedTuple):
-    fields: Sequence[float]  # that the title, authors and year are right, if it is a publication
-    item: Sequence[float] | None  # that it is one. A reference that the user gave is taken to be.
+class ConfidenceFeatures(NamedTuple):
+    #: For whether the title, authors and year are correct, given that the item is a publication.
+    fields: Sequence[float]
+    #: For whether the item is a publication. None for a reference that the user gave, which is assumed to be one.
+    item: Sequence[float] | None
 
     def confidence(self) -> float:
         is_item = 1 if self.item is None else inference.chance("confidence", "item", self.item)
         return round(is_item * inference.chance("confidence", "fields", self.fields), 3)
 
 
-def log_odds(chance: float, most: float = 0.995) -> float:
-    chance = most if chance > most else 0.01 if chance < 0.01 else chance
-    return math.log(chance / (1 - chance))
+def log_odds(probability: float, maximum: float = 0.995) -> float:
+    clamped = min(max(probability, 0.01), maximum)
+    return math.log(clamped / (1 - clamped))

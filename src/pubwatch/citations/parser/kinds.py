@@ -1,4 +1,4 @@
-"""A citation's type and status, from the words in it and in the heading above it."""
+"""Infers a citation's type and status from its words and from the heading above it."""
 
 import re
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ ACRONYM = re.compile(r"[A-Z][\w&-]*[A-Z]\w*(?:\W*\d+)?")  # "ICSE", "EuroSys 202
 
 
 @dataclass
-class Said:
-    """What an item says of where and how far it is published."""
+class PublicationDetails:
+    """What an item says about its venue and its publication status."""
 
     venue: str | None
     publisher: str | None
@@ -32,35 +32,35 @@ class Said:
         return words.kinds_of(words.matches(table, self.rest))
 
 
-def status_of(said: Said, kind: Type | None) -> Status | None:
-    if said.status and not (said.volume and said.pages):
-        return "to_appear" if "to_appear" in said.status else "submitted" if "submitted" in said.status else None
-    return "published" if (said.venue or said.publisher or said.pages) and kind != "preprint" else None
+def infer_status(details: PublicationDetails, kind: Type | None) -> Status | None:
+    if details.status and not (details.volume and details.pages):
+        return "to_appear" if "to_appear" in details.status else "submitted" if "submitted" in details.status else None
+    return "published" if (details.venue or details.publisher or details.pages) and kind != "preprint" else None
 
 
-def type_of(said: Said) -> Type | None:
-    """The venue's own words count most, then the rest of the item, then the heading, then which fields there are."""
-    venue, listed = words.kinds_in("cue", said.venue or ""), words.kinds_in("heading", said.heading) & TYPES
-    if "submitted" in said.status and "to_appear" not in said.status and not said.is_numbered:
+def infer_type(details: PublicationDetails) -> Type | None:
+    """Infer the type from, in order: the venue's words, the rest of the item, the heading, and which fields exist."""
+    venue, listed = words.kinds_in("cue", details.venue or ""), words.kinds_in("heading", details.heading) & TYPES
+    if "submitted" in details.status and "to_appear" not in details.status and not details.is_numbered:
         return "preprint"
     if kind := next((kind for kind in ("thesis", "report", "conference") if kind in venue), None):
         return cast("Type", kind)
-    if "preprint" in venue and not said.is_numbered:
+    if "preprint" in venue and not details.is_numbered:
         return "preprint"
-    if said.venue and said.has_editors and "article" not in venue:
+    if details.venue and details.has_editors and "article" not in venue:
         return "conference" if listed == {"conference"} else "chapter"
     if "article" in venue:
         return "article"
-    cues = said.cues("cue")
-    if kind := next((kind for kind in ("thesis", "report") if kind in cues and not said.is_numbered), None):
+    cues = details.cues("cue")
+    if kind := next((kind for kind in ("thesis", "report") if kind in cues and not details.is_numbered), None):
         return cast("Type", kind)
-    if len(listed) == 1 and not (listed == {"preprint"} and (said.is_numbered or "to_appear" in said.status)):
-        is_part = listed == {"book"} and said.venue and (said.pages or said.publisher)
+    if len(listed) == 1 and not (listed == {"preprint"} and (details.is_numbered or "to_appear" in details.status)):
+        is_part = listed == {"book"} and details.venue and (details.pages or details.publisher)
         return "chapter" if is_part else cast("Type", min(listed))
-    if not said.venue:
-        return "preprint" if "preprint" in cues else "book" if said.publisher or "book" in cues else None
-    if "conference" in cues or (ACRONYM.fullmatch(said.venue) and not said.volume and not said.has_number):
+    if not details.venue:
+        return "preprint" if "preprint" in cues else "book" if details.publisher or "book" in cues else None
+    if "conference" in cues or (ACRONYM.fullmatch(details.venue) and not details.volume and not details.has_number):
         return "conference"
-    if "book" in venue and not said.volume and not said.pages:
+    if "book" in venue and not details.volume and not details.pages:
         return "book"
-    return "chapter" if "chapter" in cues or (said.publisher and not said.volume) else "article"
+    return "chapter" if "chapter" in cues or (details.publisher and not details.volume) else "article"

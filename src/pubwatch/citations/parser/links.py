@@ -1,9 +1,9 @@
-"""What each link of an item leads to."""
+"""Classifies the links of an item: full text, landing page, slides, code and so on."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple, cast
 
 from pubwatch.citations.citation import LinkKind, Resource
@@ -14,7 +14,7 @@ from pubwatch.text import words
 FULL_TEXT = re.compile(r"\.(pdf|ps)(\.(gz|z|zip))?($|[?#&+])|/pdf($|[/?])|/articlepdf/")
 POSTSCRIPT = re.compile(r"\.ps\b")
 SAYS_PDF = re.compile(r"(?i)(?<![a-z/])(pdf|postscript)(?![a-z])")
-#: Kinds of link that are never the paper itself, the most telling first.
+#: Kinds of link that are never the paper itself, in order of priority.
 EXTRAS = ("supplement", "slides", "poster", "bibtex", "code", "data", "video", "project", "abstract")
 BY_NAME = re.compile(
     r"(?<![a-z])(?:(?P<supplement>suppl?|supplement\w*|appendix|errat(?:um|a))|(?P<slides>slides?|pptx?$)"
@@ -25,32 +25,29 @@ BY_HOST |= dict.fromkeys(("youtube.com", "youtu.be", "vimeo.com", "bilibili.com"
 TO_PUBLISHER = re.compile(r"doi\.org/|/10\.\d{4,9}/")
 NOT_THE_WEB = re.compile(r"(?!https?:|ftp:)[a-z][a-z\d+.-]*:|#")  # "javascript:", "mailto:", "#top"
 CONTROLS = re.compile("[\x00-\x1f]")
-LONGEST_LABEL = 45
-HREF = attrgetter("href")
+MAX_LABEL_LENGTH = 45
 
 
-class Links(NamedTuple):
+class ItemLinks(NamedTuple):
     full_text: str | None = None
     landing_page: str | None = None
-    own: tuple[str, ...] = ()  # all that lead to the paper in some form, and so may hold its identifiers
+    own: tuple[str, ...] = ()  # links to the paper in any form, which may hold its identifiers
     others: tuple[Resource, ...] = ()
 
 
-def sort_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> Links:
-    if not any(map(HREF, runs)):
-        return Links()
+def classify_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | None]) -> ItemLinks:
     files: list[tuple[tuple[int, ...], str]] = []  # each with its rank
     pages: list[tuple[tuple[int, ...], str]] = []
     own, others = [], []
-    for href, label, is_icon in _targets(runs):
+    for href, label, is_icon in _iter_links(runs):
         address = href.lower()
         on_title = 2 * len(label) > max(len(title), 16) and (label.strip(' .,“”"') in title or title in label)
-        said = frozenset() if on_title or len(label) > LONGEST_LABEL else words.kinds_in("link", label)
-        is_file, is_named = bool(FULL_TEXT.search(address)), on_title or "fulltext" in said
-        kind = _extra(address, said, is_file=is_file, is_named=is_named)
-        if kind is None and (is_file or (said and not is_icon and SAYS_PDF.search(label))):
+        label_kinds = frozenset() if on_title or len(label) > MAX_LABEL_LENGTH else words.kinds_in("link", label)
+        is_file, is_named = bool(FULL_TEXT.search(address)), on_title or "fulltext" in label_kinds
+        kind = _extra_kind(address, label_kinds, is_file=is_file, is_named=is_named)
+        if kind is None and (is_file or (label_kinds and not is_icon and SAYS_PDF.search(label))):
             kind = "fulltext"
-        elif kind is None and ("publisher" in said or TO_PUBLISHER.search(address)):
+        elif kind is None and ("publisher" in label_kinds or TO_PUBLISHER.search(address)):
             kind = "publisher"
         if kind in (None, "fulltext", "publisher"):
             own.append((not on_title, href))
@@ -64,14 +61,14 @@ def sort_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str | N
         if kind:
             others.append(Resource(cast("LinkKind", kind), url))
     full_text, page = min(files)[1] if files else None, min(pages)[1] if pages else None
-    return Links(
+    return ItemLinks(
         full_text, page, tuple(href for _, href in sorted(own, key=itemgetter(0))), tuple(dict.fromkeys(others))
     )
 
 
-def _extra(address: str, said: frozenset[str], *, is_file: bool, is_named: bool) -> str | None:
-    """What a link is, if its words or its address show that it is not the paper."""
-    if not said.isdisjoint(EXTRAS) and (kind := next((kind for kind in EXTRAS if kind in said), None)):
+def _extra_kind(address: str, label_kinds: frozenset[str], *, is_file: bool, is_named: bool) -> str | None:
+    """Return the kind of a link whose text or address shows that it is not the paper, or else None."""
+    if kind := next((kind for kind in EXTRAS if kind in label_kinds), None):
         return None if kind in ("abstract", "project") and is_file and is_named else kind
     if is_named:
         return None
@@ -80,9 +77,9 @@ def _extra(address: str, said: frozenset[str], *, is_file: bool, is_named: bool)
     return None if is_file else BY_HOST.get(address.partition("//")[2].partition("/")[0].removeprefix("www."))
 
 
-def _targets(runs: Sequence[Run]) -> Iterator[tuple[str, str, bool]]:
-    """Each link's address, text, and whether it is an icon."""
-    for href, group in groupby(runs, HREF):
+def _iter_links(runs: Sequence[Run]) -> Iterator[tuple[str, str, bool]]:
+    """Yield each link's address, its text, and whether it is an icon."""
+    for href, group in groupby(runs, lambda run: run.href):
         if href and (href := CONTROLS.sub("", href).strip()) and not NOT_THE_WEB.match(href.lower()):
             linked = list(group)
             yield href, "".join([f" {r.label}" if r.label else r.text for r in linked]).strip(), bool(linked[0].label)

@@ -1,11 +1,11 @@
-"""The dates and numbers of a tagged item."""
+"""Extracts the year, month, pages, volume and issue of a tagged item."""
 
 import re
 import unicodedata
 from bisect import bisect_left
 from functools import cache
 
-from pubwatch.citations.parser.spans import Tagged
+from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import YEAR
 from pubwatch.text import words
@@ -25,52 +25,56 @@ BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°�
 AFTER_ISSUE = ("号", "期", "호")
 NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
 TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
-STAMP = re.compile(r"/\d\d?/\d")
-LONGEST_WORK = 2000  # pages
-# Plain integers, which compare several times faster.
-OTHER, IS_YEAR, DATE, PAGES, VOLUME = map(int, (Tag.OTHER, Tag.YEAR, Tag.DATE, Tag.PAGES, Tag.VOLUME))
-VENUE_START, VENUE = int(Tag.VENUE_START), int(Tag.VENUE)
+UPLOAD_DATE = re.compile(r"/\d\d?/\d")  # after the year in "2009/08/31"
+MAX_PAGE_COUNT = 2000
 
 
-def take_year(item: Tagged) -> tuple[int | None, int | None, float]:
-    """The year, the month, and how sure the year is. A year inside the venue's name will do where there is no other."""
+def take_year(item: TaggedItem) -> tuple[int | None, int | None, float]:
+    """Return the year, the month and the confidence in the year. A year in the venue's name is the fallback."""
     found: list[tuple[float, int, int]] = []
     starts = item.starts
     for number in TWO_OR_FOUR_DIGITS.finditer(item.source):
         start, end = number.span()
         at = bisect_left(starts, start)
         if at < len(starts) and starts[at] == start and item.ends[at] == end and item.free[at]:
-            chance, year = item.chance(at, IS_YEAR), int(number[0])
+            probability, year = item.probability(at, Tag.YEAR), int(number[0])
             if end - start == 2:
                 is_marked = item.gap(at).endswith(("'", "’", "‘"))
-                chance, year = (0.2 + chance / 2 if is_marked else chance / 3), year + (2000 if year < 50 else 1900)
-            elif item.best[at] != IS_YEAR:
-                chance += 0.25 * (item.chance(at, VENUE) + item.chance(at, VENUE_START) + item.chance(at, DATE))
-            if chance > 0.01 and YEAR.fullmatch(str(year)):
-                found.append((chance * 0.9 ** len(found) * _fitness(item, at), at, year))
-    chance, at, year = max(found, default=(0, 0, 0))
-    if chance < 0.08:
-        return None, None, 1 - 6 * chance
-    if item.best[at] == IS_YEAR:
+                probability, year = (
+                    (0.2 + probability / 2 if is_marked else probability / 3),
+                    year + (2000 if year < 50 else 1900),
+                )
+            elif item.best[at] != Tag.YEAR:
+                probability += 0.25 * sum(item.probability(at, tag) for tag in (Tag.VENUE, Tag.VENUE_START, Tag.DATE))
+            if probability > 0.01 and YEAR.fullmatch(str(year)):
+                found.append((probability * 0.9 ** len(found) * _year_weight(item, at), at, year))
+    probability, at, year = max(found, default=(0, 0, 0))
+    if probability < 0.08:
+        return None, None, 1 - 6 * probability
+    if item.best[at] == Tag.YEAR:
         item.spans.append(("year", range(at, at + 1)))
     rival = max((other for other, _, candidate in found if candidate != year), default=0)
-    return year, _month(item, at), (0.5 + min(chance / _fitness(item, at), 1) / 2) * chance / (chance + rival)
+    return (
+        year,
+        _find_month(item, at),
+        (0.5 + min(probability / _year_weight(item, at), 1) / 2) * probability / (probability + rival),
+    )
 
 
-def _fitness(item: Tagged, at: int) -> float:
-    """Among several years, that beside the volume or pages is the publication's, and "2009/08/31" is an upload's."""
-    if STAMP.match(item.source, item.ends[at]):
+def _year_weight(item: TaggedItem, at: int) -> float:
+    """Weight a candidate year: high next to the volume or pages, and low in an upload date such as "2009/08/31"."""
+    if UPLOAD_DATE.match(item.source, item.ends[at]):
         return 0.3
-    return 1 if VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or PAGES in near else 0.7
+    return 1 if Tag.VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or Tag.PAGES in near else 0.7
 
 
-def _month(item: Tagged, year_at: int) -> int | None:
+def _find_month(item: TaggedItem, year_at: int) -> int | None:
     months, best = _months(), item.best
     for at in (year_at - 1, year_at + 1, year_at - 2, year_at - 3):
-        is_open = 0 <= at < len(best) and best[at] in (DATE, IS_YEAR, OTHER) and item.free[at]
-        if is_open and (month := months.get(item.word(at).lower())):
+        is_candidate = 0 <= at < len(best) and best[at] in (Tag.DATE, Tag.YEAR, Tag.OTHER) and item.free[at]
+        if is_candidate and (month := months.get(item.word(at).lower())):
             return month
-    numeric = NUMERIC_MONTH.match(_plain(item.after(year_at, 8)))
+    numeric = NUMERIC_MONTH.match(_normalise(item.after(year_at, 8)))
     return int(numeric[1]) if numeric else None
 
 
@@ -80,11 +84,9 @@ def _months() -> dict[str, int]:
     return {form: number for months in languages for number, forms in enumerate(months, 1) for form in forms.split()}
 
 
-def take_pages(item: Tagged) -> tuple[str | None, str | None]:
-    """The range of pages, or else the lone page or article number."""
-    if PAGES not in item.best:
-        return None, None
-    texts = {span: _plain(item.text(span) + _rest_of_word(item, span)) for span in item.stretches(PAGES)}
+def take_pages(item: TaggedItem) -> tuple[str | None, str | None]:
+    """Return the page range, or else the lone page or article number."""
+    texts = {span: _normalise(item.text(span) + _rest_of_word(item, span)) for span in item.runs_of(Tag.PAGES)}
     for span, text in texts.items():
         for found in PAGE_RANGE.finditer(item.before(span.start, 1) + text):
             if _is_range(*found.groups()):
@@ -108,19 +110,19 @@ def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> boo
     if not (first + last).isdecimal():
         return True
     # The last page may be cut short, as in "915-9". Misprints are kept: "1717-1629" is still the item's range.
-    return len(first) < 8 and len(last) < 8 and int(last) - int(first) < LONGEST_WORK
+    return len(first) < 8 and len(last) < 8 and int(last) - int(first) < MAX_PAGE_COUNT
 
 
-def take_volume(item: Tagged) -> tuple[str | None, str | None]:
-    """The volume and the issue. Numbers further on belong to a reprint or an erratum, unless marked as the issue."""
+def take_volume(item: TaggedItem) -> tuple[str | None, str | None]:
+    """Return the volume and issue. Later numbers belong to a reprint or an erratum, unless marked as the issue."""
     venue = next((span for field, span in item.spans if field == "venue"), None)
     if venue and (plain := PLAIN_VOLUME.match(item.source, item.ends[venue[-1]])) and not YEAR.fullmatch(plain[1]):
         item.claim("volume", range(venue.stop, bisect_left(item.starts, plain.end())))
         return plain[1], plain[2]
     volume = issue = None
-    for order, span in enumerate(span for span in item.stretches(VOLUME) if item.gap(span.start) != "-"):
-        before = _plain(item.before(span.start, 8))
-        text, known = before + _plain(item.text(span)), (volume, issue)
+    for order, span in enumerate(span for span in item.runs_of(Tag.VOLUME) if item.gap(span.start) != "-"):
+        before = _normalise(item.before(span.start, 8))
+        text, known = before + _normalise(item.text(span)), (volume, issue)
         for found in NUMBER.finditer(text, len(before)):
             after = text[found.end() :] or item.word(span.stop)
             if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
@@ -132,9 +134,9 @@ def take_volume(item: Tagged) -> tuple[str | None, str | None]:
     return volume, issue
 
 
-def _rest_of_word(item: Tagged, span: range) -> str:
+def _rest_of_word(item: TaggedItem, span: range) -> str:
     return item.after(span[-1], 12).partition(" ")[0].partition(",")[0]
 
 
-def _plain(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFKC", text)
+def _normalise(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)

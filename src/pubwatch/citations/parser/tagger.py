@@ -1,4 +1,4 @@
-"""The network that says which field each token of an item belongs to."""
+"""The network that labels each token of an item with its field."""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -11,8 +11,8 @@ from pubwatch.inference.layers import Floats, Ints, bilstm, convolve, embed, lin
 
 #: Items are tagged in batches of about this many tokens, which bounds memory on long lists.
 BATCH_TOKENS = 8192
-#: The segmenter's share in each token's tag. It reads less closely than the tagger, but it sees the whole page.
-PAGE_VIEW = 0.3
+#: The weight of the segmenter's tags in the result. It is less precise than the tagger, but sees the whole page.
+SEGMENTER_WEIGHT = 0.3
 
 
 class Tag(IntEnum):
@@ -31,11 +31,11 @@ class Tag(IntEnum):
     PUBLISHER = 12
     EDITOR = 13
     PLACE = 14
-    PROSE = 15  # text outside any item, which only the segmenter meets
+    PROSE = 15  # text outside any item, which only the segmenter sees
 
 
 def tag(tokens: Tokens, items: Sequence[Sequence[int]], prior: Floats | None = None) -> Iterator[Floats]:
-    """For each item, given as the numbers of its lines, the probability of each tag on each token.
+    """Yield the tag probabilities of each item's tokens. An item is given as its line numbers.
 
     `prior` holds the log-probabilities that the segmenter gave to all the tokens.
     """
@@ -49,15 +49,16 @@ def tag(tokens: Tokens, items: Sequence[Sequence[int]], prior: Floats | None = N
         if len(at) >= BATCH_TOKENS or number == len(items):
             rows = np.array(at)
             scores = run(weights, tokens.ids[rows], unpack(tokens.marks[rows]), np.array(starts))
-            chances = np.exp(scores if prior is None else _mixed(scores, prior[rows]))
-            yield from (chances[start:stop] for start, stop in zip(starts, [*starts[1:], None], strict=True))
+            probabilities = np.exp(scores if prior is None else _mix_with_prior(scores, prior[rows]))
+            yield from (probabilities[start:stop] for start, stop in zip(starts, [*starts[1:], None], strict=True))
             at, starts = [], []
 
 
-def _mixed(scores: Floats, prior: Floats) -> Floats:
-    seen = np.exp(prior)
-    seen[:, : Tag.PROSE] += seen[:, Tag.PROSE :] / Tag.PROSE  # a doubt that it is an item says nothing of its fields
-    return log_softmax((1 - PAGE_VIEW) * scores + PAGE_VIEW * np.log(seen))
+def _mix_with_prior(scores: Floats, prior: Floats) -> Floats:
+    prior_probabilities = np.exp(prior)
+    # Spread the probability of PROSE evenly: doubt that this is an item is no evidence for any one field.
+    prior_probabilities[:, : Tag.PROSE] += prior_probabilities[:, Tag.PROSE :] / Tag.PROSE
+    return log_softmax((1 - SEGMENTER_WEIGHT) * scores + SEGMENTER_WEIGHT * np.log(prior_probabilities))
 
 
 def run(weights: inference.Weights, ids: Ints, marks: Floats, starts: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""Lines cut into words, each described by its spelling, the marks around it and its markup."""
+"""Splits lines into tokens, and computes features from each token's spelling, punctuation and markup."""
 
 import re
 import struct
@@ -18,7 +18,7 @@ from pubwatch.text import words
 
 #: A URL, a DOI, a number, a word, katakana, hangul, any other one letter, or a whole line that holds none of these.
 TOKEN = re.compile(
-    r"(?! )((?!http)[A-Za-z]++(?![^\x00-\x7f])"  # only a short cut past spaces, and to plain words
+    r"(?! )((?!http)[A-Za-z]++(?![^\x00-\x7f])"  # a fast path for spaces and ASCII words
     r"|https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]|\d+"
     r"|[^\W\d_\u2e80-\U0010ffff]+(?:[\u0300-\u036f]+[^\W\d_\u2e80-\U0010ffff]*)*"
     rf"|[ァ-ヺー]+|[가-힣]+|[^\W_]|{ICON}|^(?:[^\w\n{ICON}]|_)+$)",
@@ -52,7 +52,7 @@ GAP_KINDS = (
 )
 GAP_BITS = {mark: 1 << bit for bit, kinds in enumerate(GAP_KINDS) for mark in kinds}
 SAME_MARKS = str.maketrans({mark: kinds[0] for kinds in GAP_KINDS if kinds[0] in ".\"'*" for mark in kinds})
-#: Class names that tell a field, as in <span class="pub-authors">.
+#: Class names that indicate a field, as in <span class="pub-authors">.
 CLASS_WORDS = tuple(
     re.compile(pattern)
     for pattern in (
@@ -66,7 +66,7 @@ CLASS_WORDS = tuple(
 FILE_LINK = re.compile(r"\.(pdf|ps|dvi)\b|/pdf/")
 PAPER_LINK = re.compile(r"doi|arxiv|pubmed|/abs|article|/10\.\d{4}|paper|publi")
 
-# The bits of a token's marks, after those of its style.
+# Bit positions in `Tokens.marks`. The bits of `Style` come first.
 LINKED, TO_FILE, TO_PAPER, FIRST_CLASS_WORD = range(Style.COUNT, Style.COUNT + 4)
 RUN_START = FIRST_CLASS_WORD + len(CLASS_WORDS)
 LINE_START, LINE_END, BLOCK_START, IN_HEADING, RESTYLED, QUOTED, FIRST_REPEAT = range(RUN_START + 1, RUN_START + 8)
@@ -77,33 +77,34 @@ Marks = NDArray[np.uint64]
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """The words of some lines."""
+    """The tokens of some lines, with their features."""
 
     text: str  # the lines, each ended by a line feed
     starts: Ints  # of each token in `text`
     ends: Ints
     ids: NDArray[np.uint32]  # for each token: its word's hash, then rows of the table of parts
-    marks: Marks
+    marks: Marks  # for each token, its binary features as bits
     run_starts: NDArray[np.bool_]  # for each token, whether it is the first of a run
-    line_starts: Ints  # for each line its first token, then the number of tokens
-    line_offsets: Ints  # for each line its start in `text`, then the length of that
+    line_starts: Ints  # each line's first token, followed by the number of tokens
+    line_offsets: Ints  # each line's start in `text`, followed by the length of `text`
 
 
 def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
-    """Tokens of the lines of one page or, if not `related`, of lines that say nothing about each other."""
+    """Tokenize the lines of one page. With `related=False`, each line is treated as independent of the others."""
     text = "".join([line.text + "\n" for line in lines])
     parts = TOKEN.split(text)
     offsets = np.fromiter(map(len, parts), int, len(parts)).cumsum()
     starts, ends = offsets[:-1:2], offsets[1::2]
     line_offsets = np.array([0, *[len(line.text) + 1 for line in lines]]).cumsum()
     line_starts = starts.searchsorted(line_offsets)
-    gaps = np.frombuffer(b"".join(map(_gap, parts[::2])), np.uint32).reshape(-1, 5)
-    spellings = np.frombuffer(b"".join(map(_spelling, parts[1::2])), np.uint32).reshape(-1, 6)
+    gaps = np.frombuffer(b"".join(map(_gap_features, parts[::2])), np.uint32).reshape(-1, 5)
+    spellings = np.frombuffer(b"".join(map(_spelling_features, parts[1::2])), np.uint32).reshape(-1, 6)
     ids = np.concatenate([spellings, gaps[:-1, :1], gaps[1:, 1:2]], axis=1)
 
     marks = _markup_marks(lines, starts, line_starts, related=related)
     marks |= gaps[:-1, 2].astype(np.uint64) << GAP_BEFORE | gaps[1:, 3].astype(np.uint64) << GAP_AFTER
-    quotes = gaps[:-1, 4].cumsum()  # and whether their number is odd, counted from the start of the line
+    # A token is quoted if an odd number of quotation marks precede it on its line.
+    quotes = gaps[:-1, 4].cumsum()
     at_start = quotes[line_starts[:-1]] - (gaps[line_starts[:-1], 2] >> GAP_KINDS.index(QUOTES) & 1)
     marks |= (quotes - at_start.repeat(line_starts[1:] - line_starts[:-1]) & 1).astype(np.uint64) << QUOTED
     if related:
@@ -112,23 +113,23 @@ def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
 
 
 def unpack(marks: Marks) -> Floats:
-    """One column for each bit."""
+    """Unpack the bits into a matrix with one column for each bit."""
     as_bytes = marks.astype("<u8").view(np.uint8).reshape(-1, 8)
     return np.unpackbits(as_bytes, axis=1, bitorder="little").astype(np.float32)
 
 
 def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, related: bool) -> Marks:
-    run_starts, looks, line_marks, offset, path = [], [], [], 0, None
+    run_starts, run_marks, line_marks, offset, path = [], [], [], 0, None
     for line in lines:
         line_marks.append(1 << LINE_START | (line.path != path or not related) << BLOCK_START)
         path, heading = line.path, bool(line.heading) << IN_HEADING
         for text, style, href, mark, _ in line.runs:
             run_starts.append(offset)
-            looks.append(style | _class_marks(mark) | (0 if href is None else _link_marks(href)) | heading)
+            run_marks.append(style | _class_marks(mark) | (0 if href is None else _link_marks(href)) | heading)
             offset += len(text)
         offset += 1
-    firsts = starts.searchsorted(np.array([*run_starts, offset]))  # of each run's tokens, then their number
-    marks = np.array(looks, np.uint64).repeat(firsts[1:] - firsts[:-1])
+    firsts = starts.searchsorted(np.array([*run_starts, offset]))  # each run's first token, then the token count
+    marks = np.array(run_marks, np.uint64).repeat(firsts[1:] - firsts[:-1])
     marks[1:] |= (marks[1:] != marks[:-1]).astype(np.uint64) << RESTYLED
     marks[firsts[firsts < len(starts)]] |= 1 << RUN_START
     marks[line_starts[:-1]] &= ~np.uint64(1 << RESTYLED)
@@ -138,7 +139,7 @@ def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, rel
 
 
 def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
-    """How often the page repeats each word, and each pair: the owner's name and journals recur, titles do not."""
+    """Mark the words and word pairs that the page repeats. The owner's name and journals recur, but titles do not."""
     marks = np.zeros(len(hashes), np.uint64)
     at = (hashes & 1).nonzero()[0]
     single = hashes[at].astype(np.uint64)
@@ -150,17 +151,18 @@ def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
 
 
 def _counts(values: NDArray[np.uint64]) -> Ints:
-    """How often each value occurs among them all."""
-    order = values.argsort()
-    ordered, groups, counts = values[order], np.zeros(len(values), int), np.empty(len(values), int)
-    (ordered[1:] != ordered[:-1]).cumsum(out=groups[1:])
-    counts[order] = np.bincount(groups)[groups]
-    return counts
+    """Return, for each value, how often it occurs in the array."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return counts[inverse]
 
 
 @lru_cache(maxsize=1 << 14)
-def _gap(gap: str) -> bytes:
-    """A gap as the word after it and the word before it see it: a row and bits for each. Then its quotation marks."""
+def _gap_features(gap: str) -> bytes:
+    """Pack the features of the text between two tokens.
+
+    They are an embedding row for the next token and one for the previous token, punctuation bits for each of the two,
+    and the number of quotation marks.
+    """
     rows = unicodedata.normalize("NFKC", gap).translate(SAME_MARKS).split("\n")
     sides = ("<" + rows[-1][-5:], ">" + rows[0][:5])
     bits = (sum({GAP_BITS.get(mark, 0) for mark in row}) for row in (rows[-1], rows[0]))
@@ -168,11 +170,9 @@ def _gap(gap: str) -> bytes:
 
 
 @lru_cache(maxsize=1 << 17)
-def _spelling(token: str) -> bytes:
-    """A token's word hash (odd for words of letters), affixes, shape and keyword kinds."""
-    if token.isascii() and token.isalpha() and (token.islower() or token.istitle()):
-        return _plain_spelling(token)
-    text = token if token.isascii() else unicodedata.normalize("NFKC", token)
+def _spelling_features(token: str) -> bytes:
+    """Pack a token's word hash (odd if it starts with a letter), affixes, shape and keyword kinds."""
+    text = unicodedata.normalize("NFKC", token)
     word = text.lower()
     if text.isdigit():
         word = shape = "year" * 2 if YEAR.fullmatch(text) else "0" * min(len(text), 7) + "z" * (text[0] == "0")
@@ -181,39 +181,20 @@ def _spelling(token: str) -> bytes:
     elif text.isascii() and (text.islower() or text.istitle()):
         shape = "xX"[text[0] < "a"] + "xx"[: len(text) - 1] + str(min(len(text), 5))
     else:
-        shape = REPEATS.sub(r"\1\1", "".join(map(_kind_of, text[:12])))[:5] + str(min(len(text), 5))
+        shape = REPEATS.sub(r"\1\1", "".join(map(_character_class, text[:12])))[:5] + str(min(len(text), 5))
     head, short, long = (1, 1, 2) if word >= words.UNSPACED else (3, 2, 4)
     return SPELLING.pack(
         _hash(word) & ~1 | text[0].isalpha(),
-        _affix("<" + word[:head]),
-        _affix(word[-short:] + ">"),
-        _affix(word[-long:] + ">>"),
+        _affix_row("<" + word[:head]),
+        _affix_row(word[-short:] + ">"),
+        _affix_row(word[-long:] + ">>"),
         _hash(shape) % SHAPES,
         _keyword_rows().get(word, 1),
     )
 
 
-def _plain_spelling(token: str) -> bytes:
-    """The same, three times as quick, for the most common words: "tides" and "Tides"."""
-    word = token.lower()
-    letters, rows = word.encode(), PARTS - SHAPES
-    return SPELLING.pack(
-        crc32(letters) | 1,
-        SHAPES + crc32(b"<" + letters[:3]) % rows,
-        SHAPES + crc32(letters[-2:] + b">") % rows,
-        SHAPES + crc32(letters[-4:] + b">>") % rows,
-        _plain_shape(token[0] < "a", len(token)),
-        _keyword_rows().get(word, 1),
-    )
-
-
-@lru_cache(maxsize=128)
-def _plain_shape(is_capitalised: bool, length: int) -> int:
-    return _hash("xX"[is_capitalised] + "xx"[: length - 1] + str(min(length, 5))) % SHAPES
-
-
-def _affix(affix: str) -> int:
-    return SHAPES + crc32(affix.encode(errors="replace")) % (PARTS - SHAPES)
+def _affix_row(affix: str) -> int:
+    return SHAPES + _hash(affix) % (PARTS - SHAPES)
 
 
 def _hash(text: str) -> int:
@@ -221,7 +202,7 @@ def _hash(text: str) -> int:
 
 
 @lru_cache(maxsize=1 << 14)
-def _kind_of(character: str) -> str:
+def _character_class(character: str) -> str:
     if character.isupper():
         return "X"
     if character.islower():
@@ -233,7 +214,7 @@ def _kind_of(character: str) -> str:
 
 @cache
 def _keyword_rows() -> dict[str, int]:
-    """A row for the kinds that a keyword has. This lets other languages behave as English does."""
+    """Map each keyword to an embedding row for its kinds, so that other languages share what English teaches."""
     kinds: dict[str, dict[str, str]] = defaultdict(dict)
     for tables in words.languages().values():
         for table in ("name", "date", "status", "cue", "link"):

@@ -1,10 +1,12 @@
-"""Signs that a page is a list, or that a link leads to one: those of Fong, Hui and Vu, and the items themselves."""
+"""Features that show whether a page is a list, or a link leads to one.
+
+Some are those of Fong, Hui and Vu. The others describe the items found on the page.
+"""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from operator import attrgetter
 from statistics import fmean
 from urllib.parse import unquote, urlsplit
 
@@ -12,15 +14,15 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.inference.layers import Ints
-from pubwatch.lists.items.blocks import Read, Segmented
-from pubwatch.lists.items.headings import kinds_under, stretches
+from pubwatch.lists.items.blocks import ParsedItem, SegmentedPage
+from pubwatch.lists.items.headings import group_by_headings, kinds_under
 from pubwatch.lists.results import Item
 from pubwatch.page import Line, Style
 from pubwatch.text import words
 
 #: Stems that file names run together with other letters: "mypubs", "publist2", "Publikationen_en".
 IN_FILE_NAME = re.compile(r"(?i)publi[ck]a|pubs|publist|\bpub\b|papers|biblio|gyose?ki|ronbun")
-FILE_STEMS = ("pub", "papers", "biblio", "gyos", "ronbun")  # whatever that matches holds one of these
+FILE_STEMS = ("pub", "papers", "biblio", "gyos", "ronbun")  # every match of IN_FILE_NAME contains one of these
 NAMING_KINDS = words.LIST_KINDS - {"conference", "report"}
 NOT_LETTERS = re.compile(r"[\W\d_]+")
 #: The digits come first, which makes the search quick.
@@ -28,9 +30,8 @@ YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
 OTHER_TOPICS = frozenset(("talks", "news", "grants", "awards", "teaching", "people", "service", "career", "contact"))
 CV_TOPICS = frozenset(("grants", "awards", "teaching", "career", "patents", "media", "news"))
 LONGEST_ANCHOR = 60
-HREF = attrgetter("href")
 
-#: The signs that a verdict names among its reasons. The others are weighed without being named.
+#: The features that a verdict can give as reasons. The model also uses the others, but they are not shown.
 REASONS = {
     "title": "the title names publications",
     "heading": "a heading names publications",
@@ -44,7 +45,7 @@ REASONS = {
 
 
 def promise(text: str, url: str) -> float:
-    """From 0 to 1, how likely a link leads to a list. From 0.9 up it is plainly worded as publications."""
+    """Score from 0 to 1 how likely a link is to lead to a list. From 0.9 up, its text plainly says publications."""
     kinds = words.kinds_in("heading", text) if len(text) <= LONGEST_ANCHOR else frozenset()
     folder, name = folder_and_name(url)
     if "publications" in kinds and len(text.split()) <= 6:
@@ -57,9 +58,11 @@ def promise(text: str, url: str) -> float:
     return 0.6 if "research" in kinds else 0.4 if kinds & {"people", "projects"} else 0.1 if kinds else 0.2
 
 
-def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_entry: bool) -> dict[str, float]:
-    """What the verdict weighs, in the order of its weights. `kept` are the items that were not dropped."""
-    page, items = found.page, [read.item for read in kept]
+def page_features(
+    found: SegmentedPage, kept: Sequence[ParsedItem], anchors: Iterable[str], *, is_entry: bool
+) -> dict[str, float]:
+    """Return the verdict model's features, in the order of its weights. `kept` are the items that were not dropped."""
+    page, items = found.page, [parsed.item for parsed in kept]
     folder, name = folder_and_name(page.url or "")
     inside = {number for span in found.spans for number in span.lines}
     headings = [heading for heading in found.layout.headings if heading and heading.line not in inside]
@@ -73,8 +76,8 @@ def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_
         "bold": any(not page.lines[heading.line].heading for heading in named),
         "folder": names_list(folder),
         "entry": is_entry,
-        "sure": fmean(read.span.confidence for read in kept),
-        "sure_items": math.log1p(min(sum(read.span.confidence**4 for read in kept), 8)),
+        "sure": fmean(parsed.span.confidence for parsed in kept),
+        "sure_items": math.log1p(min(sum(parsed.span.confidence**4 for parsed in kept), 8)),
         "named_otherwise": bool(about & OTHER_TOPICS) and not about & words.LIST_KINDS,
         "named_research": "research" in about,
         "topics": math.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
@@ -84,10 +87,13 @@ def signs(found: Segmented, kept: Sequence[Read], anchors: Iterable[str], *, is_
         "has_talks": any("talks" in heading.kinds for heading in headings),
         "first_heading": bool(headings) and any(heading in named for heading in headings[:2]),
     }
-    return {sign: float(value) for sign, value in (values | _of_items(found, items) | _of_rest(found, items)).items()}
+    return {
+        feature: float(value)
+        for feature, value in (values | _item_features(found, items) | _other_text_features(found, items)).items()
+    }
 
 
-def _of_items(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
+def _item_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, float]:
     page, citations = found.page, [item.citation for item in items]
     names = [page.title, *(line.text for line in page.lines if line.heading == 1)]
     names = [name.lower() for name in names] if len(names) < 4 else [page.title.lower()]
@@ -110,17 +116,17 @@ def _of_items(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
     }
 
 
-def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
-    """How much else the page holds. Menus and footers count for nothing."""
+def _other_text_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, float]:
+    """Measure how much the page holds besides its items. Menus and footers are ignored."""
     lines = found.page.lines
-    sizes = _shown_sizes(lines)
-    is_text = np.array([len(line.text) > 30 and not all(map(HREF, line.runs)) for line in lines])
+    sizes = _visible_lengths(lines)
+    is_text = np.array([len(line.text) > 30 and not all(run.href for run in line.runs) for line in lines])
     is_listed = np.zeros(len(lines), bool)
     is_listed[[number for item in items for number in item.lines]] = True
-    above, counts = stretches(found.above)
+    above, counts = group_by_headings(found.above)
     kinds = list(map(kinds_under, above))
-    is_under = np.array([bool(some & words.LIST_KINDS) for some in kinds]).repeat(counts)
-    is_other = np.array([bool(some & OTHER_TOPICS) for some in kinds]).repeat(counts) & ~is_under
+    is_under = np.array([bool(found_kinds & words.LIST_KINDS) for found_kinds in kinds]).repeat(counts)
+    is_other = np.array([bool(found_kinds & OTHER_TOPICS) for found_kinds in kinds]).repeat(counts) & ~is_under
     is_item = np.zeros(len(lines), bool)
     is_item[[number for span in found.spans for number in span.lines]] = True
     rest, total = sizes * (is_text & ~is_item), max(sizes[is_text | is_item].sum(), 1)
@@ -137,7 +143,7 @@ def _of_rest(found: Segmented, items: Sequence[Item]) -> dict[str, float]:
     }
 
 
-def _shown_sizes(lines: Sequence[Line]) -> Ints:
+def _visible_lengths(lines: Sequence[Line]) -> Ints:
     sizes, unseen = [0] * len(lines), Style.CHROME | Style.HIDDEN
     for number, line in enumerate(lines):
         for run in line.runs:
@@ -147,7 +153,7 @@ def _shown_sizes(lines: Sequence[Line]) -> Ints:
 
 
 def any_names_list(texts: Sequence[str]) -> bool:
-    """One search of them all for a keyword, even inside a word, settles most pages."""
+    """Return whether any text names a list. One substring search over all of them rules out most pages quickly."""
     joined = "\n".join([text for text in texts if len(text) <= 2 * LONGEST_ANCHOR]).replace("İ", "i").lower()
     is_likely = _list_words().find_matches_as_indexes(NOT_LETTERS.sub(" ", joined))
     return bool(is_likely) and any(map(names_list, texts))
@@ -170,7 +176,7 @@ def _has_list_word(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def folder_and_name(url: str) -> tuple[str, str]:
-    """For "/a/b/index.html" as for "/a/b", "a" and "b"."""
+    """Return a URL's folder and page name. Both "/a/b/index.html" and "/a/b" give "/a" and "b"."""
     *folders, name = re.sub(r"(/index[^/]*|/|\.\w{2,5})$", "", unquote(urlsplit(url).path)).split("/")
     return "/".join(folders), name
 

@@ -1,11 +1,11 @@
-"""Whether a page is a dedicated list, a mixed one or neither."""
+"""Classifies a page as a dedicated list, a mixed page or not a list."""
 
 from collections.abc import Sequence
 
 from pubwatch import inference
-from pubwatch.lists.classify.features import REASONS, signs
+from pubwatch.lists.classify.features import REASONS, page_features
 from pubwatch.lists.classify.gate import why_skipped
-from pubwatch.lists.items.blocks import blocks_of, completed, read_items, segment_page
+from pubwatch.lists.items.blocks import blocks_of, complete_items, parse_items, segment_page
 from pubwatch.lists.results import Item, Verdict
 from pubwatch.page import Page
 
@@ -18,7 +18,7 @@ def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is
 def classify_with_items(
     page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False
 ) -> tuple[Verdict, tuple[Item, ...]]:
-    """Return the page's verdict, and the items that `find_items` would give. A page that is no list has no items.
+    """Return the page's verdict and, if it is a list, the items that `find_items` would give.
 
     `anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
     A page that the user marked as a list (`is_marked`) is one if any of its items is a publication.
@@ -28,18 +28,18 @@ def classify_with_items(
     if not page.lines:
         return Verdict(None, ("no keyword and hardly a year",)), ()
     found = segment_page(page)
-    reads = list(read_items(found))
-    items, kept = [read.item for read in reads], [read for read in reads if not read.item.dropped]
+    all_parsed = list(parse_items(found))
+    items, kept = [parsed.item for parsed in all_parsed], [parsed for parsed in all_parsed if not parsed.item.dropped]
     if not kept:
         why = f"its items are no publications: {items[0].dropped}" if items else "no item reads as a publication"
         return Verdict(None, (why,)), ()
-    seen = signs(found, kept, anchors, is_entry=is_entry)
-    share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {seen['share']:.0%} of the text"
-    reasons = [wording for sign, wording in REASONS.items() if seen[sign] > 0.5]
+    features = page_features(found, kept, anchors, is_entry=is_entry)
+    share = f"{len(kept)} {'item fills' if len(kept) == 1 else 'items fill'} {features['share']:.0%} of the text"
+    reasons = [wording for feature, wording in REASONS.items() if features[feature] > 0.5]
     if is_marked:
         reasons.append("it was marked as a list")
-    elif inference.chance("verdict", "list", seen.values()) < 0.5:
+    elif inference.chance("verdict", "list", features.values()) < 0.5:
         return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
-    is_dedicated = inference.vote("verdict", "dedicated", seen.values()) > 0.5
-    complete = completed(page, items)
+    is_dedicated = inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
+    complete = complete_items(page, items)
     return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(complete)), complete

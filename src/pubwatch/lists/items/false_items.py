@@ -1,9 +1,9 @@
-"""Items that are printed like publications but are none, and the reason in each case."""
+"""Rejects items that are formatted like publications but are something else, and gives the reason."""
 
 from collections.abc import Sequence
 from itertools import islice
 
-from pubwatch.citations.parser.fields import Reading
+from pubwatch.citations.parser.fields import ParsedCitation
 from pubwatch.lists.items.headings import Heading
 from pubwatch.text import words
 
@@ -22,33 +22,33 @@ OTHER_LISTS = {
     "career": "positions",
     "service": "service",
 }
-#: "Education" or "Media" may as well be the topic of the papers below, so these count only against items that are not
-#: cited in full.
-WITHOUT_VENUE = {"teaching", "media", "career", "service"}
-LONGEST_NUMBER = 8  # "[J102] "
+#: "Education" or "Media" may be the topic of the papers below, so these kinds only reject items that lack a venue
+#: or authors.
+AMBIGUOUS_KINDS = {"teaching", "media", "career", "service"}
+MAX_ITEM_NUMBER_LENGTH = 8  # "[J102] "
 
 
-def why_dropped(reading: Reading, headings: Sequence[Heading]) -> str | None:
-    citation, said = reading.citation, reading.said
+def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | None:
+    citation, details = parsed.citation, parsed.details
     if len(list(islice(filter(str.isalpha, citation.title or ""), 2))) < 2:
         return "it has no title"
-    # Pages, a volume or an identifier show that it is in print, whatever else it may have been.
+    # Pages, a volume or an identifier show that the item was published, even if it was also a talk, say.
     is_in_print = bool(citation.pages or citation.doi or citation.arxiv or (citation.volume and citation.issue))
     is_readable = bool(citation.pdf_url or citation.url or citation.venue or citation.status)
     heading = next((heading for heading in reversed(headings) if heading.kinds), None)
     if heading and not heading.kinds & words.LIST_KINDS:
         kinds = {"references"}
         if not is_in_print:
-            kinds |= set(OTHER_LISTS) - (WITHOUT_VENUE if citation.venue and citation.authors else set())
-        if reading.marks[0].start > LONGEST_NUMBER:  # "May 2021. New paper out: ..."
+            kinds |= set(OTHER_LISTS) - (AMBIGUOUS_KINDS if citation.venue and citation.authors else set())
+        if parsed.marks[0].start > MAX_ITEM_NUMBER_LENGTH:  # "May 2021. New paper out: ..."
             kinds.add("news")
         if is_readable:
             kinds.discard("progress")
         if found := sorted(heading.kinds & kinds):
             return f"it stands under “{heading.text}”, which lists {OTHER_LISTS[found[0]]}"
     if not is_in_print:
-        if cues := said.cues("other"):
+        if cues := details.cues("other"):
             return f"it is worded as one of the {min(cues)}"
-        if not citation.pdf_url and said.status == {"in_preparation"}:
+        if not citation.pdf_url and details.status == {"in_preparation"}:
             return "it is still in preparation"
     return None

@@ -1,9 +1,9 @@
-"""Which lines are headings, and which headings each line stands under."""
+"""Finds the headings of a page, and the headings that each line stands under."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from operator import sub
+from itertools import pairwise
 
 from pubwatch.page import ICON, Line, Style
 from pubwatch.text import words
@@ -18,10 +18,10 @@ YEARS_HEADING = re.compile(
 #: What opens a remark after a heading on its line: "Papers (* equal contribution)", "Publications: see also my CV".
 REMARK = re.compile(r"[(（\[:：]")
 WORD_END = re.compile(r"\w\w")
-STRIKING = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
-#: A heading with no <h1> to <h6> ranks below them all, and a bare year below that.
+EMPHASIS = Style.BOLD | Style.LARGE | Style.UNDERLINE | Style.COLOURED
+#: Ranks of headings without <h1> to <h6>. They are below those six, and a bare year is lowest.
 STYLED, PLAIN, YEAR = 7, 8, 9
-LONGEST = 90
+MAX_HEADING_LENGTH = 90
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,30 +38,30 @@ Stack = tuple[Heading, ...]
 
 
 def headings_of(lines: Sequence[Line]) -> list[Heading | None]:
-    """For each line, the heading that it is, or None."""
-    return [_as_heading(line, number) for number, line in enumerate(lines)]
+    """Return a `Heading` for each line that is one, and None for each other line."""
+    return [_parse_heading(line, number) for number, line in enumerate(lines)]
 
 
-def _as_heading(line: Line, number: int) -> Heading | None:
-    """The line as a heading, if it is marked up as one, or is short and says no more than a heading would."""
+def _parse_heading(line: Line, number: int) -> Heading | None:
+    """Return the line as a heading if it is marked up as one, or is short and worded or styled like one."""
     first = line.runs[0]
-    if first.style & Style.CHROME or len(line.text) > 3 * LONGEST:
+    if first.style & Style.CHROME or len(line.text) > 3 * MAX_HEADING_LENGTH:
         return None
     if not line.heading and (first.style & Style.BUTTON or (first.href and first.href[0] != "#")):
         return None
     text = line.text.replace(ICON, "").strip(" ¶#§:：")
-    name = _without_remark(text)
-    if not line.heading and (len(name) > LONGEST or _is_row_of_links(line)):
-        return _introduction(line, number)
+    name = _strip_remark(text)
+    if not line.heading and (len(name) > MAX_HEADING_LENGTH or _is_row_of_links(line)):
+        return _parse_introduction(line, number)
     found = words.matches("heading", name)
     has_year = "20" in text or "19" in text
     several = YEARS_HEADING.fullmatch(text) if has_year else None
     year = YEAR_HEADING.fullmatch(text) if has_year and not several else None
-    if not (found or several or year or line.heading or first.style & STRIKING):
-        return _introduction(line, number)
-    kinds = _kinds(name, found)
-    covered = sum([end - start for start, end, _ in found]) / (len(name) or 1)
-    is_styled = (first.style & STRIKING and 2 * len(first.text) > len(name)) or name.isupper()
+    if not (found or several or year or line.heading or first.style & EMPHASIS):
+        return _parse_introduction(line, number)
+    kinds = _heading_kinds(name, found)
+    covered = sum(end - start for start, end, _ in found) / (len(name) or 1)
+    is_styled = (first.style & EMPHASIS and 2 * len(first.text) > len(name)) or name.isupper()
     is_date = bool(several or (year and year.start(1) < 3))
     if line.heading and text:
         rank = line.heading
@@ -72,21 +72,21 @@ def _as_heading(line: Line, number: int) -> Heading | None:
     elif is_styled and len(line.runs) == 1 and 2 < len(text) < 50 and first.style & (Style.BOLD | Style.LARGE):
         rank, kinds = STYLED, frozenset()
     else:
-        return _introduction(line, number)
+        return _parse_introduction(line, number)
     if covered < 0.3 and len(name) > 24:  # a paper's title or a topic that happens to hold a keyword
         kinds &= words.LIST_KINDS if len(name) < 60 else frozenset()
     return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
 
 
-def _without_remark(text: str) -> str:
+def _strip_remark(text: str) -> str:
     for remark in REMARK.finditer(text):
         if WORD_END.match((name := text[: remark.start()].rstrip())[-2:]):
             return name
     return text
 
 
-def _kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
-    """A heading "Papers and talks" lists both, but "Conference paper presentations" only talks."""
+def _heading_kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+    """Return what a heading lists. "Papers and talks" lists both, but "Conference paper presentations" only talks."""
     if (
         len(found) > 1
         and not name[found[-2][1] : found[-1][0]].strip()
@@ -96,8 +96,8 @@ def _kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> frozenset
     return words.kinds_of(found)
 
 
-def _introduction(line: Line, number: int) -> Heading | None:
-    """A sentence that does a heading's work: "Here are some of my recent papers:"."""
+def _parse_introduction(line: Line, number: int) -> Heading | None:
+    """Return a heading for a sentence that introduces a list, such as "Here are some of my recent papers:"."""
     if line.text[-1] in ":：" and "publications" in words.kinds_in("heading", line.text[-60:]):
         return Heading(number, line.text[:-1], PLAIN, frozenset({"publications"}), None, False)
     return None
@@ -108,7 +108,7 @@ def _is_row_of_links(line: Line) -> bool:
 
 
 def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[Stack]:
-    """For each line, the headings above it, outermost first. Lines in `skipped` do not count as headings."""
+    """Return the headings above each line, outermost first. Lines in `skipped` do not count as headings."""
     stack: Stack = ()
     result = []
     for number, heading in enumerate(headings):
@@ -118,38 +118,38 @@ def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> 
     return result
 
 
-def over_items(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequence[int]) -> Iterator[Stack]:
-    """The headings of the items that begin at the lines `firsts`.
+def item_headings(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequence[int]) -> Iterator[Stack]:
+    """Yield the headings of the items that begin at the lines `firsts`.
 
-    A heading that is only styled as one reaches no further than the block that it shares with its first item.
-    It may be that item's own label, such as "Work in progress".
+    A heading without <h1> to <h6> applies only within the block that it shares with its first item, because it may be
+    that item's own label, such as "Work in progress".
     """
-    reach: dict[int, tuple[int, ...]] = {}
+    scopes: dict[int, tuple[int, ...]] = {}
     for first in firsts:
         path = lines[first].path
         for heading in above[first]:
-            if heading.rank in (STYLED, PLAIN) and heading.line not in reach:
-                reach[heading.line] = path[: lines[first].shared_depth(lines[heading.line])]
-        yield tuple(h for h in above[first] if path[: len(block := reach.get(h.line, ()))] == block)
+            if heading.rank in (STYLED, PLAIN) and heading.line not in scopes:
+                scopes[heading.line] = path[: lines[first].shared_depth(lines[heading.line])]
+        yield tuple(h for h in above[first] if path[: len(block := scopes.get(h.line, ()))] == block)
 
 
 def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
-    """What the nearest heading with a keyword says."""
+    """Return the kinds of the nearest heading that has a keyword."""
     for heading in reversed(stack):
         if heading.kinds:
             return heading.kinds
     return words.NO_KINDS
 
 
-def stretches(above: Sequence[Stack]) -> tuple[list[Stack], list[int]]:
-    """The stack of each stretch of lines that share one, and how many lines it has."""
+def group_by_headings(above: Sequence[Stack]) -> tuple[list[Stack], list[int]]:
+    """Group consecutive lines that have the same headings. Return each group's headings, and its number of lines."""
     firsts = [number for number, stack in enumerate(above) if not number or stack is not above[number - 1]]
-    return [above[first] for first in firsts], list(map(sub, [*firsts[1:], len(above)], firsts))
+    return [above[first] for first in firsts], [stop - start for start, stop in pairwise([*firsts, len(above)])]
 
 
 def _outranks(outer: Heading, inner: Heading, last: Heading) -> bool:
     if inner.is_date and not outer.is_date and not outer.rank < min(inner.rank, STYLED):
-        # Years of its own size divide a section that starts with one. After "In press" and its items, they follow it.
+        # A year of the same rank stays inside a section that starts with a year, but ends one such as "In press".
         is_divided = last.is_date and last.line > outer.line and outer.rank <= inner.rank
         return is_divided or inner.line - outer.line <= 2 or bool(outer.kinds & {"publications"})
     if outer.is_date and not inner.is_date and not inner.kinds and inner.rank >= STYLED:

@@ -1,4 +1,4 @@
-"""What the segmenter sees of each line beyond its tokens: boundaries, repeated markup and headings."""
+"""Computes the segmenter's features for each line: boundaries, repeated markup and headings."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pubwatch.inference.layers import Floats, Ints
-from pubwatch.lists.items.headings import Heading, headings_of, kinds_under, stacks, stretches
+from pubwatch.lists.items.headings import Heading, group_by_headings, headings_of, kinds_under, stacks
 from pubwatch.page import Line, Page
 from pubwatch.text import words
 
@@ -30,8 +30,8 @@ KINDS = (
     {"people"},
     {"grants", "awards", "teaching", "patents", "software", "service", "career", "contact"},
 )
-#: Each of these gives a row of features for each of its numbers.
-LEAST_AMOUNTS, LEAST_LEVELS = np.array([0, 1, 2])[:, None], np.array([0, 2, 3])[:, None]
+#: Thresholds and line offsets. Each number gives one feature.
+COUNT_THRESHOLDS, LEVEL_THRESHOLDS = np.array([0, 1, 2])[:, None], np.array([0, 2, 3])[:, None]
 BOUNDARY_SHIFTS = np.array([-3, -2, -1, 1, 2, 3])[:, None]
 MARKUP_SHIFTS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])[:, None]
 
@@ -40,14 +40,14 @@ MARKUP_SHIFTS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])[:, None]
 class Layout:
     features: Floats
     headings: list[Heading | None]
-    bibtex: NDArray[np.bool_]  # the lines of BibTeX entries, which `stated` reads
+    bibtex: NDArray[np.bool_]  # the lines of BibTeX entries, which are parsed as metadata instead
     boundaries: Ints  # the strength of the boundary before each line
     alike: Ints  # a number shared by the lines of the same markup
     sections: Ints  # a number shared by the lines under the same keyword heading
     above: Ints  # the line of the nearest heading above each line
 
 
-def lay_out(page: Page) -> Layout:
+def compute_layout(page: Page) -> Layout:
     lines, numbers = page.lines, np.arange(len(page.lines))
     texts, runs, paths, tags, *amounts = zip(*lines, strict=True)
     breaks, ruled, pictured, levels = np.array(amounts)
@@ -57,22 +57,22 @@ def lay_out(page: Page) -> Layout:
     opened, closed = depths - shared, depths[numbers - 1] - shared
     boundaries = -8 * shared + 2 * (opened + closed > 0) + np.minimum(breaks, 3) + 2 * ruled
     inner = [names[-3:] for names in tags]
-    looks = [(first.style, first.mark, not first.href) for first in map(itemgetter(0), runs)]
-    alike = _number(zip(inner, looks, np.minimum(opened, 3).tolist(), np.minimum(breaks, 2).tolist(), strict=True))
-    blocks = _number([path[: depth + 1] for path, depth in zip(paths, shares, strict=True)])
-    sections, nearest, under_date, under_keyword, kinds_above = _of_headings_above(headings)
+    styles = [(first.style, first.mark, not first.href) for first in map(itemgetter(0), runs)]
+    alike = _group_ids(zip(inner, styles, np.minimum(opened, 3).tolist(), np.minimum(breaks, 2).tolist(), strict=True))
+    blocks = _group_ids([path[: depth + 1] for path, depth in zip(paths, shares, strict=True)])
+    sections, nearest, under_date, under_keyword, kinds_above = _heading_features(headings)
     bibtex = np.array(list(_in_bibtex(texts)))
-    counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _number(texts))]
+    counts = [np.bincount(n)[n] for n in (alike, sections, blocks, _group_ids(texts))]
     counts += [np.array(list(map(len, texts))), numbers - nearest, np.full(len(lines), len(lines))]
     own = np.zeros((3, len(lines)), int)
     for heading in filter(None, headings):
         own[:, heading.line] = True, heading.is_date, _kind_bits(heading.kinds)
     rows = [
-        *(amount > LEAST_AMOUNTS for amount in (opened, closed, breaks)),
+        *(amount > COUNT_THRESHOLDS for amount in (opened, closed, breaks)),
         np.sign(boundaries - boundaries[(numbers - BOUNDARY_SHIFTS) % len(lines)]),
         alike == alike[(numbers - MARKUP_SHIFTS) % len(lines)],
         np.log1p(counts) / 3,
-        levels > LEAST_LEVELS,
+        levels > LEVEL_THRESHOLDS,
         np.array([bibtex, ruled, pictured, own[0], own[1], under_date, under_keyword]),
         _bits([_tag_bits(names[depth:]) for names, depth in zip(tags, shares, strict=True)], TAG_BITS),
         _bits(list(map(_tag_bits, inner)), TAG_BITS),
@@ -84,10 +84,14 @@ def lay_out(page: Page) -> Layout:
     return Layout(features, headings, bibtex, boundaries, alike, sections, nearest)
 
 
-def _of_headings_above(headings: Sequence[Heading | None]) -> Ints:
-    """Rows of each line's section, its nearest heading, whether that is a date or has a keyword, and its kinds."""
-    above, sizes = stretches(stacks(headings))
-    sections = _number([next((h.line for h in reversed(stack) if h.kinds), None) for stack in above])
+def _heading_features(headings: Sequence[Heading | None]) -> Ints:
+    """Return five rows with a value for each line.
+
+    They are its section, the line of its nearest heading, whether that heading is a date, whether it has a keyword, and
+    the kinds of the nearest heading that has one.
+    """
+    above, sizes = group_by_headings(stacks(headings))
+    sections = _group_ids([next((h.line for h in reversed(stack) if h.kinds), None) for stack in above])
     nearest = [(stack[-1].line, stack[-1].is_date, bool(stack[-1].kinds)) if stack else (0, 0, 0) for stack in above]
     kinds = [_kind_bits(kinds_under(stack)) for stack in above]
     return np.array([sections, *zip(*nearest, strict=True), kinds]).repeat(sizes, axis=1)
@@ -100,7 +104,8 @@ def _in_bibtex(texts: Sequence[str]) -> Iterator[bool]:
         yield is_inside
 
 
-def _number(keys: Iterable[Hashable]) -> Ints:
+def _group_ids(keys: Iterable[Hashable]) -> Ints:
+    """Number the keys in order of first appearance. Equal keys get the same number."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
