@@ -5,7 +5,7 @@ from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Evidence
 from pubwatch.discovery.homepages.sketching import sketch_of, sketches_of
 from pubwatch.discovery.homepages.stages import find_candidates
-from pubwatch.page import Page, read_page
+from pubwatch.page import read_page
 from pubwatch.warc.pages import Markup, normalise_archived_url
 
 MENU = "<nav><a href='/'>Home</a> <a href='/papers/'>Publications</a> <a href='/teaching/'>Teaching</a></nav>"
