@@ -2,7 +2,7 @@ from html import escape
 
 import pytest
 from ada_url import normalize_url
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pubwatch.discovery.homepages.addresses import address_of
@@ -38,6 +38,8 @@ def id_of(url):
 
 
 @given(st.sampled_from([*STARTS, "https://other.example/lab.example/"]), st.lists(st.sampled_from(STEPS), max_size=3))
+@example("", [" "])
+@example("", [" ", "?x=1"])
 def test_the_quick_reading_of_a_link_agrees_with_the_crawlers(start, steps):
     href = start + "".join(steps)
     page = read_page(f'<a href="{escape(href)}">x</a>', HERE)

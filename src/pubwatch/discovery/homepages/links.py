@@ -62,6 +62,7 @@ def _target_ids(links: Written, url: str, site: str) -> list[bytes | None]:
             href = plain_address(href)
         if "#" in href:
             href = href.partition("#")[0]
+        href = href.lstrip(" \t\n\r\f")  # as browsers do: " " and " ?page=2" are relative to the page, not its folder
         if not 0 < len(href) <= MAX_URL_LENGTH or href.startswith(OTHER_SCHEMES):
             ids.append(None)
         elif href.startswith(WEB_SCHEMES):
