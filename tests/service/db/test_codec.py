@@ -43,3 +43,15 @@ def test_records_may_hold_records():
 
 def test_fields_may_have_come_and_gone_since_a_record_was_stored():
     assert from_json(Record, {"dropped": 1}) == Record()
+
+
+def test_lone_surrogates_and_null_characters_survive():
+    text = "half \ud83d of a pair, and \0"
+    citation = Citation(title=text, authors=(text,))
+    assert stored(citation) == citation
+    assert to_json(text) == text
+    assert to_json((text,)) == [text]
+
+
+def test_a_record_is_stored_as_dicts_and_lists():
+    assert to_json(Record((Name("Berg"),))) == {"names": [{"family": "Berg"}], "owner": None}
