@@ -54,14 +54,14 @@ def sample(field):
 
 def fill_every_table():
     with transaction.atomic():
-        for model in tables.every_model():
+        for model in tables.all_models():
             values = {field.attname: sample(field) for field in model._meta.local_fields}
             model.objects.bulk_create([model(**values)])
             model.objects.filter(pk=sample(model._meta.pk)).update(**values)  # the dates that set themselves
 
 
 def everything():
-    return {model: list(model.objects.order_by("pk").values()) for model in tables.every_model()}
+    return {model: list(model.objects.order_by("pk").values()) for model in tables.all_models()}
 
 
 def pubwatch(*words):

@@ -140,7 +140,7 @@ def test_events_begin_with_following_and_show_only_ones_own_corrections(api_of, 
     assert told(api_of(user)("get", "/events")) == [("new", DUNES), ("new", "Kelp and waves")]
     corrections.mark(entries.select(user, query="dunes").get(), is_hidden=True)
     assert told(api_of(user)("get", "/events")) == [("new", "Kelp and waves")]
-    corrections.set_aside(site, lab.url("/papers.html"))
+    corrections.exclude_page(site, lab.url("/papers.html"))
     assert told(api_of(user)("get", "/events")) == []
     assert told(api_of(outsider)("get", "/events")) == [("new", KELP)]
 

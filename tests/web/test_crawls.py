@@ -31,12 +31,12 @@ def stalling(serve):
 
 def test_a_check_says_what_it_found(serve, follow, settings):
     subscription = follow(site := serve(lab()))
-    first = queue.ask_check(subscription, settings)
-    assert queue.ask_check(subscription, settings) == first
+    first = queue.request_check(subscription, settings)
+    assert queue.request_check(subscription, settings) == first
     finish_crawls(settings)
     assert (*now(first), first.pages) == ("done", "Found 5 papers on 1 list.", 2)
     site.pages["/papers.html"] = list_page(TITLES)
-    second = queue.ask_check(subscription, settings)
+    second = queue.request_check(subscription, settings)
     finish_crawls(settings)
     assert now(second) == ("done", "Found 1 new paper.")
     assert [(event.citation.title, event.is_printed) for event in Event.objects.all()] == [(NEW, True)]
@@ -44,7 +44,7 @@ def test_a_check_says_what_it_found(serve, follow, settings):
 
 def test_private_addresses_are_not_fetched(serve, follow, user, settings):
     site, other = serve(lab()), serve(lab())
-    asked = [queue.ask_check(follow(site), settings), queue.ask_discovery(user, other.url(), settings)]
+    asked = [queue.request_check(follow(site), settings), queue.request_discovery(user, other.url(), settings)]
     finish_crawls(replace(settings, allow_private=()))
     assert [now(crawl)[0] for crawl in asked] == ["failed", "failed"]
     assert all("PUBWATCH_ALLOW_PRIVATE" in crawl.outcome for crawl in asked)
@@ -52,7 +52,7 @@ def test_private_addresses_are_not_fetched(serve, follow, user, settings):
 
 
 def test_a_crawl_left_by_a_killed_process_is_taken_up(serve, follow, settings):
-    crawl = queue.ask_check(follow(serve(lab())), settings)
+    crawl = queue.request_check(follow(serve(lab())), settings)
     Crawl.objects.update(state="running")
     finish_crawls(settings)
     assert now(crawl) == ("done", "Found 5 papers on 1 list.")
@@ -60,7 +60,7 @@ def test_a_crawl_left_by_a_killed_process_is_taken_up(serve, follow, settings):
 
 def test_a_crawl_waits_for_the_round_that_has_its_host(serve, follow, settings):
     subscription = follow(site := serve(lab()))
-    held, free = queue.ask_check(subscription, settings), queue.ask_check(follow(serve(lab())), settings)
+    held, free = queue.request_check(subscription, settings), queue.request_check(follow(serve(lab())), settings)
     with leased([subscription.site.lease], settings.home), queue.working(settings):
         until(lambda: now(free)[0] == "done")
         assert (now(held)[0], site.requests) == ("waiting", [])
@@ -69,7 +69,7 @@ def test_a_crawl_waits_for_the_round_that_has_its_host(serve, follow, settings):
 
 
 def test_a_site_that_a_round_checked_meanwhile_is_not_fetched_again(serve, follow, check, settings):
-    crawl = queue.ask_check(follow(site := serve(lab())), settings)
+    crawl = queue.request_check(follow(site := serve(lab())), settings)
     check()
     site.requests.clear()
     finish_crawls(settings)
@@ -79,8 +79,8 @@ def test_a_site_that_a_round_checked_meanwhile_is_not_fetched_again(serve, follo
 def test_a_user_at_their_limit_holds_up_nobody_and_stopping_waits_for_no_server(
     serve, stalling, follow, outsider, settings
 ):
-    first, second = (queue.ask_check(follow(stalling()), settings) for _ in range(2))
-    other = queue.ask_check(follow(serve(lab()), outsider), settings)
+    first, second = (queue.request_check(follow(stalling()), settings) for _ in range(2))
+    other = queue.request_check(follow(serve(lab()), outsider), settings)
     with queue.working(replace(settings, max_crawls=1)):
         until(lambda: now(other)[0] == "done")
         assert (now(first)[0], now(second)[0]) == ("running", "waiting")
@@ -90,17 +90,17 @@ def test_a_user_at_their_limit_holds_up_nobody_and_stopping_waits_for_no_server(
 
 def test_the_queue_is_bounded(user, outsider, dead_url, settings):
     for number in range(queue.MAX_PENDING):
-        queue.ask_discovery(user, f"{dead_url}{number}", settings)
+        queue.request_discovery(user, f"{dead_url}{number}", settings)
     with pytest.raises(InputError, match="20 crawls waiting"):
-        queue.ask_discovery(user, dead_url, settings)
-    queue.ask_discovery(outsider, dead_url, settings)
+        queue.request_discovery(user, dead_url, settings)
+    queue.request_discovery(outsider, dead_url, settings)
 
 
 def test_a_site_is_not_checked_twice_in_a_minute(serve, follow, check, settings):
     subscription = follow(serve(lab()))
     check()
     with pytest.raises(InputError, match="a moment ago"):
-        queue.ask_check(subscription, replace(settings, delay=1))
+        queue.request_check(subscription, replace(settings, delay=1))
 
 
 @pytest.mark.parametrize("path", ["/", "/papers.html"])
@@ -108,13 +108,13 @@ def test_retry_after_holds_even_if_the_site_is_added_anew(serve, follow, check, 
     subscription = follow(site := serve(lab()))
     site.pages[path] = site.reply(429, headers={"Retry-After": "18000"})
     check()
-    subscriptions.end(subscription)
+    subscriptions.unsubscribe(subscription)
     with pytest.raises(InputError, match="left alone for now: try again in 5 hours"):
-        queue.ask_check(follow(site), settings)
+        queue.request_check(follow(site), settings)
     assert not rounds.due_sites().exists()
 
 
 def test_old_crawls_are_pruned(user, dead_url, settings):
-    queue.ask_discovery(user, dead_url, settings)
+    queue.request_discovery(user, dead_url, settings)
     Crawl.objects.update(state="failed", asked_at=timezone.now() - timedelta(days=8))
-    assert [queue.ask_discovery(user, dead_url, settings)] == list(Crawl.objects.all())
+    assert [queue.request_discovery(user, dead_url, settings)] == list(Crawl.objects.all())

@@ -52,7 +52,7 @@ def test_a_survey_that_fails_says_why(client, user, serve, settings):
 
 def test_members_are_settled_singly_or_by_ticks(client, user):
     department = recorded(user, li="homepage", berg="homepage", moss="uncertain", kim="uncertain")
-    ids = {member.name: member.id for member in departments.members_of(user)}
+    ids = {member.name: member.id for member in departments.list_members(user)}
     client.post(f"{department}/settle", {"follow": "ticked", "member": [ids["li"], ids["moss"]]})
     page = client.post(f"{department}/settle", {"reject": ids["kim"]}, follow=True)
     assert texts(page, ".tabs a") == ["Found 1", "Followed 2", "Rejected 1"]
@@ -62,7 +62,7 @@ def test_members_are_settled_singly_or_by_ticks(client, user):
 
 def test_another_users_member_cannot_be_settled(client, user, outsider):
     department, _ = recorded(user, li="homepage"), recorded(outsider, li="homepage")
-    theirs = departments.members_of(outsider).get()
+    theirs = departments.list_members(outsider).get()
     assert client.post(f"{department}/settle", {"reject": theirs.id}).status_code == 404
 
 

@@ -32,7 +32,7 @@ def titles(client, **view):
 
 def entry_of(user, title):
     rows = list(user.entries.all())
-    return next(entry for entry in entries.entries_of(rows) if entry.citation.title == title)
+    return next(entry for entry in entries.load(rows) if entry.citation.title == title)
 
 
 def correct(client, entry, **changes):
@@ -108,7 +108,7 @@ def test_a_tag_on_most_sites_shows_exactly_their_papers(client, user, serve, fol
     check()
     for title in (TITLES[0], NEW):
         corrections.mark(entry_of(user, title).row, is_starred=True)
-    subscriptions.end(left)
+    subscriptions.unsubscribe(left)
     assert set(titles(client)) == set(TITLES)
     assert set(titles(client, tag="ice")) == set(TITLES[:4])
 
@@ -138,7 +138,7 @@ def test_marking_all_as_read_spares_what_has_come_since(client, site, check):
 def test_a_star_keeps_a_paper_after_its_site_is_left(client, user, site):
     starred = entry_of(user, OLD[1])
     client.post(f"/papers/{starred.id}/mark", {"starred": "1"})
-    subscriptions.end(site.subscription)
+    subscriptions.unsubscribe(site.subscription)
     assert titles(client) == [OLD[1]]
     assert starred.key in client.get(f"/papers/{starred.id}.bib").text
     client.post(f"/papers/{starred.id}/mark", {"starred": "0"})
@@ -178,8 +178,8 @@ def test_a_correction_can_be_undone_and_a_bad_one_is_explained(client, user, sit
 def test_a_page_that_is_set_aside_and_taken_back_loses_nothing(client, user, site):
     correct(client, entry_of(user, OLD[0]), year="1999")
     client.post(f"/papers/{entry_of(user, NEW).id}/mark", {"read": "1"})
-    corrections.set_aside(site.subscription, site.url("/papers.html"))
+    corrections.exclude_page(site.subscription, site.url("/papers.html"))
     assert titles(client) == []
-    corrections.set_aside(site.subscription, site.url("/papers.html"), is_aside=False)
+    corrections.exclude_page(site.subscription, site.url("/papers.html"), is_excluded=False)
     assert titles(client, year=1999) == [OLD[0]]
     assert titles(client, show="unread") == []

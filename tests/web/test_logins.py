@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from pubwatch.service.accounts import login, users
-from pubwatch.service.accounts.rate_limits import Limit
+from pubwatch.service.accounts.rate_limits import RateLimit
 from pubwatch.settings import Settings
 from pubwatch.web import config
 from pubwatch.web.accounts import links
@@ -109,7 +109,7 @@ def test_a_clients_failures_are_limited_and_its_successes_are_not(log_in):
 
 
 def test_parallel_attempts_do_not_pass_the_limit(app):
-    limit, start = Limit("trial", 3, timedelta(minutes=1)), threading.Barrier(12)
+    limit, start = RateLimit("trial", 3, timedelta(minutes=1)), threading.Barrier(12)
 
     def attempt(_):
         with closing(connection):
@@ -150,7 +150,7 @@ def test_a_link_lapses_and_serves_only_its_user_and_purpose(ada, outsider, clien
     assert client.get(f"/password/{outsider.id}-{key.partition('-')[2]}").status_code == 404
     assert client.get(f"/login?key={key}").status_code == 200
     assert client.get(f"/password/{key}").status_code == 200
-    monkeypatch.setattr(links.Keys, "_now", lambda _: datetime.now() + timedelta(days=3, minutes=1))
+    monkeypatch.setattr(links.LinkSigner, "_now", lambda _: datetime.now() + timedelta(days=3, minutes=1))
     assert client.get(f"/password/{key}").status_code == 404
 
 
@@ -159,7 +159,7 @@ def test_changing_the_password_takes_the_old_one_and_logs_other_browsers_out(ada
     assert "not your current" in here.post("/settings/password", twice(OTHER) | {"current": "wrong"}).text
     assert here.post("/settings/password", twice(OTHER) | {"current": PASSWORD}).status_code == 302
     assert [each.get("/settings").status_code for each in (here, there)] == [200, 302]
-    assert login.identify("ada", OTHER, "") == ada
+    assert login.authenticate("ada", OTHER, "") == ada
 
 
 def test_the_operator_invites_a_user_who_is_no_operator(ada, smtp, client_of):

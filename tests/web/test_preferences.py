@@ -33,10 +33,10 @@ def test_a_token_is_shown_once_kept_as_a_digest_and_revoked_by_its_owner(client,
     secret = re.search('id="secret">(.*?)<', client.post("/settings/tokens", {"name": "script"}).text)[1]
     token = user.tokens.get()
     assert secret not in client.get("/settings").text + token.secret
-    assert [tokens.user_for(kind, secret) for kind in ("api", "feed")] == [user, None]
+    assert [tokens.authenticate(kind, secret) for kind in ("api", "feed")] == [user, None]
     assert client_of(outsider).post(f"/settings/tokens/{token.id}/revoke").status_code == 404
     client.post(f"/settings/tokens/{token.id}/revoke")
-    assert tokens.user_for("api", secret) is None
+    assert tokens.authenticate("api", secret) is None
 
 
 def test_tokens_are_limited(client, user):
@@ -47,11 +47,11 @@ def test_tokens_are_limited(client, user):
 
 def test_use_is_noted_once_a_minute_and_an_inactive_user_is_nobody(user):
     _, secret = tokens.create(user, Token.Kind.API, "script")
-    moments = [tokens.user_for("api", secret).tokens.get().used_at for _ in range(2)]
+    moments = [tokens.authenticate("api", secret).tokens.get().used_at for _ in range(2)]
     assert moments[0] == moments[1] is not None
     user.is_active = False
     user.save()
-    assert tokens.user_for("api", secret) is None
+    assert tokens.authenticate("api", secret) is None
 
 
 def test_a_feed_link_works_until_it_is_revoked(client, client_of, user):

@@ -63,7 +63,7 @@ def test_each_refusal_says_its_cause_and_is_not_logged(capsys, url):
 
 
 def test_a_failing_view_is_logged_without_its_secret(settings, monkeypatch, capsys):
-    monkeypatch.setattr(tokens, "user_for", lambda *_: 1 / 0)
+    monkeypatch.setattr(tokens, "authenticate", lambda *_: 1 / 0)
     with serving(settings) as url:
         assert "Something went wrong" in ask(url, f"/unsubscribe/{'s' * 43}").text
     log = capsys.readouterr().err
@@ -83,11 +83,11 @@ def test_the_client_is_the_last_address_that_the_proxy_names(settings, monkeypat
 
 def test_first_runs_agree_on_one_private_key(tmp_path):
     with ThreadPoolExecutor(8) as pool:
-        assert len(set(pool.map(secret_key.of, [tmp_path] * 8))) == 1
+        assert len(set(pool.map(secret_key.load, [tmp_path] * 8))) == 1
     assert (tmp_path / "secret-key").stat().st_mode & 0o777 == 0o600
     (tmp_path / "secret-key").write_text("")
     with pytest.raises(StorageError, match="damaged"):
-        secret_key.of(tmp_path)
+        secret_key.load(tmp_path)
 
 
 def test_the_deployment_checks_are_clean_with_an_https_address(monkeypatch, capsys):

@@ -18,7 +18,7 @@ from pubwatch.service.folder import corrections, entries
 from pubwatch.service.models import Page, Site
 from pubwatch.service.sites import quota, subscriptions, watchlists
 from pubwatch.web import config
-from pubwatch.web.sites.chart import chart_of
+from pubwatch.web.sites.chart import build_chart
 from tests.lab import NEW, OLD, TITLES, lab, list_page
 from tests.web.waiting import finish_crawls
 
@@ -66,7 +66,7 @@ def test_what_is_no_address_is_a_form_error(client, user, url):
 def test_the_limit_of_sites_holds_for_adding_and_importing(client, settings):
     config.configure(replace(settings, max_sites=1))
     page = client.post("/sites/import", {"text": "a.example\nb.example"}, follow=True)
-    assert texts(page, "main li") == [f"b.example: {quota.no_room(config.current())}"]
+    assert texts(page, "main li") == [f"b.example: {quota.limit_message(config.current())}"]
     assert "limit of sites" in texts(client.post("/sites/add", {"url": "c.example"}), ".error")[0]
     assert not quota.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
 
@@ -177,7 +177,7 @@ def test_a_page_marked_as_a_list_counts_with_its_site(client, user, outsider, se
     assert texts(client.get("/sites"), "td .name, td .success, td.figure") == ["Berg", "OK", "1"]
 
     for page in Page.objects.all():  # as after an upgrade
-        Page.objects.filter(id=page.id).update(data=page.data | {"models_version": "older"})
+        Page.objects.filter(id=page.id).update(data=page.data | {"extraction": {"version": "older"}})
     site.pages["/diary"] = diary([OLD[0], NEW])
     crawl = client.post(f"/sites/{mine.id}/check")
     finish_crawls(settings)
@@ -209,7 +209,7 @@ def test_a_site_links_to_its_feed_once_there_is_one(client, user, serve, follow)
 
 @given(st.dictionaries(st.none() | st.integers(1900, 2030), st.integers(1, 500)))
 def test_a_chart_accounts_for_every_paper(counts):
-    if chart := chart_of(counts):
+    if chart := build_chart(counts):
         assert sum(bar.papers for bar in chart.bars) + chart.earlier + chart.undated == sum(counts.values())
         assert all(0 < bar.height <= 100 for bar in chart.bars if bar.papers)
     else:

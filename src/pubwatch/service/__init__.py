@@ -1,6 +1,6 @@
-"""Watched sites: the database, checks, folders, digests and backups, and under `web` the app and its API.
+"""Watched sites: the database, checks, folders, digests and backups.
 
-Importing this package sets Django up. Nothing is read or written outside `database.opened(...)`.
+Importing this package sets Django up. The database is only used inside `database.open_database(...)`.
 """
 
 import os

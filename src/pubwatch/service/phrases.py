@@ -1,21 +1,21 @@
-"""The wording that digests, feeds and the web app share."""
+"""Text formatting shared by digests, feeds and the web app."""
 
 import re
 
 from pubwatch.citations import Citation
 
-#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
+#: Control characters, bidirectional controls and lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
 
 
-def counted(number: int, noun: str) -> str:
-    """As in "1 paper" and "1,200 papers"."""
+def pluralize(number: int, noun: str) -> str:
+    """Return a count with its noun, as in "1 paper" and "1,200 papers"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def where_published(citation: Citation) -> str:
-    """As in "Marine Geology, 2023, to appear". A year that the venue holds is not repeated."""
+def format_venue(citation: Citation) -> str:
+    """Return text such as "Marine Geology, 2023, to appear". A year in the venue is not repeated."""
     venue, year = citation.venue or "", str(citation.year or "")
     return ", ".join(filter(None, [venue, "" if year in venue else year, STATUS_WORDS.get(citation.status or "")]))
 

@@ -1,15 +1,15 @@
-"""Text as it is searched: without regard to case, accents, dashes or the width of a character."""
+"""Normalise text for searching, ignoring case, accents, dashes and character width."""
 
 import re
 import unicodedata
 
-#: The accents that Unicode can take off Latin, Greek and Cyrillic letters.
+#: The combining accents of Latin, Greek and Cyrillic letters.
 ACCENT = re.compile("[\u0300-\u036f]")
-#: Spaces and dashes, so that "sea ice" finds "sea-ice". No database takes a null character.
+#: Spaces and dashes, so that "sea ice" finds "sea-ice". Also the null character, which databases reject.
 GAP = re.compile(r"[\s\0\-\u2010-\u2015]+")
 #: A phrase in quotes, or a word.
 TERM = re.compile(r'["“”„「『]([^"“”」』]+)["“”」』]|([^ "“”,;、]+)')
-MOST_TERMS = 12
+MAX_TERMS = 12
 
 
 def folded(text: str) -> str:
@@ -17,6 +17,6 @@ def folded(text: str) -> str:
     return GAP.sub(" ", unicodedata.normalize("NFC", bare))
 
 
-def terms_of(query: str) -> list[str]:
-    """What a text must all hold, anywhere: scripts without spaces have no words to match."""
-    return [phrase or word for phrase, word in TERM.findall(folded(query))][:MOST_TERMS]
+def parse_query(query: str) -> list[str]:
+    """Split a query into terms. Callers match them as substrings, since some scripts have no spaces between words."""
+    return [phrase or word for phrase, word in TERM.findall(folded(query))][:MAX_TERMS]

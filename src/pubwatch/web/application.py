@@ -1,4 +1,4 @@
-"""Serving the web app, by waitress in background threads."""
+"""Serve the web app with waitress in background threads."""
 
 import errno
 import socket
@@ -17,15 +17,15 @@ from pubwatch.settings import DEFAULT_HOST, Settings
 from pubwatch.web import config, log
 
 THREADS = 8
-MOST_CONNECTIONS = 500
-#: Where a browser on this machine finds a server that listens on every address.
+MAX_CONNECTIONS = 500
+#: The loopback address to show for a server that listens on all interfaces.
 LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @contextmanager
 def serving(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iterator[str]:
-    """Serve the data folder, and give the URL, which has no slash at the end. Port 0 is any that is free."""
-    with _bound(host, port) as listener, log.errors_shown(settings):
+    """Start the server and yield its URL, without a trailing slash. Port 0 picks a free port."""
+    with _bind(host, port) as listener, log.log_errors(settings):
         url = _url(listener)
         with database.opened(settings):
             config.configure(settings, url)
@@ -42,13 +42,13 @@ def serving(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iter
 
 
 def _options(settings: Settings) -> dict[str, Any]:
-    # Waitress speaks no TLS, so with an https address whoever connects is the proxy, wherever that runs.
+    # Waitress has no TLS, so with an https base URL every connection comes from the proxy, wherever it runs.
     is_secure = (settings.base_url or "").startswith("https:")
     return {
         "threads": THREADS,
-        "connection_limit": MOST_CONNECTIONS,
+        "connection_limit": MAX_CONNECTIONS,
         "asyncore_use_poll": True,
-        "max_request_body_size": config.LARGEST_BODY,
+        "max_request_body_size": config.MAX_BODY_BYTES,
         "ident": "pubwatch",
         "url_scheme": "https" if is_secure else "http",
         "trusted_proxy": "*" if is_secure else "127.0.0.1",
@@ -56,12 +56,12 @@ def _options(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise InputError(f"{port} is not a port: choose one from 1 to 65535.")
     try:
         return socket.create_server((host.strip("[]"), port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError) as error:  # the second, for a name that cannot be encoded
+    except (OSError, TypeError) as error:  # TypeError means a host name that cannot be encoded
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
             raise InputError(

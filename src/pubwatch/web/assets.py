@@ -1,4 +1,4 @@
-"""The addresses of static files. Each changes with the file's content, so browsers may keep them for good."""
+"""The URLs of static files. Each includes a hash of the content, so browsers can cache it indefinitely."""
 
 import hashlib
 from functools import cache

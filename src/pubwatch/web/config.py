@@ -42,14 +42,14 @@ PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 DAY = 24 * 60 * 60
-#: How long a link that sets a password works.
+#: How many days a password link stays valid.
 LINK_DAYS = 3
-#: Of a request's body, in bytes.
-LARGEST_BODY = 10 * 1024 * 1024
+#: The maximum size of a request body.
+MAX_BODY_BYTES = 10 * 1024 * 1024
 
 
 def configure(settings: Settings, served_at: str = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}") -> None:
-    """The data folder must exist."""
+    """Apply the web app's Django settings. The data folder must exist."""
     url = settings.base_url or served_at
     values = {
         "PUBWATCH": settings,
@@ -58,12 +58,12 @@ def configure(settings: Settings, served_at: str = f"http://{DEFAULT_HOST}:{DEFA
         "APPEND_SLASH": False,
         "MIDDLEWARE": MIDDLEWARE,
         "TEMPLATES": [TEMPLATES],
-        "TIME_ZONE": "UTC",  # each request activates the operator's
-        "SECRET_KEY": secret_key.of(settings.home),
+        "TIME_ZONE": "UTC",  # each request activates the operator's time zone
+        "SECRET_KEY": secret_key.load(settings.home),
         "ALLOWED_HOSTS": ["localhost", "127.0.0.1", "[::1]", _host(served_at), _host(url)],
         "CSRF_TRUSTED_ORIGINS": [url],
         "CSRF_COOKIE_HTTPONLY": True,
-        "DATA_UPLOAD_MAX_MEMORY_SIZE": LARGEST_BODY,
+        "DATA_UPLOAD_MAX_MEMORY_SIZE": MAX_BODY_BYTES,
         "DATA_UPLOAD_MAX_NUMBER_FIELDS": 10_000,  # a box for each researcher of a large department
         "LOGIN_URL": "login",
         "AUTH_PASSWORD_VALIDATORS": PASSWORD_VALIDATORS,
@@ -79,19 +79,19 @@ def configure(settings: Settings, served_at: str = f"http://{DEFAULT_HOST}:{DEFA
 
 
 def current() -> Settings:
-    """The operator's settings that the app was configured with."""
+    """Return the operator's settings that the app was configured with."""
     settings: Settings = getattr(django_settings, "PUBWATCH")  # noqa: B009
     return settings
 
 
 def address() -> str:
-    """What a link that leaves the app begins with. It never comes from a request, whose Host header is anybody's."""
+    """Return the base URL for absolute links. It never comes from a request, whose Host header can be forged."""
     url: str = getattr(django_settings, "PUBWATCH_URL")  # noqa: B009
     return url
 
 
 def deployment_issues() -> list[str]:
-    """What Django's checks find unfit for a public service, a sentence each."""
+    """Return a sentence for each warning from Django's deployment checks."""
     issues = run_checks(include_deployment_checks=True)
     return [f"{issue.id}: {issue.msg.partition('. ')[0].rstrip('.')}." for issue in issues]
 
@@ -106,7 +106,7 @@ def _transport(url: str) -> dict[str, object]:
         "SECURE_HSTS_SECONDS": 365 * DAY if is_secure else 0,
         "SECURE_HSTS_INCLUDE_SUBDOMAINS": is_secure,
         "SECURE_HSTS_PRELOAD": is_secure,
-        # Other hosts are told nothing. With "no-referrer", browsers would hide the origin from the CSRF check too.
+        # Send no referrer to other hosts. With "no-referrer", browsers would hide the origin from the CSRF check too.
         "SECURE_REFERRER_POLICY": "same-origin",
     }
 

@@ -1,4 +1,4 @@
-"""The filters that every template has."""
+"""Template filters."""
 
 from datetime import datetime, timedelta
 from urllib.parse import quote
@@ -8,16 +8,16 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from pubwatch.citations import Citation
-from pubwatch.service.phrases import counted
+from pubwatch.service.phrases import pluralize
 
 register = template.Library()
-register.filter(counted)
-MOST_AUTHORS = 12
+register.filter("counted", pluralize)
+MAX_AUTHORS = 12
 
 
 @register.filter
 def web_link(url: str | None) -> str:
-    """An address from a page or a user, fit for an href: empty unless it is http or https."""
+    """Return an untrusted URL if it is http or https, and so safe in an href. Otherwise return ""."""
     return url if url and url.lower().startswith(("http://", "https://")) else ""
 
 
@@ -28,7 +28,7 @@ def number(value: int) -> str:
 
 @register.filter
 def when(moment: datetime) -> str:
-    """As in "today 03:00", "tomorrow 03:00" and "4 Nov 2025"."""
+    """Format a time, as in "today 03:00", "tomorrow 03:00" and "4 Nov 2025"."""
     local, today = timezone.localtime(moment), timezone.localdate()
     near = {today + timedelta(days): word for days, word in enumerate(("yesterday", "today", "tomorrow"), -1)}
     text = f"{near[local.date()]} {local:%H:%M}" if local.date() in near else f"{local.day} {local:%b %Y}"
@@ -37,23 +37,23 @@ def when(moment: datetime) -> str:
 
 @register.filter
 def day(moment: datetime) -> str:
-    """As in "today" and "on 4 November 2025"."""
+    """Format a date, as in "today" and "on 4 November 2025"."""
     date = timezone.localdate(moment)
     return {0: "today", 1: "yesterday"}.get((timezone.localdate() - date).days, f"on {date.day} {date:%B %Y}")
 
 
 @register.filter
 def byline(citation: Citation) -> str:
-    """The authors, with the page's owner where the item leaves them out."""
+    """Format the authors, adding the page's owner if the item omits them."""
     owner = [citation.owner] if citation.omits_owner and citation.owner else []
     names = [*owner, *citation.authors]
     lead = "with " if names and citation.omits_owner and not owner else ""
-    return lead + ", ".join(names[:MOST_AUTHORS]) + (" et al." if citation.et_al or len(names) > MOST_AUTHORS else "")
+    return lead + ", ".join(names[:MAX_AUTHORS]) + (" et al." if citation.et_al or len(names) > MAX_AUTHORS else "")
 
 
 @register.filter
 def best_link(citation: Citation) -> str:
-    """Where a paper's title leads."""
+    """Return the URL that a paper's title links to."""
     doi = citation.doi and f"https://doi.org/{quote(citation.doi)}"
     arxiv = citation.arxiv and f"https://arxiv.org/abs/{quote(citation.arxiv)}"
     return next(filter(None, map(web_link, (citation.url, doi, arxiv, citation.pdf_url, citation.source))), "")

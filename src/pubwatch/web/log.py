@@ -1,4 +1,4 @@
-"""Errors in the web app go to standard error."""
+"""Log the web app's errors to standard error."""
 
 import logging
 import re
@@ -9,16 +9,16 @@ from datetime import datetime
 from pubwatch.settings import Settings
 
 LOGGERS = ("django", "waitress", "pubwatch")
-#: As long as the shortest secret in a link, and longer than a paper's id.
+#: Matches the secrets in links, but not a paper's id, which is shorter.
 SECRET = re.compile(r"[\w-]{38,}", re.ASCII)
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 @contextmanager
-def errors_shown(settings: Settings) -> Iterator[None]:
+def log_errors(settings: Settings) -> Iterator[None]:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(settings))
-    handler.addFilter(_is_our_trouble)
+    handler.addFilter(_should_log)
     for name in LOGGERS:
         logging.getLogger(name).addHandler(handler)
     try:
@@ -28,8 +28,8 @@ def errors_shown(settings: Settings) -> Iterator[None]:
             logging.getLogger(name).removeHandler(handler)
 
 
-def _is_our_trouble(record: logging.LogRecord) -> bool:
-    """Not a client's wrong or malformed request, with which anybody could fill the log."""
+def _should_log(record: logging.LogRecord) -> bool:
+    """Skip records about bad requests, since anybody could fill the log with them."""
     if record.name.startswith("pubwatch"):
         return True
     return record.levelno >= logging.ERROR and not record.name.startswith("django.security")

@@ -1,4 +1,4 @@
-"""What holds for every request."""
+"""Middleware for security headers, the host check and the time zone."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -27,7 +27,7 @@ def content_security(handle: Handler) -> Handler:
 
 
 def no_store(handle: Handler) -> Handler:
-    """What a user has seen must not be shown again by a shared cache, nor after they log out."""
+    """Disable caching, so that neither a shared cache nor a logged-out browser shows a user's pages."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = handle(request)

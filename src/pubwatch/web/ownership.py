@@ -1,4 +1,4 @@
-"""The one place that says whose a thing is. What is another's does not exist: it is a 404."""
+"""Look up objects that a user owns. Another user's object gives a 404."""
 
 from typing import cast
 from uuid import UUID
@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from pubwatch.service.models import Crawl, Department, Entry, Member, Subscription, Token, User
 
 
-def user_of(request: HttpRequest) -> User:
-    """The middleware lets no request without a user reach a view, unless that is marked `login_not_required`."""
+def current_user(request: HttpRequest) -> User:
+    """Return the logged-in user. The middleware ensures one, unless the view is `login_not_required`."""
     return cast("User", request.user)
 
 

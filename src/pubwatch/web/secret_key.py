@@ -9,10 +9,10 @@ from filelock import FileLock
 from pubwatch.errors import StorageError
 
 FILE_NAME = "secret-key"
-SHORTEST = 50
+MIN_LENGTH = 50
 
 
-def of(home: Path) -> str:
+def load(home: Path) -> str:
     file = home / FILE_NAME
     try:
         with FileLock(file.with_suffix(".lock")):  # two first runs must end up with one key
@@ -21,12 +21,14 @@ def of(home: Path) -> str:
         key = file.read_text("ascii", "replace").strip()
     except OSError as error:
         raise StorageError(f"The secret key {file} cannot be used: {error.strerror}.") from error
-    if len(key) < SHORTEST:
+    if len(key) < MIN_LENGTH:
         raise StorageError(f"The secret key {file} is damaged: delete it, and everyone logs in again.")
     return key
 
 
 def _create(file: Path) -> None:
-    with NamedTemporaryFile("w", dir=file.parent, prefix=f"{FILE_NAME}-", delete=False) as draft:  # for its owner only
-        draft.write(token_urlsafe(SHORTEST))
+    with NamedTemporaryFile(
+        "w", dir=file.parent, prefix=f"{FILE_NAME}-", delete=False
+    ) as draft:  # only its owner can read it
+        draft.write(token_urlsafe(MIN_LENGTH))
     Path(draft.name).replace(file)

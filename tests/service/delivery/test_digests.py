@@ -81,7 +81,7 @@ def test_keywords_narrow_the_digest_but_not_the_folder(smtp, watch, run):
 )
 def test_a_keyword_begins_a_word_in_any_case_and_accent(keyword, passes):
     paper = Citation(title="Sea-ice and icebergs", authors=("K. Müller",), venue="日本氷河学会誌")
-    assert keywords.admit([keyword], paper) == passes
+    assert keywords.matches([keyword], paper) == passes
 
 
 def test_a_weekly_digest_waits_for_the_next_week(smtp, watch, run, days_pass):

@@ -33,7 +33,7 @@ def test_a_digest_links_to_the_app_and_unsubscribes_in_one_click(smtp, watch, ru
     [
         (lambda row, _: corrections.edit(row, {"title": "Calving rates"}), ["New paper: Calving rates"]),
         (lambda row, _: corrections.mark(row, is_hidden=True), []),
-        (lambda _, site: corrections.set_aside(site, f"{site.url}papers.html"), []),
+        (lambda _, site: corrections.exclude_page(site, f"{site.url}papers.html"), []),
         (lambda _, site: site.user.subscriptions.update(is_paused=True), []),
     ],
 )

@@ -16,7 +16,7 @@ def survey(url="https://example.org/", **verdicts):
 
 
 def statuses(user):
-    return [member.status for member in departments.members_of(user)]
+    return [member.status for member in departments.list_members(user)]
 
 
 def test_members_are_shown_before_any_is_followed(user):

@@ -1,4 +1,4 @@
-"""Telling who somebody is by their password, with limits on guessing."""
+"""Password authentication, with rate limits."""
 
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -6,55 +6,55 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from django.contrib.auth.hashers import make_password
 
 from pubwatch.errors import InputError
-from pubwatch.service.accounts.rate_limits import Limit
+from pubwatch.service.accounts.rate_limits import RateLimit
 from pubwatch.service.models import User
 
-MINUTES = 15
-AS_USER = Limit("log-in as", 10, timedelta(minutes=MINUTES))
-FROM_CLIENT = Limit("log-in from", 30, timedelta(minutes=MINUTES))
-#: Several users may have one mail address, and each password that is tried takes a while.
-MOST_CANDIDATES = 5
+WINDOW_MINUTES = 15
+USER_LIMIT = RateLimit("log-in as", 10, timedelta(minutes=WINDOW_MINUTES))
+CLIENT_LIMIT = RateLimit("log-in from", 30, timedelta(minutes=WINDOW_MINUTES))
+#: Users may share a mail address, and each password check is slow.
+MAX_CANDIDATES = 5
 
 
 class TooManyAttemptsError(InputError):
     def __init__(self) -> None:
-        super().__init__(f"There have been too many attempts. Try again in {MINUTES} minutes.")
+        super().__init__(f"There have been too many attempts. Try again in {WINDOW_MINUTES} minutes.")
 
 
-def identify(name: str, password: str, client: str) -> User | None:
-    """The user with this name or mail address, and this password. Only failures count towards the limits."""
-    if not (attempt := FROM_CLIENT.admit(network_of(client))):
+def authenticate(name: str, password: str, client: str) -> User | None:
+    """Return the user with this name or mail address and password. Only failures count towards the limits."""
+    if not (attempt := CLIENT_LIMIT.admit(client_key(client))):
         raise TooManyAttemptsError
-    if not (candidates := known_as(name)):
-        if not AS_USER.admit(f"nobody {name.casefold()}"):
+    if not (candidates := find_users(name)):
+        if not USER_LIMIT.admit(f"nobody {name.casefold()}"):
             raise TooManyAttemptsError
-        make_password(password)  # it takes as long as for a user who exists
-    user = next((user for user in candidates if has_password(user, password)), None)
+        make_password(password)  # take as long as for a user who exists
+    user = next((user for user in candidates if check_password(user, password)), None)
     if user:
         attempt.delete()
     return user
 
 
-def has_password(user: User, password: str) -> bool:
-    if not AS_USER.admit(str(user.id)):
+def check_password(user: User, password: str) -> bool:
+    if not USER_LIMIT.admit(str(user.id)):
         raise TooManyAttemptsError
     if is_right := user.check_password(password):
-        forgive(user)
+        reset_attempts(user)
     return is_right
 
 
-def forgive(user: User) -> None:
-    AS_USER.forget(str(user.id))
+def reset_attempts(user: User) -> None:
+    USER_LIMIT.forget(str(user.id))
 
 
-def known_as(name: str) -> list[User]:
+def find_users(name: str) -> list[User]:
     active = User.objects.filter(is_active=True).order_by("id")
     named = active.filter(username__iexact=User.normalize_username(name))
-    return list(dict.fromkeys([*named, *active.exclude(email="").filter(email__iexact=name)[:MOST_CANDIDATES]]))
+    return list(dict.fromkeys([*named, *active.exclude(email="").filter(email__iexact=name)[:MAX_CANDIDATES]]))
 
 
-def network_of(client: str) -> str:
-    """What a client's attempts count against. One IPv6 machine can choose among a whole /64."""
+def client_key(client: str) -> str:
+    """Return the rate-limit key for an IP address. For IPv6 it is the /64, since one machine can use all of it."""
     try:
         address = ip_address(client)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Limits on how often something may be tried."""
+"""Rate limits."""
 
 import hashlib
 from dataclasses import dataclass
@@ -8,35 +8,35 @@ from django.utils import timezone
 
 from pubwatch.service.models import Attempt
 
-#: No limit looks further back.
-KEPT = timedelta(days=1)
+#: How long attempts are kept. No limit may have a longer window.
+RETENTION = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
-class Limit:
+class RateLimit:
     name: str
-    most: int
-    within: timedelta
+    max_attempts: int
+    window: timedelta
 
     def admit(self, key: str) -> Attempt | None:
-        """Count an attempt, or give None if there have been too many. Deleting the attempt takes it back.
+        """Record and return an attempt, or return None if the limit is reached. Delete the attempt to undo it.
 
-        Call it outside any transaction. Each request writes before it counts, so parallel ones cannot all slip in.
+        Call this outside any transaction. Each request writes before it counts, so parallel ones cannot all pass.
         """
         now = timezone.now()
-        recent = Attempt.objects.filter(key=self._stored(key), at__gt=now - self.within)
-        if recent.count() >= self.most:  # a flood writes nothing
+        recent = Attempt.objects.filter(key=self._hash_key(key), at__gt=now - self.window)
+        if recent.count() >= self.max_attempts:  # avoid writes during a flood
             return None
-        Attempt.objects.filter(at__lt=now - KEPT).delete()
-        attempt = Attempt.objects.create(key=self._stored(key), at=now)
-        if recent.count() > self.most:
+        Attempt.objects.filter(at__lt=now - RETENTION).delete()
+        attempt = Attempt.objects.create(key=self._hash_key(key), at=now)
+        if recent.count() > self.max_attempts:
             attempt.delete()
             return None
         return attempt
 
     def forget(self, key: str) -> None:
-        Attempt.objects.filter(key=self._stored(key)).delete()
+        Attempt.objects.filter(key=self._hash_key(key)).delete()
 
-    def _stored(self, key: str) -> str:
-        """A digest, since a key may be of any length, or a password typed in the wrong field."""
+    def _hash_key(self, key: str) -> str:
+        """Hash the key, since it may be very long, or a password typed in the wrong field."""
         return f"{self.name} {hashlib.sha256(key.encode(errors='replace')).hexdigest()}"

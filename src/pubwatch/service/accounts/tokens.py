@@ -1,4 +1,4 @@
-"""The secrets that stand for a user in the API, in feed links and in unsubscribe links."""
+"""The tokens that authenticate a user in the API, in feed links and in unsubscribe links."""
 
 import hashlib
 import re
@@ -12,30 +12,30 @@ from pubwatch.errors import InputError
 from pubwatch.service.models import Token, User
 
 SECRET = re.compile(r"[\w-]{43}", re.ASCII)
-MOST_API_TOKENS = 20
-#: Use is noted no more often than this, so that reading seldom waits for a writer.
-PRECISION_OF_USE = timedelta(minutes=1)
+MAX_API_TOKENS = 20
+#: `used_at` is updated at most this often, so that read requests seldom wait for the write lock.
+USED_AT_INTERVAL = timedelta(minutes=1)
 
 
 @transaction.atomic
 def create(user: User, kind: str, name: str = "") -> tuple[Token, str]:
-    """The token and its secret. A user has one feed token and one to unsubscribe, so a new one revokes the last."""
+    """Return a new token and its secret. A new feed or unsubscribe token revokes the previous one."""
     if kind != Token.Kind.API:
         user.tokens.filter(kind=kind).delete()
-    elif user.tokens.filter(kind=kind).count() >= MOST_API_TOKENS:
-        raise InputError(f"You have {MOST_API_TOKENS} tokens, which is the limit: revoke one first.")
+    elif user.tokens.filter(kind=kind).count() >= MAX_API_TOKENS:
+        raise InputError(f"You have {MAX_API_TOKENS} tokens, which is the limit: revoke one first.")
     secret = token_urlsafe(32)
-    return Token.objects.create(user=user, kind=kind, name=name, secret=_stored(kind, secret)), secret
+    return Token.objects.create(user=user, kind=kind, name=name, secret=_stored_secret(kind, secret)), secret
 
 
-def user_for(kind: str, secret: str) -> User | None:
+def authenticate(kind: str, secret: str) -> User | None:
     if not SECRET.fullmatch(secret):
         return None
-    matching = Token.objects.filter(kind=kind, secret=_stored(kind, secret))
+    matching = Token.objects.filter(kind=kind, secret=_stored_secret(kind, secret))
     if not (token := matching.filter(user__is_active=True).select_related("user").first()):
         return None
     now = timezone.now()
-    if not token.used_at or now - token.used_at >= PRECISION_OF_USE:
+    if not token.used_at or now - token.used_at >= USED_AT_INTERVAL:
         matching.update(used_at=now)
     return token.user
 
@@ -50,7 +50,7 @@ def feed_secret(user: User) -> str | None:
 
 @transaction.atomic
 def unsubscribe_secret(user: User) -> str:
-    """It is made when first needed and then kept, so the link in an old digest still works."""
+    """Return the secret, creating it on first use. It is kept so that links in old digests still work."""
     return _secret(user, Token.Kind.UNSUBSCRIBE) or create(user, Token.Kind.UNSUBSCRIBE)[1]
 
 
@@ -58,5 +58,5 @@ def _secret(user: User, kind: str) -> str | None:
     return user.tokens.filter(kind=kind).values_list("secret", flat=True).first()
 
 
-def _stored(kind: str, secret: str) -> str:
+def _stored_secret(kind: str, secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest() if kind == Token.Kind.API else secret

@@ -1,4 +1,4 @@
-"""Adding, finding, changing and removing users."""
+"""Add, find, change and remove users."""
 
 import re
 from dataclasses import asdict, dataclass
@@ -14,7 +14,7 @@ from pubwatch.service.sites import subscriptions
 from pubwatch.settings import MAIL_ADDRESS
 
 FIRST_USER = "me"
-#: "ada", "k.moss" or "佐藤": what Django takes, but for a first character that would make it a flag.
+#: "ada", "k.moss" or "佐藤": Django's rule, except that a name cannot start like a command-line flag.
 NAME = re.compile(r"\w[\w.@+-]{0,149}")
 
 
@@ -29,8 +29,8 @@ class Wishes:
 
 
 def first() -> User:
-    """The operator, who is created when needed."""
-    if user := _appoint_operator():  # as a rule this only reads, and so waits for no writer
+    """Return the operator, creating one if there are no users."""
+    if user := _appoint_operator():  # usually read-only, so it needs no write lock
         return user
     with transaction.atomic():
         return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
@@ -58,7 +58,7 @@ def add(name: str, wishes: Wishes) -> User:
 
 @transaction.atomic
 def change(user: User, wishes: Wishes) -> None:
-    """What waits to be sent goes to a new address, and is dropped if the user no longer wants it."""
+    """Update the user. Unsent digests go to the new address, or are deleted if no longer wanted."""
     if wishes.email and not MAIL_ADDRESS.fullmatch(wishes.email):
         raise InputError(f"{wishes.email!r} is not a mail address such as ada@example.org.")
     given = {field: value for field, value in asdict(wishes).items() if value is not None}
@@ -75,9 +75,9 @@ def change(user: User, wishes: Wishes) -> None:
 
 @transaction.atomic
 def remove(user: User) -> None:
-    user.entries.all().delete()  # or the folder would be filed again as each site is left
+    user.entries.all().delete()  # first, to avoid a folder sync for each subscription that ends
     for subscription in user.subscriptions.filter(part_of=None).select_related("site"):
-        subscriptions.end(subscription)
+        subscriptions.unsubscribe(subscription)
     user.delete()
     _appoint_operator()
 
@@ -91,7 +91,7 @@ def any_expects_mail() -> bool:
 
 
 def delivery_trouble(user: User) -> str:
-    """Why a digest of the user's is waiting, or nothing."""
+    """Return the error that holds up one of the user's digests, or ""."""
     return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
 
 

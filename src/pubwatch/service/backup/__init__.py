@@ -1,6 +1,6 @@
 """Backups: everything in the database, in one file that later releases can still read."""
 
-from pubwatch.service.backup.restoring import Restored, restore
+from pubwatch.service.backup.restoring import RestoreResult, restore
 from pubwatch.service.backup.saving import save
 
-__all__ = ["Restored", "restore", "save"]
+__all__ = ["RestoreResult", "restore", "save"]

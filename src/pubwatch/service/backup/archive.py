@@ -1,4 +1,4 @@
-"""The file: a ZIP archive of a manifest and an SQLite database. Each has a checksum.
+"""The backup file: a ZIP archive of a manifest and an SQLite database, each with a checksum.
 
 The database records which migrations it has had, so any later release can bring it up to date.
 """
@@ -19,23 +19,23 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from pubwatch.errors import InputError, StorageError
 
-#: It rises only when the archive is laid out anew. A change to the tables is a migration, not a new format.
+#: Raise this only when the archive's layout changes. Migrations handle changes to the tables.
 FORMAT = 1
 MANIFEST, DATABASE = "pubwatch-backup.json", "database.sqlite3"
 MAX_MANIFEST_BYTES = 100_000
-#: How reading a foreign or damaged archive fails. `RuntimeError` is for a password or an unknown compression.
-DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
+#: The errors from a foreign or damaged archive. `RuntimeError` means a password or an unknown compression.
+ARCHIVE_ERRORS = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
 
 def pack(database: Path, made_at: datetime, path: Path) -> None:
     manifest = {"format": FORMAT, "made_at": made_at.isoformat(timespec="seconds"), "pubwatch": version("pubwatch")}
-    with _replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with _atomic_write(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest))
         archive.write(database, DATABASE)
 
 
 def unpack(path: Path, database: Path) -> datetime:
-    """Check the archive, write its database to `database`, and give the time at which it was made."""
+    """Check the archive, write its database to `database`, and return when the backup was made."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     try:
@@ -45,11 +45,11 @@ def unpack(path: Path, database: Path) -> datetime:
                 raise InputError(f"The disk of the data folder has no room to unpack {path}.")
             with archive.open(DATABASE) as packed, database.open("wb") as file:
                 shutil.copyfileobj(packed, file)
-    except DAMAGE as error:
-        raise not_whole(path) from error
+    except ARCHIVE_ERRORS as error:
+        raise damaged_error(path) from error
     except OSError as error:
         if error.errno in (None, errno.EINVAL):  # a damaged archive can point before its own start
-            raise not_whole(path) from error
+            raise damaged_error(path) from error
         raise StorageError(f"{path} cannot be unpacked in the data folder: {error.strerror}.") from error
     return made_at
 
@@ -60,11 +60,11 @@ def is_backup(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
             return MANIFEST in archive.namelist()
-    except DAMAGE:
+    except ARCHIVE_ERRORS:
         return False
 
 
-def not_whole(path: Path) -> InputError:
+def damaged_error(path: Path) -> InputError:
     return InputError(f"{path} is cut short, damaged or not a pubwatch backup, so nothing was restored.")
 
 
@@ -77,8 +77,8 @@ def _read_manifest(archive: ZipFile, path: Path) -> datetime:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that only its owner can read, and that takes the place of `path` once it is whole and on the disk."""
+def _atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Yield a temporary file that only its owner can read. It replaces `path` once it is synced to disk."""
     with TemporaryDirectory(prefix=".pubwatch-", dir=path.parent) as scratch:
         (draft := Path(scratch, path.name)).touch(0o600)
         with draft.open("wb") as file:

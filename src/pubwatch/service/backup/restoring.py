@@ -1,4 +1,4 @@
-"""Restoring a backup: checked and migrated on the side, then copied in by one transaction."""
+"""Restore a backup: validate and migrate a temporary copy, then copy it in with one transaction."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,7 +19,7 @@ from pubwatch.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Restored:
+class RestoreResult:
     made_at: datetime
     users: int
     sites: int
@@ -28,11 +28,11 @@ class Restored:
     displaced: Path | None
 
 
-def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restored:
+def restore(settings: Settings, path: Path, *, replace: bool = False) -> RestoreResult:
     """Put the backup at `path` into the database, which must hold no data unless `replace` is true."""
     home = settings.home
-    with database.opened(settings), _checked(path, home) as (source, made_at):
-        displaced = _back_up_present(home) if replace and _holds_data() else None
+    with database.opened(settings), _open_backup(path, home) as (source, made_at):
+        displaced = _back_up_current(home) if replace and _holds_data() else None
         with transaction.atomic():
             if not displaced and _holds_data():
                 place = f"The database {settings.database_url}" if settings.database_url else home
@@ -40,35 +40,38 @@ def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restore
             sent = dict(Digest.objects.filter(sent_at__isnull=False).values_list("token", "sent_at"))
             tables.replace_all(source, DEFAULT_DB_ALIAS)
             for digest in Digest.objects.filter(sent_at=None):
-                if sent_at := sent.get(digest.token):  # it waited when the backup was made, but has gone out since
+                if sent_at := sent.get(digest.token):  # it was sent after the backup was made
                     Digest.objects.filter(id=digest.id).update(sent_at=sent_at, due_at=None, text="", html="")
-            # Without its lease, a running check drops the results that it drew from the replaced data.
+            # A running check that loses its lease discards its results, which are based on the replaced data.
             Lease.objects.all().delete()
             sites = Site.objects.filter(subscriptions__isnull=False).distinct()
-            return Restored(made_at, User.objects.count(), sites.count(), Publication.objects.count(), displaced)
+            return RestoreResult(made_at, User.objects.count(), sites.count(), Publication.objects.count(), displaced)
 
 
 @contextmanager
-def _checked(path: Path, home: Path) -> Iterator[tuple[str, datetime]]:
-    """The alias of the backup's database, whole and with today's tables, and when the backup was made."""
+def _open_backup(path: Path, home: Path) -> Iterator[tuple[str, datetime]]:
+    """Unpack, migrate and validate a backup. Yield its database alias and when it was made."""
     with TemporaryDirectory(prefix="restore-", dir=home) as scratch, ExitStack() as stack:
         made_at = archive.unpack(path, unpacked := Path(scratch, archive.DATABASE))
         try:
-            source = stack.enter_context(database.attached(unpacked, f"The backup {path}"))
+            source = stack.enter_context(database.attach(unpacked, f"The backup {path}"))
             connections[source].check_constraints()
         except DatabaseError as error:
-            raise error if database.passing_remedy(error) else archive.not_whole(path) from error
+            raise error if database.transient_remedy(error) else archive.damaged_error(path) from error
         yield source, made_at
 
 
 def _holds_data() -> bool:
-    """A lone user without an address or a password is none: any command creates one."""
+    """Return whether the database has data.
+
+    A single user with no address or password does not count: any command creates one.
+    """
     users = list(User.objects.all()[:2])
     has_sites = Site.objects.exists() or Department.objects.exists()
     return has_sites or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
 
 
-def _back_up_present(home: Path) -> Path:
+def _back_up_current(home: Path) -> Path:
     path = home / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
     write_snapshot(home, path)
     return path

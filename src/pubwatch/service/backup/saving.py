@@ -1,4 +1,4 @@
-"""Making a backup, without holding up a check that runs."""
+"""Write a backup without blocking a running check."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,8 +13,8 @@ from pubwatch.settings import Settings
 
 
 def save(settings: Settings, path: Path) -> None:
-    """Back up the database. An earlier backup at `path` is replaced, and nothing else is."""
-    # A job with the wrong PUBWATCH_HOME would otherwise put an empty backup in the place of a good one.
+    """Back up the database. An existing file at `path` is only replaced if it is a backup or empty."""
+    # Otherwise a job with the wrong PUBWATCH_HOME would replace a good backup with an empty one.
     home = settings.home
     if not settings.database_url and not (home / database.FILE_NAME).exists():
         raise InputError(f"There is nothing to back up in {home}: set PUBWATCH_HOME to the data folder.")
@@ -27,7 +27,7 @@ def save(settings: Settings, path: Path) -> None:
 
 
 def write_snapshot(home: Path, path: Path) -> None:
-    """The database must be open."""
+    """Write a backup of the open database to `path`."""
     try:
         with TemporaryDirectory(prefix="backup-", dir=home) as scratch:
             snapshot, now = Path(scratch, archive.DATABASE), timezone.now()
@@ -38,12 +38,12 @@ def write_snapshot(home: Path, path: Path) -> None:
 
 
 def _copy_into(snapshot: Path) -> None:
-    """As a SQLite file, whichever the database is. It is read in one transaction, which blocks no writer."""
+    """Copy the database to an SQLite file, whatever its engine, in one read transaction that blocks no writer."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("VACUUM INTO %s", [str(snapshot)])
             return
-        with database.attached(snapshot, "The backup") as target, transaction.atomic(target):
+        with database.attach(snapshot, "The backup") as target, transaction.atomic(target):
             cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
             try:
                 tables.replace_all(DEFAULT_DB_ALIAS, target)

@@ -1,4 +1,4 @@
-"""Running one crawl that a user has asked for: a check or a discovery. Their queue is in `crawls`."""
+"""Run one crawl that a user has requested: a check or a discovery. `queue` schedules them."""
 
 import logging
 import math
@@ -16,7 +16,7 @@ from pubwatch.fetch.background import Stopped
 from pubwatch.service.checks import retry_after, rounds
 from pubwatch.service.db.leases import leased
 from pubwatch.service.models import Crawl, Event, Site, Subscription
-from pubwatch.service.phrases import counted
+from pubwatch.service.phrases import pluralize
 from pubwatch.service.sites import health
 from pubwatch.settings import Settings
 
@@ -24,26 +24,26 @@ log = logging.getLogger(__name__)
 
 State = Crawl.State
 PENDING = (State.WAITING, State.RUNNING)
-#: Seconds between two notes of progress.
-NOTE_EVERY = 0.5
+#: Seconds between progress updates.
+PROGRESS_SECONDS = 0.5
 #: The page budget of a discovery.
-DEPARTMENT_PAGES = 1000
+MAX_DEPARTMENT_PAGES = 1000
 
 
-class Leases(NamedTuple):
+class LeaseNames(NamedTuple):
     own: str
     host: str
 
 
-class Progress:
+class CrawlProgress:
     def __init__(self, crawl: Crawl) -> None:
-        self._row = _row_of(crawl)
-        self._pages, self._noted_at = 0, -math.inf
+        self._row = _pending_row(crawl)
+        self._pages, self._saved_at = 0, -math.inf
 
-    def note(self, url: str) -> None:
+    def update(self, url: str) -> None:
         self._pages += 1
-        if time.monotonic() - self._noted_at >= NOTE_EVERY:
-            self._noted_at = time.monotonic()
+        if time.monotonic() - self._saved_at >= PROGRESS_SECONDS:
+            self._saved_at = time.monotonic()
             if not self._row.update(pages=self._pages, last_page=url):
                 raise Stopped  # its site or department has been removed
 
@@ -51,47 +51,47 @@ class Progress:
         self._row.update(state=state, outcome=outcome, pages=self._pages)
 
 
-def leases_of(crawl: Crawl) -> Leases:
-    return Leases(f"crawl {crawl.id}", Site.LEASE_PREFIX + page_key(crawl.url).host)
+def lease_names(crawl: Crawl) -> LeaseNames:
+    return LeaseNames(f"crawl {crawl.id}", Site.LEASE_PREFIX + page_key(crawl.url).host)
 
 
-def respect_rest(crawl: Crawl) -> None:
+def check_retry_after(crawl: Crawl) -> None:
     if until := retry_after.ends_at(host := page_key(crawl.url).host):
         minutes = math.ceil((until - timezone.now()).total_seconds() / 60)
-        wait = counted(minutes, "minute") if minutes < 120 else counted(math.ceil(minutes / 60), "hour")
+        wait = pluralize(minutes, "minute") if minutes < 120 else pluralize(math.ceil(minutes / 60), "hour")
         raise InputError(f"{host} has asked to be left alone for now: try again in {wait}.")
 
 
 def run(crawl: Crawl, settings: Settings) -> None:
-    """It ends as done or failed, or waits again if another process has come first to its host."""
-    lease, progress = leases_of(crawl).own, Progress(crawl)
+    """Run the crawl until it is done or fails. It goes back to waiting if another process has leased its host."""
+    lease, progress = lease_names(crawl).own, CrawlProgress(crawl)
     with leased([lease], settings.home) as holder:
-        if not holder.names or not _row_of(crawl).update(state=State.RUNNING, pages=0, last_page=""):
+        if not holder.names or not _pending_row(crawl).update(state=State.RUNNING, pages=0, last_page=""):
             return
         try:
-            respect_rest(crawl)
+            check_retry_after(crawl)
             progress.end(*(_check if crawl.subscription_id else _discover)(crawl, settings, progress))
-        except PubwatchError as problem:
-            progress.end(State.FAILED, str(problem))
+        except PubwatchError as error:
+            progress.end(State.FAILED, str(error))
         except (Stopped, OperationalError):
             progress.end(State.WAITING)
             raise
-        except Exception as problem:
+        except Exception as error:
             log.exception("The crawl of %s failed.", crawl.url)
-            progress.end(State.FAILED, f"It met a bug in pubwatch ({type(problem).__name__}); please report it.")
+            progress.end(State.FAILED, f"It met a bug in pubwatch ({type(error).__name__}); please report it.")
 
 
-def _row_of(crawl: Crawl) -> QuerySet[Crawl]:
+def _pending_row(crawl: Crawl) -> QuerySet[Crawl]:
     return Crawl.objects.filter(id=crawl.id, state__in=PENDING)
 
 
-def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State, str]:
+def _check(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[State, str]:
     family = Subscription.objects.filter(Q(id=crawl.subscription_id) | Q(part_of=crawl.subscription_id))
-    awake = [each.site_id for each in family.select_related("site") if not retry_after.ends_at(each.site.host)]
+    site_ids = [each.site_id for each in family.select_related("site") if not retry_after.ends_at(each.site.host)]
     # A site that a round has checked while this crawl waited needs no second visit.
-    sites = Site.objects.filter(id__in=awake).exclude(checked_at__gte=crawl.asked_at).order_by("id")
+    sites = Site.objects.filter(id__in=site_ids).exclude(checked_at__gte=crawl.asked_at).order_by("id")
     is_skipped = False
-    with closing(rounds.check_now(sites, settings, lambda _, page: progress.note(page.url))) as outcomes:
+    with closing(rounds.check_now(sites, settings, lambda _, page: progress.update(page.url))) as outcomes:
         for outcome in outcomes:
             Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
             is_skipped |= bool(outcome.skipped)
@@ -100,38 +100,38 @@ def _check(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State,
     if site.trouble:
         return State.FAILED, site.trouble
     papers, lists = site.count_publications(), site.pages.exclude(index="").count()
-    new = Event.objects.filter(site__in=awake, kind=Event.Kind.NEW, at__gte=crawl.asked_at)
+    new = Event.objects.filter(site__in=site_ids, kind=Event.Kind.NEW, at__gte=crawl.asked_at)
     if news := new.values("publication").distinct().count():
-        return State.DONE, f"Found {counted(news, 'new paper')}."
-    if not papers and len(awake) == 1:
+        return State.DONE, f"Found {pluralize(news, 'new paper')}."
+    if not papers and len(site_ids) == 1:
         return State.DONE, health.why_no_papers(site, lists)
-    if len(awake) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
-        return State.DONE, f"Found {counted(papers, 'paper')} on {counted(lists, 'list')}."
+    if len(site_ids) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
+        return State.DONE, f"Found {pluralize(papers, 'paper')} on {pluralize(lists, 'list')}."
     return State.DONE, "No new papers."
 
 
-def _discover(crawl: Crawl, settings: Settings, progress: Progress) -> tuple[State, str]:
+def _discover(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[State, str]:
     from pubwatch.discovery.department.surveying import survey_departments
     from pubwatch.discovery.homepages.method import Method
     from pubwatch.service.sites import departments
 
-    with leased([leases_of(crawl).host], settings.home) as holder:
+    with leased([lease_names(crawl).host], settings.home) as holder:
         if not holder.names:
             return State.WAITING, ""
         [survey] = survey_departments(
-            [crawl.url], Method(), settings, one_off=False, max_pages=DEPARTMENT_PAGES, on_page=progress.note
+            [crawl.url], Method(), settings, one_off=False, max_pages=MAX_DEPARTMENT_PAGES, on_page=progress.update
         )
     with transaction.atomic():
-        if not _row_of(crawl).exists():
+        if not _pending_row(crawl).exists():
             raise Stopped
-        _row_of(crawl).update(department=departments.record(crawl.user, survey).department)
+        _pending_row(crawl).update(department=departments.record(crawl.user, survey).department)
     sure = sum(each.candidate.verdict == "homepage" for each in survey.researchers)
     unsure = len(survey.researchers) - sure
-    also = f" and {counted(unsure, 'uncertain page')}" if unsure else ""
-    sentences = [f"Found {counted(sure, 'researcher')}{also} in {counted(survey.pages, 'page')}."]
+    also = f" and {pluralize(unsure, 'uncertain page')}" if unsure else ""
+    sentences = [f"Found {pluralize(sure, 'researcher')}{also} in {pluralize(survey.pages, 'page')}."]
     if survey.budget_spent:
         sentences.append("The crawl stopped there, at its limit: try the page of a smaller unit.")
     if survey.failures:
-        sentences.append(f"{counted(len(survey.failures), 'link')} could not be followed.")
+        sentences.append(f"{pluralize(len(survey.failures), 'link')} could not be followed.")
         sentences.append(survey.failures[0].sentence)
     return State.DONE, " ".join(sentences)

@@ -1,4 +1,4 @@
-"""The hosts that have asked, by Retry-After, to be left alone. A rest is a lease that nobody holds or renews."""
+"""Hosts that have sent Retry-After. Each delay is stored as a lease without an owner."""
 
 import uuid
 from datetime import datetime
@@ -20,6 +20,6 @@ def resting_hosts() -> list[str]:
 
 
 def ends_at(host: str) -> datetime | None:
-    """None if the host is not resting."""
+    """Return when the host's delay ends, or None if it has none."""
     rest = Lease.objects.filter(name=PREFIX + host, expires_at__gt=timezone.now()).first()
     return rest.expires_at if rest else None

@@ -1,4 +1,4 @@
-"""Opening the database, which is created and migrated as needed."""
+"""Open the database, creating and migrating it as needed."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -16,15 +16,15 @@ from pubwatch.settings import DatabaseServer, Settings
 
 FILE_NAME = "pubwatch.sqlite3"
 SQLITE = "django.db.backends.sqlite3"
-#: How long a writer waits for its turn.
-PATIENCE_SECONDS = 30
+#: How long a writer waits for the write lock.
+LOCK_TIMEOUT_SECONDS = 30
 SQLITE_OPTIONS = {
     "init_command": "PRAGMA journal_mode=WAL",
     # A transaction that starts as a reader fails, without waiting, when another writes first.
     "transaction_mode": "IMMEDIATE",
-    "timeout": PATIENCE_SECONDS,
+    "timeout": LOCK_TIMEOUT_SECONDS,
 }
-#: What to do about those of SQLite's errors, and of PostgreSQL's, that do not mean damage.
+#: Advice for the SQLite and PostgreSQL errors that do not mean corruption.
 REMEDIES = {
     ("SQLITE_BUSY", "55P03"): "another program holds it, so try again",
     ("SQLITE_FULL", "53100"): "make room on its disk",
@@ -38,7 +38,7 @@ REMEDY_FOR_A_SERVER = "see that the server runs and has that database, and check
 
 @contextmanager
 def opened(settings: Settings) -> Iterator[None]:
-    """Use the operator's database, in all threads. Any trouble with it is raised as a `StorageError`."""
+    """Open the configured database for all threads. Database errors are raised as `StorageError`."""
     home, server = settings.home, settings.database_url
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -47,12 +47,16 @@ def opened(settings: Settings) -> Iterator[None]:
             f"The data folder {home} cannot be created ({error.strerror}): set PUBWATCH_HOME to another."
         ) from error
     name = f"The database {server or home / FILE_NAME}"
-    _use(_on_server(server) if server else {"ENGINE": SQLITE, "NAME": home / FILE_NAME, "OPTIONS": SQLITE_OPTIONS})
+    _configure(
+        _postgres_settings(server)
+        if server
+        else {"ENGINE": SQLITE, "NAME": home / FILE_NAME, "OPTIONS": SQLITE_OPTIONS}
+    )
     try:
         _migrate(name)
         yield
     except DatabaseError as error:
-        remedy = passing_remedy(error) or (REMEDY_FOR_A_SERVER if server else REMEDY_FOR_DAMAGE)
+        remedy = transient_remedy(error) or (REMEDY_FOR_A_SERVER if server else REMEDY_FOR_DAMAGE)
         cause = str(error).partition("\n")[0]
         raise StorageError(f"{name} cannot be used ({cause}): {remedy}.") from error
     finally:
@@ -60,11 +64,11 @@ def opened(settings: Settings) -> Iterator[None]:
 
 
 @contextmanager
-def attached(path: Path, name: str) -> Iterator[str]:
-    """Migrate another SQLite file, which errors call `name`, and give the alias by which to reach it."""
+def attach(path: Path, name: str) -> Iterator[str]:
+    """Open and migrate another SQLite file, and yield its alias. Error messages call it `name`."""
     alias, main = str(path), connections[DEFAULT_DB_ALIAS]
     options = main.settings_dict | {"ENGINE": SQLITE, "NAME": path, "OPTIONS": {}}
-    # It stands in for this thread's database meanwhile, so that no migration can reach the real one.
+    # Make it this thread's default database for now, so that no migration can touch the real one.
     with closing(DatabaseWrapper(options)) as stand_in:
         connections[DEFAULT_DB_ALIAS] = stand_in
         try:
@@ -79,26 +83,26 @@ def attached(path: Path, name: str) -> Iterator[str]:
             del connections[alias]
 
 
-def passing_remedy(error: DatabaseError) -> str | None:
-    """What to do about an error that lies with the disk or another program, and not with the data."""
+def transient_remedy(error: DatabaseError) -> str | None:
+    """Return advice for an error caused by the disk or another program, or None for any other error."""
     code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
     return next((remedy for starts, remedy in REMEDIES.items() if code.startswith(starts)), None)
 
 
-def _on_server(server: DatabaseServer) -> dict[str, Any]:
+def _postgres_settings(server: DatabaseServer) -> dict[str, Any]:
     if not find_spec("psycopg"):
         raise StorageError("PUBWATCH_DATABASE_URL needs the extra pubwatch[postgres]: install it.")
     options = {
         "connect_timeout": 10,
-        "options": f"-c lock_timeout={PATIENCE_SECONDS}s -c jit=off",
+        "options": f"-c lock_timeout={LOCK_TIMEOUT_SECONDS}s -c jit=off",
         **dict(server.options),
     }
     login = {"HOST": server.host, "PORT": server.port or "", "USER": server.user, "PASSWORD": server.password}
     return {"ENGINE": "pubwatch.service.db.postgres", "NAME": server.name, "OPTIONS": options, **login}
 
 
-def _use(wanted: dict[str, Any]) -> None:
-    """Each thread makes its connection from these settings when it first needs one."""
+def _configure(wanted: dict[str, Any]) -> None:
+    """Replace the connection settings. Each thread connects with them on first use."""
     current = connections.settings[DEFAULT_DB_ALIAS]
     if not wanted.items() <= current.items():
         connection.close()
@@ -112,6 +116,6 @@ def _migrate(name: str) -> None:
     if applied - shipped:
         raise StorageError(f"{name} was written by a newer pubwatch: upgrade this one.")
     if shipped - applied:
-        # One transaction for them all, so that two first runs take turns and a killed one leaves nothing behind.
+        # Use one transaction, so that concurrent first runs are serialised and a killed one changes nothing.
         with connection.constraint_checks_disabled(), transaction.atomic():
             call_command("migrate", verbosity=0)

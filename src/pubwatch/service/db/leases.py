@@ -1,7 +1,7 @@
-"""Leases, so that two processes never visit one server at once, nor report one paper or send one digest twice.
+"""Leases stop two processes from visiting one server at once, reporting a paper twice or sending a digest twice.
 
-A lease lapses unless it is renewed. Its holder also locks a file in the data folder, which the system unlocks however
-the process ends, so the leases of a killed process are free at once to any other that shares the folder.
+A lease expires unless it is renewed. Its holder also locks a file in the data folder. The system releases that lock
+when the process dies, so other processes that share the folder can take over its leases at once.
 """
 
 import threading
@@ -20,26 +20,26 @@ from filelock import FileLock, Timeout
 
 from pubwatch.service.models import Lease
 
-#: How long the leases of a process that hangs, or of a machine that is lost, stay taken.
-TERM = timedelta(seconds=60)
-RENEWALS_IN_A_TERM = 4
+#: How long a lease outlives a hung process or a lost machine.
+TTL = timedelta(seconds=60)
+RENEWALS_PER_TTL = 4
 LOCKS = "locks"
 
 
 @dataclass(frozen=True, slots=True)
 class Holder:
     id: uuid.UUID
-    #: The leases that it was granted.
+    #: The names of the leases that were acquired.
     names: frozenset[str]
 
     def holds(self, name: str) -> bool:
-        """Ask inside the transaction that relies on the answer."""
-        return _running(self.id).filter(name=name).exists()
+        """Return whether the lease is still held. Call this inside the transaction that relies on it."""
+        return _active(self.id).filter(name=name).exists()
 
 
 @contextmanager
-def leased(names: Iterable[str], home: Path, term: timedelta = TERM) -> Iterator[Holder]:
-    """Take those of the leases that are free, and renew them until the block ends."""
+def leased(names: Iterable[str], home: Path, term: timedelta = TTL) -> Iterator[Holder]:
+    """Acquire the named leases that are free, and renew them until the block ends."""
     id_ = uuid.uuid4()
     lock_file = home / LOCKS / f"{id_}.lock"
     with ExitStack() as ending:
@@ -49,16 +49,16 @@ def leased(names: Iterable[str], home: Path, term: timedelta = TERM) -> Iterator
             ending.enter_context(FileLock(lock_file))
             holder = _acquire(names, id_, term)
         ending.callback(Lease.objects.filter(holder=id_).delete)
-        ending.enter_context(_renewed(holder, term))
+        ending.enter_context(_keep_renewing(holder, term))
         yield holder
 
 
 @transaction.atomic
 def exchange(holder: Holder, done: Iterable[str], wanted: Iterable[str], home: Path) -> Holder:
-    """Give some leases back, and take those of the others that are free."""
+    """Release the leases in `done`, and acquire those in `wanted` that are free."""
     Lease.objects.filter(holder=holder.id, name__in=done).delete()
     _free_abandoned(home)
-    return _acquire(wanted, holder.id, TERM)
+    return _acquire(wanted, holder.id, TTL)
 
 
 @transaction.atomic
@@ -69,25 +69,25 @@ def is_any_leased(prefix: str, home: Path) -> bool:
 
 @transaction.atomic
 def taken(home: Path) -> set[str]:
-    """The names of all leases that run."""
+    """Return the names of all active leases."""
     _free_abandoned(home)
     return set(Lease.objects.values_list("name", flat=True))
 
 
-def renew(holder: Holder, term: timedelta = TERM) -> None:
-    """Extend the leases that still run. A lapsed one stays lapsed, since another process may have come between."""
-    _running(holder.id).update(expires_at=timezone.now() + term)
+def renew(holder: Holder, term: timedelta = TTL) -> None:
+    """Extend the active leases. An expired one is not renewed, since another process may have held it meanwhile."""
+    _active(holder.id).update(expires_at=timezone.now() + term)
 
 
 def _free_abandoned(home: Path) -> None:
     Lease.objects.filter(expires_at__lte=timezone.now()).delete()
     holders = {str(holder) for holder in Lease.objects.values_list("holder", flat=True).distinct()}
     for lock_file in (home / LOCKS).glob("*.lock"):
-        with suppress(Timeout):  # its holder lives
+        with suppress(Timeout):  # the holder is still running
             with FileLock(lock_file, blocking=False):
                 if lock_file.stem in holders:
                     Lease.objects.filter(holder=lock_file.stem).delete()
-            # Not sooner: if this process were killed in between, the leases would be back without their file.
+            # Unlink only after the commit: a rollback would otherwise restore the leases without their file.
             transaction.on_commit(partial(lock_file.unlink, missing_ok=True))
 
 
@@ -98,7 +98,7 @@ def _acquire(names: Iterable[str], holder: uuid.UUID, term: timedelta) -> Holder
 
 
 @contextmanager
-def _renewed(holder: Holder, term: timedelta) -> Iterator[None]:
+def _keep_renewing(holder: Holder, term: timedelta) -> Iterator[None]:
     done = threading.Event()
     renewer = threading.Thread(target=_renew_until, args=(done, holder, term), daemon=True)
     renewer.start()
@@ -111,12 +111,12 @@ def _renewed(holder: Holder, term: timedelta) -> Iterator[None]:
 
 def _renew_until(done: threading.Event, holder: Holder, term: timedelta) -> None:
     try:
-        while not done.wait(term.total_seconds() / RENEWALS_IN_A_TERM):
+        while not done.wait(term.total_seconds() / RENEWALS_PER_TTL):
             with suppress(OperationalError):  # the database is busy: try again, or let the lease lapse
                 renew(holder, term)
     finally:
         connection.close()
 
 
-def _running(holder: uuid.UUID) -> QuerySet[Lease]:
+def _active(holder: uuid.UUID) -> QuerySet[Lease]:
     return Lease.objects.filter(holder=holder, expires_at__gt=timezone.now())

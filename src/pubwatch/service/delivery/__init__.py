@@ -1,10 +1,10 @@
-"""From events to the people who follow their sites.
+"""Notify users of the events on the sites that they follow.
 
-A check puts news in the `outbox`, and `trouble` adds the sites that keep failing. `digests` gathers a user's news
-into one message, which `wording` writes, and `sending` hands it to each of the user's `channels`: `smtp` or `services`.
+A check queues news in the `outbox`, and `failure_alerts` adds the sites that keep failing. `digests` collects a user's
+news into one message, which `compose` writes. `sender` passes it to the user's `channels`: `smtp` or `apprise_channel`.
 """
 
 from pubwatch.service.delivery.channels import Channels
-from pubwatch.service.delivery.sending import Attempt, send_due
+from pubwatch.service.delivery.sending import SendResult, send_due
 
-__all__ = ["Attempt", "Channels", "send_due"]
+__all__ = ["Channels", "SendResult", "send_due"]

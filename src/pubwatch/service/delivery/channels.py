@@ -1,4 +1,4 @@
-"""The ways in which each user can be reached."""
+"""The notification channels of each user."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,27 +11,27 @@ from pubwatch.service.models import User
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
-    from pubwatch.service.delivery.services import Service
+    from pubwatch.service.delivery.services import AppriseChannel
 
 
 class Channel(Protocol):
     @property
     def key(self) -> str:
-        """Its name in the outbox."""
+        """The channel's name in the outbox."""
 
     def send(self, message: Message, on_accepted: Callable[[], object] = ...) -> None:
-        """Call `on_accepted` the moment that the other side has the message, or raise a `DeliveryError`."""
+        """Call `on_accepted` as soon as the recipient's server accepts the message, or raise `DeliveryError`."""
 
 
 class Channels:
-    """What the operator has set up."""
+    """The channels that the operator has configured."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._services = _services(settings.notify_config) if settings.notify_config else []
+        self._services = _load_services(settings.notify_config) if settings.notify_config else []
 
     def of(self, user: User) -> dict[str, Channel]:
-        """The user's mailbox, and the services tagged with their name. Untagged ones are the first user's."""
+        """Return the user's mailbox and the services tagged with their name. The first user gets untagged ones."""
         found: list[Channel] = [box] if (box := mailbox(user.email, self._settings)) else []
         for service in self._services:
             names = service.user_names
@@ -39,10 +39,10 @@ class Channels:
                 found.append(service)
         return {channel.key: channel for channel in found}
 
-    def wanted_by(self, user: User) -> set[str]:
-        """The keys of the channels for which news is put by.
+    def queued_for(self, user: User) -> set[str]:
+        """Return the keys of the channels for which notifications are queued.
 
-        A user who has had mail still wants it when someone runs a check from a shell that lacks the mail settings.
+        Mail stays on for a user who has had mail before, even if this check runs without the mail settings.
         """
         if user.frequency == User.Frequency.NEVER or not user.is_active:
             return set()
@@ -52,9 +52,9 @@ class Channels:
         return keys
 
 
-def _services(path: Path) -> list["Service"]:
+def _load_services(path: Path) -> list["AppriseChannel"]:
     try:
-        from pubwatch.service.delivery.services import configured
+        from pubwatch.service.delivery.services import load_channels
     except ModuleNotFoundError:
         raise InputError("PUBWATCH_NOTIFY_CONFIG needs Apprise: run `pip install 'pubwatch[notify]'`.") from None
-    return configured(path)
+    return load_channels(path)

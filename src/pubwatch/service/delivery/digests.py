@@ -1,4 +1,4 @@
-"""Gathering each user's news into a digest, when one is due."""
+"""Collect each user's news into a digest when one is due."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
@@ -15,12 +15,12 @@ from pubwatch.service.folder import entries
 from pubwatch.service.models import Digest, News, Site, User
 from pubwatch.settings import Settings
 
-#: Of checks that run side by side, the last to end makes the digests, unless the news has waited this long.
+#: When checks run in parallel, the last to finish creates the digests, unless the news has waited this long.
 WAIT_FOR_OTHER_CHECKS = timedelta(hours=6)
-#: A digest that cannot be sent holds back the next, so that an outage does not end in a mail for each night.
-#: But only this long, since a filter may never let that one through.
+#: An unsent digest delays the next one, so that an outage does not end in one mail for each night.
+#: The delay is limited, because a spam filter may never accept the unsent digest.
 WAIT_FOR_UNSENT = timedelta(days=7)
-PAPERS = (News.Kind.NEW, News.Kind.PUBLISHED)
+PAPER_KINDS = (News.Kind.NEW, News.Kind.PUBLISHED)
 
 
 def gather(settings: Settings, channels: Channels) -> None:
@@ -30,13 +30,13 @@ def gather(settings: Settings, channels: Channels) -> None:
     for user in users:
         is_weekly = user.frequency == User.Frequency.WEEKLY
         for channel in channels.of(user):
-            _gather(user, channel, min(cutoff, _start_of_week(now, settings)) if is_weekly else cutoff, settings)
+            _create_digest(user, channel, min(cutoff, _start_of_week(now, settings)) if is_weekly else cutoff, settings)
 
 
 @transaction.atomic
-def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> None:
-    """Make a digest of all that waits, if any of it is from before the cutoff."""
-    if not User.objects.filter(id=user.id).exists():  # they have just been removed
+def _create_digest(user: User, channel: str, cutoff: datetime, settings: Settings) -> None:
+    """Create one digest of all pending news, if any of it is older than the cutoff."""
+    if not User.objects.filter(id=user.id).exists():  # the user has just been removed
         return
     waiting = user.news.filter(channel=channel, digest=None)
     unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
@@ -45,8 +45,8 @@ def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> N
     subscriptions = {each.site_id: each for each in user.subscriptions.filter(is_paused=False).select_related("site")}
     everything = list(waiting.select_related("event__site").order_by("id"))
     wanted = [news for news in everything if news.event.site_id in subscriptions]
-    if fresh := _untold(_corrected(wanted, user), user, channel):
-        message = wording.digest(fresh, subscriptions, user, channel, settings)
+    if fresh := _drop_notified(_apply_corrections(wanted, user), user, channel):
+        message = wording.digest_message(fresh, subscriptions, user, channel, settings)
         digest = Digest.objects.create(
             user=user,
             channel=channel,
@@ -61,11 +61,13 @@ def _gather(user: User, channel: str, cutoff: datetime, settings: Settings) -> N
     waiting.filter(id__lte=everything[-1].id).delete()
 
 
-def _corrected(waiting: Sequence[News], user: User) -> list[News]:
-    """Without what the user has hidden or marked as no list. Their edits go into the events, which are not saved."""
+def _apply_corrections(waiting: Sequence[News], user: User) -> list[News]:
+    """Drop papers that the user has hidden or excluded, and apply their edits to the events in memory."""
     papers = [paper for news in waiting if (paper := news.event.publication_id)]
     rows = {row.publication_id: row for row in user.entries.filter(publication__in=papers)}
-    listed = {(paper, each.row.site_id) for paper, seen in entries.sightings(user.id, papers).items() for each in seen}
+    listed = {
+        (paper, each.row.site_id) for paper, seen in entries.site_citations(user.id, papers).items() for each in seen
+    }
     kept = []
     for news in waiting:
         event = news.event
@@ -73,19 +75,19 @@ def _corrected(waiting: Sequence[News], user: User) -> list[News]:
             row = rows.get(event.publication_id)
             if not row or row.is_hidden or (event.publication_id, event.site_id) not in listed:
                 continue
-            event.data = to_json(entries.edited(citation, row))
+            event.data = to_json(entries.apply_edits(citation, row))
         kept.append(news)
     return kept
 
 
-def _untold(waiting: Sequence[News], user: User, channel: str) -> list[News]:
-    """Without the papers that the user has been told of, by any site."""
-    papers = {news.event.publication_id for news in waiting if news.kind in PAPERS}
+def _drop_notified(waiting: Sequence[News], user: User, channel: str) -> list[News]:
+    """Drop papers that the user has already been notified of, from any site."""
+    papers = {news.event.publication_id for news in waiting if news.kind in PAPER_KINDS}
     earlier = user.news.filter(channel=channel, digest__isnull=False, event__publication__in=papers)
     told: set[tuple[UUID | None, str]] = set(earlier.values_list("event__publication", "kind"))
     fresh = []
     for news in waiting:
-        if news.kind in PAPERS:
+        if news.kind in PAPER_KINDS:
             paper = news.event.publication_id
             if (paper, news.kind) in told or (paper, News.Kind.PUBLISHED) in told:
                 continue

@@ -7,13 +7,13 @@ from pubwatch.citations import Citation
 from pubwatch.text.search import folded
 
 
-def admit(keywords: Sequence[str], citation: Citation) -> bool:
-    """Whether the title, an author or the venue has any of the keywords. Without keywords, every paper passes."""
+def matches(keywords: Sequence[str], citation: Citation) -> bool:
+    """Return whether the title, an author or the venue contains a keyword. No keywords match every paper."""
     fields = [folded(text) for text in (citation.title, citation.venue, *citation.authors) if text]
-    return not keywords or any(_has(text, folded(keyword)) for keyword in keywords for text in fields)
+    return not keywords or any(_contains(text, folded(keyword)) for keyword in keywords for text in fields)
 
 
-def _has(text: str, keyword: str) -> bool:
-    """A keyword in Latin letters must begin a word, so "ice" finds "iceberg" and not "service"."""
+def _contains(text: str, keyword: str) -> bool:
+    """Search for a keyword. A Latin one must begin a word, so "ice" finds "iceberg" but not "service"."""
     start = "(?<![a-z0-9])" if keyword[:1].isascii() else ""
     return re.search(start + re.escape(keyword), text) is not None

@@ -1,4 +1,4 @@
-"""What is sent, and how sending fails."""
+"""An outgoing message, and delivery errors."""
 
 import uuid
 from dataclasses import dataclass, field
@@ -14,16 +14,16 @@ class Message:
     subject: str
     text: str
     html: str
-    #: The same each time that this message is sent.
+    #: Identifies the message, and stays the same on retries.
     token: uuid.UUID = field(default_factory=uuid.uuid4)
     date: datetime = field(default_factory=timezone.now)
-    #: Where a POST stops the digests.
+    #: The URL that unsubscribes on a POST.
     unsubscribe: str = ""
 
 
 class DeliveryError(PubwatchError):
-    """A message was not accepted."""
+    """Raised when a message is not accepted."""
 
 
 class ChannelDownError(DeliveryError):
-    """No message would have been accepted, whomever it was for."""
+    """Raised when a channel cannot deliver to any recipient."""

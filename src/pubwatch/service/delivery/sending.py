@@ -1,4 +1,4 @@
-"""Sending the digests that wait. Each is leased while it is sent, and marked only once it has been accepted."""
+"""Send pending digests. Each is leased while it is sent, and marked as sent only after it is accepted."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,57 +14,59 @@ from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, M
 from pubwatch.service.models import Digest, News, User
 from pubwatch.settings import Settings
 
-#: The waits after the first failure, the second, and so on. The last is repeated.
-BACK_OFF = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 60, 180, 360))
-NOT_SET_UP = "A channel is no longer set up: see PUBWATCH_SMTP_URL and PUBWATCH_NOTIFY_CONFIG."
+#: The retry delays after the first failure, the second, and so on. The last one repeats.
+RETRY_DELAYS = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 60, 180, 360))
+NOT_CONFIGURED = "A channel is no longer set up: see PUBWATCH_SMTP_URL and PUBWATCH_NOTIFY_CONFIG."
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class SendResult:
     digest: Digest
-    #: None if it is no longer set up.
+    #: None if the channel is no longer configured.
     channel: Channel | None
-    #: Why it was not accepted, or empty.
+    #: The error message, or "" if the digest was accepted.
     trouble: str = ""
 
 
-def send_due(settings: Settings, *, back_off: bool = False) -> Iterator[Attempt]:
-    """Make the digests that are due and try all that wait. With `back_off`, a failed one is left until its time."""
+def send_due(settings: Settings, *, back_off: bool = False) -> Iterator[SendResult]:
+    """Create the digests that are due and send all pending ones. `back_off` respects retry delays."""
     channels, now = Channels(settings), timezone.now()
-    unsent = Q(id__in=News.objects.filter(digest=None).values("user")) | Q(id__in=_waiting().values("user"))
+    unsent = Q(id__in=News.objects.filter(digest=None).values("user")) | Q(id__in=_pending_digests().values("user"))
     for user in User.objects.filter(unsent):
         outbox.expire(user, channels, now)
     down: dict[str, str] = {}
-    # What was left over goes first, since it holds back its user's next digest.
-    yield from _send_all(_waiting().filter(due_at__lte=now) if back_off else _waiting(), channels, down, settings)
+    # Send older digests first, since each delays its user's next one.
+    yield from _send_all(
+        _pending_digests().filter(due_at__lte=now) if back_off else _pending_digests(), channels, down, settings
+    )
     digests.gather(settings, channels)
-    yield from _send_all(_waiting().filter(failures=0), channels, down, settings)
+    yield from _send_all(_pending_digests().filter(failures=0), channels, down, settings)
 
 
-def _waiting() -> QuerySet[Digest]:
+def _pending_digests() -> QuerySet[Digest]:
     return Digest.objects.filter(due_at__isnull=False)
 
 
 def _send_all(
     waiting: QuerySet[Digest], channels: Channels, down: dict[str, str], settings: Settings
-) -> Iterator[Attempt]:
+) -> Iterator[SendResult]:
     for id_ in list(waiting.order_by("id").values_list("id", flat=True)):
         with leased([f"digest {id_}"], settings.home) as holder:
             # Read again under the lease, since another process may just have sent it.
             digest = waiting.filter(id=id_).select_related("user").first() if holder.names else None
             if digest:
                 channel = channels.of(digest.user).get(digest.channel)
-                if trouble := _send(digest, channel, down, settings) if channel else NOT_SET_UP:
-                    _put_off(digest, trouble)
-                yield Attempt(digest, channel, trouble)
+                if error := _send(digest, channel, down, settings) if channel else NOT_CONFIGURED:
+                    _schedule_retry(digest, error)
+                yield SendResult(digest, channel, error)
 
 
 def _send(digest: Digest, channel: Channel, down: dict[str, str], settings: Settings) -> str:
-    """Why it failed, if it did. `down` has the channels known to be down, so that no timeout is waited for twice."""
+    """Send a digest and return the error, or "". Channels in `down` are skipped to avoid a second timeout."""
     if channel.key in down:
         return down[channel.key]
     row = Digest.objects.filter(id=digest.id)
-    unsubscribe = links.unsubscribe(digest.user, channel.key, settings)
+    unsubscribe = links.unsubscribe_url(digest.user, channel.key, settings)
     message = Message(digest.subject, digest.text, digest.html, digest.token, digest.created_at, unsubscribe)
     try:
         channel.send(message, lambda: row.update(sent_at=timezone.now(), due_at=None, text="", html="", trouble=""))
@@ -75,6 +77,6 @@ def _send(digest: Digest, channel: Channel, down: dict[str, str], settings: Sett
     return ""
 
 
-def _put_off(digest: Digest, trouble: str) -> None:
-    due_at = timezone.now() + BACK_OFF[min(digest.failures, len(BACK_OFF) - 1)]
-    _waiting().filter(id=digest.id).update(failures=digest.failures + 1, trouble=trouble, due_at=due_at)
+def _schedule_retry(digest: Digest, error: str) -> None:
+    due_at = timezone.now() + RETRY_DELAYS[min(digest.failures, len(RETRY_DELAYS) - 1)]
+    _pending_digests().filter(id=digest.id).update(failures=digest.failures + 1, trouble=error, due_at=due_at)

@@ -13,14 +13,14 @@ from pubwatch.service.delivery.message import DeliveryError, Message
 
 
 @dataclass(frozen=True, slots=True)
-class Service:
-    """The channel to one URL of the configuration."""
+class AppriseChannel:
+    """The channel for one URL in the Apprise configuration."""
 
     plugin: apprise.NotifyBase
 
     @property
     def key(self) -> str:
-        """It holds no secret, and outlasts a change of the URL's options."""
+        """A hash of the URL without its options, so it reveals no secret and survives a change of options."""
         url: str = self.plugin.url()  # type: ignore[no-untyped-call]
         return hashlib.sha256(url.partition("?")[0].encode()).hexdigest()[:32]
 
@@ -40,7 +40,7 @@ class Service:
         on_accepted()
 
 
-def configured(path: Path) -> list[Service]:
-    if services := [Service(plugin) for plugin in apprise.AppriseConfig(str(path)).services()]:
+def load_channels(path: Path) -> list[AppriseChannel]:
+    if services := [AppriseChannel(plugin) for plugin in apprise.AppriseConfig(str(path)).services()]:
         return services
     raise InputError(f"{path}, which PUBWATCH_NOTIFY_CONFIG names, has no URL that Apprise can use.")

@@ -1,4 +1,4 @@
-"""Handing a mail to the mail server, and saying in plain words why that failed."""
+"""Send mail over SMTP, and explain failures in plain words."""
 
 import smtplib
 import socket
@@ -15,15 +15,15 @@ from pubwatch.settings import MAIL_ADDRESS, MailServer, Settings
 
 MAIL = "mail"
 TIMEOUT = 30
-#: A server may scan a mail before it answers. To give up on it then would send the mail twice.
-TIMEOUT_FOR_ACCEPTANCE = 300
+#: A server may scan a mail before it answers. Timing out meanwhile would send the mail twice.
+ACCEPT_TIMEOUT = 300
 SEVEN_BIT = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 SCHEMES = "smtp:// is plain, smtp+starttls:// is usual on port 587, and smtps:// on 465"
 
 
 @dataclass(frozen=True, slots=True)
 class Mailbox:
-    """The channel to one address."""
+    """The channel for one mail address."""
 
     server: MailServer
     sender: str
@@ -37,23 +37,23 @@ class Mailbox:
         return self.address
 
     def send(self, message: Message, on_accepted: Callable[[], object] = lambda: None) -> None:
-        mail = self._mail(message).as_bytes()
+        mail = self._build_mail(message).as_bytes()
         is_up = False
         try:
             with closing(_connect(self.server)) as session:
                 _log_in(session, self.server)
                 is_up = True
                 if session.sock:
-                    session.sock.settimeout(TIMEOUT_FOR_ACCEPTANCE)
+                    session.sock.settimeout(ACCEPT_TIMEOUT)
                 session.sendmail(self.sender, [self.address], mail)
                 on_accepted()
-                with suppress(OSError):  # the mail is the server's now, whatever it makes of the goodbye
+                with suppress(OSError):  # the mail is accepted, so a failed QUIT does not matter
                     session.putcmd("quit")
-        except OSError as error:  # which smtplib's and ssl's errors are too
+        except OSError as error:  # includes the errors of smtplib and ssl
             kind = DeliveryError if is_up else ChannelDownError
             raise kind(f"The mail server {self.server} {self._explain(error)}.") from None
 
-    def _mail(self, message: Message) -> EmailMessage:
+    def _build_mail(self, message: Message) -> EmailMessage:
         mail = EmailMessage(SEVEN_BIT)
         mail["From"] = formataddr(("pubwatch", self.sender))
         mail["To"] = self.address
@@ -73,11 +73,11 @@ class Mailbox:
     def _explain(self, error: OSError) -> str:
         match error:
             case smtplib.SMTPRecipientsRefused():
-                return f"refused the address {self.address} ({self._reply(*error.recipients[self.address])})"
+                return f"refused the address {self.address} ({self._format_reply(*error.recipients[self.address])})"
             case smtplib.SMTPAuthenticationError():
                 return f"refused the login of {self.server.user}: check the user and password in PUBWATCH_SMTP_URL"
             case smtplib.SMTPResponseException(smtp_code=code, smtp_error=words):
-                reply = self._reply(code, words)
+                reply = self._format_reply(code, words)
                 if code == 530:
                     return f"wants a login or encryption ({reply}): use smtp+starttls://USER:PASSWORD@HOST"
                 if isinstance(error, smtplib.SMTPSenderRefused):
@@ -98,13 +98,13 @@ class Mailbox:
             case _:
                 return f"could not be used ({str(error.strerror or error).rstrip('.')})"
 
-    def _reply(self, code: int, words: bytes | str) -> str:
+    def _format_reply(self, code: int, words: bytes | str) -> str:
         text = " ".join((words.decode(errors="replace") if isinstance(words, bytes) else words).split())
         return f"{code} {text.replace(self.server.password, '***') if self.server.password else text}"
 
 
 def mailbox(address: str, settings: Settings) -> Mailbox | None:
-    """None unless there are both an address and a mail server."""
+    """Return the mail channel, or None if the address or the mail server is missing."""
     if not (address and (server := settings.smtp_url)):
         return None
     login = server.user if MAIL_ADDRESS.fullmatch(server.user) else None

@@ -1,4 +1,4 @@
-"""News to the subject, text and HTML of a digest. All that came from a page stays text."""
+"""Write the subject, text and HTML of a digest. Text from pages is escaped in the HTML."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,16 +12,16 @@ from pubwatch.citations import Citation
 from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
 from pubwatch.service.models import News, Subscription, User
-from pubwatch.service.phrases import counted, printable_line, where_published
+from pubwatch.service.phrases import format_venue, pluralize, printable_line
 from pubwatch.settings import Settings
 
 TEMPLATES = Engine(dirs=[str(Path(__file__).with_name("templates"))])
-MOST_AUTHORS = 12
-LONGEST_SUBJECT = 120
+MAX_AUTHORS = 12
+MAX_SUBJECT_LENGTH = 120
 
 
 @dataclass(frozen=True, slots=True)
-class Paper:
+class DigestPaper:
     title: str
     authors: str
     #: The venue, the year and the status.
@@ -33,23 +33,23 @@ class Paper:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
-    """What there is to say of one site."""
+class DigestSection:
+    """The part of a digest about one site."""
 
     name: str
     url: str
-    papers: Sequence[Paper] = ()
+    papers: Sequence[DigestPaper] = ()
     remark: str = ""
 
 
-def digest(
+def digest_message(
     news: Sequence[News], subscriptions: Mapping[int, Subscription], user: User, channel: str, settings: Settings
 ) -> Message:
     by_site = _papers_by_site(news)
     sites = [_section(subscriptions[site], papers=papers) for site, papers in by_site.items()]
     sites.sort(key=lambda section: section.name.casefold())
     failing = [
-        _section(subscriptions[each.event.site_id], remark=_failure(each, settings))
+        _section(subscriptions[each.event.site_id], remark=_describe_failure(each, settings))
         for each in news
         if each.kind == News.Kind.FAILING
     ]
@@ -58,87 +58,89 @@ def digest(
     papers = [paper for section in sites for paper in section.papers]
     new = [paper for paper in papers if not paper.is_update]
     parts = [
-        new and counted(len(new), "new paper"),
-        len(papers) > len(new) and f"{counted(len(papers) - len(new), 'paper')} now published",
-        failing and f"{counted(len(failing), 'site')} failing",
-        recovered and f"{counted(len(recovered), 'site')} recovered",
+        new and pluralize(len(new), "new paper"),
+        len(papers) > len(new) and f"{pluralize(len(papers) - len(new), 'paper')} now published",
+        failing and f"{pluralize(len(failing), 'site')} failing",
+        recovered and f"{pluralize(len(recovered), 'site')} recovered",
         News.Kind.OFFLINE in network and "None of your sites can be read",
         News.Kind.ONLINE in network and "checks work again",
     ]
     headline = ", ".join(part for part in parts if isinstance(part, str))
     headline = headline[0].upper() + headline[1:]
-    return _message(
+    return _render(
         _subject(headline, sites, is_only_papers=not (failing or recovered or network)),
         headline=headline,
         sites=sites,
         failing=failing,
         recovered=recovered,
-        offline=_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
+        offline=_describe_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
         online=News.Kind.ONLINE in network,
         user=user.username,
         base_url=settings.base_url,
-        unsubscribe=links.unsubscribe(user, channel, settings),
+        unsubscribe=links.unsubscribe_url(user, channel, settings),
         keywords=printable_line(", ".join(user.keywords)),
     )
 
 
 def trial() -> Message:
     headline = "A test from pubwatch"
-    return _message(headline, headline=headline, is_trial=True)
+    return _render(headline, headline=headline, is_trial=True)
 
 
-def _papers_by_site(news: Sequence[News]) -> dict[int, list[Paper]]:
-    """A paper that is both new and published since the last digest is shown once: as new, in its later wording."""
+def _papers_by_site(news: Sequence[News]) -> dict[int, list[DigestPaper]]:
+    """Group papers by site. One that is both new and published is shown once, as new, with its latest citation."""
     about_papers = [(each, citation) for each in news if (citation := each.event.citation)]
     latest = {each.event.publication_id: citation for each, citation in about_papers}
     by_site = defaultdict(list)
     for each, _ in about_papers:
         if citation := latest.pop(each.event.publication_id, None):
-            by_site[each.event.site_id].append(_paper(citation, is_update=each.kind == News.Kind.PUBLISHED))
+            by_site[each.event.site_id].append(_format_paper(citation, is_update=each.kind == News.Kind.PUBLISHED))
     return by_site
 
 
-def _paper(citation: Citation, *, is_update: bool) -> Paper:
-    is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
-    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + (" et al." if is_cut else "")
+def _format_paper(citation: Citation, *, is_update: bool) -> DigestPaper:
+    is_cut = citation.et_al or len(citation.authors) > MAX_AUTHORS
+    authors = ", ".join(citation.authors[:MAX_AUTHORS]) + (" et al." if is_cut else "")
     doi = citation.doi and f"https://doi.org/{quote(citation.doi)}"
     arxiv = citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}"
-    return Paper(
+    return DigestPaper(
         title=printable_line(citation.title or ""),
         authors=printable_line(f"with {authors}" if citation.omits_owner and authors else authors),
-        where=printable_line(where_published(citation)),
+        where=printable_line(format_venue(citation)),
         pdf=_web_link(citation.pdf_url),
         link=_web_link(doi, citation.url, arxiv, citation.source),
         is_update=is_update,
     )
 
 
-def _section(subscription: Subscription, *, papers: Sequence[Paper] = (), remark: str = "") -> Section:
+def _section(subscription: Subscription, *, papers: Sequence[DigestPaper] = (), remark: str = "") -> DigestSection:
     url = _web_link(subscription.site.url)
-    return Section(printable_line(subscription.researcher) or url.partition("://")[2].rstrip("/"), url, papers, remark)
+    return DigestSection(
+        printable_line(subscription.researcher) or url.partition("://")[2].rstrip("/"), url, papers, remark
+    )
 
 
-def _failure(news: News, settings: Settings) -> str:
+def _describe_failure(news: News, settings: Settings) -> str:
     day = news.event.at.astimezone(settings.time_zone)
     return printable_line(f"Since {day.day} {day:%B %Y}: {news.event.site.trouble or news.event.detail}")
 
 
-def _subject(headline: str, sites: Sequence[Section], *, is_only_papers: bool) -> str:
+def _subject(headline: str, sites: Sequence[DigestSection], *, is_only_papers: bool) -> str:
     subject = headline
     if is_only_papers and len(sites) == 1 and len(sites[0].papers) == 1:
         subject = f"{'Now published' if sites[0].papers[0].is_update else 'New paper'}: {sites[0].papers[0].title}"
     elif is_only_papers:
-        subject += f" from {sites[0].name if len(sites) == 1 else counted(len(sites), 'site')}"
-    return subject if len(subject) <= LONGEST_SUBJECT else f"{subject[: LONGEST_SUBJECT - 1].rstrip()}…"
+        subject += f" from {sites[0].name if len(sites) == 1 else pluralize(len(sites), 'site')}"
+    return subject if len(subject) <= MAX_SUBJECT_LENGTH else f"{subject[: MAX_SUBJECT_LENGTH - 1].rstrip()}…"
 
 
-def _message(subject: str, **values: object) -> Message:
+def _render(subject: str, **values: object) -> Message:
     text = TEMPLATES.get_template("digest.txt").render(Context(values, autoescape=False))
     return Message(subject, text.strip() + "\n", TEMPLATES.get_template("digest.html").render(Context(values)))
 
 
 def _web_link(*urls: str | None) -> str:
-    """The first that a browser would fetch, rather than run."""
+    """Return the first http or https URL. Other schemes could run code in a browser."""
     return next(
         (printable_line(url).replace(" ", "%20") for url in urls if url and url.startswith(("http://", "https://"))), ""
     )

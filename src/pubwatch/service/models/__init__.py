@@ -1,4 +1,4 @@
-"""The records in the database."""
+"""The database models."""
 
 from pubwatch.service.models.access import Attempt, Token
 from pubwatch.service.models.crawls import Crawl

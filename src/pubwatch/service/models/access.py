@@ -1,4 +1,4 @@
-"""The ways in besides a password, and the attempts at one."""
+"""Access tokens, and the attempts that rate limits count."""
 
 from django.db import models
 
@@ -14,15 +14,15 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     kind = models.CharField(max_length=12, choices=Kind)
     name = models.CharField(max_length=100, blank=True)
-    #: Of an API token, only the SHA-256 digest. The others stand in links that must be shown again.
+    #: An API token is stored as its SHA-256 digest. Other tokens are stored as is, since their links are shown again.
     secret = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     used_at = models.DateTimeField(null=True)
 
 
 class Attempt(models.Model):
-    """Something that may be tried only so often, such as a log-in."""
+    """One use of a rate-limited action, such as a log-in."""
 
-    #: The name of the limit, and a digest of what it counts against.
+    #: The limit's name and a hash of the key, such as a user or an IP address.
     key = models.CharField(max_length=200, db_index=True)
     at = models.DateTimeField(db_index=True)

@@ -18,12 +18,12 @@ class Crawl(models.Model):
     #: The site to check. Without one, `url` is a department to discover.
     subscription = models.ForeignKey(Subscription, models.CASCADE, null=True, related_name="crawls")
     url = models.TextField()
-    #: What a discovery has found.
+    #: The department that a discovery found.
     department = models.ForeignKey(Department, models.CASCADE, null=True, related_name="crawls")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     asked_at = models.DateTimeField(auto_now_add=True)
     #: How many pages have been read, and the last of them.
     pages = models.PositiveIntegerField(default=0)
     last_page = models.TextField(blank=True)
-    #: How it ended, in a sentence.
+    #: The result, as a message for the user.
     outcome = models.TextField(blank=True)

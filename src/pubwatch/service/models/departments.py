@@ -1,4 +1,4 @@
-"""The departments that a user has looked through, and the researchers found there."""
+"""The departments that a user has surveyed, and the researchers found there."""
 
 from typing import cast
 
@@ -13,9 +13,9 @@ from pubwatch.settings import ScopeName
 class Department(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="departments")
     url = models.TextField()
-    #: Equal for the ways of typing its URL.
+    #: The normalised URL.
     key = models.TextField()
-    #: What its members' subscriptions are tagged with.
+    #: The tags for its members' subscriptions.
     tags = models.JSONField(default=list)
     surveyed_at = models.DateTimeField(auto_now=True)
 
@@ -25,7 +25,7 @@ class Department(models.Model):
 
 class Member(models.Model):
     class Status(models.TextChoices):
-        #: Surely a researcher, but the user has not yet said whether to follow them.
+        #: Certainly a researcher, whom the user has not yet followed or rejected.
         FOUND = "found"
         UNCERTAIN = "uncertain"
         FOLLOWED = "followed"
@@ -34,7 +34,7 @@ class Member(models.Model):
     department = models.ForeignKey(Department, models.CASCADE, related_name="members")
     status = models.CharField(max_length=10, choices=Status)
     subscription = models.ForeignKey(Subscription, models.SET_NULL, null=True, related_name="members")
-    #: Since when the directory has not listed them. It is no status, so that what the user decided outlasts it.
+    #: When the directory stopped listing them. It is separate from `status`, so that the user's decision is kept.
     left_at = models.DateTimeField(null=True)
     listed_on = models.TextField(blank=True)
 
@@ -56,7 +56,7 @@ class Member(models.Model):
 
 
 class MemberPage(models.Model):
-    """A page by which a member is known again: a profile, their own site, a translation."""
+    """A page that identifies a member in later surveys: a profile, their own site or a translation."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="pages")
     key = models.TextField(db_index=True)

@@ -1,4 +1,4 @@
-"""A user's folder, kept ready to be searched and paged, and what the user has done with each publication in it."""
+"""A user's folder, indexed for searching and paging, with the user's marks and edits."""
 
 from django.db import models
 
@@ -22,21 +22,21 @@ class Entry(models.Model):
     #: The last citation of a starred paper whose sites the user no longer follows.
     kept = models.JSONField(null=True)
 
-    # The rest is drawn from the citations and events of the user's sites, by `filing`.
-    #: False once no followed page lists it and no star holds it. The row stays, so that nothing the user did is lost.
+    # `folder.sync` derives the remaining fields from the citations and events of the user's sites.
+    #: False if it is neither on a followed page nor starred. The row is kept to preserve the user's marks and edits.
     is_present = models.BooleanField(default=True)
     first_seen = models.DateTimeField()
-    #: When it was news to this user. None for a paper that was there when they began to follow its site.
+    #: When it was announced to this user. None if it was already listed when they began to follow its site.
     announced_at = models.DateTimeField(null=True)
     year = models.IntegerField(null=True)
-    #: Higher comes first: the second at which it was announced, or else its year.
+    #: The sort key, highest first: the timestamp of its announcement, or else its year.
     rank = models.BigIntegerField(default=0)
     #: Title, venue and authors, folded for searching.
     words = models.TextField(blank=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
-        # Every view is counted and ordered from an index alone, and only a search reads the large one.
+        # Each view is counted and sorted from an index alone. Only a search reads the large index.
         indexes = (
             models.Index(fields=IN_ORDER, name="folder"),
             models.Index(fields=(*IN_ORDER, "words"), name="search_of_a_folder"),
@@ -47,7 +47,7 @@ class Entry(models.Model):
 
 
 class Listing(models.Model):
-    """A followed site lists an entry, or once did."""
+    """Records that a followed site lists an entry, or once did."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="listings")
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="listings", db_index=False)

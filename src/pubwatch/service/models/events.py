@@ -24,7 +24,7 @@ class Event(models.Model):
     publication = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="events")
     #: The paper's best citation at the time.
     data = models.JSONField(null=True)
-    #: Whether `check` has printed it. If that process is killed first, the next one does.
+    #: Whether `check` has printed it. If that process is killed first, the next `check` prints it.
     is_printed = models.BooleanField(default=False)
 
     class Meta:

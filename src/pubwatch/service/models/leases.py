@@ -1,4 +1,4 @@
-"""Which process is working on what."""
+"""The leases that processes hold."""
 
 from django.db import models
 

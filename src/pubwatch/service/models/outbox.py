@@ -1,4 +1,4 @@
-"""What is still to be told to whom, and what has been."""
+"""Pending and sent notifications."""
 
 import uuid
 
@@ -9,11 +9,11 @@ from pubwatch.service.models.users import User
 
 
 class Digest(models.Model):
-    """One message to one user on one channel. It is worded once, so every attempt sends the same."""
+    """One message to one user on one channel. It is rendered once, so every retry sends the same text."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="digests")
     channel = models.CharField(max_length=40)
-    #: The mail's Message-ID is made of this.
+    #: Used in the mail's Message-ID.
     token = models.UUIDField(default=uuid.uuid4)
     created_at = models.DateTimeField()
     subject = models.TextField()
@@ -21,7 +21,7 @@ class Digest(models.Model):
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
 
-    #: When it is next to be tried. None once the other side has accepted it.
+    #: The time of the next attempt. None once it has been accepted.
     due_at = models.DateTimeField(null=True, db_index=True)
     sent_at = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
@@ -30,14 +30,14 @@ class Digest(models.Model):
 
 
 class News(models.Model):
-    """An event that one user is to hear of on one channel. It is kept afterwards, so that nothing is told twice."""
+    """An event to report to one user on one channel. It is kept after sending, to prevent duplicates."""
 
     class Kind(models.TextChoices):
         NEW = "new"
         PUBLISHED = "published"
         FAILING = "failing"
         RECOVERED = "recovered"
-        #: No site at all can be read, and then some can again. The event is that of any one site.
+        #: All sites are unreachable, or some are reachable again. The event belongs to any one of them.
         OFFLINE = "offline"
         ONLINE = "online"
 
@@ -46,5 +46,5 @@ class News(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     event = models.ForeignKey(Event, models.CASCADE, related_name="news")
     at = models.DateTimeField()
-    #: None until a digest takes it up.
+    #: None until it is included in a digest.
     digest = models.ForeignKey(Digest, models.CASCADE, null=True, related_name="news")

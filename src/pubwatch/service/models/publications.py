@@ -1,4 +1,4 @@
-"""Papers, and how each site prints them."""
+"""Publications, and their citations on each site."""
 
 import uuid
 
@@ -13,7 +13,7 @@ class Publication(models.Model):
     """A permanent id that groups the citations of one paper, across pages, sites and years."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    #: Its key in exports. It is made when the paper is first seen and then kept, since people cite by it.
+    #: The citation key in exports. It never changes, since people cite by it.
     key = models.CharField(max_length=100, unique=True)
 
 
@@ -22,10 +22,10 @@ class Citation(models.Model):
 
     publication = models.ForeignKey(Publication, models.PROTECT, related_name="citations")
     site = models.ForeignKey(Site, models.CASCADE, related_name="citations")
-    #: The first letters of the title, by which another site finds the same paper.
+    #: The start of the title, used to match the same paper on another site.
     title_key = models.CharField(max_length=200, db_index=True)
     data = models.JSONField()
-    #: False for an earlier title, and for a paper that has left the site. Both are kept so as to know them again.
+    #: False for an earlier title or a removed paper. Both are kept so that they are recognised if they return.
     listed = models.BooleanField(default=True)
     #: When the site was first seen to list the publication, in any wording.
     first_seen = models.DateTimeField()

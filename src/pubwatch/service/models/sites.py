@@ -1,4 +1,4 @@
-"""Sites, and who follows which."""
+"""Sites and subscriptions."""
 
 from typing import cast
 
@@ -15,18 +15,18 @@ class Site(models.Model):
     LEASE_PREFIX = "host "
 
     url = models.TextField()
-    #: Empty where the URL says how far the site reaches.
+    #: Empty if the scope is inferred from the URL.
     scope = models.CharField(max_length=10, blank=True)
     external = models.BooleanField(default=True)
     max_pages = models.PositiveBigIntegerField(default=MAX_PAGES)
     #: Its pages are loaded in a browser, since scripts fill its list.
     render = models.BooleanField(default=False)
-    #: The name and port that a check leases.
+    #: The host name and port, which a check leases.
     host = models.TextField(db_index=True)
 
-    #: Whether a check has succeeded. The first that does raises no alerts.
+    #: Whether a check has succeeded. The first successful check raises no alerts.
     has_baseline = models.BooleanField(default=False)
-    #: The pages that this first check could not fetch, and none has read since. Their baseline is still to come.
+    #: Pages that no check has fetched yet, although the first one tried. They have no baseline.
     unread = models.JSONField(default=list)
     checked_at = models.DateTimeField(null=True)
     #: When the whole site was last crawled, and not only its lists and the pages that lead to them.
@@ -34,10 +34,10 @@ class Site(models.Model):
     due_at = models.DateTimeField(db_index=True)
     #: Why the last check failed, or empty.
     trouble = models.TextField(blank=True)
-    #: How many checks in a row have failed, and how many of those while this machine seemed to be online.
+    #: The number of consecutive failed checks. `strikes` leaves out those when this machine seemed offline.
     failures = models.PositiveIntegerField(default=0)
     strikes = models.PositiveIntegerField(default=0)
-    #: Why the site has no list that can be read, where the last check could tell.
+    #: Why the site has no readable list, if the last check could tell.
     notice = models.TextField(blank=True)
 
     class Meta:
@@ -69,9 +69,9 @@ class Subscription(models.Model):
     added_at = models.DateTimeField(auto_now_add=True)
     #: The site is not checked for this user, and their digests leave it out.
     is_paused = models.BooleanField(default=False)
-    #: The pages that the user has marked as no lists.
+    #: The URLs of the pages that the user has marked as not being lists.
     not_lists = models.JSONField(default=list)
-    #: Set if this is only a page of that site, which the user has marked as a list.
+    #: The parent subscription, if this is a single page that the user has marked as one of its lists.
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="marked_lists")
 
     class Meta:

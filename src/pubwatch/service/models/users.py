@@ -1,4 +1,4 @@
-"""Who follows sites, and what they want to be told."""
+"""Users and their notification preferences."""
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -11,7 +11,7 @@ class User(AbstractUser):
         NEVER = "never"
 
     frequency = models.CharField(max_length=10, choices=Frequency, default=Frequency.EACH_CHECK)
-    #: If there are any, digests tell only of the papers that have one of them.
+    #: If not empty, digests include only the papers that match one of these.
     keywords = models.JSONField(default=list)
-    #: Whether digests also tell when a known paper is published.
+    #: Whether digests also report that a known paper has been published.
     wants_published = models.BooleanField(default=False)

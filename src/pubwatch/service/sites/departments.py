@@ -1,4 +1,4 @@
-"""A user's departments: keeping what a survey found, and following or rejecting their members."""
+"""Store the results of a department survey, and follow or reject its members."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,17 +18,17 @@ Status = Member.Status
 
 
 @dataclass(frozen=True, slots=True)
-class Roll:
+class StoredSurvey:
     department: Department
     #: One for each of the survey's researchers, in the same order.
     members: tuple[Member, ...]
-    #: Those whom this survey is the first to miss.
+    #: The members who have left since the previous survey.
     left: tuple[Member, ...]
 
 
 @transaction.atomic
-def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> Roll:
-    """Keep a survey's researchers, and what the user has decided of them. It follows nobody."""
+def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> StoredSurvey:
+    """Store a survey's researchers, keeping the user's earlier decisions. Nobody is followed yet."""
     if survey.error:
         raise FetchError(survey.error)
     department, _ = Department.objects.get_or_create(user=user, key=page_id(survey.url), defaults={"url": survey.url})
@@ -37,7 +37,7 @@ def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> Roll:
     watched = {page_id(each.site.url): each for each in subscriptions.followed(user)}
     members: list[Member] = []
     for researcher in survey.researchers:
-        members.append(_keep(department, researcher, watched, taken=[member.id for member in members]))
+        members.append(_store_member(department, researcher, watched, taken=[member.id for member in members]))
     present = department.members.filter(left_at=None).prefetch_related("pages")
     listed = {member.id for member, each in zip(members, survey.researchers, strict=True) if each.listed_on}
     left = [
@@ -48,30 +48,30 @@ def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> Roll:
     for member in left:
         member.left_at = timezone.now()
         member.save(update_fields=["left_at"])
-    return Roll(department, tuple(members), tuple(left))
+    return StoredSurvey(department, tuple(members), tuple(left))
 
 
-def members_of(user: User) -> QuerySet[Member]:
-    """All that a user may see or settle."""
+def list_members(user: User) -> QuerySet[Member]:
+    """Return the members of all the user's departments."""
     return Member.objects.filter(department__user=user).select_related("department", "subscription").order_by("id")
 
 
-def members_at(user: User, typed: str) -> list[Member]:
-    """The members whose page this is. One researcher may be in several departments."""
-    return list(members_of(user).filter(pages__key=page_id(canonical_url(typed))))
+def members_at(user: User, raw: str) -> list[Member]:
+    """Return the members who own this page. One researcher may be in several departments."""
+    return list(list_members(user).filter(pages__key=page_id(canonical_url(raw))))
 
 
 @transaction.atomic
 def follow_found(department: Department) -> list[Member]:
-    """Follow everyone who is neither uncertain nor rejected, and give those who are new to the user."""
+    """Follow every member who is neither uncertain nor rejected. Return those newly followed."""
     return [member for member in department.members.filter(status=Status.FOUND, left_at=None) if accept(member)]
 
 
 @transaction.atomic
 def accept(member: Member, limits: Settings | None = None) -> bool:
-    """Follow a member, whatever was decided before. True if that takes a new subscription.
+    """Follow a member, overriding any earlier decision. Return True if this creates a subscription.
 
-    A user of the service is held to `limits`. The operator, at the command line, is not.
+    Pass `limits` for users of the web app. The command line has no limits.
     """
     user, tags = member.department.user, member.department.tags
     subscription, is_new = member.subscription, False
@@ -86,33 +86,35 @@ def accept(member: Member, limits: Settings | None = None) -> bool:
     subscription.tags = sorted({*subscription.tags, *tags})
     subscription.save()
     subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
-    _settle(member, Status.FOLLOWED, subscription)
+    _set_status(member, Status.FOLLOWED, subscription)
     return is_new
 
 
 @transaction.atomic
 def reject(member: Member) -> None:
-    """Stop following a member, or never start. No later survey brings them back."""
+    """Reject a member and stop following them. Later surveys do not add them again."""
     if subscription := Subscription.objects.filter(members=member).first():
-        subscriptions.end(subscription)
-    _settle(member, Status.REJECTED, None)
+        subscriptions.unsubscribe(subscription)
+    _set_status(member, Status.REJECTED, None)
 
 
-def forget(department: Department) -> None:
-    """Drop its members and what was decided of them. Their sites stay followed."""
+def delete(department: Department) -> None:
+    """Delete the department, its members and the decisions about them. Their sites stay followed."""
     department.delete()
 
 
-def _settle(member: Member, status: Status, subscription: Subscription | None) -> None:
-    """A decision is about the researcher, so it holds in each department that lists them."""
-    same = members_of(member.department.user).filter(pages__key__in=member.pages.values("key"))
+def _set_status(member: Member, status: Status, subscription: Subscription | None) -> None:
+    """Set the researcher's status in every department of the user's that lists them."""
+    same = list_members(member.department.user).filter(pages__key__in=member.pages.values("key"))
     same.update(status=status, subscription=subscription)
     member.status, member.subscription = status, subscription
 
 
-def _keep(department: Department, found: Researcher, watched: dict[str, Subscription], taken: Sequence[int]) -> Member:
+def _store_member(
+    department: Department, found: Researcher, watched: dict[str, Subscription], taken: Sequence[int]
+) -> Member:
     keys = list(dict.fromkeys(map(page_id, (*found.pages, found.site.url))))
-    known = list(members_of(department.user).filter(pages__key__in=keys).distinct())
+    known = list(list_members(department.user).filter(pages__key__in=keys).distinct())
     here = (each for each in known if each.department_id == department.id and each.id not in taken)
     member, candidate = next(here, Member(department=department)), found.candidate
     member.url, member.score, member.lists = candidate.url, candidate.score, list(candidate.lists)

@@ -1,4 +1,4 @@
-"""How a user's sites stand. The pages that they have marked as lists count with their site."""
+"""The status of a user's sites. Pages that the user has marked as lists count as part of their site."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -9,26 +9,26 @@ from django.db.models.functions import Coalesce
 
 from pubwatch.service.models import Citation, Listing, Page, Site, Subscription, User
 
-State = Literal["ok", "failing", "no list found", "not checked yet", "paused"]
+SiteStatus = Literal["ok", "failing", "no list found", "not checked yet", "paused"]
 
 
-class Health(NamedTuple):
-    """As much of a site as it takes to find it among thousands."""
+class SiteSummary(NamedTuple):
+    """The fields that the table of sites filters and sorts by."""
 
     id: int
     url: str
     researcher: str
     tags: list[str]
-    state: State
+    state: SiteStatus
     lists: int
 
 
-def state_of(subscription: Subscription, lists: int) -> State:
-    return _state(subscription.is_paused, subscription.site.trouble, subscription.site.has_baseline, lists)
+def state_of(subscription: Subscription, lists: int) -> SiteStatus:
+    return _status(subscription.is_paused, subscription.site.trouble, subscription.site.has_baseline, lists)
 
 
-def overview(user: User) -> list[Health]:
-    """All the user's sites, in two queries."""
+def summarize_sites(user: User) -> list[SiteSummary]:
+    """Return a summary of each of the user's sites, in two queries."""
     fields = ("id", "part_of", "url", "researcher", "tags", "not_lists", "is_paused")
     rows = list(user.subscriptions.values_list(*fields, "site", "site__trouble", "site__has_baseline", named=True))
     by_site, lists = {row.site: row for row in rows}, Counter[int]()
@@ -36,26 +36,26 @@ def overview(user: User) -> list[Health]:
     for site, url in pages.values_list("site", "url"):
         if (row := by_site.get(site)) and url not in row.not_lists:
             lists[row.part_of or row.id] += 1
-    troubles = {row.part_of or row.id: row.site__trouble for row in rows if row.site__trouble}
+    errors = {row.part_of or row.id: row.site__trouble for row in rows if row.site__trouble}
     found = []
     for row in (row for row in rows if not row.part_of):
-        state = _state(row.is_paused, troubles.get(row.id, ""), row.site__has_baseline, lists[row.id])
-        found.append(Health(row.id, row.url, row.researcher, row.tags, state, lists[row.id]))
+        state = _status(row.is_paused, errors.get(row.id, ""), row.site__has_baseline, lists[row.id])
+        found.append(SiteSummary(row.id, row.url, row.researcher, row.tags, state, lists[row.id]))
     return found
 
 
 def paper_counts(ids: Collection[int]) -> dict[int, int]:
-    """How many papers the folder shows for each of these subscriptions."""
+    """Return the number of papers in the folder for each of these subscription ids."""
     families = Subscription.objects.filter(Q(id__in=ids) | Q(part_of__in=ids))
     listings = Listing.objects.filter(subscription__in=families, entry__is_hidden=False)
     by_site = listings.values_list(Coalesce("subscription__part_of", "subscription"))
     return dict(by_site.annotate(Count("entry", distinct=True)))
 
 
-def _state(is_paused: bool, trouble: str, has_baseline: bool, lists: int) -> State:
+def _status(is_paused: bool, error: str, has_baseline: bool, lists: int) -> SiteStatus:
     if is_paused:
         return "paused"
-    if trouble:
+    if error:
         return "failing"
     if not has_baseline:
         return "not checked yet"
@@ -63,19 +63,19 @@ def _state(is_paused: bool, trouble: str, has_baseline: bool, lists: int) -> Sta
 
 
 def list_counts(user: User) -> dict[int, int]:
-    """How many lists each of the user's sites has, by the site's id."""
+    """Return the number of lists on each of the user's sites, by site id."""
     lists = Page.objects.filter(site__subscriptions__user=user).exclude(index="")
     return dict(lists.values_list("site").annotate(Count("id")))
 
 
 def publication_counts(user: User) -> dict[int, int]:
-    """How many publications each of the user's sites lists, by the site's id."""
+    """Return the number of publications on each of the user's sites, by site id."""
     listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
     return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
 
 
 def why_no_papers(site: Site, lists: int) -> str:
-    """A sentence for a site that has this many lists and no publications."""
+    """Explain why a site with this many lists has no publications."""
     if site.trouble:
         return site.notice or f"The last check failed: {site.trouble}"
     if not site.has_baseline:

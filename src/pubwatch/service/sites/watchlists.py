@@ -1,4 +1,4 @@
-"""A user's sites from and to files."""
+"""Import and export a user's sites."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from pubwatch.fetch import page_key
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Citation, Site, Subscription, User
 from pubwatch.service.sites import health, quota, subscriptions
-from pubwatch.service.sites.validation import address_of, name_of, tags_of
+from pubwatch.service.sites.validation import clean_name, clean_tags, clean_url
 from pubwatch.settings import MAX_PAGES, Settings
 
 FIELDS = (
@@ -21,22 +21,22 @@ FIELDS = (
     *("state", "trouble", "notice", "lists", "publications", "why_no_papers", "checked_at", "due_at"),
 )
 #: A site's canonical URL and its scope.
-Key = tuple[str, str]
+SiteKey = tuple[str, str]
 
 
 @dataclass(slots=True)
-class Imported:
+class ImportResult:
     added: int = 0
     already_followed: int = 0
-    #: A sentence for each row that was not taken.
+    #: An error message for each rejected row.
     refusals: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 @transaction.atomic
-def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tags: Iterable[str] = ()) -> Imported:
-    """Follow a file's sites within the user's limits. Sites are shared, so a file sets none of their options."""
-    result = Imported(
+def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tags: Iterable[str] = ()) -> ImportResult:
+    """Follow a file's sites within the user's limits. Their options are ignored, because sites are shared."""
+    result = ImportResult(
         refusals=[f"Line {line}: {sentence}" for line, sentence in found.refusals],
         warnings=[f"Line {line}: {sentence}" for line, sentence in found.warnings],
     )
@@ -45,33 +45,33 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
     if any(entry.render for entry in found.entries):
         result.warnings.append("The option render was passed over: set it for each site, under Edit.")
     own = {(each.site.url, each.site.scope): each for each in subscriptions.followed(user)}
-    room, common = quota.room_for(user, settings), tags_of(tags)
-    new: dict[Key, Subscription] = {}
+    room, common = quota.remaining_sites(user, settings), clean_tags(tags)
+    new: dict[SiteKey, Subscription] = {}
     for entry in found.entries:
         try:
-            key, name = (address_of(entry.url), entry.scope or ""), name_of(entry.name)
+            key, name = (clean_url(entry.url), entry.scope or ""), clean_name(entry.name)
             if known := own.get(key):
-                _complete(known, name, [*entry.tags, *common])
+                _merge_labels(known, name, [*entry.tags, *common])
                 result.already_followed += 1
             elif len(new) < room:
-                labels = tags_of([*entry.tags, *common])
+                labels = clean_tags([*entry.tags, *common])
                 new[key] = Subscription(user=user, url=entry.url, researcher=name, tags=labels)
             else:
-                raise InputError(quota.no_room(settings))
-        except InputError as problem:
-            result.refusals.append(f"{entry.url}: {problem}")
+                raise InputError(quota.limit_message(settings))
+        except InputError as error:
+            result.refusals.append(f"{entry.url}: {error}")
     _subscribe(user, new)
     result.added = len(new)
     return result
 
 
 def as_csv(counted: Iterable[tuple[Subscription, int, int]]) -> str:
-    """The coverage report, given each site with its numbers of lists and of publications."""
+    """Write the coverage report, given each subscription with its counts of lists and publications."""
     return watchlist.write_csv(FIELDS, (record_of(*site) for site in counted))
 
 
 def as_opml(followed: Iterable[Subscription]) -> str:
-    return watchlist.write_opml(map(_entry_of, followed))
+    return watchlist.write_opml(map(_watchlist_entry, followed))
 
 
 def record_of(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
@@ -91,17 +91,17 @@ def record_of(subscription: Subscription, lists: int, publications: int) -> dict
         "lists": lists,
         "publications": publications,
         "why_no_papers": None if publications else health.why_no_papers(site, lists),
-        "checked_at": site.checked_at and _stamp(site.checked_at),
-        "due_at": _stamp(site.due_at),
+        "checked_at": site.checked_at and _format_time(site.checked_at),
+        "due_at": _format_time(site.due_at),
     }
 
 
-def _complete(known: Subscription, name: str, tags: list[str]) -> None:
+def _merge_labels(known: Subscription, name: str, tags: list[str]) -> None:
     if name not in ("", known.researcher) or not set(tags) <= set(known.tags):
-        subscriptions.describe(known, researcher=name or None, tags=[*known.tags, *tags])
+        subscriptions.set_name_and_tags(known, researcher=name or None, tags=[*known.tags, *tags])
 
 
-def _subscribe(user: User, new: dict[Key, Subscription]) -> None:
+def _subscribe(user: User, new: dict[SiteKey, Subscription]) -> None:
     now = timezone.now()
     wanted = (Site(url=url, scope=scope, host=page_key(url).host, due_at=now) for url, scope in new)
     Site.objects.bulk_create(wanted, ignore_conflicts=True)
@@ -111,15 +111,15 @@ def _subscribe(user: User, new: dict[Key, Subscription]) -> None:
         subscription.site_id = ids[key]
     Subscription.objects.bulk_create(new.values())
     known = Citation.objects.filter(site__in=[ids[key] for key in new]).order_by("id")
-    sync.refile(user, known.values_list("publication", flat=True))
+    sync.update_entries(user, known.values_list("publication", flat=True))
 
 
-def _entry_of(subscription: Subscription) -> watchlist.Entry:
+def _watchlist_entry(subscription: Subscription) -> watchlist.Entry:
     site = subscription.site.target
     external, budget = None if site.external else False, None if site.max_pages == MAX_PAGES else site.max_pages
     url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
     return watchlist.Entry(url, subscription.researcher, tags, site.scope, external, budget, site.render or None)
 
 
-def _stamp(time: datetime) -> str:
+def _format_time(time: datetime) -> str:
     return time.isoformat(timespec="seconds")

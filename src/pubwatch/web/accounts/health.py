@@ -1,4 +1,4 @@
-"""The route that a monitor asks."""
+"""The health check endpoint."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError

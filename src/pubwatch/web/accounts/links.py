@@ -1,4 +1,4 @@
-"""One-time links. Each is signed together with its user's password, address and last log-in, and lapses with them."""
+"""One-time links. Each expires when its user's password, mail address or last log-in changes."""
 
 import re
 
@@ -11,7 +11,7 @@ from pubwatch.web import config
 KEY = re.compile(r"(?P<user>\d{1,15})-(?P<token>\w{1,13}-\w{32})", re.ASCII)
 
 
-class Keys(PasswordResetTokenGenerator):
+class LinkSigner(PasswordResetTokenGenerator):
     def __init__(self, purpose: str) -> None:
         super().__init__()
         self.key_salt = f"pubwatch {purpose}"
@@ -26,7 +26,7 @@ class Keys(PasswordResetTokenGenerator):
         return user if self.check_token(user, found["token"]) else None
 
 
-PASSWORD, ENTRY = Keys("password"), Keys("entry")
+PASSWORD, ENTRY = LinkSigner("password"), LinkSigner("entry")
 
 
 def to_set_password(user: User) -> str:
@@ -34,5 +34,5 @@ def to_set_password(user: User) -> str:
 
 
 def to_enter(user: User) -> str:
-    """It logs in at once, and so is only for the demo: a mail scanner would spend it."""
+    """Return a link that logs in at once. It is only for the demo, since a mail scanner would use it up."""
     return f"{config.address()}/login?key={ENTRY.key_for(user)}"

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from pubwatch.service.accounts import login
 from pubwatch.service.models import User
 from pubwatch.web.accounts import links
-from pubwatch.web.posting import get_or_post, posted
+from pubwatch.web.posting import get_or_post, post_data
 
-LONGEST_NEXT = 2000
+MAX_NEXT_LENGTH = 2000
 
 
 def name_field() -> forms.CharField:
@@ -34,22 +34,22 @@ class LoginForm(forms.Form):
 @login_not_required
 @get_or_post
 def log_in(request: HttpRequest) -> HttpResponse:
-    form, status = LoginForm(posted(request)), 200
+    form, status = LoginForm(post_data(request)), 200
     if form.is_valid():
         name, password = form.cleaned_data["username"], form.cleaned_data["password"]
         try:
-            if user := login.identify(name, password, request.META["REMOTE_ADDR"]):
-                admit(request, user)
-                return _onward(request)
+            if user := login.authenticate(name, password, request.META["REMOTE_ADDR"]):
+                start_session(request, user)
+                return _redirect_to_next(request)
             form.add_error(None, "The name or the password is wrong.")
         except login.TooManyAttemptsError as error:
             form.add_error(None, str(error))
             status = 429
     elif guest := links.ENTRY.user_for(request.GET.get("key", "")):
-        admit(request, guest)
-        return _onward(request)
+        start_session(request, guest)
+        return _redirect_to_next(request)
     elif request.user.is_authenticated and not form.is_bound:
-        return _onward(request)
+        return _redirect_to_next(request)
     return render(request, "accounts/login.html", {"form": form}, status=status)
 
 
@@ -60,12 +60,12 @@ def log_out(request: HttpRequest) -> HttpResponse:
     return redirect("login")
 
 
-def admit(request: HttpRequest, user: User) -> None:
+def start_session(request: HttpRequest, user: User) -> None:
     request.session.clear_expired()
     auth.login(request, user)
 
 
-def _onward(request: HttpRequest) -> HttpResponse:
+def _redirect_to_next(request: HttpRequest) -> HttpResponse:
     path = request.GET.get("next", "")
-    is_plain = path.startswith("/") and path.isprintable() and len(iri_to_uri(path)) <= LONGEST_NEXT
+    is_plain = path.startswith("/") and path.isprintable() and len(iri_to_uri(path)) <= MAX_NEXT_LENGTH
     return HttpResponseRedirect(path if is_plain and url_has_allowed_host_and_scheme(path, None) else "/")

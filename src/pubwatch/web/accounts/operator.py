@@ -15,10 +15,10 @@ from pubwatch.service.models import User
 from pubwatch.web import config
 from pubwatch.web.accounts import links, mails
 from pubwatch.web.accounts.preferences import address_field
-from pubwatch.web.ownership import user_of
-from pubwatch.web.posting import get_or_post, posted
+from pubwatch.web.ownership import current_user
+from pubwatch.web.posting import get_or_post, post_data
 
-USERS_ON_A_PAGE = 100
+PAGE_SIZE = 100
 
 
 class InvitationForm(forms.Form):
@@ -40,7 +40,7 @@ class InvitationForm(forms.Form):
 @get_or_post
 def users_page(request: HttpRequest) -> HttpResponse:
     _require_operator(request)
-    if (form := InvitationForm(posted(request))).is_valid():
+    if (form := InvitationForm(post_data(request))).is_valid():
         try:
             user = users.add(form.cleaned_data["name"], users.Wishes(email=form.cleaned_data["email"]))
         except InputError as error:
@@ -48,16 +48,16 @@ def users_page(request: HttpRequest) -> HttpResponse:
         else:
             return _invite(request, user)
     everyone = User.objects.annotate(sites=Count("subscriptions", filter=Q(subscriptions__part_of=None))).order_by("id")
-    page = Paginator(everyone, USERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(everyone, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "accounts/users.html", {"section": "settings", "form": form, "page": page})
 
 
 @require_POST
 def invite_again(request: HttpRequest, id_: int) -> HttpResponse:
     user = get_object_or_404(_others(request), id=id_)
-    if user.has_usable_password():  # or the operator could enter their folder
+    if user.has_usable_password():  # otherwise the operator could take over the account
         raise Http404
-    user.set_unusable_password()  # a new one, which voids the earlier link
+    user.set_unusable_password()  # a new random value invalidates the earlier link
     user.save(update_fields=["password"])
     return _invite(request, user)
 
@@ -81,9 +81,9 @@ def _invite(request: HttpRequest, user: User) -> HttpResponse:
 
 def _others(request: HttpRequest) -> QuerySet[User]:
     _require_operator(request)
-    return User.objects.exclude(id=user_of(request).id)
+    return User.objects.exclude(id=current_user(request).id)
 
 
 def _require_operator(request: HttpRequest) -> None:
-    if not user_of(request).is_staff:
+    if not current_user(request).is_staff:
         raise Http404

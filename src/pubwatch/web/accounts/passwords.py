@@ -1,4 +1,4 @@
-"""Asking for a link to set a password, following one, and changing a password that is known."""
+"""Views to request a reset link, set a password from a link, and change a password."""
 
 from datetime import timedelta
 from threading import Thread
@@ -11,21 +11,21 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from pubwatch.service.accounts import login
-from pubwatch.service.accounts.rate_limits import Limit
+from pubwatch.service.accounts.rate_limits import RateLimit
 from pubwatch.service.models import User
 from pubwatch.web import config
 from pubwatch.web.accounts import links, mails
-from pubwatch.web.accounts.login import admit, name_field, password_field
-from pubwatch.web.ownership import user_of
-from pubwatch.web.posting import get_or_post, posted
+from pubwatch.web.accounts.login import name_field, password_field, start_session
+from pubwatch.web.ownership import current_user
+from pubwatch.web.posting import get_or_post, post_data
 
-RESETS_FROM_CLIENT = Limit("reset from", 10, timedelta(minutes=login.MINUTES))
-LONGEST_PASSWORD = 1000
+RESETS_FROM_CLIENT = RateLimit("reset from", 10, timedelta(minutes=login.WINDOW_MINUTES))
+MAX_PASSWORD_LENGTH = 1000
 
 
 def _new_password_field(label: str, hint: str = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
-    return forms.CharField(label=label, strip=False, max_length=LONGEST_PASSWORD, help_text=hint, widget=widget)
+    return forms.CharField(label=label, strip=False, max_length=MAX_PASSWORD_LENGTH, help_text=hint, widget=widget)
 
 
 class ResetForm(forms.Form):
@@ -50,7 +50,7 @@ class NewPasswordForm(forms.Form):
             raise forms.ValidationError("The two passwords differ.")
 
     def save(self) -> bool:
-        """False if another request has set a password meanwhile."""
+        """Save the password. Return False if another request has changed it meanwhile."""
         unchanged = User.objects.filter(id=self.user.id, password=self.user.password)
         self.user.set_password(self.cleaned_data["password"])
         return bool(unchanged.update(password=self.user.password))
@@ -62,7 +62,7 @@ class ChangeForm(NewPasswordForm):
 
     def clean_current(self) -> None:
         try:
-            if not login.has_password(self.user, self.cleaned_data["current"]):
+            if not login.check_password(self.user, self.cleaned_data["current"]):
                 raise forms.ValidationError("That is not your current password.")
         except login.TooManyAttemptsError as error:
             raise forms.ValidationError(str(error)) from None
@@ -71,9 +71,9 @@ class ChangeForm(NewPasswordForm):
 @login_not_required
 @get_or_post
 def ask_for_link(request: HttpRequest) -> HttpResponse:
-    form, can_mail, status = ResetForm(posted(request)), bool(config.current().smtp_url), 200
+    form, can_mail, status = ResetForm(post_data(request)), bool(config.current().smtp_url), 200
     if can_mail and form.is_valid():
-        if RESETS_FROM_CLIENT.admit(login.network_of(request.META["REMOTE_ADDR"])):
+        if RESETS_FROM_CLIENT.admit(login.client_key(request.META["REMOTE_ADDR"])):
             Thread(target=mails.send_resets, args=(form.cleaned_data["name"],), name="reset", daemon=True).start()
             messages.info(request, "If that account exists and has a mail address, a link is on its way there.")
             return redirect("login")
@@ -86,11 +86,11 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
 @get_or_post
 def follow_link(request: HttpRequest, key: str) -> HttpResponse:
     if user := links.PASSWORD.user_for(key):
-        if not (form := NewPasswordForm(user, posted(request))).is_valid():
+        if not (form := NewPasswordForm(user, post_data(request))).is_valid():
             return render(request, "accounts/new_password.html", {"form": form, "account": user})
         if form.save():
-            login.forgive(user)
-            admit(request, user)
+            login.reset_attempts(user)
+            start_session(request, user)
             messages.success(request, f"Your password is set. Next time, log in as “{user.username}”.")
             return redirect("/")
     return render(request, "accounts/spent_link.html", {"days": config.LINK_DAYS}, status=404)
@@ -98,7 +98,7 @@ def follow_link(request: HttpRequest, key: str) -> HttpResponse:
 
 @get_or_post
 def change(request: HttpRequest) -> HttpResponse:
-    form = ChangeForm(user := user_of(request), posted(request))
+    form = ChangeForm(user := current_user(request), post_data(request))
     if form.is_valid() and form.save():
         auth.update_session_auth_hash(request, user)
         messages.success(request, "Your password is changed, and your other browsers are logged out.")

@@ -1,4 +1,4 @@
-"""The settings page: digests, feed links and API tokens. And the link in a digest that stops them."""
+"""The settings page, with digests, feed links and API tokens, and the unsubscribe page."""
 
 import re
 
@@ -16,15 +16,15 @@ from pubwatch.service.accounts import tokens, users
 from pubwatch.service.models import Token, User
 from pubwatch.settings import MAIL_ADDRESS
 from pubwatch.web import config
-from pubwatch.web.ownership import own_token, user_of
-from pubwatch.web.posting import get_or_post, posted
+from pubwatch.web.ownership import current_user, own_token
+from pubwatch.web.posting import get_or_post, post_data
 
 FREQUENCIES = {
     User.Frequency.EACH_CHECK: "After each check that finds something",
     User.Frequency.WEEKLY: "Once a week",
     User.Frequency.NEVER: "Never",
 }
-MOST_KEYWORDS = 200
+MAX_KEYWORDS = 200
 
 
 def address_field(hint: str) -> forms.CharField:
@@ -50,8 +50,8 @@ class DigestForm(forms.Form):
 
     def clean_keywords(self) -> list[str]:
         lines = (" ".join(line.split()) for line in self.cleaned_data["keywords"].splitlines())
-        if len(keywords := list(dict.fromkeys(filter(None, lines)))) > MOST_KEYWORDS:
-            raise forms.ValidationError(f"Enter at most {MOST_KEYWORDS} keywords.")
+        if len(keywords := list(dict.fromkeys(filter(None, lines)))) > MAX_KEYWORDS:
+            raise forms.ValidationError(f"Enter at most {MAX_KEYWORDS} keywords.")
         return keywords
 
 
@@ -61,9 +61,9 @@ class TokenForm(forms.Form):
 
 @get_or_post
 def settings_page(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
+    user = current_user(request)
     present = {name: getattr(user, name) for name in DigestForm.base_fields} | {"keywords": "\n".join(user.keywords)}
-    if (form := DigestForm(posted(request), initial=present)).is_valid():
+    if (form := DigestForm(post_data(request), initial=present)).is_valid():
         users.change(user, users.Wishes(**form.cleaned_data))
         messages.success(request, "Your settings are saved.")
         return redirect("settings")
@@ -85,19 +85,19 @@ def settings_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def make_feed_link(request: HttpRequest) -> HttpResponse:
-    if not tokens.feed_secret(user := user_of(request)):
+    if not tokens.feed_secret(user := current_user(request)):
         tokens.create(user, Token.Kind.FEED)
     return redirect("/settings#feeds")
 
 
 @require_POST
 def make_token(request: HttpRequest) -> HttpResponse:
-    """It answers without a redirect, so that the secret is stored nowhere on its way to the page."""
+    """Create an API token and show it without a redirect, so that the secret is never stored in the session."""
     if not (form := TokenForm(request.POST)).is_valid():
         messages.error(request, "Give the token a name of up to 100 characters.")
         return redirect("settings")
     try:
-        token, secret = tokens.create(user_of(request), Token.Kind.API, form.cleaned_data["name"])
+        token, secret = tokens.create(current_user(request), Token.Kind.API, form.cleaned_data["name"])
     except InputError as error:
         messages.error(request, str(error))
         return redirect("settings")
@@ -107,7 +107,7 @@ def make_token(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, id_: int) -> HttpResponse:
-    tokens.revoke(token := own_token(user_of(request), id_))
+    tokens.revoke(token := own_token(current_user(request), id_))
     is_feed = token.kind == Token.Kind.FEED
     messages.success(request, "Your feed links are revoked." if is_feed else f"The token “{token.name}” is revoked.")
     return redirect("settings")
@@ -117,8 +117,8 @@ def revoke_token(request: HttpRequest, id_: int) -> HttpResponse:
 @login_not_required
 @get_or_post
 def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
-    """By RFC 8058 a mail program posts here with no cookie, and must not be redirected."""
-    if not (user := tokens.user_for(Token.Kind.UNSUBSCRIBE, secret)):
+    """Unsubscribe a user. Under RFC 8058, mail clients post here without a cookie and must not be redirected."""
+    if not (user := tokens.authenticate(Token.Kind.UNSUBSCRIBE, secret)):
         raise Http404
     if request.method == "POST":
         users.change(user, users.Wishes(frequency=User.Frequency.NEVER))

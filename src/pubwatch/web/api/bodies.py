@@ -1,4 +1,4 @@
-"""What the API takes: the limits on every body, and the kinds of value that several operations share."""
+"""Request bodies: their size limits, and the types that several operations share."""
 
 import json
 from typing import Annotated, Any
@@ -10,12 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from pubwatch.errors import InputError
 from pubwatch.page import Page
 
-MOST_BYTES = 2_000_000
-#: The time that the models take grows with the text, which a small page can be full of.
-MOST_CHARACTERS = 300_000
-#: No database takes a larger number.
-LARGEST = 2**63 - 1
-#: No database takes a null character.
+MAX_BYTES = 2_000_000
+#: Extraction time grows with the amount of text, so text is limited separately from bytes.
+MAX_CHARACTERS = 300_000
+#: The largest integer that the databases accept.
+MAX_INTEGER = 2**63 - 1
+#: The databases reject null characters.
 NO_NULL = r"^[^\x00]*$"
 
 Limit = Annotated[int, Field(ge=1, le=200, description="How many to give at most.")]
@@ -31,11 +31,11 @@ class Body(BaseModel):
 class BodyParser(Parser):
     def parse_body(self, request: HttpRequest) -> dict[str, Any]:
         body = super().parse_body(request)
-        json.dumps(body, ensure_ascii=False).encode()  # JSON can hold half a surrogate pair, but nothing else can
+        json.dumps(body, ensure_ascii=False).encode()  # raises on lone surrogates, which JSON allows
         return body
 
 
-def within_limit(page: Page) -> Page:
-    if len(" ".join(page.text.split())) > MOST_CHARACTERS:
-        raise InputError(f"The page has more than {MOST_CHARACTERS:,} characters of text, the limit of the API.")
+def check_text_length(page: Page) -> Page:
+    if len(" ".join(page.text.split())) > MAX_CHARACTERS:
+        raise InputError(f"The page has more than {MAX_CHARACTERS:,} characters of text, the limit of the API.")
     return page

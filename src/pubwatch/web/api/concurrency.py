@@ -1,4 +1,4 @@
-"""How many extractions run at once. Each holds one of the server's few threads, so the rest are refused, not queued."""
+"""Limit concurrent extractions. Each occupies a server thread, so extra ones are refused rather than queued."""
 
 import threading
 from collections.abc import Iterator
@@ -8,18 +8,18 @@ from ninja.errors import HttpError
 
 from pubwatch.service.models import User
 
-MOST_AT_ONCE = 2
+MAX_CONCURRENT = 2
 
 _running: set[int] = set()
 _lock = threading.Lock()
 
 
 @contextmanager
-def turn_of(user: User) -> Iterator[None]:
+def extraction_slot(user: User) -> Iterator[None]:
     with _lock:
         if user.id in _running:
             raise HttpError(429, "You have an extraction running already: wait for its answer.")
-        if len(_running) >= MOST_AT_ONCE:
+        if len(_running) >= MAX_CONCURRENT:
             raise HttpError(429, "The server is busy with other extractions: try again shortly.")
         _running.add(user.id)
     try:

@@ -12,26 +12,26 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from pubwatch.web.api import concurrency, extraction, fetching
-from pubwatch.web.api.bodies import MOST_BYTES, MOST_CHARACTERS
+from pubwatch.web.api.bodies import MAX_BYTES, MAX_CHARACTERS
 from pubwatch.web.api.root import PREFIX, api
 from pubwatch.web.config import address
 
 Json = dict[str, Any]
 LIMITS = {
-    "megabytes": MOST_BYTES // 1_000_000,
-    "text": MOST_CHARACTERS,
-    "seconds": fetching.MOST_SECONDS,
-    "at_once": concurrency.MOST_AT_ONCE,
-    "references": extraction.MOST_REFERENCES,
-    "characters": extraction.LONGEST_REFERENCE,
+    "megabytes": MAX_BYTES // 1_000_000,
+    "text": MAX_CHARACTERS,
+    "seconds": fetching.MAX_SECONDS,
+    "at_once": concurrency.MAX_CONCURRENT,
+    "references": extraction.MAX_REFERENCES,
+    "characters": extraction.MAX_REFERENCE_LENGTH,
 }
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class SchemaField:
     name: str
     kind: str
-    #: The name of the record that it holds, or empty.
+    #: The name of the schema that it refers to, or empty.
     record: str
     description: str
     default: str
@@ -54,7 +54,7 @@ def page(request: HttpRequest) -> HttpResponse:
         for method, operation in methods.items()
     ]
     names = list(dict.fromkeys(filter(None, (operation["record"] for operation in operations))))
-    for name in names:  # it grows by the records that these hold
+    for name in names:  # the loop appends the schemas that these refer to
         names += {field.record: None for field in _fields(records[name]) if field.record not in ("", *names)}
     shown = [_record(name, records[name], records["Citation"]) for name in names]
     return render(request, "api/docs.html", {"operations": operations, "records": shown, "limits": LIMITS})
@@ -68,7 +68,7 @@ def _schema() -> Json:
 def _operation(method: str, origin: str, path: str, operation: Json) -> Json:
     status, answer = next(iter(operation["responses"].items()))
     content = operation.get("requestBody", {}).get("content", {})
-    body = _schema()["components"]["schemas"].get(_record_in(content.get("application/json", {})), {})
+    body = _schema()["components"]["schemas"].get(_schema_name(content.get("application/json", {})), {})
     in_query = [each for each in operation["parameters"] if each["in"] == "query"]
     words = [f"curl{'' if method == 'GET' else f' -X {method}'} {origin}{path.replace('{id}', '$ID')}"]
     words.append('-H "Authorization: Bearer $TOKEN"')
@@ -89,39 +89,41 @@ def _operation(method: str, origin: str, path: str, operation: Json) -> Json:
         "body": _fields(body),
         "curl": " \\\n  ".join(words),
         "status": status,
-        "record": _record_in(answer.get("content", {}).get("application/json", {})),
+        "record": _schema_name(answer.get("content", {}).get("application/json", {})),
     }
 
 
 def _record(name: str, record: Json, citation: Json) -> Json:
-    """A citation's many fields are listed once."""
+    """Describe a schema. If it extends Citation, leave out the citation's fields, which are listed once."""
     is_wider = record["properties"].keys() > citation["properties"].keys()
     fields = [field for field in _fields(record) if not (is_wider and field.name in citation["properties"])]
     return {"name": name, "description": record.get("description"), "fields": fields, "is_citation": is_wider}
 
 
-def _fields(record: Json) -> list[Field]:
+def _fields(record: Json) -> list[SchemaField]:
     required = record.get("required", ())
     return [_field(name, schema, name in required) for name, schema in record.get("properties", {}).items()]
 
 
-def _field(name: str, schema: Json, is_required: bool) -> Field:
+def _field(name: str, schema: Json, is_required: bool) -> SchemaField:
     default = "" if schema.get("default") in (None, "", []) else json.dumps(schema["default"])
-    return Field(name, _kind(schema), _record_in(schema), schema.get("description", ""), default, is_required)
+    return SchemaField(
+        name, _type_name(schema), _schema_name(schema), schema.get("description", ""), default, is_required
+    )
 
 
-def _kind(schema: Json) -> str:
+def _type_name(schema: Json) -> str:
     if "anyOf" in schema:
-        return " or ".join(map(_kind, schema["anyOf"]))
+        return " or ".join(map(_type_name, schema["anyOf"]))
     if "enum" in schema:
         return ", ".join(map(json.dumps, schema["enum"]))
     if "items" in schema:
-        return f"list of {_kind(schema['items'])}"
-    return _record_in(schema) or str(schema.get("format", schema["type"]))
+        return f"list of {_type_name(schema['items'])}"
+    return _schema_name(schema) or str(schema.get("format", schema["type"]))
 
 
-def _record_in(schema: Json) -> str:
+def _schema_name(schema: Json) -> str:
     if "$ref" in schema:
         return str(schema["$ref"].rpartition("/")[2])
     inner = (*schema.get("anyOf", ()), schema.get("items"), schema.get("schema"))
-    return next(filter(None, map(_record_in, filter(None, inner))), "")
+    return next(filter(None, map(_schema_name, filter(None, inner))), "")

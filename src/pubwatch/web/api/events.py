@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from pubwatch.formats import as_record
 from pubwatch.service import models
-from pubwatch.service.folder import entries as folder
-from pubwatch.web.api.bodies import LARGEST, Limit
-from pubwatch.web.api.errors import answers
-from pubwatch.web.api.records import Citation, Id, Moment, stamp
-from pubwatch.web.ownership import user_of
+from pubwatch.service.folder import entries
+from pubwatch.web.api.bodies import MAX_INTEGER, Limit
+from pubwatch.web.api.errors import responses
+from pubwatch.web.api.records import Citation, Id, Timestamp, format_time
+from pubwatch.web.ownership import current_user
 
 router = Router(tags=["Events"])
 
@@ -29,7 +29,7 @@ class Event(BaseModel):
 
     id: int
     event: Literal["new", "updated", "removed", "failing", "recovered"]
-    at: Moment
+    at: Timestamp
     site: str = Field(description="Its URL as you added it.")
     site_id: int
     detail: str | None = Field(description="For an update, published or retitled. For a failing site, the cause.")
@@ -43,19 +43,19 @@ class Events(BaseModel):
 
 
 class Wanted(BaseModel):
-    after: int = Field(0, ge=0, le=LARGEST, description="The cursor from your last call.")
+    after: int = Field(0, ge=0, le=MAX_INTEGER, description="The cursor from your last call.")
     limit: Limit = 100
 
 
-@router.get("/events", response=answers(200, Events), summary="List events", url_name="events")
+@router.get("/events", response=responses(200, Events), summary="List events", url_name="events")
 def list_events(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
     """The oldest come first. Each site's begin when you began to follow it, and leave out the papers that you hid."""
-    user = user_of(request)
+    user = current_user(request)
     ids = list(_events_for(user).filter(id__gt=wanted.after).values_list("id", flat=True)[: wanted.limit + 1])
     events = list(models.Event.objects.filter(id__in=ids[: wanted.limit]).order_by("id"))
     sites = {each.site_id: each for each in user.subscriptions.filter(site__in={event.site_id for event in events})}
-    entries = user.entries.filter(publication__in={event.publication_id for event in events})
-    rows = {row.publication_id: row for row in entries}
+    stored = user.entries.filter(publication__in={event.publication_id for event in events})
+    rows = {row.publication_id: row for row in stored}
     records = [
         _record(event, site, rows.get(event.publication_id) if event.publication_id else None)
         for event in events
@@ -65,9 +65,9 @@ def list_events(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> 
 
 
 def _events_for(user: models.User) -> QuerySet[models.Event]:
-    """Ids rise in the order of their commits, since transactions take turns. The cursor relies on that."""
+    """Return the user's events by id. The cursor relies on ids increasing in commit order."""
     followed = user.subscriptions.filter(site=OuterRef("site"), added_at__lte=OuterRef("at"))
-    # A paper that only a page marked as no list prints has no listing on that site.
+    # A paper that appears only on an excluded page has no listing for that site.
     shown = user.entries.filter(
         publication=OuterRef("publication"), is_hidden=False, listings__subscription__site=OuterRef("site")
     )
@@ -77,11 +77,11 @@ def _events_for(user: models.User) -> QuerySet[models.Event]:
 def _record(event: models.Event, site: models.Subscription, row: models.Entry | None) -> dict[str, object]:
     paper = None
     if row and (citation := event.citation):
-        paper = {"id": str(row.publication_id), **as_record(folder.edited(citation, row))}
+        paper = {"id": str(row.publication_id), **as_record(entries.apply_edits(citation, row))}
     return {
         "id": event.id,
         "event": event.kind,
-        "at": stamp(event.at),
+        "at": format_time(event.at),
         "site": site.url,
         "site_id": site.id,
         "detail": event.detail or None,

@@ -16,21 +16,21 @@ from pubwatch.fetch import canonical_url, page_key
 from pubwatch.fetch.media import check_content
 from pubwatch.formats import as_record
 from pubwatch.lists import find_items
-from pubwatch.page import Page
+from pubwatch.page import read_page
 from pubwatch.page.limits import MAX_URL_LENGTH
 from pubwatch.service.db.leases import leased
 from pubwatch.service.models import Site
-from pubwatch.web.api.bodies import MOST_CHARACTERS, Body, within_limit
-from pubwatch.web.api.concurrency import turn_of
-from pubwatch.web.api.errors import answers
+from pubwatch.web.api.bodies import MAX_CHARACTERS, Body, check_text_length
+from pubwatch.web.api.concurrency import extraction_slot
+from pubwatch.web.api.errors import responses
 from pubwatch.web.api.fetching import GuardedSources
 from pubwatch.web.api.records import Citation
 from pubwatch.web.config import current
-from pubwatch.web.ownership import user_of
+from pubwatch.web.ownership import current_user
 
 router = Router(tags=["Extraction"])
-MOST_REFERENCES = 500
-LONGEST_REFERENCE = 2_000
+MAX_REFERENCES = 500
+MAX_REFERENCE_LENGTH = 2_000
 EXAMPLE = "M. Li and A. Sousa. Tidal mixing in narrow estuaries. Marine Geology 12(3):45-67, 2023."
 HTML_BODY = {"requestBody": {"required": True, "content": {"text/html": {"schema": {"type": "string"}}}}}
 
@@ -50,28 +50,28 @@ class Origin(BaseModel):
 
 
 class References(Body):
-    references: list[Annotated[str, Field(max_length=LONGEST_REFERENCE)]] = Field(
-        max_length=MOST_REFERENCES, description="Each as plain text.", examples=[[EXAMPLE]]
+    references: list[Annotated[str, Field(max_length=MAX_REFERENCE_LENGTH)]] = Field(
+        max_length=MAX_REFERENCES, description="Each as plain text.", examples=[[EXAMPLE]]
     )
 
 
-ANSWERS = answers(200, Citations, 413, 422, 429)
+RESPONSES = responses(200, Citations, 413, 422, 429)
 
 
-@router.post("/extract/url", response=ANSWERS, summary="Extract from a URL", url_name="extract-url")
+@router.post("/extract/url", response=RESPONSES, summary="Extract from a URL", url_name="extract-url")
 def extract_url(request: HttpRequest, address: Address) -> object:
     """The citations on one page. It is fetched as a check would: by robots.txt, paced, and from no private host."""
     url, settings = canonical_url(address.url), current()
     host = page_key(url).host
-    with turn_of(user_of(request)), leased([Site.LEASE_PREFIX + host], settings.home) as holder:
+    with extraction_slot(current_user(request)), leased([Site.LEASE_PREFIX + host], settings.home) as holder:
         if not holder.names:
             raise HttpError(429, f"A check is visiting {host}: try again shortly.")
         _, items = items_at(url, GuardedSources(url, settings))
-    return _answer(item.citation for item in items if not item.dropped)
+    return _response(item.citation for item in items if not item.dropped)
 
 
 @router.post(
-    "/extract/html", response=ANSWERS, summary="Extract from HTML", url_name="extract-html", openapi_extra=HTML_BODY
+    "/extract/html", response=RESPONSES, summary="Extract from HTML", url_name="extract-html", openapi_extra=HTML_BODY
 )
 def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) -> object:
     """The citations in the page that is the request's body. Nothing is fetched."""
@@ -79,19 +79,19 @@ def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) ->
     if request.content_type in ("application/json", "multipart/form-data") or not request.body:
         raise InputError("Send the page itself as the body, with the header 'Content-Type: text/html'.")
     check_content("The body", request.body)
-    with turn_of(user_of(request)):
-        items = find_items(within_limit(Page(request.body, url, request.headers.get("Content-Type"))))
-    return _answer(replace(item.citation, source=url) for item in items if not item.dropped)
+    with extraction_slot(current_user(request)):
+        items = find_items(check_text_length(read_page(request.body, url, request.headers.get("Content-Type"))))
+    return _response(replace(item.citation, source=url) for item in items if not item.dropped)
 
 
-@router.post("/parse", response=ANSWERS, summary="Parse references", url_name="parse")
+@router.post("/parse", response=RESPONSES, summary="Parse references", url_name="parse")
 def parse_references(request: HttpRequest, given: References) -> object:
     """One citation for each reference, in the same order."""
-    if sum(map(len, given.references)) > MOST_CHARACTERS:
-        raise InputError(f"The references have more than {MOST_CHARACTERS:,} characters together, the limit.")
-    with turn_of(user_of(request)):
-        return _answer(citations.parse_references(given.references))
+    if sum(map(len, given.references)) > MAX_CHARACTERS:
+        raise InputError(f"The references have more than {MAX_CHARACTERS:,} characters together, the limit.")
+    with extraction_slot(current_user(request)):
+        return _response(citations.parse_references(given.references))
 
 
-def _answer(found: Iterable[citations.Citation]) -> object:
+def _response(found: Iterable[citations.Citation]) -> object:
     return {"citations": [as_record(citation) for citation in found]}

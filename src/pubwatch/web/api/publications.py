@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from pubwatch.service import models
 from pubwatch.service.folder import corrections, entries
-from pubwatch.web.api.bodies import LARGEST, NO_NULL, Body, Limit, Offset
-from pubwatch.web.api.errors import answers
-from pubwatch.web.api.records import Citation, Id, Moment, stamp
-from pubwatch.web.ownership import own_entry, own_site, user_of
+from pubwatch.web.api.bodies import MAX_INTEGER, NO_NULL, Body, Limit, Offset
+from pubwatch.web.api.errors import responses
+from pubwatch.web.api.records import Citation, Id, Timestamp, format_time
+from pubwatch.web.ownership import current_user, own_entry, own_site
 
 router = Router(tags=["Publications"])
 
@@ -25,8 +25,8 @@ class Publication(Citation):
     site: str | None = Field(description="The first of your sites that listed it, as you added it.")
     site_id: int | None
     researcher: str | None
-    first_seen: Moment
-    announced_at: Moment | None = Field(description="When it was news. Null if it was there before you followed.")
+    first_seen: Timestamp
+    announced_at: Timestamp | None = Field(description="When it was news. Null if it was there before you followed.")
     listed: bool = Field(description="Whether any of your sites still lists it.")
     read: bool
     starred: bool
@@ -39,9 +39,9 @@ class Publications(BaseModel):
 
 
 class Wanted(BaseModel):
-    show: entries.Shown = Field("all", description="Hidden papers are in no view but their own.")
+    show: entries.Tab = Field("all", description="Hidden papers are in no view but their own.")
     q: str = Field("", max_length=500, description='Words or "phrases" in the title, authors or venue.')
-    site: int | None = Field(None, ge=1, le=LARGEST, description="The id of a site.")
+    site: int | None = Field(None, ge=1, le=MAX_INTEGER, description="The id of a site.")
     tag: str = Field("", pattern=NO_NULL, description="A tag of your sites.")
     year: int | None = Field(None, ge=1, le=9999, description="The year of publication.")
     limit: Limit = 50
@@ -55,48 +55,51 @@ class Marks(Body):
 
 
 @router.get(
-    "/publications", response=answers(200, Publications, 404), summary="List publications", url_name="publications"
+    "/publications", response=responses(200, Publications, 404), summary="List publications", url_name="publications"
 )
 def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
     """New papers come first, the latest on top, and then the others by year. The filters are those of the folder."""
-    user = user_of(request)
+    user = current_user(request)
     if wanted.site:
         own_site(user, wanted.site)
-    sites = entries.sites_of(user, wanted.site, wanted.tag)
+    sites = entries.subscription_ids(user, wanted.site, wanted.tag)
     rows = entries.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids = entries.ids_of(rows, is_searched=bool(wanted.q))
+    ids = entries.pageable_ids(rows, is_searched=bool(wanted.q))
     page = slice(wanted.offset, wanted.offset + wanted.limit)
     count = len(ids) if isinstance(ids, list) else ids.count()
-    return {"count": count, "publications": [_record(entry) for entry in entries.entries_numbered(list(ids[page]))]}
+    return {"count": count, "publications": [_record(entry) for entry in entries.load_by_ids(list(ids[page]))]}
 
 
 @router.get(
-    "/publications/{id}", response=answers(200, Publication, 404), summary="Get a publication", url_name="publication"
+    "/publications/{id}", response=responses(200, Publication, 404), summary="Get a publication", url_name="publication"
 )
 def get_publication(request: HttpRequest, id: UUID) -> object:
     """One paper in your folder."""
-    return _record(_entry(own_entry(user_of(request), id)))
+    return _record(_entry(own_entry(current_user(request), id)))
 
 
 @router.patch(
-    "/publications/{id}", response=answers(200, Publication, 404), summary="Mark a publication", url_name="publication"
+    "/publications/{id}",
+    response=responses(200, Publication, 404),
+    summary="Mark a publication",
+    url_name="publication",
 )
 def mark_publication(request: HttpRequest, id: UUID, marks: Marks) -> object:
     """Set read, starred or hidden. What is left out stays as it is."""
-    row = own_entry(user_of(request), id)
+    row = own_entry(current_user(request), id)
     corrections.mark(row, **{f"is_{name}": value for name, value in marks.model_dump(exclude_none=True).items()})
     return _record(_entry(row))
 
 
 def _entry(row: models.Entry) -> entries.Entry:
-    return entries.entries_of([row])[0]
+    return entries.load([row])[0]
 
 
 def _record(entry: entries.Entry) -> dict[str, object]:
     row = entry.row
     return entry.json | {
         "site_id": entry.subscription and entry.subscription.id,
-        "announced_at": stamp(row.announced_at),
+        "announced_at": format_time(row.announced_at),
         "read": row.is_read,
         "starred": row.is_starred,
         "hidden": row.is_hidden,

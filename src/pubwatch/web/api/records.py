@@ -1,4 +1,4 @@
-"""The records that several operations give. Their fields are named as on the command line."""
+"""Response schemas that several operations share. Fields have the same names as on the command line."""
 
 from dataclasses import fields
 from datetime import datetime
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, create_model
 
 from pubwatch import citations
 
-Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Id = Annotated[str, Field(description="The publication's permanent id.", json_schema_extra={"format": "uuid"})]
 
 if TYPE_CHECKING:
@@ -21,5 +21,5 @@ else:
     )
 
 
-def stamp(moment: datetime | None) -> str | None:
+def format_time(moment: datetime | None) -> str | None:
     return moment.isoformat(timespec="seconds") if moment else None

@@ -1,4 +1,4 @@
-"""The API as a whole: its tokens, its JSON and its parts."""
+"""The API object, with its authentication, JSON rendering and routers."""
 
 from typing import Any
 
@@ -18,22 +18,22 @@ PREFIX = "/api/v1/"
 
 
 class ApiToken(HttpBearer):
-    """A session's cookie counts for nothing here, which is why no call needs a CSRF token."""
+    """Bearer token authentication. Session cookies are ignored, so no call needs a CSRF token."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        if user := tokens.user_for(Token.Kind.API, token.strip()):
+        if user := tokens.authenticate(Token.Kind.API, token.strip()):
             request.user = user
         return user
 
 
-class Renderer(JSONRenderer):
+class JsonLineRenderer(JSONRenderer):
     def render(self, request: HttpRequest, data: Any, *, response_status: int) -> str:
         return json_line(data) + "\n"
 
 
 class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
-        """Generated clients name their functions by it, so it must not move with a module."""
+        """Use the function's name alone. Generated clients depend on the id, so it must survive a module move."""
         return operation.view_func.__name__
 
 
@@ -45,9 +45,9 @@ api = Api(
     openapi_url=None,
     auth=ApiToken(),
     parser=BodyParser(),
-    renderer=Renderer(),
+    renderer=JsonLineRenderer(),
 )
 for part in (sites, publications, events, extraction):
     api.add_router("", part.router)
 for kind in errors.EXPECTED:
-    api.add_exception_handler(kind, errors.explain)
+    api.add_exception_handler(kind, errors.handle_error)

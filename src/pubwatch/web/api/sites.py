@@ -14,10 +14,10 @@ from pubwatch.service.checks import queue
 from pubwatch.service.folder import entries
 from pubwatch.service.sites import health, quota, subscriptions
 from pubwatch.web.api.bodies import Body, Limit, Offset
-from pubwatch.web.api.errors import answers
-from pubwatch.web.api.records import Moment, stamp
+from pubwatch.web.api.errors import responses
+from pubwatch.web.api.records import Timestamp, format_time
 from pubwatch.web.config import current
-from pubwatch.web.ownership import own_site, user_of
+from pubwatch.web.ownership import current_user, own_site
 
 router = Router(tags=["Sites"])
 
@@ -33,13 +33,13 @@ class Site(BaseModel):
     paused: bool
     render: bool = Field(description="Whether the pages that JavaScript may fill are loaded in a browser.")
     checking: bool = Field(description="Whether a check that you asked for is waiting or running.")
-    state: health.State
+    state: health.SiteStatus
     trouble: str | None = Field(description="Why the last check failed.")
     notice: str | None = Field(description="Why it has no list that can be read, where a check could tell.")
     lists: int = Field(description="How many list pages the checks have found.")
     publications: int = Field(description="How many papers they list.")
-    checked_at: Moment | None
-    due_at: Moment
+    checked_at: Timestamp | None
+    due_at: Timestamp
 
 
 class Sites(BaseModel):
@@ -66,36 +66,36 @@ class Changes(Body):
     render: bool | None = Field(None, description="Only the operator or the site's sole follower may change it.")
 
 
-@router.get("/sites", response=answers(200, Sites), summary="List sites", url_name="sites")
+@router.get("/sites", response=responses(200, Sites), summary="List sites", url_name="sites")
 def list_sites(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
     """In the order in which you added them."""
-    user = user_of(request)
+    user = current_user(request)
     rows = user.subscriptions.filter(part_of=None).order_by("id")
     if wanted.tag:
-        rows = rows.filter(id__in=entries.sites_of(user, None, wanted.tag) or [])
+        rows = rows.filter(id__in=entries.subscription_ids(user, None, wanted.tag) or [])
     return {"count": rows.count(), "sites": _records(user, list(rows[wanted.offset : wanted.offset + wanted.limit]))}
 
 
-@router.post("/sites", response=answers(201, Site, 422) | {200: Site}, summary="Add a site", url_name="sites")
+@router.post("/sites", response=responses(201, Site, 422) | {200: Site}, summary="Add a site", url_name="sites")
 def add_site(request: HttpRequest, new: NewSite) -> object:
     """Nothing is fetched before its first check. If you follow it already, it gains the name and tags, with a 200."""
-    user = user_of(request)
+    user = current_user(request)
     site, is_new = quota.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
     return Status(201 if is_new else 200, _record(site))
 
 
-@router.get("/sites/{id}", response=answers(200, Site, 404), summary="Get a site", url_name="site")
+@router.get("/sites/{id}", response=responses(200, Site, 404), summary="Get a site", url_name="site")
 def get_site(request: HttpRequest, id: int) -> object:
     """One site, and how its last check went."""
-    return _record(own_site(user_of(request), id))
+    return _record(own_site(current_user(request), id))
 
 
-@router.patch("/sites/{id}", response=answers(200, Site, 404, 422), summary="Change a site", url_name="site")
+@router.patch("/sites/{id}", response=responses(200, Site, 404, 422), summary="Change a site", url_name="site")
 def change_site(request: HttpRequest, id: int, changes: Changes) -> object:
     """Rename, tag, pause, resume or render it. What is left out stays as it is."""
     with transaction.atomic():
-        site = own_site(user_of(request), id)
-        subscriptions.describe(site, researcher=changes.researcher, tags=changes.tags)
+        site = own_site(current_user(request), id)
+        subscriptions.set_name_and_tags(site, researcher=changes.researcher, tags=changes.tags)
         if changes.paused is not None:
             subscriptions.set_paused(site, changes.paused)
         if changes.render is not None:
@@ -103,18 +103,18 @@ def change_site(request: HttpRequest, id: int, changes: Changes) -> object:
     return _record(site)
 
 
-@router.delete("/sites/{id}", response=answers(204, None, 404), summary="Remove a site", url_name="site")
+@router.delete("/sites/{id}", response=responses(204, None, 404), summary="Remove a site", url_name="site")
 def remove_site(request: HttpRequest, id: int) -> object:
     """Its papers leave your folder, unless you starred them or another of your sites lists them."""
-    subscriptions.end(own_site(user_of(request), id))
+    subscriptions.unsubscribe(own_site(current_user(request), id))
     return Status(204, None)
 
 
-@router.post("/sites/{id}/check", response=answers(202, Site, 404, 422), summary="Check a site", url_name="check")
+@router.post("/sites/{id}/check", response=responses(202, Site, 404, 422), summary="Check a site", url_name="check")
 def check_site(request: HttpRequest, id: int) -> object:
     """Queue a check. Get the site until checking is false: its publications and events are then up to date."""
-    site = own_site(user_of(request), id)
-    queue.ask_check(site, current())
+    site = own_site(current_user(request), id)
+    queue.request_check(site, current())
     return Status(202, _record(site))
 
 
@@ -123,7 +123,7 @@ def _record(subscription: models.Subscription) -> dict[str, object]:
 
 
 def _records(user: models.User, followed: Sequence[models.Subscription]) -> list[dict[str, object]]:
-    # Asked first, so that a site is never said to be done with the state from before its check.
+    # Read this first, so that a finished check is never reported with the site's earlier state.
     checking = set(queue.pending(user).values_list("subscription", flat=True))
     ids = [each.site_id for each in followed]
     sites = models.Site.objects.in_bulk(ids)
@@ -134,7 +134,7 @@ def _records(user: models.User, followed: Sequence[models.Subscription]) -> list
     return [
         {"id": each.id, "site": each.url, "researcher": each.researcher or None, "tags": each.tags}
         | {"paused": each.is_paused, "checking": each.id in checking}
-        | _standing(each, lists.get(each.site_id, 0), papers.get(each.site_id, 0))
+        | _status_fields(each, lists.get(each.site_id, 0), papers.get(each.site_id, 0))
         for each in followed
     ]
 
@@ -143,7 +143,7 @@ def _counts(rows: QuerySet[models.Page] | QuerySet[models.Citation], field: str)
     return dict(rows.values_list("site").annotate(Count(field, distinct=True)))
 
 
-def _standing(subscription: models.Subscription, lists: int, publications: int) -> dict[str, object]:
+def _status_fields(subscription: models.Subscription, lists: int, publications: int) -> dict[str, object]:
     site = subscription.site
     return {
         "url": site.url,
@@ -153,6 +153,6 @@ def _standing(subscription: models.Subscription, lists: int, publications: int) 
         "notice": site.notice or None,
         "lists": lists,
         "publications": publications,
-        "checked_at": stamp(site.checked_at),
-        "due_at": stamp(site.due_at),
+        "checked_at": format_time(site.checked_at),
+        "due_at": format_time(site.due_at),
     }

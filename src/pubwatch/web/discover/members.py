@@ -1,4 +1,4 @@
-"""A department's researchers, and what the user decides of them."""
+"""Views to list, follow and reject a department's researchers."""
 
 from collections.abc import Sequence
 
@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.errors import InputError
 from pubwatch.service.models import Department, Member
-from pubwatch.service.phrases import counted
+from pubwatch.service.phrases import pluralize
 from pubwatch.service.sites import departments
 from pubwatch.web.config import current
-from pubwatch.web.ownership import own_department, own_member, user_of
+from pubwatch.web.ownership import current_user, own_department, own_member
 
 Status = Member.Status
-MEMBERS_ON_A_PAGE = 100
+PAGE_SIZE = 100
 TABS = {
     "found": Q(status=Status.FOUND, left_at=None),
     "uncertain": Q(status=Status.UNCERTAIN, left_at=None),
@@ -33,7 +33,7 @@ MEMBER_ID = forms.IntegerField(min_value=1, max_value=2**62)
 
 @require_safe
 def department_page(request: HttpRequest, id_: int) -> HttpResponse:
-    department = own_department(user_of(request), id_)
+    department = own_department(current_user(request), id_)
     if (asked := request.GET.get("show", "")) and asked not in TABS:
         raise BadRequest("This is no view of the department.")
     counts = department.members.aggregate(**{tab: Count("id", filter=which) for tab, which in TABS.items()})
@@ -46,29 +46,29 @@ def department_page(request: HttpRequest, id_: int) -> HttpResponse:
         "crawl": department.crawls.order_by("id").last(),
         "tabs": tabs,
         "shown": shown,
-        "page": Paginator(members, MEMBERS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(members, PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "discover/department.html", context)
 
 
 @require_POST
-def settle(request: HttpRequest, id_: int) -> HttpResponse:
-    """The button is named `follow` or `reject`. Its value is a member's id, "ticked" or "found"."""
-    department = own_department(user_of(request), id_)
+def follow_or_reject(request: HttpRequest, id_: int) -> HttpResponse:
+    """Follow or reject members. The button is `follow` or `reject`, with a member's id, "ticked" or "found"."""
+    department = own_department(current_user(request), id_)
     verb = "follow" if "follow" in request.POST else "reject"
-    if not (members := _chosen(request, department, request.POST.get(verb, ""))):
+    if not (members := _selected_members(request, department, request.POST.get(verb, ""))):
         messages.warning(request, "Nobody was ticked.")
     elif verb == "follow":
         _follow(request, members)
     else:
         for member in members:
             departments.reject(member)
-        messages.success(request, f"Rejected {_who(members)}.")
+        messages.success(request, f"Rejected {_describe(members)}.")
     query = {"show": shown} if (shown := request.POST.get("show")) in TABS else {}
     return redirect(reverse("department", args=[department.id], query=query))
 
 
-def _chosen(request: HttpRequest, department: Department, which: str) -> list[Member]:
+def _selected_members(request: HttpRequest, department: Department, which: str) -> list[Member]:
     if which == "found":
         return list(department.members.filter(TABS["found"]).order_by("name", "id"))
     try:
@@ -79,18 +79,20 @@ def _chosen(request: HttpRequest, department: Department, which: str) -> list[Me
 
 
 def _follow(request: HttpRequest, members: Sequence[Member]) -> None:
-    followed, refusals = [], []
+    followed, errors = [], []
     for member in members:
         try:
             departments.accept(member, current())
             followed.append(member)
-        except InputError as problem:
-            refusals.append(problem)
+        except InputError as error:
+            errors.append(error)
     if followed:
-        messages.success(request, f"You now follow {_who(followed)}. Their papers appear as their sites are checked.")
-    if refusals:
-        messages.error(request, f"{counted(len(refusals), 'researcher')} could not be followed. {refusals[0]}")
+        messages.success(
+            request, f"You now follow {_describe(followed)}. Their papers appear as their sites are checked."
+        )
+    if errors:
+        messages.error(request, f"{pluralize(len(errors), 'researcher')} could not be followed. {errors[0]}")
 
 
-def _who(members: Sequence[Member]) -> str:
-    return members[0].name if len(members) == 1 and members[0].name else counted(len(members), "researcher")
+def _describe(members: Sequence[Member]) -> str:
+    return members[0].name if len(members) == 1 and members[0].name else pluralize(len(members), "researcher")

@@ -1,4 +1,4 @@
-"""Papers as Atom entries. All that came from a page stays text."""
+"""Write papers as Atom entries. Text from pages is escaped."""
 
 import re
 from datetime import datetime
@@ -12,30 +12,33 @@ from django.utils.html import format_html, format_html_join
 from django.utils.xmlutils import SimplerXMLGenerator
 
 from pubwatch.service.folder.entries import Entry
-from pubwatch.service.phrases import printable_line, where_published
+from pubwatch.service.phrases import format_venue, printable_line
 from pubwatch.web.filters import best_link, byline, web_link
 
-#: What XML cannot hold, besides the characters that are unprintable anywhere.
+#: The characters that XML forbids and `printable_line` does not remove.
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
-MOST_AUTHORS = 30
+MAX_AUTHORS = 30
 WELCOME = "A paper appears here when a check finds that it was added. Those that were there before are in your folder."
 
 
 class PaperFeed(Atom1Feed):
-    """It has no link to itself, which would hold the secret: readers pass that on with a shared entry."""
+    """An Atom feed without a self link.
+
+    That link would contain the secret, which readers leak when sharing an entry.
+    """
 
     def __init__(self, id_: UUID, *, title: str, link: str) -> None:
         super().__init__(_line(title), link, "", author_name="pubwatch", feed_guid=id_.urn)
         self._id = id_
 
     def add_paper(self, entry: Entry, page: str) -> None:
-        """`page` is the paper's address in the app."""
+        """Add an entry. `page` is the paper's URL in the app."""
         citation, site = entry.citation, entry.subscription
         pdf, source = _link(citation.pdf_url), _link(citation.source)
         links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
         anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
         names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
-        paragraphs = (_line(byline(citation)), _line(where_published(citation)), anchors)
+        paragraphs = (_line(byline(citation)), _line(format_venue(citation)), anchors)
         self.add_item(
             _line(citation.title or citation.text),
             _link(best_link(citation)) or page,
@@ -44,12 +47,12 @@ class PaperFeed(Atom1Feed):
             updateddate=entry.row.announced_at,
             unique_id=entry.id.urn,
             categories=[_line(tag) for tag in site.tags] if site else [],
-            authors=names[:MOST_AUTHORS],
+            authors=names[:MAX_AUTHORS],
             pdf=pdf,
         )
 
     def add_welcome(self, at: datetime) -> None:
-        """An empty feed looks broken, and one filled with the papers that were always there would be false news."""
+        """Add a placeholder entry. An empty feed looks broken, and old papers would look like news."""
         id_, text = uuid5(self._id, "welcome").urn, format_html("<p>{}</p>", WELCOME)
         self.add_item("No new papers yet", self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf="")
 

@@ -1,4 +1,4 @@
-"""The feed of a folder, a tag or a site. The secret in its address stands in for a log-in."""
+"""The feed of a folder, a tag or a site. The secret in its URL authenticates the user."""
 
 from uuid import NAMESPACE_URL, uuid5
 
@@ -17,10 +17,10 @@ from pubwatch.web.config import address
 from pubwatch.web.feeds.atom import PaperFeed
 from pubwatch.web.ownership import own_site
 
-MOST_ENTRIES = 100
+MAX_ENTRIES = 100
 
 
-class Choice(forms.Form):
+class FeedFilterForm(forms.Form):
     site = forms.IntegerField(required=False, min_value=1)
     tag = forms.CharField(required=False)
 
@@ -28,21 +28,21 @@ class Choice(forms.Form):
 @login_not_required
 @require_safe
 def feed(request: HttpRequest, secret: str) -> HttpResponse:
-    choice = Choice(request.GET)
-    if not (user := tokens.user_for(Token.Kind.FEED, secret)) or not choice.is_valid():
+    choice = FeedFilterForm(request.GET)
+    if not (user := tokens.authenticate(Token.Kind.FEED, secret)) or not choice.is_valid():
         raise Http404
     site, tag = choice.cleaned_data["site"], choice.cleaned_data["tag"]
     subject = ", ".join(filter(None, [site and own_site(user, site).name, tag]))
     query = urlencode({name: value for name, value in choice.cleaned_data.items() if value})
     home = address() + reverse("folder")
     atom = PaperFeed(
-        # Neither a new secret nor a new address of the server makes it another feed.
+        # The feed's id stays the same when the secret or the server's URL changes.
         uuid5(NAMESPACE_URL, f"pubwatch:{user.id}:{int(user.date_joined.timestamp())}:{site}:{tag.casefold()}"),
         title=f"pubwatch: {subject or 'new papers'}",
         link=f"{home}?{query}" if query else home,
     )
-    rows = entries.select(user, "new", subscriptions=entries.sites_of(user, site, tag))
-    for entry in entries.entries_numbered(list(rows.values_list("id", flat=True)[:MOST_ENTRIES])):
+    rows = entries.select(user, "new", subscriptions=entries.subscription_ids(user, site, tag))
+    for entry in entries.load_by_ids(list(rows.values_list("id", flat=True)[:MAX_ENTRIES])):
         atom.add_paper(entry, address() + reverse("paper", args=[entry.id]))
     if not atom.items:
         atom.add_welcome(user.date_joined)

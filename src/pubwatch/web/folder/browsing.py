@@ -16,27 +16,27 @@ from django.views.decorators.http import require_POST, require_safe
 from pubwatch.service.accounts import tokens
 from pubwatch.service.folder import entries
 from pubwatch.service.models.sites import short_url
-from pubwatch.service.phrases import counted
-from pubwatch.web.folder.exporting import FILES
-from pubwatch.web.folder.view import TABS, View, view_of
+from pubwatch.service.phrases import pluralize
+from pubwatch.web.folder.exporting import EXPORT_FORMATS
+from pubwatch.web.folder.view import TABS, FolderView, parse_view
 
-PAPERS_ON_A_PAGE = 50
+PAGE_SIZE = 50
 
 
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
-    view = view_of(request)
-    ids = entries.ids_of(view.rows(), is_searched=bool(view.query))
-    page = Paginator(ids, PAPERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    view = parse_view(request)
+    ids = entries.pageable_ids(view.rows(), is_searched=bool(view.query))
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     has_hidden = view.shown == "hidden" or entries.select(view.user, "hidden").exists()
     unread = entries.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
     context = {
         "section": "folder",
         "view": view,
         "page": page,
-        "entries": entries.entries_numbered(list(page)),
+        "entries": entries.load_by_ids(list(page)),
         "tabs": {shown: name for shown, name in TABS.items() if shown != "hidden" or has_hidden},
-        "files": FILES,
+        "files": EXPORT_FORMATS,
         "feed": _feed(view),
     }
     return render(request, "folder/folder.html", context | unread | _choices(view))
@@ -45,22 +45,22 @@ def folder_page(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def read_all(request: HttpRequest) -> HttpResponse:
-    """Marks the view as read, but for what has come since it was shown."""
-    rows, newest = view_of(request).rows(), request.POST.get("newest", "")
+    """Mark the view's papers as read, except those added since the page was shown."""
+    rows, newest = parse_view(request).rows(), request.POST.get("newest", "")
     if not (newest.isascii() and newest.isdecimal() and len(newest) < 18):
         raise BadRequest("The newest paper that was shown is missing.")
     marked = rows.filter(is_read=False, id__lte=int(newest)).update(is_read=True)
-    messages.success(request, f"Marked {counted(marked, 'paper')} as read.")
+    messages.success(request, f"Marked {pluralize(marked, 'paper')} as read.")
     return redirect(reverse("folder", query=request.GET))
 
 
-def _choices(view: View) -> dict[str, object]:
-    """What there is to filter by."""
+def _choices(view: FolderView) -> dict[str, object]:
+    """Return the options for the site, tag and year filters."""
     user, chosen = view.user, view.site and view.site.id
     rows = list(user.subscriptions.filter(part_of=None).values_list("id", "researcher", "url", "tags"))
     sites = [(id_, " selected" * (id_ == chosen), researcher or short_url(url)) for id_, researcher, url, _ in rows]
     sites.sort(key=lambda site: site[2].casefold())
-    # For 1,000 sites a template's loop would take a quarter of the time that the page may.
+    # Built here because, for 1,000 sites, a template loop would use a quarter of the page's time budget.
     options = (f'<option value="{id_}"{selected}>{escape(name)}</option>' for id_, selected, name in sites)
     years = user.entries.filter(is_present=True).values_list("year", flat=True).distinct()
     return {
@@ -71,7 +71,7 @@ def _choices(view: View) -> dict[str, object]:
     }
 
 
-def _feed(view: View) -> str:
+def _feed(view: FolderView) -> str:
     if not (secret := tokens.feed_secret(view.user)):
         return ""
     narrowed = {"site": view.site.id} if view.site else {"tag": view.tag} if view.tag else {}

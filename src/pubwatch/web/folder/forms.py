@@ -1,4 +1,4 @@
-"""The fields of a paper that a user can correct."""
+"""The form for correcting a paper."""
 
 import re
 from typing import Any
@@ -18,12 +18,12 @@ TYPES = {
     "report": "Report",
 }
 STATUSES = {"submitted": "Submitted", "to_appear": "To appear", "published": "Published"}
-#: "https://doi.org/" or "doi:" before a DOI, as it is mostly copied.
-DOI_LEAD = re.compile(r"(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
+#: "https://doi.org/" or "doi:", which often precedes a pasted DOI.
+DOI_PREFIX = re.compile(r"(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 
 
-def _text(label: str, longest: int = 1000) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=longest, empty_value=None)
+def _text(label: str, max_length: int = 1000) -> forms.CharField:
+    return forms.CharField(label=label, required=False, max_length=max_length, empty_value=None)
 
 
 class CitationForm(forms.Form):
@@ -51,7 +51,7 @@ class CitationForm(forms.Form):
         return tuple(" ".join(line.split()) for line in self.cleaned_data["authors"].splitlines() if line.strip())
 
     def clean_doi(self) -> str | None:
-        doi = DOI_LEAD.sub("", self.cleaned_data["doi"] or "")
+        doi = DOI_PREFIX.sub("", self.cleaned_data["doi"] or "")
         if doi and not doi.startswith("10."):
             raise forms.ValidationError("A DOI starts with 10., as in 10.1000/182.")
         return doi or None

@@ -11,30 +11,30 @@ from django.views.decorators.http import require_POST
 
 from pubwatch.service.folder import corrections, entries
 from pubwatch.web.folder.forms import CitationForm
-from pubwatch.web.ownership import own_entry, user_of
-from pubwatch.web.posting import get_or_post, posted
+from pubwatch.web.ownership import current_user, own_entry
+from pubwatch.web.posting import get_or_post, post_data
 
 MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden"}
 
 
 @get_or_post
 def paper_page(request: HttpRequest, publication: UUID) -> HttpResponse:
-    user = user_of(request)
-    [entry] = entries.entries_of([own_entry(user, publication)])
-    form = CitationForm.of(entry.citation, posted(request))
+    user = current_user(request)
+    [entry] = entries.load([own_entry(user, publication)])
+    form = CitationForm.of(entry.citation, post_data(request))
     if (is_undone := "undo" in request.POST) or form.is_valid():
         corrections.edit(entry.row, {} if is_undone else form.cleaned_data)
         messages.success(request, "Saved. Only you see your corrections." if entry.row.edits else "It is as printed.")
         return redirect("paper", publication)
-    sightings = entries.sightings(user.id, [publication]).get(publication, [])
+    sightings = entries.site_citations(user.id, [publication]).get(publication, [])
     context = {"section": "folder", "entry": entry, "form": form, "sightings": sightings}
     return render(request, "folder/paper.html", context)
 
 
 @require_POST
 def mark(request: HttpRequest, publication: UUID) -> HttpResponse:
-    """A mark is set rather than toggled, so that a repeated click does no harm."""
-    user = user_of(request)
+    """Set a mark. It is not toggled, so a repeated click does no harm."""
+    user = current_user(request)
     row = own_entry(user, publication)
     if not (marks := {field: request.POST[name] == "1" for name, field in MARKS.items() if name in request.POST}):
         raise BadRequest("No mark is given.")

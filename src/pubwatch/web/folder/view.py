@@ -1,4 +1,4 @@
-"""A view of the folder, as its address gives it."""
+"""Parse the folder's query string into a view: a tab and its filters."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,12 @@ from django.http import HttpRequest
 
 from pubwatch.service.folder import entries
 from pubwatch.service.models import Entry, Subscription, User
-from pubwatch.web.ownership import own_site, user_of
+from pubwatch.web.ownership import current_user, own_site
 
-TABS: dict[entries.Shown, str] = {"all": "All", "unread": "Unread", "starred": "Starred", "hidden": "Hidden"}
+TABS: dict[entries.Tab, str] = {"all": "All", "unread": "Unread", "starred": "Starred", "hidden": "Hidden"}
 
 
-class _Parameters(forms.Form):
+class _FolderFilterForm(forms.Form):
     show = forms.ChoiceField(required=False, choices=list(TABS.items()))
     q = forms.CharField(required=False, max_length=500)
     site = forms.IntegerField(required=False, min_value=1, max_value=2**62)
@@ -23,9 +23,9 @@ class _Parameters(forms.Form):
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class FolderView:
     user: User
-    shown: entries.Shown
+    shown: entries.Tab
     query: str
     site: Subscription | None
     tag: str
@@ -36,14 +36,14 @@ class View:
         return bool(self.query or self.site or self.tag or self.year)
 
     def rows(self) -> QuerySet[Entry]:
-        sites = entries.sites_of(self.user, self.site.id if self.site else None, self.tag)
+        sites = entries.subscription_ids(self.user, self.site.id if self.site else None, self.tag)
         return entries.select(self.user, self.shown, query=self.query, subscriptions=sites, year=self.year)
 
 
-def view_of(request: HttpRequest) -> View:
-    user, form = user_of(request), _Parameters(request.GET)
+def parse_view(request: HttpRequest) -> FolderView:
+    user, form = current_user(request), _FolderFilterForm(request.GET)
     if not form.is_valid():
         raise BadRequest("This is no view of the folder.")
     given = form.cleaned_data
     site = own_site(user, given["site"]) if given["site"] else None
-    return View(user, given["show"] or "all", given["q"], site, given["tag"], given["year"])
+    return FolderView(user, given["show"] or "all", given["q"], site, given["tag"], given["year"])

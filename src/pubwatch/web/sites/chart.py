@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-MOST_YEARS, FEWEST_SLOTS = 40, 8
-MOST_YEAR_LABELS, MOST_COUNT_LABELS = 8, 20
+MAX_YEARS, MIN_SLOTS = 40, 8
+MAX_YEAR_LABELS, MAX_COUNT_LABELS = 8, 20
 #: In pixels from the top.
-BASELINE, TALLEST = 120, 100
+BASELINE, MAX_BAR_HEIGHT = 120, 100
 BAR_SHARE = 0.72
 
 
@@ -25,24 +25,24 @@ class Bar(NamedTuple):
 class Chart(NamedTuple):
     bars: list[Bar]
     bar_width: str
-    #: The papers that it leaves out.
+    #: The numbers of papers that the chart leaves out.
     earlier: int
     undated: int
 
 
-def chart_of(counts: Mapping[int | None, int]) -> Chart | None:
+def build_chart(counts: Mapping[int | None, int]) -> Chart | None:
     dated = {year: papers for year, papers in counts.items() if year}
     if not dated:
         return None
     last = max(dated)
-    shown = {year: papers for year, papers in dated.items() if year > last - MOST_YEARS}
+    shown = {year: papers for year, papers in dated.items() if year > last - MAX_YEARS}
     years, peak = range(min(shown), last + 1), max(shown.values())
-    slot, step = 100 / max(len(years), FEWEST_SLOTS), math.ceil(len(years) / MOST_YEAR_LABELS)
+    slot, step = 100 / max(len(years), MIN_SLOTS), math.ceil(len(years) / MAX_YEAR_LABELS)
     bars = []
     for place, year in enumerate(years):
         papers, middle = shown.get(year, 0), slot * (place + 0.5)
-        height, left = math.ceil(TALLEST * papers / peak), middle - slot * BAR_SHARE / 2
-        labels = (last - year) % step == 0, len(years) <= MOST_COUNT_LABELS or papers == peak
+        height, left = math.ceil(MAX_BAR_HEIGHT * papers / peak), middle - slot * BAR_SHARE / 2
+        labels = (last - year) % step == 0, len(years) <= MAX_COUNT_LABELS or papers == peak
         bars.append(Bar(year, papers, f"{left:.2f}%", f"{middle:.2f}%", BASELINE - height, height, *labels))
     earlier = sum(dated.values()) - sum(shown.values())
     return Chart(bars, f"{slot * BAR_SHARE:.2f}%", earlier, sum(counts.values()) - sum(dated.values()))

@@ -13,30 +13,30 @@ from django.views.decorators.http import require_safe
 from pubwatch.scan.notices import SCRIPTED
 from pubwatch.service.accounts import tokens
 from pubwatch.service.checks.jobs import PENDING
-from pubwatch.service.folder import entries as folder
+from pubwatch.service.folder import entries
 from pubwatch.service.models import Crawl, Subscription, User
 from pubwatch.service.sites import health, history
-from pubwatch.web.ownership import own_site, user_of
-from pubwatch.web.sites.chart import chart_of
-from pubwatch.web.sites.table import LOOKS
+from pubwatch.web.ownership import current_user, own_site
+from pubwatch.web.sites.chart import build_chart
+from pubwatch.web.sites.table import BADGES
 
 PAPERS_SHOWN = 5
-EVENTS_ON_A_PAGE = 20
-#: How long after a check was asked for its outcome is still shown.
+PAGE_SIZE = 20
+#: How long a check's result is shown, counted from its request.
 OUTCOME_SHOWN_FOR = timedelta(minutes=10)
 
 
 @require_safe
 def site_page(request: HttpRequest, id_: int) -> HttpResponse:
-    user = user_of(request)
+    user = current_user(request)
     subscription = own_site(user, id_)
     if subscription.part_of_id:
         return redirect("site", subscription.part_of_id)
     family = [subscription, *subscription.marked_lists.select_related("site").order_by("id")]
-    # Read first: if it ended while the rest was being read, its outcome would stand above the state before it.
+    # Read the crawl first. If it finished after the site was read, its result would appear above stale data.
     crawl = _crawl(family)
     subscription.site.refresh_from_db()
-    page = Paginator(history.events_of(family), EVENTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(history.list_events(family), PAGE_SIZE).get_page(request.GET.get("page"))
     secret = tokens.feed_secret(user)
     context = {
         "section": "sites",
@@ -47,14 +47,14 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
         "now": timezone.now(),
         "is_checking": crawl and crawl.state in PENDING,
         "page": page,
-        "happenings": history.happenings(user, list(page)),
+        "happenings": history.apply_edits(user, list(page)),
         "feed": secret and reverse("feed", args=[secret], query={"site": subscription.id}),
     }
     return render(request, "sites/site.html", context | _pages(family) | _papers(user, family))
 
 
 def _crawl(family: list[Subscription]) -> Crawl | None:
-    """The one that is under way, or else one that has just ended."""
+    """Return the pending crawl, or else the latest recent one."""
     crawls = Crawl.objects.filter(subscription__in=family).order_by("id")
     recent = crawls.filter(asked_at__gte=timezone.now() - OUTCOME_SHOWN_FOR)
     return crawls.filter(state__in=PENDING).first() or recent.last()
@@ -62,7 +62,7 @@ def _crawl(family: list[Subscription]) -> Crawl | None:
 
 def _pages(family: list[Subscription]) -> dict[str, object]:
     subscription, *parts = family
-    seen = history.pages_of(family)
+    seen = history.list_pages(family)
     own, aside = seen[subscription.id], subscription.not_lists
     lists = [page for page in own if page.kind and page.url not in aside]
     marked = [(part, sum(page.items for page in seen[part.id]), seen[part.id][:1]) for part in parts]
@@ -72,7 +72,7 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
     is_part_failing = state != "paused" and any(part.site.trouble for part in parts)
     is_corrected = subscription.site.has_baseline and (aside or count)
     return {
-        "look": LOOKS["failing" if is_part_failing else state],
+        "look": BADGES["failing" if is_part_failing else state],
         "lists": lists,
         "marked": marked,
         "others": [page for page in own if not page.kind and page.url not in shown_above],
@@ -83,6 +83,6 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
 
 
 def _papers(user: User, family: list[Subscription]) -> dict[str, object]:
-    rows = list(folder.select(user, subscriptions=[each.id for each in family]).values_list("id", "year"))
-    entries = folder.entries_numbered([id_ for id_, _ in rows[:PAPERS_SHOWN]])
-    return {"papers": len(rows), "entries": entries, "chart": chart_of(Counter(year for _, year in rows))}
+    rows = list(entries.select(user, subscriptions=[each.id for each in family]).values_list("id", "year"))
+    latest = entries.load_by_ids([id_ for id_, _ in rows[:PAPERS_SHOWN]])
+    return {"papers": len(rows), "entries": latest, "chart": build_chart(Counter(year for _, year in rows))}

@@ -1,4 +1,4 @@
-"""What is typed about sites."""
+"""The forms for sites."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -7,45 +7,47 @@ from django import forms
 
 from pubwatch import watchlist
 from pubwatch.errors import InputError
-from pubwatch.service.sites.validation import MAX_LABEL, address_of, tags_of
+from pubwatch.service.sites.validation import MAX_LABEL_LENGTH, clean_tags, clean_url
 
-Given = TypeVar("Given")
-Read = TypeVar("Read")
+Raw = TypeVar("Raw")
+Cleaned = TypeVar("Cleaned")
 
 
 class AddressField(forms.CharField):
-    """A URL input would refuse an address without its scheme."""
+    """A text field for a URL. An input of type "url" would reject an address without a scheme."""
 
     widget = forms.TextInput({"inputmode": "url", "autocapitalize": "off", "spellcheck": "false"})
 
     def clean(self, value: Any) -> str:
-        typed: str = super().clean(value)
-        _checked(address_of, typed)
-        return typed
+        raw: str = super().clean(value)
+        _validate(clean_url, raw)
+        return raw
 
 
 class TagsField(forms.CharField):
-    """Parted as in a CSV cell: by semicolons or, without one, by commas."""
+    """Tags separated as in a CSV cell: by semicolons if there are any, or else by commas."""
 
     def __init__(self, help_text: str = "Optional, with commas between them, as in: glaciers, my department") -> None:
         super().__init__(required=False, help_text=help_text)
 
     def clean(self, value: Any) -> list[str]:
         text = super().clean(value)
-        return _checked(tags_of, text.split(";" if ";" in text else ","))
+        return _validate(clean_tags, text.split(";" if ";" in text else ","))
 
 
-class Description(forms.Form):
-    name = forms.CharField(required=False, max_length=MAX_LABEL, help_text="Optional: the researcher or the group.")
+class NameAndTagsForm(forms.Form):
+    name = forms.CharField(
+        required=False, max_length=MAX_LABEL_LENGTH, help_text="Optional: the researcher or the group."
+    )
     tags = TagsField()
 
 
-class NewSite(Description):
+class AddSiteForm(NameAndTagsForm):
     url = AddressField(label="Address", help_text="A researcher's or a lab's home page, or their publication list.")
     field_order = ("url",)
 
 
-class Editing(Description):
+class EditSiteForm(NameAndTagsForm):
     is_rendered = forms.BooleanField(
         label="Render the site",
         required=False,
@@ -54,12 +56,12 @@ class Editing(Description):
     )
 
 
-class Mark(forms.Form):
+class MarkPageForm(forms.Form):
     url = forms.CharField()
     is_list = forms.TypedChoiceField(choices=[("0", "no"), ("1", "yes")], coerce=lambda value: value == "1")
 
 
-class Import(forms.Form):
+class ImportForm(forms.Form):
     file = forms.FileField(required=False, help_text="Text, CSV or OPML, up to 5 MB.")
     text = forms.CharField(
         label="Or paste the sites",
@@ -77,16 +79,16 @@ class Import(forms.Form):
         if bool(file := given["file"]) == bool(given["text"].strip()):
             raise forms.ValidationError(f"Choose a file or paste the sites{', but not both' if file else ''}.")
         body, name = (file.read(watchlist.MAX_BYTES + 1), file.name) if file else (given["text"].encode(), "The text")
-        return given | {"sites": _checked(lambda body: watchlist.read(body, name), body)}
+        return given | {"sites": _validate(lambda body: watchlist.read(body, name), body)}
 
 
-def tags_text(tags: Sequence[str]) -> str:
-    """What `TagsField` reads back as these tags."""
+def format_tags(tags: Sequence[str]) -> str:
+    """Format tags so that `TagsField` parses them back unchanged."""
     return "; ".join(tags) + ";" if any("," in tag for tag in tags) else ", ".join(tags)
 
 
-def _checked(read: Callable[[Given], Read], given: Given) -> Read:
+def _validate(read: Callable[[Raw], Cleaned], given: Raw) -> Cleaned:
     try:
         return read(given)
-    except InputError as problem:
-        raise forms.ValidationError(str(problem)) from None
+    except InputError as error:
+        raise forms.ValidationError(str(error)) from None

@@ -14,38 +14,38 @@ from django.views.decorators.http import require_safe
 from pubwatch.service.checks import queue
 from pubwatch.service.models import Subscription, User
 from pubwatch.service.sites import health, subscriptions, watchlists
-from pubwatch.text.search import folded, terms_of
-from pubwatch.web.ownership import user_of
+from pubwatch.text.search import folded, parse_query
+from pubwatch.web.ownership import current_user
 
-SITES_ON_A_PAGE = 50
+PAGE_SIZE = 50
 
 
-class Look(NamedTuple):
-    """A state in an address, in words and in colour."""
+class Badge(NamedTuple):
+    """How a site's status is shown: its query value, label and colour."""
 
     key: str
     label: str
     tone: str = ""
 
 
-LOOKS: dict[health.State, Look] = {
-    "ok": Look("ok", "OK", "success"),
-    "failing": Look("failing", "Failing", "error"),
-    "no list found": Look("no-list", "No list found", "warning"),
-    "not checked yet": Look("unchecked", "Not checked yet"),
-    "paused": Look("paused", "Paused"),
+BADGES: dict[health.SiteStatus, Badge] = {
+    "ok": Badge("ok", "OK", "success"),
+    "failing": Badge("failing", "Failing", "error"),
+    "no list found": Badge("no-list", "No list found", "warning"),
+    "not checked yet": Badge("unchecked", "Not checked yet"),
+    "paused": Badge("paused", "Paused"),
 }
 
 
-class _Parameters(forms.Form):
-    state = forms.ChoiceField(required=False, choices=[(look.key, look.label) for look in LOOKS.values()])
+class _SiteFilterForm(forms.Form):
+    state = forms.ChoiceField(required=False, choices=[(look.key, look.label) for look in BADGES.values()])
     q = forms.CharField(required=False, max_length=500)
     tag = forms.CharField(required=False, max_length=500)
 
 
-class Row(NamedTuple):
+class SiteRow(NamedTuple):
     subscription: Subscription
-    look: Look
+    look: Badge
     cause: str
     papers: int
     is_checking: bool
@@ -53,16 +53,16 @@ class Row(NamedTuple):
 
 @require_safe
 def sites_page(request: HttpRequest) -> HttpResponse:
-    user, form = user_of(request), _Parameters(request.GET)
+    user, form = current_user(request), _SiteFilterForm(request.GET)
     if not form.is_valid():
         raise BadRequest("This is no view of the sites.")
     # Read first, so that a check which ends meanwhile makes the page reload.
     checking = set(queue.pending(user).exclude(subscription=None).values_list("subscription", flat=True))
-    given, everything = form.cleaned_data, health.overview(user)
+    given, everything = form.cleaned_data, health.summarize_sites(user)
     matching = _matching(everything, given["q"], given["tag"])
     counts = Counter(site.state for site in matching)
-    shown = sorted((site for site in matching if given["state"] in ("", LOOKS[site.state].key)), key=_by_name)
-    page = Paginator(shown, SITES_ON_A_PAGE).get_page(request.GET.get("page"))
+    shown = sorted((site for site in matching if given["state"] in ("", BADGES[site.state].key)), key=_by_name)
+    page = Paginator(shown, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "section": "sites",
         "given": given,
@@ -70,7 +70,7 @@ def sites_page(request: HttpRequest) -> HttpResponse:
         "has_sites": bool(everything),
         "total": len(matching),
         "states": [
-            (look, counts[state]) for state, look in LOOKS.items() if counts[state] or look.key == given["state"]
+            (look, counts[state]) for state, look in BADGES.items() if counts[state] or look.key == given["state"]
         ],
         "tags": sorted({tag.casefold(): tag for site in everything for tag in site.tags}.values(), key=str.casefold),
         "page": page,
@@ -82,41 +82,41 @@ def sites_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def export_opml(request: HttpRequest) -> HttpResponse:
-    return _download(watchlists.as_opml(subscriptions.followed(user_of(request))), "text/x-opml", "sites.opml")
+    return _download(watchlists.as_opml(subscriptions.followed(current_user(request))), "text/x-opml", "sites.opml")
 
 
 @require_safe
 def export_csv(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
+    user = current_user(request)
     lists, papers = health.list_counts(user), health.publication_counts(user)
     counted = ((each, lists.get(each.site_id, 0), papers.get(each.site_id, 0)) for each in subscriptions.followed(user))
     return _download(watchlists.as_csv(counted), "text/csv", "sites.csv")
 
 
-def _matching(sites: list[health.Health], query: str, tag: str) -> list[health.Health]:
+def _matching(sites: list[health.SiteSummary], query: str, tag: str) -> list[health.SiteSummary]:
     if tag:
         sites = [site for site in sites if tag.casefold() in map(str.casefold, site.tags)]
-    if terms := terms_of(query):
+    if terms := parse_query(query):
         texts = ((site, folded(" ".join([site.researcher, site.url, *site.tags]))) for site in sites)
         sites = [site for site, text in texts if all(term in text for term in terms)]
     return sites
 
 
-def _by_name(site: health.Health) -> tuple[str, int]:
+def _by_name(site: health.SiteSummary) -> tuple[str, int]:
     return folded(site.researcher or site.url.split("://")[-1].removeprefix("www.")), site.id
 
 
-def _rows(user: User, sites: list[health.Health], checking: set[int]) -> list[Row]:
+def _rows(user: User, sites: list[health.SiteSummary], checking: set[int]) -> list[SiteRow]:
     ids = [site.id for site in sites]
     found, papers = user.subscriptions.select_related("site").in_bulk(ids), health.paper_counts(ids)
     parts = user.subscriptions.filter(part_of__in=ids).exclude(site__trouble="")
-    troubles = dict(parts.values_list("part_of", "site__trouble"))
+    errors = dict(parts.values_list("part_of", "site__trouble"))
     rows = []
     for site in (site for site in sites if site.id in found):
         checked = found[site.id].site
-        causes = {"failing": checked.trouble or troubles.get(site.id, ""), "no list found": checked.notice}
+        causes = {"failing": checked.trouble or errors.get(site.id, ""), "no list found": checked.notice}
         cause = causes.get(site.state, "")
-        rows.append(Row(found[site.id], LOOKS[site.state], cause, papers.get(site.id, 0), site.id in checking))
+        rows.append(SiteRow(found[site.id], BADGES[site.state], cause, papers.get(site.id, 0), site.id in checking))
     return rows
 
 

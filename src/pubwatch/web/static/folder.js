@@ -1,4 +1,4 @@
-// Marks without a reload, and the keys of the folder.
+// Sets marks without reloading the page, and handles the folder's keyboard shortcuts.
 "use strict";
 
 async function mark(button) {
@@ -39,7 +39,7 @@ for (const kind of ["click", "auxclick"]) {
   });
 }
 
-// A choice made with a pointer applies at once. With keys, each arrow would be a choice, so those wait for the button.
+// A filter chosen with a pointer applies at once. Keyboard users press the button, or each arrow key would reload.
 for (const select of document.querySelectorAll(".filters select")) {
   let isPointed = false;
   select.addEventListener("pointerdown", () => (isPointed = true));

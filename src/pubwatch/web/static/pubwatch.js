@@ -1,4 +1,4 @@
-// What any page can ask for by an attribute. Every page also works without this script.
+// Behaviours that a page turns on with data attributes. Every page also works without this script.
 "use strict";
 
 function announce(text) {
@@ -44,7 +44,7 @@ document.addEventListener("keydown", (event) => {
   menu.querySelector("summary").focus();
 });
 
-// <div id="…" data-poll> is replaced by its twin in a fresh copy of the page. Once there is none, the page is reloaded.
+// <div id="…" data-poll> is refreshed from a new copy of the page. If that copy lacks it, the page is reloaded.
 async function poll(region) {
   const response = await fetch(location.href).catch(() => null);
   if (response?.ok) {

@@ -1,1 +1,1 @@
-"""A database backend for Django: PostgreSQL, made to behave as the service relies on SQLite to."""
+"""A PostgreSQL backend for Django, with the SQLite behaviour that the service relies on."""

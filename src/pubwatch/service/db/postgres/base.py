@@ -8,20 +8,20 @@ from django.db.backends.postgresql import base, operations
 from psycopg.types.json import Jsonb
 
 #: The number of the advisory lock: "pubwatch" in ASCII.
-WRITER = 0x7075627761746368
+WRITE_LOCK_ID = 0x7075627761746368
 #: A null character in JSON, after any number of escaped backslashes.
 NULL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
 
 
 class DatabaseOperations(operations.DatabaseOperations):
     def adapt_json_value(self, value: Any, encoder: Any) -> Any:
-        return Jsonb(value, dumps=_storable)
+        return Jsonb(value, dumps=_dump_json)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    """Transactions take turns. So what one has read still holds when it writes, and ids rise in the order of commits.
+    """Serialises transactions, so reads stay valid until the commit and ids increase in commit order.
 
-    They are short, and only the coordinator and the web app have any. Reading outside one waits for nothing.
+    Transactions are short, and only the coordinator and the web app use them. Reads outside them never wait.
     """
 
     ops_class = DatabaseOperations
@@ -32,12 +32,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return
         try:
             with self.wrap_database_errors:
-                self.connection.execute(f"SELECT pg_advisory_xact_lock({WRITER})")
-        except BaseException:  # no block has begun that could roll this back
+                self.connection.execute(f"SELECT pg_advisory_xact_lock({WRITE_LOCK_ID})")
+        except BaseException:  # no atomic block has started yet, so nothing else would roll back
             self.close()
             raise
 
 
-def _storable(value: Any) -> str:
-    """PostgreSQL takes neither a null character nor half a surrogate pair, and one page must not end a round."""
+def _dump_json(value: Any) -> str:
+    """Serialise JSON, replacing nulls and lone surrogates. PostgreSQL rejects them, which would abort a round."""
     return NULL.sub(r"\1\\ufffd", json.dumps(value, ensure_ascii=False)).encode(errors="replace").decode()
