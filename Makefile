@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
-PYTEST := -q --numprocesses auto --maxprocesses 4
+# Tests start many Python processes, and each starts sooner with cached bytecode.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run demo test test-postgres install models crossvalidate benchmarks lock migrations
 
@@ -13,11 +14,11 @@ run: install
 	@$(BIN)/pubwatch serve
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(PYTEST)
+	$(PYTEST)
 
 # The service's tests again, on a PostgreSQL server that Debian's pg_virtualenv starts for them and then removes.
 test-postgres: .venv/installed-dev
-	pg_virtualenv -t -o log_checkpoints=off $(BIN)/python -m pytest $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/web tests/upgrade
+	pg_virtualenv -t -o log_checkpoints=off $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/web tests/upgrade
 
 install: .venv/installed
 

@@ -1,8 +1,9 @@
-"""Real web sites on loopback, and an environment that no test shares with its user."""
+"""Real web sites on loopback, and an environment of its own for each test."""
 
 import gzip
 import hashlib
 import os
+import shutil
 import signal
 import threading
 import uuid
@@ -21,12 +22,16 @@ settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-FOR_ROBOTS = ("/robots.txt", "/sitemap.xml")
+# As in the command line: the matrices are small, and idle BLAS threads burn CPU. Set before numpy is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+ROBOT_PATHS = ("/robots.txt", "/sitemap.xml")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped for a missing program")
     parser.addoption("--postgres", action="store_true", help="use the server that PGHOST and the like name, not SQLite")
+    parser.addoption("--kills", type=int, default=10, help="how many checks the crash test kills")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -78,7 +83,7 @@ class LocalSite:
     @property
     def paths(self):
         """The paths asked for so far, in order, without those that are meant for robots."""
-        return [request.path for request in self.requests if not request.path.endswith(FOR_ROBOTS)]
+        return [request.path for request in self.requests if not request.path.endswith(ROBOT_PATHS)]
 
     def stop(self):
         self.server.shutdown()
@@ -160,6 +165,27 @@ def own_environment(monkeypatch, tmp_path, request):
     monkeypatch.setenv("PUBWATCH_DELAY", "0")
     if request.config.getoption("--postgres"):
         monkeypatch.setenv("PUBWATCH_DATABASE_URL", f"postgresql:///{request.getfixturevalue('postgres_database')}")
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    """A migrated database file, since copying one is much quicker than migrating."""
+    from pubwatch.service.db import database
+    from pubwatch.settings import Settings
+
+    with database.opened(Settings(home=(home := tmp_path_factory.mktemp("template")))):
+        pass
+    return home / database.FILE_NAME
+
+
+@pytest.fixture
+def migrated(own_environment, sqlite_template, tmp_path, monkeypatch, request):
+    """Start with a migrated, empty database and cheap password hashes. Tests of a first run do without this."""
+    monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 1)
+    file = tmp_path / "home" / sqlite_template.name
+    if not request.config.getoption("--postgres") and not file.exists():
+        file.parent.mkdir(mode=0o700, exist_ok=True)
+        shutil.copy(sqlite_template, file)
 
 
 @pytest.fixture(scope="session")

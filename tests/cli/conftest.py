@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
+def run(migrated, capsys, monkeypatch, tmp_path):
     def run_command(*words, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
         return Outcome(main(words), *capsys.readouterr())

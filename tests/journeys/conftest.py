@@ -1,4 +1,4 @@
-"""Real Chromium, before a real `pubwatch serve`."""
+"""Real Chromium, driving a real `pubwatch serve`."""
 
 import re
 import shutil
@@ -15,7 +15,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    """Not for longer than a module: while Playwright runs, this thread has an event loop, which Django refuses."""
+    """One for each module: while Playwright runs, this thread has an event loop, and Django refuses to query."""
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:

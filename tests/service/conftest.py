@@ -16,7 +16,7 @@ def settings(own_environment):
 
 
 @pytest.fixture
-def user(settings):
+def user(settings, migrated):
     with database.opened(settings):
         yield users.first()
 
@@ -35,7 +35,7 @@ def watch(user, serve):
 
 @pytest.fixture
 def check(user, settings):
-    """Check every site, and give each event's kind and title."""
+    """Check every site, and return each event's kind and title."""
 
     def run(on_page=None):
         outcomes = list(rounds.check(rounds.due_sites(everything=True), settings, on_page))

@@ -1,6 +1,5 @@
 """The web app over a real database, with users who follow real local sites."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -19,17 +18,8 @@ def settings(own_environment):
     return replace(Settings.from_environment(), allow_private=EVERY_NETWORK)
 
 
-@pytest.fixture(scope="session")
-def migrated(tmp_path_factory):
-    """An empty data folder. Copying it is much quicker than migrating."""
-    with database.opened(Settings(home=(home := tmp_path_factory.mktemp("migrated")))):
-        pass
-    return home
-
-
 @pytest.fixture
 def app(settings, migrated):
-    shutil.copytree(migrated, settings.home, dirs_exist_ok=True)
     with database.opened(settings):
         config.configure(settings)
         yield
@@ -66,7 +56,7 @@ def client(client_of, user):
 
 @pytest.fixture
 def follow(user):
-    """`follow(site)` subscribes the user to a `LocalSite`, and gives the subscription."""
+    """`follow(site)` subscribes the user to a `LocalSite`, and returns the subscription."""
 
     def subscribe(site, who=user, **options):
         subscriptions.follow(who, site.url(), Site(site.url()), **options)

@@ -7,7 +7,7 @@ from tests.lab import NEW, OLD, TITLES, home_page, lab
 
 
 @pytest.fixture
-def run(own_environment, capsys, monkeypatch):
+def run(migrated, capsys, monkeypatch):
     monkeypatch.setenv("PUBWATCH_ALLOW_PRIVATE", "1")
 
     def command(*words, code=0):

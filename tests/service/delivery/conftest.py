@@ -45,7 +45,7 @@ class MailServer:
         return self.answer or "250 OK"
 
     def take(self):
-        """The mails that have come since it was last asked."""
+        """Return the mails that arrived since the last call."""
         mails, self.mails = self.mails, []
         return mails
 
@@ -95,7 +95,7 @@ def smtp(own_environment, start_smtp, monkeypatch):
 
 
 @pytest.fixture
-def run(own_environment, capsys, monkeypatch):
+def run(migrated, capsys, monkeypatch):
     monkeypatch.setenv("PUBWATCH_ALLOW_PRIVATE", "1")
 
     def command(*words, code=0):
@@ -112,7 +112,7 @@ def records(run):
 
 @pytest.fixture
 def watch(run, serve):
-    """The first user, Ada, has an address. `watch()` gives a site that she follows, after its first check."""
+    """The first user, Ada, has an address. `watch()` returns a site that she follows, after its first check."""
     run("user", "add", "ada", "--email", "ada@example.org")
 
     def start(*options, pages=None):

@@ -29,7 +29,9 @@ STEPS = [
     (rounds.Report, "progress"),
     (output, "print_records"),
 ]
-#: By the innermost of these functions.
+#: The phase of a kill after a set time, which can fall anywhere.
+TIMER = "timer"
+#: A step's phase is that of the innermost of these functions on the stack.
 PHASES = {
     "leased": "leasing",
     "exchange": "leasing",
@@ -59,7 +61,7 @@ class Check:
                 os._exit(70)
 
     def wait(self):
-        """Give the events that it printed, and set `was_killed`, its last `phase`, its `steps` and its `seconds`."""
+        """Return the events that it printed, and set `was_killed`, its last `phase`, its `steps` and its `seconds`."""
         code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         assert code in (0, -signal.SIGKILL)
         self.was_killed, self.seconds = code != 0, time.monotonic() - self.began
@@ -71,7 +73,7 @@ class Check:
         sys.stdout, sys.stderr = self.out.open("w"), self.out.with_suffix(".err").open("w")
         for owner, name in STEPS:
             setattr(owner, name, self._counted(getattr(owner, name)))
-        signal.signal(signal.SIGALRM, lambda *_: self._die("by the clock"))
+        signal.signal(signal.SIGALRM, lambda *_: self._die(TIMER))
         signal.setitimer(signal.ITIMER_REAL, seconds)
         run_round(Settings.from_environment(), everything=everything, format="jsonl")
         signal.setitimer(signal.ITIMER_REAL, 0)

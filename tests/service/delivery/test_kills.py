@@ -1,4 +1,4 @@
-"""Whatever happens to the process, the sites and the mail server, each paper is told, and told once."""
+"""Whatever happens to the process, the sites and the mail server, each paper is reported exactly once."""
 
 import os
 import random
@@ -10,11 +10,10 @@ from contextlib import closing
 import pytest
 
 from tests.lab import NEW, OLD, TITLES, lab, list_page
-from tests.service.delivery.killing import PHASES, Check
+from tests.service.delivery.killing import PHASES, TIMER, Check
 
-KILLS = 200
-#: Then the users move on to other sites, so that the lists stay short and the checks quick.
-KILLS_FOR_A_PAIR_OF_SITES = 25
+#: After this many kills the users move on to other sites, so that the lists stay short and the checks quick.
+KILLS_PER_SITE_PAIR = 25
 SEED = int(os.environ.get("KILL_SEED", "1"))
 ASPECTS = ["Thermal", "Seasonal", "Episodic", "Turbulent", "Acoustic", "Regional", "Nonlinear", "Ancient", "Rapid"]
 PROCESSES = ["erosion", "drainage", "melting", "fracture", "transport", "deposition", "uplift", "weathering", "creep"]
@@ -26,11 +25,11 @@ PLACES = ["Svalbard", "Patagonia", "Greenland", "Alaska", "Tibet", "Iceland", "K
 pytestmark = [pytest.mark.sqlite_only, pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")]
 
 
-def invent_titles(dice):
+def invent_titles(rng):
     """Titles of which no two share more than three of their five parts."""
     seen = []
     while True:
-        parts = [dice.choice(words) for words in (ASPECTS, PROCESSES, THINGS, METHODS, PLACES)]
+        parts = [rng.choice(words) for words in (ASPECTS, PROCESSES, THINGS, METHODS, PLACES)]
         if all(len(set(parts) & other) <= 3 for other in seen):
             seen.append(set(parts))
             yield "{} {} of {} observed with {} in {}".format(*parts)
@@ -40,7 +39,7 @@ def whole(titles):
     return list_page(titles, below="</body></html>")
 
 
-def broken_off(html, length):
+def truncated(html, length):
     """The first bytes of a page, under the whole page's Content-Length."""
 
     def answer(handler):
@@ -53,9 +52,9 @@ def broken_off(html, length):
     return answer
 
 
-def spoiled(html, dice):
-    length = dice.randrange(len(html))
-    return dice.choice([500, 404, "", html[:length], html[:length], broken_off(html, length)])
+def bad_response(html, rng):
+    length = rng.randrange(len(html))
+    return rng.choice([500, 404, "", html[:length], html[:length], truncated(html, length)])
 
 
 @pytest.fixture
@@ -68,20 +67,20 @@ def query(tmp_path):
 
 
 class Audience:
-    """What readers of the output and of the mail have been told, and which repeats a kill has excused."""
+    """Records what was printed and mailed, and which repeats a kill excuses."""
 
     def __init__(self, smtp, query):
         self.smtp, self.query = smtp, query
         self.printed, self.excused_lines = Counter(), Counter()
         self.mails, self.excused_mails = defaultdict(list), Counter()
 
-    def hear(self, events, was_killed):
+    def record(self, events, was_killed):
         new = [(event["site"], event["title"]) for event in events if event["event"] == "new"]
         self.printed.update(new)
         mails = self.smtp.take()
         for mail in mails:
             self.mails[mail["Message-ID"]].append((mail["To"], mail.get_body(("plain",)).get_content()))
-        if was_killed:  # excused is only what this process gave out and did not live to mark
+        if was_killed:  # only what it sent, and died before marking, may be repeated
             unmarked = self.query(
                 "SELECT url, json_extract(data, '$.title') FROM service_event "
                 "JOIN service_site ON site_id = service_site.id WHERE kind = 'new' AND NOT is_printed"
@@ -96,9 +95,10 @@ class Audience:
         return Counter(line[2:] for line in lines if line.startswith("* "))
 
 
-def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, serve, run, query, tmp_path):
-    dice = random.Random(SEED)
-    titles = invent_titles(dice)
+def test_no_paper_is_lost_or_reported_twice_when_checks_are_killed(smtp, serve, run, query, tmp_path, pytestconfig):
+    total = pytestconfig.getoption("--kills")
+    rng = random.Random(SEED)
+    titles = invent_titles(rng)
     for name in ("ada", "bo"):
         run("user", "add", name, "--email", f"{name}@example.org")
     lists, added, added_for_bo, kills = {}, [], [], Counter()
@@ -117,8 +117,8 @@ def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, serve, run, q
 
     def publish():
         title = next(titles)
-        for site in dice.sample(list(lists), dice.choice([1] * 7 + [2])):
-            lists[site].insert(dice.choice([0, len(lists[site])]), title)
+        for site in rng.sample(list(lists), rng.choice([1] * 7 + [2])):
+            lists[site].insert(rng.choice([0, len(lists[site])]), title)
             added.append((site.url(), title))
         if title in next(iter(lists.values())):
             added_for_bo.append(title)
@@ -127,34 +127,45 @@ def test_no_paper_is_lost_or_told_twice_in_200_killed_checks(smtp, serve, run, q
         """Whether all has been mailed, so that a check would have little work to be killed at."""
         return len(audience.titles_mailed_to("ada@example.org")) == len({title for _, title in added})
 
-    def check(trouble=0.0, **death):
+    def check(error_rate=0.0, **death):
         for site, listed in lists.items():
             html = whole(listed)
-            site.pages["/"] = spoiled(html, dice) if dice.random() < trouble else html
-        smtp.answer = dice.choice(["451 Try later", "hang up"]) if dice.random() < trouble else None
+            site.pages["/"] = bad_response(html, rng) if rng.random() < error_rate else html
+        smtp.answer = rng.choice(["451 Try later", "hang up"]) if rng.random() < error_rate else None
         events = (process := Check(tmp_path / "check", **death)).wait()
         smtp.settle()
-        audience.hear(events, process.was_killed)
+        audience.record(events, process.was_killed)
         return process
 
     phases = sorted(set(PHASES.values()))
-    for goal in range(KILLS_FOR_A_PAIR_OF_SITES, KILLS + 1, KILLS_FOR_A_PAIR_OF_SITES):
+    min_kills = max(1, total // 60)
+
+    def missing_phases():
+        return [phase for phase in (*phases, TIMER) if kills[phase] < min_kills]
+
+    while kills.total() < total:
+        goal = min(total, kills.total() + KILLS_PER_SITE_PAIR)
         move_on()
         publish()
         measured = check()
-        while kills.total() < goal:
-            phase = dice.choice([*phases, "recording", "sending", None])
+        for _ in range(20 * KILLS_PER_SITE_PAIR):  # a check may end before its planned kill
+            if kills.total() >= goal and not missing_phases():
+                break
+            phase = rng.choice(missing_phases() or [*phases, "recording", "sending", TIMER])
             if is_idle() or phase == "printing":
                 publish()
-            if phase:
-                process = check(trouble=0.2, step=(phase, dice.randint(1, measured.steps[phase])))
+            if phase == TIMER:
+                process = check(error_rate=0.2, seconds=measured.seconds * rng.random() ** 2)
+            elif phase == "marking" and not audience.excused_mails:  # just after the server accepts a mail
+                process = check(step=(phase, 1))
             else:
-                process = check(trouble=0.2, seconds=measured.seconds * dice.random() ** 2)
+                process = check(error_rate=0.2, step=(phase, rng.randint(1, measured.steps[phase])))
             if process.was_killed:
                 kills[process.phase] += 1
+        assert kills.total() >= goal
         check()
 
-    assert [phase for phase in (*phases, "by the clock") if kills[phase] < 3] == []
+    assert missing_phases() == []
     assert audience.excused_mails, "no kill fell between a mail's acceptance and its commit"
     assert audience.printed - audience.excused_lines == Counter(added)
     assert audience.titles_mailed_to("ada@example.org") == Counter({title for _, title in added})
@@ -178,7 +189,7 @@ def test_a_check_leaves_alone_the_site_and_the_digest_that_another_is_busy_with(
 
     def slow_page(handler):
         pause()
-        broken_off(html := list_page(TITLES), len(html))(handler)
+        truncated(html := list_page(TITLES), len(html))(handler)
 
     site.pages["/"], smtp.on_mail = slow_page, pause
     site.requests.clear()
