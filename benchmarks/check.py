@@ -3,26 +3,26 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import PUBWATCH, compare, cpu_seconds, parser_for
+from benchmarks.commands import PUBWATCH, compare, cpu_seconds, make_parser
 from benchmarks.madeup import served
 
 TARGET = 1.0
-#: A fifth of the sites are folders on hosts that so many share. The others have a host each.
-SHARING = 50
+#: A fifth of the sites share hosts, this many on each. The others have a host each.
+SITES_PER_SHARED_HOST = 50
 PEER = "from urlwatch.cli import main; main()"
 
 
-def hosts_of(sites: int) -> list[int]:
-    """The number of each site's host."""
+def assign_hosts(sites: int) -> list[int]:
+    """Return the number of each site's host."""
     alone = sites - sites // 5
-    return [*range(alone), *(alone + number // SHARING for number in range(sites - alone))]
+    return [*range(alone), *(alone + number // SITES_PER_SHARED_HOST for number in range(sites - alone))]
 
 
 def main() -> None:
-    parser = parser_for("check", __doc__, "urlwatch")
+    parser = make_parser("check", __doc__, "urlwatch")
     parser.add_argument("--sites", type=int, default=1000)
     arguments = parser.parse_args()
-    hosts = hosts_of(arguments.sites)
+    hosts = assign_hosts(arguments.sites)
     with served(hosts[-1] + 1) as origins, tempfile.TemporaryDirectory() as name:
         folder, sites = Path(name), [f"{origins[host]}/~{number}/" for number, host in enumerate(hosts)]
         pages = [site + page for site in sites for page in ("", "papers.html")]

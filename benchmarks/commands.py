@@ -1,4 +1,4 @@
-"""Timing a command beside its peer's, on the made-up sites."""
+"""Measures the CPU time of commands, and compares pubwatch with another program."""
 
 import argparse
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 PUBWATCH = (sys.executable, "-m", "pubwatch")
 
 
-def parser_for(name: str, description: str | None, peer: str) -> argparse.ArgumentParser:
+def make_parser(name: str, description: str | None, peer: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m benchmarks.{name}", description=description)
     parser.add_argument("--corpus", type=Path, help="not needed: the pages are made up")
     parser.add_argument("--peers", default=sys.executable, help=f"a Python that has {peer}")
@@ -21,36 +21,41 @@ def parser_for(name: str, description: str | None, peer: str) -> argparse.Argume
     return parser
 
 
+def children_cpu_seconds() -> float:
+    """Return the CPU time so far of all child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def cpu_seconds(command: Sequence[str], folder: Path) -> float:
-    """Of all its threads and processes, from start to exit. Its data goes into `folder`."""
+    """Run a command with its data in `folder`, and return the CPU time of all its threads and processes."""
     kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     homes = dict.fromkeys(("PUBWATCH_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(folder))
     environment = kept | homes | {"PUBWATCH_DELAY": "0", "PUBWATCH_ALLOW_PRIVATE": "127.0.0.1"}
     environment.pop("PUBWATCH_DATABASE_URL", None)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_cpu_seconds()
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return children_cpu_seconds() - before
 
 
-def pages_asked(origin: str) -> int:
-    """Since the last call. robots.txt is no page."""
+def count_requests(origin: str) -> int:
+    """Return the number of pages requested since the last call, not counting robots.txt."""
     return int(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{origin}/count").read())
 
 
 def compare(
     commands: dict[str, Sequence[str]], folder: Path, origin: str, *, pages: int, runs: int, target: float
 ) -> None:
-    """Print the time for a page of the two commands, pubwatch's first. Each must ask for exactly so many pages."""
+    """Print each command's CPU time per page, pubwatch's first. Each must request exactly `pages` pages."""
     times: dict[str, list[float]] = {name: [] for name in commands}
-    pages_asked(origin)
+    count_requests(origin)
     for _ in range(runs):
         for name, command in commands.items():
             times[name].append(cpu_seconds(command, folder))
-            if (asked := pages_asked(origin)) != pages:
+            if (asked := count_requests(origin)) != pages:
                 sys.exit(f"{name} asked for {asked:,} pages, not {pages:,}.")
     medians = {name: statistics.median(each) for name, each in times.items()}
     print(", ".join(f"{name} {1000 * seconds / pages:.2f} ms a page" for name, seconds in medians.items()))

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import PUBWATCH, compare, parser_for
+from benchmarks.commands import PUBWATCH, compare, make_parser
 from benchmarks.madeup import CRAWLED_PAGES, served
 
 TARGET = 0.7
@@ -31,7 +31,7 @@ process.start()
 
 
 def main() -> None:
-    arguments = parser_for("crawl", __doc__, "Scrapy").parse_args()
+    arguments = make_parser("crawl", __doc__, "Scrapy").parse_args()
     with served(1) as [origin], tempfile.TemporaryDirectory() as folder:
         commands = {
             "pubwatch": (*PUBWATCH, "scan", f"{origin}/", "--max-pages", str(2 * CRAWLED_PAGES)),

@@ -20,24 +20,25 @@ from w3lib.encoding import html_to_unicode
 Result = TypeVar("Result")
 TARGETS = {"keyword filter": 3, "first stage": 3, "both stages": 8}
 ROUNDS = 5
-#: Makes every part load that is loaded on first use.
+#: A page that triggers all lazy loading, so that loading is not timed.
 WARM_UP = b"""<title>Ana Lima's Home Page</title><h1>Ana Lima</h1>Professor, Department of Geology, Westhaven University
 <h2>Research interests</h2><a href=papers.html>Publications</a><a href=cv.html>Curriculum vitae</a>"""
 
 
-def records_in(paths: Sequence[str]) -> Iterator[WarcRecord]:
+def read_records(paths: Sequence[str]) -> Iterator[WarcRecord]:
     for path in paths:
         with Path(path).open("rb") as file:
             yield from ArchiveIterator(file, auto_decode="all")
 
 
 def read(paths: Sequence[str]) -> None:
-    for record in records_in(paths):
+    for record in read_records(paths):
         LexborHTMLParser(html_to_unicode(record.http_content_type, record.reader.read())[1])
 
 
-def cost(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
-    """CPU seconds, without loading code and models, and peak megabytes."""
+def measure(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
+    """Return the CPU seconds, not counting the loading of code and models, and the peak memory in MB."""
+    # Imported here, because numpy must load after `main` has limited its threads.
     from pubwatch.discovery.archives.pipeline import discover_in
     from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
 
@@ -54,8 +55,8 @@ def cost(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
     return time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
-def afresh(work: Callable[..., Result], *arguments: object) -> Result:
-    """In a new process, so that no cache knows a page in advance."""
+def run_in_new_process(work: Callable[..., Result], *arguments: object) -> Result:
+    """Call `work` in a new process, so that its caches start empty."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
 
@@ -66,11 +67,11 @@ def resource_record(url: str, body: bytes) -> bytes:
 
 
 def write_copies(paths: Sequence[str], copies: int, target: Path) -> int:
-    """Writes the pages again and again under new hosts, and says how many there are."""
+    """Write copies of the pages under new hosts, and return the number of pages written."""
     pages = 0
     with target.open("wb") as file:
         for copy in range(copies):
-            for record in records_in(paths):
+            for record in read_records(paths):
                 url = record.headers["WARC-Target-URI"].replace("://", f"://copy{copy}.", 1)
                 file.write(resource_record(url, record.reader.read()))
                 pages += 1
@@ -78,9 +79,12 @@ def write_copies(paths: Sequence[str], copies: int, target: Path) -> int:
 
 
 def compare(name: str, paths: Sequence[str], warm_up: str) -> None:
-    rounds = [{work: afresh(cost, work, paths, warm_up)[0] for work in ("reading", *TARGETS)} for _ in range(ROUNDS)]
+    rounds = [
+        {work: run_in_new_process(measure, work, paths, warm_up)[0] for work in ("reading", *TARGETS)}
+        for _ in range(ROUNDS)
+    ]
     reading, *seconds = (min(each[work] for each in rounds) for work in rounds[0])
-    pages = sum(1 for _ in records_in(paths))
+    pages = sum(1 for _ in read_records(paths))
     print(f"{name}: {pages:,} pages; reading, decoding and parsing one takes {1000 * reading / pages:.2f} ms")
     for (work, target), spent in zip(TARGETS.items(), seconds, strict=True):
         print(f"  {work}: {1000 * spent / pages:.2f} ms, {spent / reading:.1f} times that (target: {target})")
@@ -102,7 +106,7 @@ def main() -> None:
         compare("today's sites", [str(sites)], str(warm_up))
         for copies in (1, 10):
             pages = write_copies(webkb, copies, copied)
-            _, peak = afresh(cost, "both stages", [str(copied)], str(warm_up))
+            _, peak = run_in_new_process(measure, "both stages", [str(copied)], str(warm_up))
             print(f"peak memory for {pages:,} pages: {peak} MB")
 
 

@@ -27,15 +27,15 @@ VENUES = ["Marine Geology", "Ocean Engineering", "Journal of Coastal Research", 
 MONTHS = ["January", "March", "May", "June", "September", "November"]
 
 
-def _phrase(dice: random.Random, length: int, words: list[str] = WORDS) -> str:
-    return " ".join(dice.choices(words, k=length)).capitalize()
+def _phrase(rng: random.Random, length: int, words: list[str] = WORDS) -> str:
+    return " ".join(rng.choices(words, k=length)).capitalize()
 
 
-def _prose(dice: random.Random, paragraphs: int) -> str:
+def _prose(rng: random.Random, paragraphs: int) -> str:
     def paragraph() -> str:
-        date = f"{dice.randint(1, 28)} {dice.choice(MONTHS)} {dice.randint(2015, 2026)}"
-        sentences = ". ".join(_phrase(dice, dice.randint(8, 22)) for _ in range(6))
-        return f'<h2>{_phrase(dice, 3)}</h2>\n<p class="date">{date}</p>\n<p>{sentences}.</p>\n'
+        date = f"{rng.randint(1, 28)} {rng.choice(MONTHS)} {rng.randint(2015, 2026)}"
+        sentences = ". ".join(_phrase(rng, rng.randint(8, 22)) for _ in range(6))
+        return f'<h2>{_phrase(rng, 3)}</h2>\n<p class="date">{date}</p>\n<p>{sentences}.</p>\n'
 
     return "".join(paragraph() for _ in range(paragraphs))
 
@@ -50,25 +50,25 @@ def _page(title: str, menu: list[tuple[str, str]], content: str) -> str:
     )
 
 
-def _crawled(number: int) -> str:
+def _crawled_page(number: int) -> str:
     """About 15 KB: a menu of 30 links that all pages share, dated prose, and ten links of its own."""
 
     def link(to: int) -> tuple[str, str]:
         return f"/campus/{to}.html" if to else "/", _phrase(random.Random(-to), 2)
 
-    dice = random.Random(number)
-    onward = [(2 * number + step) % CRAWLED_PAGES for step in (1, 2)] + dice.sample(range(CRAWLED_PAGES), 8)
+    rng = random.Random(number)
+    onward = [(2 * number + step) % CRAWLED_PAGES for step in (1, 2)] + rng.sample(range(CRAWLED_PAGES), 8)
     related = "".join('<li><a href="{}">{}</a></li>\n'.format(*link(to)) for to in onward)
-    return _page(_phrase(dice, 3), [link(to) for to in range(30)], f"{_prose(dice, 19)}<ul>{related}</ul>")
+    return _page(_phrase(rng, 3), [link(to) for to in range(30)], f"{_prose(rng, 19)}<ul>{related}</ul>")
 
 
-def _watched(folder: str, is_list: bool) -> str:
-    dice, menu = random.Random(folder), [("./", "Home"), ("papers.html", "Publications")]
+def _watched_page(folder: str, is_list: bool) -> str:
+    rng, menu = random.Random(folder), [("./", "Home"), ("papers.html", "Publications")]
     if not is_list:
-        return _page("Mei Li", menu, _prose(dice, 2))
+        return _page("Mei Li", menu, _prose(rng, 2))
     items = "".join(
-        f"<li>{', '.join(dice.sample(NAMES, 3))}. {_phrase(dice, 8, TERMS)}. <i>{dice.choice(VENUES)}</i>, "
-        f'{dice.randint(1, 90)}(2):{10 * n + 1}-{10 * n + 9}, {2025 - n // 2}. <a href="{n}.pdf">PDF</a></li>\n'
+        f"<li>{', '.join(rng.sample(NAMES, 3))}. {_phrase(rng, 8, TERMS)}. <i>{rng.choice(VENUES)}</i>, "
+        f'{rng.randint(1, 90)}(2):{10 * n + 1}-{10 * n + 9}, {2025 - n // 2}. <a href="{n}.pdf">PDF</a></li>\n'
         for n in range(PAPERS)
     )
     return _page("Publications", menu, f"<ul>{items}</ul>")
@@ -80,9 +80,9 @@ def _body(host: str, path: str) -> bytes | None:
     if path == "/robots.txt":
         return b"User-agent: *\nDisallow: /private/\n"
     if folder.startswith("/~") and name in ("", "papers.html"):
-        return _watched(host + folder, bool(name)).encode()
+        return _watched_page(host + folder, bool(name)).encode()
     if path == "/" or folder == "/campus":
-        return _crawled(int(name.removesuffix(".html") or 0)).encode()
+        return _crawled_page(int(name.removesuffix(".html") or 0)).encode()
     return None
 
 
@@ -110,7 +110,7 @@ async def _serve(hosts: int) -> None:
 
 @contextmanager
 def served(hosts: int) -> Iterator[list[str]]:
-    """The origins of so many hosts. At /count, any of them says how many pages were asked for since the last time."""
+    """Serve `hosts` hosts and yield their origins. /count returns the number of pages requested since its last use."""
     with subprocess.Popen([sys.executable, __file__, str(hosts)], stdout=subprocess.PIPE, text=True) as server:
         try:
             yield next(iter(server.stdout or ())).split()

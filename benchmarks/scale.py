@@ -20,11 +20,12 @@ from typing import NamedTuple
 import psutil
 from aiohttp import web
 
-from benchmarks.discover import records_in, resource_record
+from benchmarks.commands import children_cpu_seconds
+from benchmarks.discover import read_records, resource_record
 
 MEMORY_TARGET = 1000
 PAGES_IN_A_FILE = 25_000
-#: Of the copies of the corpus, one in this many goes to the one huge site.
+#: One copy of the corpus in this many goes to a single huge site.
 HUGE_EVERY = 4
 SITES_ON_A_HOST = 10
 WORDS = "tidal glacial coastal sparse urban thermal alpine fluvial seismic polar".split()  # noqa: SIM905
@@ -32,17 +33,17 @@ SUBJECTS = "mixing erosion retreat flux transport drift melting forcing memory b
 
 
 class Cost(NamedTuple):
-    #: CPU seconds of all processes, and of the first alone.
+    #: CPU seconds of all processes, and of the coordinator alone.
     cpu: float
     coordinator_cpu: float
     #: The peak megabytes of each process, the coordinator first.
     peaks: list[int]
 
 
-def cost_of(words: Sequence[object], environment: dict[str, str]) -> Cost:
-    """Runs a pubwatch command. Peaks are the kernel's high-water marks, read five times a second."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "pubwatch", *map(str, words)]
+def measure(args: Sequence[object], environment: dict[str, str]) -> Cost:
+    """Run a pubwatch command. Peaks are the kernel's high-water marks, read five times a second."""
+    before = children_cpu_seconds()
+    command = [sys.executable, "-m", "pubwatch", *map(str, args)]
     peaks, own = {}, 0.0
     with TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         process = psutil.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log)
@@ -53,15 +54,14 @@ def cost_of(words: Sequence[object], environment: dict[str, str]) -> Cost:
                     peaks[each.pid] = int(Path(f"/proc/{each.pid}/status").read_text().split("VmHWM:")[1].split()[0])
             time.sleep(0.2)
         log.seek(0)
-        said = log.read()
-    if process.returncode or "failing" in said:
-        sys.exit(said[-2000:])
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return Cost(sum(after[:2]) - sum(before[:2]), own, [peak // 1024 for peak in peaks.values()])
+        messages = log.read()
+    if process.returncode or "failing" in messages:
+        sys.exit(messages[-2000:])
+    return Cost(children_cpu_seconds() - before, own, [peak // 1024 for peak in peaks.values()])
 
 
 def report(name: str, unit: str, costs: dict[int, Cost]) -> None:
-    """The latest size, beside the first."""
+    """Print the cost of the latest size, and its growth from the first."""
     first, size = next(iter(costs)), next(reversed(costs))
     cpu, own, peaks = costs[size]
     print(
@@ -94,7 +94,7 @@ def write_crawl(pages: Sequence[tuple[str, bytes]], size: int, folder: Path) -> 
 
 
 def discovery(corpus: Path, sizes: Sequence[int], environment: dict[str, str]) -> None:
-    records = records_in(sorted(map(str, corpus.glob("webkb/*.warc.gz"))))
+    records = read_records(sorted(map(str, corpus.glob("webkb/*.warc.gz"))))
     if not (pages := [(record.headers["WARC-Target-URI"], record.reader.read()) for record in records]):
         sys.exit(f"{corpus} holds no WARC file.")
     costs = {}
@@ -102,7 +102,7 @@ def discovery(corpus: Path, sizes: Sequence[int], environment: dict[str, str]) -
         with TemporaryDirectory() as folder:
             write_crawl(pages, size, Path(folder))
             work = Path(folder, "work")
-            costs[size] = cost_of(["discover", f"{folder}/*.warc.gz", "--format", "jsonl", "--work", work], environment)
+            costs[size] = measure(["discover", f"{folder}/*.warc.gz", "--format", "jsonl", "--work", work], environment)
             kept = sum(path.stat().st_size for path in work.iterdir())
             print(f"discover, {size:,} pages: {kept / size:.0f} bytes on disk for each page", flush=True)
         report("discover", "page", costs)
@@ -133,14 +133,14 @@ def serve(hosts: int, parent: Connection) -> None:
         parent.send([server.sockets[0].getsockname()[1] for server in servers])
         await asyncio.to_thread(parent.poll, None)
 
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
     asyncio.run(run())
 
 
 @contextmanager
 def served(sites: int) -> Iterator[list[str]]:
-    """Each port is a host."""
+    """Serve the sites and yield their URLs. Each port counts as a host."""
     context = get_context("spawn")
     ours, theirs = context.Pipe()
     server = context.Process(target=serve, args=(-(-sites // SITES_ON_A_HOST), theirs))
@@ -159,10 +159,10 @@ def rounds(sizes: Sequence[int], environment: dict[str, str]) -> None:
         with TemporaryDirectory() as folder, served(size) as urls:
             own = environment | {"PUBWATCH_HOME": folder, "PUBWATCH_DELAY": "0", "PUBWATCH_ALLOW_PRIVATE": "1"}
             Path(folder, "sites.txt").write_text("\n".join(urls))
-            cost_of(["add", Path(folder, "sites.txt")], own)
-            first[size] = cost_of(["check"], own)
+            measure(["add", Path(folder, "sites.txt")], own)
+            first[size] = measure(["check"], own)
             report("first check", "site", first)
-            second[size] = cost_of(["check", "--all"], own)
+            second[size] = measure(["check", "--all"], own)
             report("unchanged check", "site", second)
 
 

@@ -3,13 +3,14 @@
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+
+from benchmarks.commands import children_cpu_seconds
 
 TARGET = 1.0
 #: Given addresses, prints the CPU seconds of extracting their text. Starting up and fetching are not counted.
@@ -26,7 +27,7 @@ print(time.process_time() - started)
 
 @contextmanager
 def served(corpus: Path, names: Sequence[str]) -> Iterator[list[str]]:
-    """The entry URLs of the sites, which another process serves on loopback."""
+    """Serve the sites on loopback from another process, and yield their entry URLs."""
     command = [sys.executable, str(corpus.parent / "tools" / "sites.py"), "serve", *names]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -36,16 +37,15 @@ def served(corpus: Path, names: Sequence[str]) -> Iterator[list[str]]:
 
 
 def scan(*arguments: str) -> tuple[list[str], float]:
-    """The lines that the command prints, and the CPU seconds of all its processes, from start to exit."""
+    """Run `scan`. Return the lines that it prints, and the CPU seconds of all its processes."""
     command = [sys.executable, "-m", "pubwatch", "scan", "--format", "jsonl", *arguments]
     environment = os.environ | {"PUBWATCH_DELAY": "0"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_cpu_seconds()
     done = subprocess.run(command, env=environment, capture_output=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if not done.stdout:  # the exit code says little, since a site whose entry page is missing makes it 1
         sys.exit(done.stderr.decode())
-    return done.stdout.decode().split("\n")[:-1], after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return done.stdout.decode().split("\n")[:-1], children_cpu_seconds() - before
 
 
 def main() -> None:

@@ -1,22 +1,21 @@
 """What a command costs from start to exit, beside a bare Python: python -m benchmarks.start"""
 
 import argparse
-import resource
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.commands import children_cpu_seconds
 from training.corpus import labelled_pages
 
 ROUNDS = 9
 
 
-def cpu_seconds(*words: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, *words], capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def cpu_seconds(*args: str) -> float:
+    before = children_cpu_seconds()
+    subprocess.run([sys.executable, *args], capture_output=True, check=True)
+    return children_cpu_seconds() - before
 
 
 def main() -> None:
@@ -32,7 +31,7 @@ def main() -> None:
         "--help (target: 0.2 s)": ["-m", "pubwatch", "--help"],
         extract: ["-m", "pubwatch", "extract", str(middle.file)],
     }
-    rounds = [[cpu_seconds(*words) for words in commands.values()] for _ in range(ROUNDS)]
+    rounds = [[cpu_seconds(*args) for args in commands.values()] for _ in range(ROUNDS)]
     for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
         print(f"{name}: {statistics.median(seconds):.2f} s")
 

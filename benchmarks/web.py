@@ -33,7 +33,7 @@ class Cost(NamedTuple):
     cpu_milliseconds: float
 
 
-def views_of(user: User) -> dict[str, str]:
+def view_urls(user: User) -> dict[str, str]:
     site, department = user.subscriptions.earliest("id").id, user.departments.get().id
     rows = entries.select(user)
     paper, year = rows[0].publication_id, rows[0].year
@@ -80,20 +80,20 @@ def views_of(user: User) -> dict[str, str]:
 
 
 def costs_for(user: User, rounds: int = ROUNDS) -> dict[str, Cost]:
-    """Each view through all the middleware, without a socket. The time is the median of further calls."""
+    """Request each view through all the middleware, without a socket. Times are medians, after a first request."""
     _, secret = tokens.create(user, Token.Kind.API)
     client = Client(headers={"host": "localhost", "authorization": f"Bearer {secret}"})
     client.force_login(user)
-    costs = {name: _cost(client, url, rounds) for name, url in views_of(user).items()}
+    costs = {name: _measure(client, url, rounds) for name, url in view_urls(user).items()}
     user.tokens.all().delete()
     return costs
 
 
-def _cost(client: Client, url: str, rounds: int) -> Cost:
+def _measure(client: Client, url: str, rounds: int) -> Cost:
     with CaptureQueriesContext(connection) as queries:
         if (status := client.get(url).status_code) != 200:
             raise SystemExit(f"{url} gave {status}.")
-    # A token's use is noted once a minute, whichever request that falls on.
+    # A token's use is recorded once a minute, by any request, so that query is not counted.
     count = sum(not query["sql"].startswith('UPDATE "service_token"') for query in queries)
     walls, cpus = [], []
     for _ in range(rounds):

@@ -71,7 +71,7 @@ def test_progress_on_a_terminal_is_erased_at_the_end(terminal, capsys):
 
 @pytest.mark.parametrize(("seconds", "logged"), [(0, "Scanning\n"), (3600, "")])
 def test_progress_is_logged_only_for_long_work(monkeypatch, capsys, seconds, logged):
-    monkeypatch.setattr(output, "SECONDS_BETWEEN_LOGGED_LINES", seconds)
+    monkeypatch.setattr(output, "PROGRESS_LOG_SECONDS", seconds)
     with output.progress() as show:
         show("Scanning")
     assert capsys.readouterr() == ("", logged)

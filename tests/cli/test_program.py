@@ -25,6 +25,13 @@ def test_help_names_every_command_and_loads_nothing_heavy():
     assert not {"numpy", "aiohttp", "django", "selectolax", "cyclopts"} & words
 
 
+def test_extract_of_a_file_loads_neither_the_http_client_nor_django(list_file, tmp_path, titles):
+    code = "import sys; from pubwatch.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", code, "extract", tmp_path / list_file], text=True)
+    assert titles[0] in printed
+    assert not {"aiohttp", "django"} & set(printed.split())
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_has_a_help_of_its_own(name, capsys):
     assert main([name, "--help"]) == 0

@@ -1,4 +1,4 @@
-"""Words to calls to output. A command imports what it needs when it runs, so that `--help` is quick."""
+"""The command-line interface."""
 
 from pubwatch.cli.program import main
 

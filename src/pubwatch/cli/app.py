@@ -1,17 +1,16 @@
-"""The words of a command line to the call of a command."""
+"""Parses the command line and calls the command."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from cyclopts import App, CycloptsError, Parameter
 
 from pubwatch.cli.commands.index import COMMANDS
 from pubwatch.cli.display import output
 
-MISUSED = 2
+USAGE_ERROR = 2
 
 
-def run(words: Sequence[str]) -> int:
+def run(args: Sequence[str]) -> int:
     app = App(
         name="pubwatch",
         help_format="plaintext",
@@ -21,11 +20,10 @@ def run(words: Sequence[str]) -> int:
         exit_on_error=False,
         suppress_keyboard_interrupt=False,
     )
-    # All are loaded only for a misspelt one, so that the parser can say which was meant.
-    for name in [words[0]] if words[0] in COMMANDS else COMMANDS:
-        app.command(getattr(import_module(f"{__package__}.{COMMANDS[name].module}"), name))
+    for command in COMMANDS.values():  # given by path, so that only the one that runs is imported
+        app.command(f"{__package__}.{command.module}:{command.name}", name=command.name)
     try:
-        return int(app(words))
-    except CycloptsError as problem:
-        output.error(f"{problem} See pubwatch {' '.join(problem.command_chain or ())} --help.")
-        return MISUSED
+        return int(app(args))
+    except CycloptsError as error:
+        output.error(f"{error} See pubwatch {' '.join(error.command_chain or ())} --help.")
+        return USAGE_ERROR

@@ -1,4 +1,4 @@
-"""How the program starts, and how it ends: with a sentence and an exit code rather than a traceback."""
+"""The entry point. It turns errors into a message and an exit code, not a traceback."""
 
 import atexit
 import gc
@@ -14,24 +14,24 @@ from pubwatch.errors import PubwatchError
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    """Run a command, and give its exit code."""
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
     # The models' matrices are small, and idle BLAS threads burn CPU. This must be set before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # a page makes many objects and hardly a cycle
-    atexit.register(gc.freeze)  # spares the last collections, a tenth of a short command's time
+    gc.set_threshold(50_000)  # collect less often: parsing makes many objects but few cycles
+    atexit.register(gc.freeze)  # skips the collections at exit, a tenth of a short command's time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
-        words = sys.argv[1:] if words is None else words
-        if not words or words[0] in ("--help", "-h"):
+        args = sys.argv[1:] if args is None else args
+        if not args or args[0] in ("--help", "-h"):
             output.print_document(overview())
             return 0
         from pubwatch.cli.app import run  # here, so that Ctrl-C is caught while it loads
 
-        return run(words)
-    except PubwatchError as problem:
-        output.error(str(problem))
+        return run(args)
+    except PubwatchError as error:
+        output.error(str(error))
         return FAILED
     except KeyboardInterrupt:
         output.note("Interrupted.")
@@ -39,9 +39,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return PIPE_CLOSED
-    except OSError as problem:
-        place = f" ({problem.filename})" if problem.filename else ""
-        output.error(f"{problem.strerror or problem}{place}.")
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        output.error(f"{error.strerror or error}{place}.")
         _discard_output()
         return FAILED
 

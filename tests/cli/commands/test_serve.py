@@ -1,4 +1,4 @@
-"""`serve`, as the process that it is."""
+"""`serve`, run as a real process."""
 
 import signal
 import sqlite3
@@ -13,18 +13,19 @@ import pytest
 from tests.lab import NEW, TITLES, lab
 from tests.service.delivery.conftest import MailServer
 
-#: The real command, with a quicker tick and less patience for a locked database.
-HURRIED = """
-from pubwatch.cli import main, serve
-from pubwatch.service import config
-serve.TICK, config.DATABASES["default"]["OPTIONS"]["timeout"] = 0.05, 0.5
+#: The real command, with a shorter poll interval and a shorter timeout for a locked database.
+PROGRAM = """
+from pubwatch.cli import main
+from pubwatch.cli.commands import serve
+from pubwatch.service.db import database
+serve.POLL_SECONDS, database.SQLITE_OPTIONS["timeout"] = 0.05, 2
 raise SystemExit(main(["serve", "--port", "0"]))
 """
 
 
 class Service:
     def __init__(self):
-        self.process = subprocess.Popen([sys.executable, "-c", HURRIED], stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen([sys.executable, "-c", PROGRAM], stderr=subprocess.PIPE, text=True)
         self.watchdog = threading.Timer(90, self.process.kill)
         self.watchdog.start()
         self.log = []
@@ -126,7 +127,6 @@ def test_a_digest_is_tried_again_between_rounds_and_finished_before_a_stop(
 
 
 def test_a_damaged_database_is_an_error_at_the_start(run, tmp_path):
-    (tmp_path / "home").mkdir()
     (tmp_path / "home/pubwatch.sqlite3").write_text("damaged " * 1000)
     done = run("serve", "--port", "0")
     assert done.code == 1

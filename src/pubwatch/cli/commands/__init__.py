@@ -1,1 +1,1 @@
-"""One module for each command, or group of commands. Each is imported only when it runs, so `--help` is quick."""
+"""One module for each command, or group of commands. Only the one that runs is imported."""

@@ -19,7 +19,8 @@ UserName = Annotated[str | None, Parameter(name="--user", help="The user to act 
 
 @contextmanager
 def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
-    """Open the database, and give the user of this name or else the first, who is created when needed."""
+    """Open the database, and yield the named user, or else the first user, who is created if needed."""
+    # Imported here, so that `discover` loads Django only with --watch.
     from pubwatch.service.accounts import users
     from pubwatch.service.db import database
 

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from pubwatch.cli.display import output
 from pubwatch.cli.display.output import counted
+from pubwatch.service import backup as backups
 from pubwatch.settings import Settings
 
 File = Annotated[Path, Parameter(name="FILE", help="The backup, such as pubwatch.zip.")]
@@ -14,9 +15,7 @@ File = Annotated[Path, Parameter(name="FILE", help="The backup, such as pubwatch
 
 def backup(file: File, /) -> None:
     """Save all users, sites, papers and waiting mail in one file. Checks may run meanwhile."""
-    from pubwatch.service.backup import save
-
-    save(Settings.from_environment(), file)
+    backups.save(Settings.from_environment(), file)
     output.note(f"Backed up everything to {file}")
 
 
@@ -27,9 +26,7 @@ def restore(
     replace: Annotated[bool, Parameter(help="Replace the data that is there, after backing it up.")] = False,
 ) -> None:
     """Bring back all that a backup holds."""
-    from pubwatch.service import backup
-
-    done = backup.restore(Settings.from_environment(), file, replace=replace)
+    done = backups.restore(Settings.from_environment(), file, replace=replace)
     held = f"{counted(done.users, 'user')}, {counted(done.sites, 'site')} and {counted(done.publications, 'paper')}"
     output.note(f"Restored {held}, as of {done.made_at.astimezone():%Y-%m-%d %H:%M}.")
     if done.displaced:

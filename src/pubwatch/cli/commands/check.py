@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -11,11 +11,13 @@ from pubwatch.cli.commands.mail import NO_SERVER, send_digests
 from pubwatch.cli.commands.options import Cluster, Format
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import plain
+from pubwatch.cli.display.rounds import Report
 from pubwatch.errors import InputError
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import rounds
+from pubwatch.service.db import database
+from pubwatch.service.models import User
 from pubwatch.settings import Settings
-
-if TYPE_CHECKING:
-    from pubwatch.service.models import User
 
 
 def check(
@@ -39,18 +41,14 @@ def check(
 def run_round(
     settings: Settings, *, everything: bool = False, user: str | None = None, format: Format = "table"
 ) -> None:
-    """Make one round of checks and send the digests that are due. It opens the database itself."""
-    from pubwatch.service.accounts import users
-    from pubwatch.service.db import database
-
+    """Run one round of checks and send the digests that are due. It opens the database itself."""
     with database.opened(settings):
         _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
         send_digests(settings)
 
 
 def _check_deployment(settings: Settings) -> None:
-    from pubwatch.service.db import database
-    from pubwatch.web import config
+    from pubwatch.web import config  # here, so that a check of sites does not load the web app
 
     with database.opened(settings):
         config.configure(settings)
@@ -65,11 +63,7 @@ def _check_deployment(settings: Settings) -> None:
     output.note(f"Django's deployment checks found no issues for {config.address()}.")
 
 
-def _check_sites(settings: Settings, everything: bool, user: "User | None", format: Format) -> None:
-    from pubwatch.cli.display.rounds import Report
-    from pubwatch.service.accounts import users
-    from pubwatch.service.checks import rounds
-
+def _check_sites(settings: Settings, everything: bool, user: User | None, format: Format) -> None:
     followed, due = rounds.followed_sites(user), rounds.due_sites(everything=everything, user=user)
     report = Report(user, total := due.count(), format)
     with closing(rounds.unprinted(followed, settings)) as left_over:
@@ -83,7 +77,7 @@ def _check_sites(settings: Settings, everything: bool, user: "User | None", form
         closing(rounds.check(due, settings, lambda _, page: show(report.progress(page.url)))) as outcomes,
     ):
         for outcome in outcomes:
-            report.tell(outcome)
-    report.sum_up()
+            report.add(outcome)
+    report.print_summary()
     if report.new_papers and not settings.smtp_url and users.any_expects_mail():
         output.warn(NO_SERVER)

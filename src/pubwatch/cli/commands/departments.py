@@ -34,17 +34,17 @@ def surveys_with_progress(
 
 
 def report(survey: Survey, printer: Printer, user: "User | None", tags: Sequence[str], max_pages: int) -> list[str]:
-    """Print a survey, and follow its researchers for the user if there is one. Gives what to say at the end."""
+    """Print a survey, and follow its researchers for the user if there is one. Return the closing notes."""
     statuses, notes = _watch(survey, user, tags) if user else ([""] * len(survey.researchers), [])
     for researcher, status in zip(survey.researchers, statuses, strict=True):
         printer.add(researcher.candidate, status)
     for candidate in survey.others:
         printer.add(candidate)
-    _warn_of_troubles(survey, max_pages)
+    _print_warnings(survey, max_pages)
     return notes
 
 
-def _warn_of_troubles(survey: Survey, max_pages: int) -> None:
+def _print_warnings(survey: Survey, max_pages: int) -> None:
     output.warn_of_failures((failure.sentence for failure in survey.failures), f"to members of {survey.url}")
     if survey.budget_spent:
         budget = counted(max_pages, "page")
@@ -57,8 +57,8 @@ def _warn_of_troubles(survey: Survey, max_pages: int) -> None:
 
 
 def _watch(survey: Survey, user: "User", tags: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The status of each researcher, and what to say of them."""
-    from pubwatch.service.sites import departments
+    """Follow the researchers. Return the status of each, and the closing notes."""
+    from pubwatch.service.sites import departments  # here, so that Django is loaded only with --watch
 
     roll = departments.record(user, survey, tags)
     added = {member.id for member in departments.follow_found(roll.department)}

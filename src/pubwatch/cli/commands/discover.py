@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Parameter, validators
 
@@ -14,12 +14,12 @@ from pubwatch.cli.commands.options import Cluster, refuse_options
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import plain
 from pubwatch.cli.display.output import counted
+from pubwatch.cli.display.researchers import Printer
+from pubwatch.discovery.archives.pipeline import discover_in
+from pubwatch.discovery.homepages.method import Method
 from pubwatch.errors import InputError
+from pubwatch.fetch import canonical_url, looks_like_url, page_key
 from pubwatch.settings import Settings
-
-if TYPE_CHECKING:
-    from pubwatch.cli.display.researchers import Printer
-    from pubwatch.discovery.homepages.method import Method
 
 Sources = Annotated[
     list[str],
@@ -65,11 +65,9 @@ def discover(
     cluster: Cluster = None,
 ) -> int:
     """Find researchers' homepages on a department's site or in a web crawl."""
-    from pubwatch.cli.display.researchers import Printer
-
     method, settings = method_from(model, threshold, keywords, rough), Settings.from_environment()
     files = list(dict.fromkeys(filter(_is_file, sources)))
-    _check_watching(watch, method, files, has_options=bool(tag or user))
+    _validate_watch_options(watch, method, files, has_options=bool(tag or user))
     if not files and (work or cluster):
         raise InputError("--work and --cluster are for WARC files. A department is crawled by this process.")
     errors: list[str] = []
@@ -78,13 +76,13 @@ def discover(
         errors.append(sentence)
         output.error(sentence)
 
-    pages, urls = 0, _urls([source for source in sources if source not in files], fail)
+    pages, urls = 0, _parse_urls([source for source in sources if source not in files], fail)
     with ExitStack() as stack:
         account = stack.enter_context(acting_for(user, settings)) if watch else None
         printer = Printer(format, everything=everything, has_status=watch)
         notes: list[str] = []
         if urls:
-            from pubwatch.cli.commands.departments import report, surveys_with_progress
+            from pubwatch.cli.commands.departments import report, surveys_with_progress  # not for WARC files
 
             tags = list(filter(None, map(plain, tag)))
             surveys = surveys_with_progress(urls, method, settings, not watch, max_pages, external)
@@ -107,9 +105,7 @@ def discover(
 
 
 def _is_file(source: str) -> bool:
-    """What could be either a file or a URL without a scheme is the file, if there is one."""
-    from pubwatch.fetch import looks_like_url
-
+    """A source that could be a path or a URL without a scheme is a path if that file exists."""
     if source.lower().startswith(("http://", "https://")):
         return source.partition("?")[0].lower().endswith(WARC_SUFFIXES)
     if "://" in source:
@@ -117,7 +113,7 @@ def _is_file(source: str) -> bool:
     return source.lower().endswith(ARCHIVE_SUFFIXES) or not looks_like_url(source) or Path(source).is_file()
 
 
-def _check_watching(watch: bool, method: "Method", files: Sequence[str], *, has_options: bool) -> None:
+def _validate_watch_options(watch: bool, method: Method, files: Sequence[str], *, has_options: bool) -> None:
     if has_options and not watch:
         raise InputError("--tag and --user say how researchers are followed, so they need --watch.")
     if watch and method.rough:
@@ -129,15 +125,13 @@ def _check_watching(watch: bool, method: "Method", files: Sequence[str], *, has_
         )
 
 
-def _urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
-    from pubwatch.fetch import canonical_url, page_key
-
+def _parse_urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
     urls: dict[object, str] = {}
     for source in sources:
         try:
             url = canonical_url(source)
-        except InputError as problem:
-            fail(str(problem))
+        except InputError as error:
+            fail(str(error))
             continue
         if url.lower().endswith(ARCHIVE_SUFFIXES):
             fail(f"{source} is an archive, but only those that end in .warc or .warc.gz are read from the web.")
@@ -148,15 +142,13 @@ def _urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
 
 def _read_files(
     paths: Sequence[str],
-    method: "Method",
+    method: Method,
     settings: Settings,
     work: Path | None,
-    printer: "Printer",
+    printer: Printer,
     fail: Callable[[str], None],
 ) -> int:
-    """Print their candidates, and give the number of their pages."""
-    from pubwatch.discovery.archives.pipeline import discover_in
-
+    """Print their candidates, and return the number of pages read."""
     pages = 0
     with output.progress() as show:
 

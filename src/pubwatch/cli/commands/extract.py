@@ -5,10 +5,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from pubwatch.api import items_at
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
+from pubwatch.cli.display.citations import summary
+from pubwatch.cli.display.results import Results
 from pubwatch.errors import FetchError, InputError
+from pubwatch.formats.confidence import Confidences
+from pubwatch.formats.explain import explanation, is_report, report
 from pubwatch.settings import Settings
+from pubwatch.sources import Sources, name_of
 
 SOURCE = Parameter(
     name="SOURCE",
@@ -32,13 +38,6 @@ def extract(
     format: options.CitationFormat = "table",
 ) -> int:
     """Show the publications on single pages."""
-    from pubwatch.api import items_at
-    from pubwatch.cli.display.citations import summary
-    from pubwatch.cli.display.results import Results
-    from pubwatch.formats.confidence import Confidences
-    from pubwatch.formats.explain import explanation, report
-    from pubwatch.sources import Sources, name_of
-
     reader = Sources(Settings.from_environment(), base_url, render=render)
     results = Results(format, Confidences(min_confidence, max_confidence))
     if explain:
@@ -50,8 +49,8 @@ def extract(
             show(f"Reading {number} of {len(sources)}: {name}")
             try:
                 page, items = items_at(source, reader)
-            except (FetchError, InputError) as problem:
-                output.error(str(problem))
+            except (FetchError, InputError) as error:
+                output.error(str(error))
                 failed = True
                 continue
             if explain:
@@ -67,9 +66,7 @@ def extract(
 
 
 def _check_replaceable(path: Path) -> None:
-    """In `extract --explain *.html`, the first page would be taken for the report's name."""
-    from pubwatch.formats.explain import is_report
-
+    """Refuse to overwrite other files: `extract --explain *.html` takes the first page for the report's name."""
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"The report cannot be written to {path}: name a file in a folder that exists.")
     if path.is_file() and path.stat().st_size and not is_report(path.read_bytes()):

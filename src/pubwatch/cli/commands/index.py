@@ -1,4 +1,4 @@
-"""The commands, in the order of the help. That is printed from here, since loading the parser takes most of a start."""
+"""The list of commands. `pubwatch --help` is printed from it, because importing the parser is slow."""
 
 from typing import NamedTuple
 

@@ -1,14 +1,15 @@
 """The options with which `discover` and `calibrate` choose the stages."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
+from pubwatch.discovery.homepages.groups import group_model
+from pubwatch.discovery.homepages.method import PAPERS_MODEL, PAPERS_THRESHOLD, Method
+from pubwatch.discovery.keywords import researchers
+from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError
-
-if TYPE_CHECKING:
-    from pubwatch.discovery.homepages.method import Method
 
 Model = Annotated[
     str | None,
@@ -27,13 +28,8 @@ KeywordFile = Annotated[
 ]
 
 
-def method_from(model: str | None, threshold: int | None, keywords: Path | None, rough: bool) -> "Method":
-    """Any of the first three asks for the paper's filter in place of the trained first stage."""
-    from pubwatch.discovery.homepages.groups import group_model
-    from pubwatch.discovery.homepages.method import PAPERS_MODEL, PAPERS_THRESHOLD, Method
-    from pubwatch.discovery.keywords import researchers
-    from pubwatch.discovery.keywords.reading import read_keywords
-
+def method_from(model: str | None, threshold: int | None, keywords: Path | None, rough: bool) -> Method:
+    """A model, threshold or keyword file selects the paper's keyword filter instead of the trained first stage."""
     if model is None and threshold is None and keywords is None:
         return Method(rough=rough)
     chosen = researchers() if keywords is None else read_keywords(keywords)

@@ -7,13 +7,13 @@ from cyclopts import Parameter, validators
 from pubwatch.settings import ScopeName
 
 
-def _is_chance(_: object, value: float | None) -> None:
+def _validate_probability(_: object, value: float | None) -> None:
     if value is not None and not 0 <= value <= 1:
         raise ValueError("A confidence is a number from 0 to 1.")
 
 
 def refuse_options(_: object, sources: list[str]) -> None:
-    """Letting "-" in as a source lets a misspelt option in too."""
+    """Reject misspelt options, which the parser takes for sources because "-" is allowed as one."""
     for source in sources:
         if source.startswith("--"):
             raise ValueError(f"There is no option {source}.")
@@ -42,10 +42,12 @@ RENDER = Parameter(negative="--no-render", help=RENDER_HELP)
 External = Annotated[bool, EXTERNAL]
 MaxPages = Annotated[int, BUDGET]
 MinConfidence = Annotated[
-    float | None, Parameter(validator=_is_chance, help="Only papers with at least this confidence, from 0 to 1.")
+    float | None,
+    Parameter(validator=_validate_probability, help="Only papers with at least this confidence, from 0 to 1."),
 ]
 MaxConfidence = Annotated[
-    float | None, Parameter(validator=_is_chance, help="Only papers below this confidence: the ones to read over.")
+    float | None,
+    Parameter(validator=_validate_probability, help="Only papers below this confidence: the ones to read over."),
 ]
 Cluster = Annotated[
     str | None,

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Sequence
 from datetime import MAXYEAR, date
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli.commands import options
 from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.display import output
+from pubwatch.cli.display.watched import print_entries
 from pubwatch.errors import InputError
+from pubwatch.formats.confidence import Confidences
+from pubwatch.service.folder.entries import Filter, entries
+from pubwatch.service.models import Subscription
+from pubwatch.service.sites.subscriptions import chosen
 from pubwatch.settings import Settings
-
-if TYPE_CHECKING:
-    from pubwatch.service.models import Subscription
 
 #: "2021", "2019-2021" or "2019-".
 YEARS = re.compile(r"(?P<first>\d{4})(?P<range>[-–](?P<last>\d{4})?)?")
@@ -35,12 +37,9 @@ def papers(
     format: options.CitationFormat = "table",
 ) -> None:
     """List or export the publications of the watched sites, the last found first."""
-    from pubwatch.cli.display.watched import print_entries
-    from pubwatch.formats.confidence import Confidences
-    from pubwatch.service.folder.entries import Filter, entries
-    from pubwatch.service.sites.subscriptions import chosen
-
-    wanted = Filter(_years(year), _day(since), _day(until), Confidences(min_confidence, max_confidence))
+    wanted = Filter(
+        _parse_years(year), _parse_day(since), _parse_day(until), Confidences(min_confidence, max_confidence)
+    )
     if wanted.since and wanted.until and wanted.since > wanted.until:
         raise InputError(f"--since {since} is later than --until {until}.")
     with acting_for(user, Settings.from_environment()) as account:
@@ -49,27 +48,27 @@ def papers(
         print_entries(found := list(filter(wanted.admits, everything)), format)
         if not found:
             is_filtered = everything or (site and not subscriptions)
-            output.note("No publication passes these filters." if is_filtered else _why_empty(subscriptions))
+            output.note("No publication passes these filters." if is_filtered else _empty_message(subscriptions))
 
 
-def _years(typed: str | None) -> range | None:
-    if typed is None:
+def _parse_years(text: str | None) -> range | None:
+    if text is None:
         return None
-    if found := YEARS.fullmatch(typed.strip()):
+    if found := YEARS.fullmatch(text.strip()):
         last = (found["last"] or MAXYEAR) if found["range"] else found["first"]
         if years := range(int(found["first"]), int(last) + 1):
             return years
-    raise InputError(f"--year takes a year or a rising range, as in 2021, 2019-2021 or 2019-, not {typed!r}.")
+    raise InputError(f"--year takes a year or a rising range, as in 2021, 2019-2021 or 2019-, not {text!r}.")
 
 
-def _day(typed: str | None) -> date | None:
+def _parse_day(text: str | None) -> date | None:
     try:
-        return None if typed is None else date.fromisoformat(typed)
+        return None if text is None else date.fromisoformat(text)
     except ValueError:
-        raise InputError(f"{typed!r} is not a date in the form YYYY-MM-DD, such as 2025-09-01.") from None
+        raise InputError(f"{text!r} is not a date in the form YYYY-MM-DD, such as 2025-09-01.") from None
 
 
-def _why_empty(subscriptions: Sequence["Subscription"]) -> str:
+def _empty_message(subscriptions: Sequence[Subscription]) -> str:
     if any(subscription.site.has_baseline for subscription in subscriptions):
         return "No publications have been found. `pubwatch sites` says how each site stands."
     return "No site has been read yet. Run `pubwatch check`." if subscriptions else NO_SITES

@@ -8,11 +8,14 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from pubwatch.citations import parse_references
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
+from pubwatch.cli.display.results import Results
+from pubwatch.text.decoding import decode, find_invalid_line
 
 #: References are parsed this many at a time, so that results appear while a long input is parsed.
-BATCH = 500
+BATCH_SIZE = 500
 
 
 def parse(
@@ -23,13 +26,10 @@ def parse(
 
     As a table, JSON Lines or CSV, there is one record out for each line in, blank lines too.
     """
-    from pubwatch.citations import parse_references
-    from pubwatch.cli.display.results import Results
-
     texts = (text.encode(errors="replace").decode() for text in references) if references else _input_lines()
     results, done = Results(format), 0
     with output.progress() as show:
-        while batch := list(islice(texts, BATCH)):
+        while batch := list(islice(texts, BATCH_SIZE)):
             results.add(parse_references(batch))
             done += len(batch)
             show(f"Parsed {output.counted(done, 'reference')}")
@@ -40,8 +40,6 @@ def parse(
 
 def _input_lines() -> Iterator[str]:
     """Yield the lines of standard input. Only a line feed ends a line."""
-    from pubwatch.text.decoding import decode, find_invalid_line
-
     if sys.stdin.isatty():
         output.note("Type a reference on each line, then Ctrl-D.")
     text = decode(sys.stdin.buffer.read())

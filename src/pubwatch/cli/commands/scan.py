@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 from urllib.parse import urljoin
 
 from cyclopts import Parameter
@@ -12,13 +12,14 @@ from cyclopts import Parameter
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, Detailed
+from pubwatch.cli.display.citations import summary
 from pubwatch.cli.display.output import counted
+from pubwatch.cli.display.results import Results
 from pubwatch.errors import InputError
+from pubwatch.fetch import canonical_url
+from pubwatch.formats.confidence import Confidences
+from pubwatch.scan import PageState, Scan, Site, scan_sites
 from pubwatch.settings import MAX_PAGES, Settings
-
-if TYPE_CHECKING:
-    from pubwatch.cli.display.results import Results
-    from pubwatch.scan import PageState, Scan, Site
 
 PAGE_COLUMNS = (Column("List"), Column("Papers", right=True), Column("Page, and why", 1))
 
@@ -40,24 +41,19 @@ def scan(
 
     A paper that is on several pages of a site is shown once.
     """
-    from pubwatch.cli.display.results import Results
-    from pubwatch.fetch import canonical_url
-    from pubwatch.formats.confidence import Confidences
-    from pubwatch.scan import Site
-
     if pages and format not in ("table", "jsonl"):
         raise InputError(f"--pages shows pages, not papers, so its format is table or jsonl, not {format}.")
     results = Results(format, Confidences(min_confidence, max_confidence))
     settings = Settings.from_environment()
-    typed: dict[Site, str] = {}
+    given_urls: dict[Site, str] = {}
     failed = False
     for url in urls:
         try:
-            typed.setdefault(Site(canonical_url(url), scope, external, max_pages, render), url)
-        except InputError as problem:
-            output.error(str(problem))
+            given_urls.setdefault(Site(canonical_url(url), scope, external, max_pages, render), url)
+        except InputError as error:
+            output.error(str(error))
             failed = True
-    with closing(_scan_with_progress(list(typed), settings)) as scans:
+    with closing(_scan_with_progress(list(given_urls), settings)) as scans:
         for result in scans:
             if result.error:
                 output.error(result.error)
@@ -65,18 +61,16 @@ def scan(
                     output.warn(result.notice)
                 failed = True
             else:
-                _report(result, typed[result.site], pages, results)
+                _report(result, given_urls[result.site], pages, results)
     results.finish()
     return int(failed)
 
 
-def _scan_with_progress(sites: Sequence["Site"], settings: Settings) -> Generator["Scan", None, None]:
-    from pubwatch.scan import scan_sites
-
+def _scan_with_progress(sites: Sequence[Site], settings: Settings) -> Generator[Scan, None, None]:
     seen: Counter[str] = Counter()
     with output.progress() as show:
 
-        def on_page(site: "Site", page: "PageState") -> None:
+        def on_page(site: Site, page: PageState) -> None:
             seen.update(pages=1, lists=bool(page.verdict.index))
             done = f"{seen['sites']} of {len(sites)} sites done, " if len(sites) > 1 else ""
             show(f"Scanning: {done}{counted(seen['pages'], 'page')}, {counted(seen['lists'], 'list')}: {page.url}")
@@ -87,26 +81,26 @@ def _scan_with_progress(sites: Sequence["Site"], settings: Settings) -> Generato
             yield result
 
 
-def _report(result: "Scan", typed: str, pages: bool, results: "Results") -> None:
-    from pubwatch.cli.display.citations import summary
-
+def _report(result: Scan, given_url: str, pages: bool, results: Results) -> None:
     citations = result.citations
     if not pages:
         for url in dict.fromkeys(citation.source for citation in citations):
-            results.add([citation for citation in citations if citation.source == url], title=url or "", site=typed)
+            results.add([citation for citation in citations if citation.source == url], title=url or "", site=given_url)
     elif results.format == "jsonl":
-        output.print_records(_page_record(page) | {"site": typed} for page in result.pages)
+        output.print_records(_page_record(page) | {"site": given_url} for page in result.pages)
     else:
         _print_pages(result.pages)
-    _warn_of_troubles(result)
+    _print_warnings(result)
     fetched = counted(len(result.pages), "page")
     if citations:
-        output.note(f"{typed}: {summary(citations)}; {counted(len(result.lists), 'list')} in {fetched}.")
+        output.note(f"{given_url}: {summary(citations)}; {counted(len(result.lists), 'list')} in {fetched}.")
     else:
-        output.warn(f"No publication list was found in {fetched} of {typed}{'' if pages else '; --pages shows why'}.")
+        output.warn(
+            f"No publication list was found in {fetched} of {given_url}{'' if pages else '; --pages shows why'}."
+        )
 
 
-def _print_pages(pages: Sequence["PageState"]) -> None:
+def _print_pages(pages: Sequence[PageState]) -> None:
     """The title gives the entry page in full, so pages on its host are named by their paths."""
     top = re.compile("^" + re.escape(urljoin(pages[0].url, "/")))
     rows = [
@@ -120,7 +114,7 @@ def _print_pages(pages: Sequence["PageState"]) -> None:
     output.print_table(PAGE_COLUMNS, rows, pages[0].url)
 
 
-def _page_record(page: "PageState") -> dict[str, object]:
+def _page_record(page: PageState) -> dict[str, object]:
     verdict = page.verdict
     return {
         "url": page.url,
@@ -134,7 +128,7 @@ def _page_record(page: "PageState") -> dict[str, object]:
     }
 
 
-def _warn_of_troubles(result: "Scan") -> None:
+def _print_warnings(result: Scan) -> None:
     output.warn_of_failures((failure.sentence for failure in result.failures), f"of {result.site.url}")
     if result.budget_spent and len(result.pages) < result.site.max_pages:
         output.warn(f"The scan of {result.site.url} stopped early: too many of its links led to no new page.")

@@ -1,4 +1,4 @@
-"""`pubwatch serve`: the web app in the background, and the chores in turn on the main thread, until a signal."""
+"""`pubwatch serve`: runs the web app in the background and the periodic jobs on the main thread."""
 
 import signal
 import time
@@ -14,12 +14,19 @@ from cyclopts import Parameter
 from pubwatch.cli.display import output
 from pubwatch.cli.display.output import counted
 from pubwatch.errors import PubwatchError
+from pubwatch.service.accounts import users
+from pubwatch.service.checks import queue, rounds
+from pubwatch.service.db import database
+from pubwatch.service.delivery import send_due
+from pubwatch.service.models import Event
 from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
+from pubwatch.web.accounts import links
+from pubwatch.web.application import serving
 
-#: Seconds between two looks at the clock and the database. No long sleep, which a suspended laptop would prolong.
-TICK = 10.0
-#: A chore that keeps failing rests twice as long each time, up to this many seconds.
-LONGEST_REST = 3600.0
+#: How often to look for due work. One long sleep would end late on a laptop that was suspended meanwhile.
+POLL_SECONDS = 10.0
+#: The delay before a failed job is retried doubles each time, up to this limit.
+MAX_RETRY_SECONDS = 3600.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 Port = Annotated[int, Parameter(help="The port of the web app; 0 for any that is free.")]
@@ -31,63 +38,58 @@ def serve(
     port: Port = DEFAULT_PORT,
 ) -> None:
     """Serve the web app, check each site nightly, and send the digests. Ctrl-C or SIGTERM stops it."""
-    keep_running(Settings.from_environment(), host, port, _greet)
+    run_service(Settings.from_environment(), host, port, _greet)
 
 
-def keep_running(settings: Settings, host: str, port: int, greet: Callable[[Settings, str], None]) -> None:
-    """Once the web app answers, `greet` is given its URL, with the database open."""
-    chores = [Chore("The round of checks", _check_due_sites), Chore("Sending", _send_due_digests)]
-    with suppress(KeyboardInterrupt), _on_stop(signal.default_int_handler):
-        from pubwatch.service.checks import queue
-        from pubwatch.service.db import database
-        from pubwatch.web.application import serving
-
-        # A folder that cannot be used is an error now, not a retry for ever.
-        with serving(settings, host, port) as url, queue.working(settings):
-            with database.opened(settings):
-                greet(settings, url)
-            with_links = replace(settings, base_url=settings.base_url or url)
-            while True:
-                for chore in chores:
-                    chore.attempt(with_links)
-                time.sleep(TICK)
+def run_service(settings: Settings, host: str, port: int, greet: Callable[[Settings, str], None]) -> None:
+    """Serve until a stop signal. Once the web app is up, call `greet` with its URL and the database open."""
+    jobs = [PeriodicJob("The round of checks", _check_due_sites), PeriodicJob("Sending", _send_due_digests)]
+    with (
+        suppress(KeyboardInterrupt),
+        _on_stop(signal.default_int_handler),
+        serving(settings, host, port) as url,
+        queue.working(settings),
+    ):
+        # An unusable data folder raises here, instead of being retried for ever.
+        with database.opened(settings):
+            greet(settings, url)
+        with_links = replace(settings, base_url=settings.base_url or url)
+        while True:
+            for job in jobs:
+                job.run(with_links)
+            time.sleep(POLL_SECONDS)
     _log("Stopped.", settings)
 
 
 @dataclass(slots=True)
-class Chore:
-    """Work that is tried again and again. Its failure is logged once for each cause, and ends nothing."""
+class PeriodicJob:
+    """Work that runs at every poll. A failure is logged once for each cause, and does not stop the service."""
 
     name: str
     work: Callable[[Settings], None]
-    trouble: str = ""
-    rest: float = 0
-    resumes_at: float = 0
+    last_error: str = ""
+    retry_seconds: float = 0
+    retry_at: float = 0
 
-    def attempt(self, settings: Settings) -> None:
-        from pubwatch.service.db import database
-
-        if time.monotonic() < self.resumes_at:
+    def run(self, settings: Settings) -> None:
+        if time.monotonic() < self.retry_at:
             return
         try:
             with database.opened(settings):
                 self.work(settings)
-        except Exception as error:  # even a bug must not end a service that nobody is looking at
+        except Exception as error:  # even a bug must not end an unattended service
             self._fail(str(error) if isinstance(error, PubwatchError) else f"{type(error).__name__}: {error}", settings)
         else:
-            self.trouble, self.rest = "", 0
+            self.last_error, self.retry_seconds = "", 0
 
-    def _fail(self, trouble: str, settings: Settings) -> None:
-        if trouble != self.trouble:
-            _log(f"error: {self.name} failed, and will be tried again. {trouble}", settings)
-        self.trouble, self.rest = trouble, min(2 * self.rest or TICK, LONGEST_REST)
-        self.resumes_at = time.monotonic() + self.rest
+    def _fail(self, message: str, settings: Settings) -> None:
+        if message != self.last_error:
+            _log(f"error: {self.name} failed, and will be tried again. {message}", settings)
+        self.last_error, self.retry_seconds = message, min(2 * self.retry_seconds or POLL_SECONDS, MAX_RETRY_SECONDS)
+        self.retry_at = time.monotonic() + self.retry_seconds
 
 
 def _greet(settings: Settings, url: str) -> None:
-    from pubwatch.service.accounts import users
-    from pubwatch.web.accounts import links
-
     zone = settings.time_zone or "local time"
     _log(f"Serving {settings.home}: sites are checked every day at {settings.check_at:%H:%M}, {zone}.", settings)
     if not (settings.smtp_url or settings.notify_config):
@@ -102,9 +104,6 @@ def _greet(settings: Settings, url: str) -> None:
 
 
 def _check_due_sites(settings: Settings) -> None:
-    from pubwatch.service.checks import rounds
-    from pubwatch.service.models import Event
-
     if not (due := rounds.due_sites()).exists():
         return
     sites: Counter[str] = Counter()
@@ -113,7 +112,7 @@ def _check_due_sites(settings: Settings) -> None:
         for outcome in (outcome for outcome in outcomes if not outcome.skipped):
             sites.update(checked=1, failing=bool(outcome.site.trouble))
             papers |= {event.publication_id for event in outcome.events if event.kind == Event.Kind.NEW}
-            # Or a `check` by hand would print all that the service has ever found.
+            # Otherwise a manual `check` would print all that the service has ever found.
             Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
     if sites:
         found = counted(len(papers), "new paper") if papers else "no new papers"
@@ -122,37 +121,35 @@ def _check_due_sites(settings: Settings) -> None:
 
 
 def _send_due_digests(settings: Settings) -> None:
-    from pubwatch.service.delivery import send_due
-
-    troubles = []
-    # A stop between the server's acceptance of a mail and the note of it would send that mail twice.
-    with _stop_put_off() as is_stopping:
+    errors = []
+    # Stopping after the server accepts a mail, but before it is marked as sent, would send it twice.
+    with _defer_stop() as is_stopping:
         for attempt in send_due(settings, back_off=True):
-            troubles.append(attempt.trouble)
+            errors.append(attempt.trouble)
             if is_stopping():
                 break
-        if sent := troubles.count(""):
+        if sent := errors.count(""):
             _log(f"Sent {counted(sent, 'digest')}.", settings)
-        if failed := [trouble for trouble in troubles if trouble]:
+        if failed := [error for error in errors if error]:
             _log(f"warning: {counted(len(failed), 'digest')} will be tried again. {failed[0]}", settings)
 
 
 @contextmanager
-def _stop_put_off() -> Iterator[Callable[[], bool]]:
-    """A first signal takes effect when the block ends, and a second at once. Gives a way to ask if one has come."""
-    has_come = False
+def _defer_stop() -> Iterator[Callable[[], bool]]:
+    """Defer a first stop signal until the block ends; a second acts at once. Yield a test for a pending stop."""
+    is_pending = False
 
-    def put_off(*_: object) -> None:
-        nonlocal has_come
-        if has_come:
+    def defer(*_: object) -> None:
+        nonlocal is_pending
+        if is_pending:
             raise KeyboardInterrupt
-        has_come = True
+        is_pending = True
 
     try:
-        with _on_stop(put_off):
-            yield lambda: has_come
+        with _on_stop(defer):
+            yield lambda: is_pending
     finally:
-        if has_come:
+        if is_pending:
             raise KeyboardInterrupt
 
 

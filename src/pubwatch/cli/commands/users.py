@@ -1,19 +1,19 @@
 """`pubwatch user`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
 from pubwatch.cli.commands.account import acting_for
-from pubwatch.cli.commands.mail import NO_SERVER, no_address
+from pubwatch.cli.commands.mail import NO_SERVER, no_address_message
 from pubwatch.cli.commands.options import Format
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, plain
+from pubwatch.service.accounts import users
+from pubwatch.service.accounts.users import Wishes
+from pubwatch.service.db import database
+from pubwatch.service.models import User
 from pubwatch.settings import Settings
-
-if TYPE_CHECKING:
-    from pubwatch.service.accounts.users import Wishes
-    from pubwatch.service.models import User
 
 Name = Annotated[str, Parameter(name="NAME", help="The user's name.")]
 NameOrFirst = Annotated[str | None, Parameter(name="NAME", help="The user's name. By default the first user.")]
@@ -36,14 +36,11 @@ def add(
     name: Name, /, *, email: Email = None, digest: Digest = None, keywords: Keywords = None, published: Published = None
 ) -> None:
     """Add a user, who has their own sites, folder and digests."""
-    from pubwatch.service.accounts import users
-    from pubwatch.service.db import database
-
     settings = Settings.from_environment()
     with database.opened(settings):
         user = users.add(plain(name), _wishes(email, digest, keywords, published))
         output.note(f"Added {user.username}. `pubwatch add URL --user {user.username}` watches a site for them.")
-        _say_what_is_missing(user, settings)
+        _note_missing_mail_settings(user, settings)
 
 
 def change(
@@ -56,20 +53,17 @@ def change(
     published: Published = None,
 ) -> None:
     """Change a user's address, or what their digests tell and how often."""
-    from pubwatch.service.accounts import users
-
     settings = Settings.from_environment()
     with acting_for(name, settings) as user:
         users.change(user, _wishes(email, digest, keywords, published))
-        output.note(f"{user.username}: {user.email or 'no address'}; digest: {_digest(user)}; {_filter(user)}.")
-        _say_what_is_missing(user, settings)
+        output.note(
+            f"{user.username}: {user.email or 'no address'}; digest: {_digest_text(user)}; {_keywords_text(user)}."
+        )
+        _note_missing_mail_settings(user, settings)
 
 
 def show(*, format: Format = "table") -> None:
     """List the users, and any digest of theirs that could not be sent."""
-    from pubwatch.service.accounts import users
-    from pubwatch.service.db import database
-
     with database.opened(Settings.from_environment()):
         everyone = [(user, user.subscriptions.count(), users.delivery_trouble(user)) for user in users.everyone()]
     if not everyone:
@@ -77,16 +71,16 @@ def show(*, format: Format = "table") -> None:
     elif format == "jsonl":
         output.print_records(_record(*each) for each in everyone)
     else:
-        rows = [(user.username, user.email, _digest(user), ", ".join(user.keywords), n) for user, n, _ in everyone]
+        rows = [(user.username, user.email, _digest_text(user), ", ".join(user.keywords), n) for user, n, _ in everyone]
         output.print_table(COLUMNS, rows)
-        for user, _, trouble in everyone:
-            if trouble:
-                output.warn(f"A digest for {user.username} is waiting. {trouble}")
+        for user, _, error in everyone:
+            if error:
+                output.warn(f"A digest for {user.username} is waiting. {error}")
 
 
 def link(name: NameOrFirst = None, /) -> None:
     """Print a one-time link at which a user sets their password for the web app."""
-    from pubwatch.web import config
+    from pubwatch.web import config  # here, so that the other subcommands do not load the web app
     from pubwatch.web.accounts import links
 
     settings = Settings.from_environment()
@@ -100,38 +94,34 @@ def link(name: NameOrFirst = None, /) -> None:
 
 def remove(name: Name, /) -> None:
     """Remove a user, with their list of sites and their unsent digests."""
-    from pubwatch.service.accounts import users
-
     with acting_for(name, Settings.from_environment()) as user:
         users.remove(user)
         output.note(f"Removed {user.username}.")
 
 
-def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> "Wishes":
-    from pubwatch.service.accounts.users import Wishes
-
+def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> Wishes:
     words = None if keywords is None else [word for word in map(plain, keywords) if word]
     return Wishes(email and email.strip(), digest, words, published)
 
 
-def _say_what_is_missing(user: "User", settings: Settings) -> None:
+def _note_missing_mail_settings(user: User, settings: Settings) -> None:
     if user.frequency == user.Frequency.NEVER:
         return
     if not user.email:
-        output.note(no_address(user.username))
+        output.note(no_address_message(user.username))
     elif not settings.smtp_url:
         output.note(NO_SERVER)
 
 
-def _digest(user: "User") -> str:
+def _digest_text(user: User) -> str:
     return f"{user.frequency}, with now published" if user.wants_published else user.frequency
 
 
-def _filter(user: "User") -> str:
+def _keywords_text(user: User) -> str:
     return f"keywords: {', '.join(user.keywords)}" if user.keywords else "no keyword filter"
 
 
-def _record(user: "User", sites: int, trouble: str) -> dict[str, object]:
+def _record(user: User, sites: int, error: str) -> dict[str, object]:
     return {
         "name": user.username,
         "email": user.email or None,
@@ -139,7 +129,7 @@ def _record(user: "User", sites: int, trouble: str) -> dict[str, object]:
         "keywords": user.keywords,
         "published": user.wants_published,
         "sites": sites,
-        "trouble": trouble or None,
+        "trouble": error or None,
     }
 
 

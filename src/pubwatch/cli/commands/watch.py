@@ -1,10 +1,10 @@
-"""The commands that say which sites are watched: add, sites and remove."""
+"""The commands that manage the watched sites: add, sites and remove."""
 
 import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -13,12 +13,16 @@ from pubwatch.cli.commands.options import BUDGET, EXTERNAL, RENDER, Scope, SiteF
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import plain
 from pubwatch.cli.display.output import counted
+from pubwatch.cli.display.watched import print_sites
 from pubwatch.errors import InputError
+from pubwatch.fetch import canonical_url, looks_like_url
+from pubwatch.service.models import User
+from pubwatch.service.sites.departments import accept, members_at, reject
+from pubwatch.service.sites.health import list_counts, publication_counts
+from pubwatch.service.sites.subscriptions import follow, followed, target_of, unfollow
 from pubwatch.settings import Settings
-
-if TYPE_CHECKING:
-    from pubwatch.service.models import User
-    from pubwatch.watchlist import Entry, Watchlist
+from pubwatch.sources import STANDARD_INPUT, name_of
+from pubwatch.watchlist import MAX_BYTES, Entry, Watchlist, read
 
 Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
 Sources = Annotated[
@@ -51,9 +55,6 @@ def add(
     A site that is watched already keeps the options that are not given.
     The page of a researcher whom `discover --watch` found is added with their name and their own scope.
     """
-    from pubwatch.fetch import canonical_url
-    from pubwatch.watchlist import Entry
-
     given = Entry("", name, tag, scope, external, max_pages, render)
     added, failed = 0, False
     with acting_for(user, Settings.from_environment()) as account:
@@ -67,8 +68,8 @@ def add(
                     is_new = _follow(account, replace(given, url=source), keeps_tags=False)
                     output.note(f"{'Watching' if is_new else 'Already watching'} {canonical_url(source)}")
                     added += is_new
-            except InputError as problem:
-                output.error(str(problem))
+            except InputError as error:
+                output.error(str(error))
                 failed = True
     if added:
         output.note("Next, run `pubwatch check`. It notes the papers listed today; later checks report only new ones.")
@@ -77,10 +78,6 @@ def add(
 
 def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
     """List the watched sites, and how the last check of each went."""
-    from pubwatch.cli.display.watched import print_sites
-    from pubwatch.service.sites.health import list_counts, publication_counts
-    from pubwatch.service.sites.subscriptions import followed
-
     with acting_for(user, Settings.from_environment()) as account:
         subscriptions = followed(account)
         print_sites(subscriptions, list_counts(account), publication_counts(account), format)
@@ -92,46 +89,38 @@ def remove(urls: Urls, /, *, user: UserName = None) -> int:
     """Stop watching sites, or reject researchers whom `discover --watch` found. It will not add them again."""
     failed = False
     with acting_for(user, Settings.from_environment()) as account:
-        for typed in urls:
+        for url in urls:
             try:
-                output.note(_remove(account, typed))
-            except InputError as problem:
-                output.error(str(problem))
+                output.note(_remove(account, url))
+            except InputError as error:
+                output.error(str(error))
                 failed = True
     return int(failed)
 
 
-def _remove(user: "User", typed: str) -> str:
-    from pubwatch.service.sites.departments import members_at, reject
-    from pubwatch.service.sites.subscriptions import unfollow
-
-    members = members_at(user, typed)
+def _remove(user: User, url: str) -> str:
+    members = members_at(user, url)
     try:
-        unfollow(user, typed)
+        unfollow(user, url)
     except InputError:
         if not members:
             raise
         if not any(member.subscription for member in members):
             reject(members[0])
-            return f"Rejected {typed}: `pubwatch discover --watch` will pass over it."
+            return f"Rejected {url}: `pubwatch discover --watch` will pass over it."
     for member in members:
         reject(member)
-    return f"No longer watching {typed}"
+    return f"No longer watching {url}"
 
 
 def _is_list(source: str) -> bool:
-    """What could be either a file or a URL without a scheme is the file, if there is one."""
-    from pubwatch.fetch import looks_like_url
-
+    """A source that could be a path or a URL without a scheme is a path if that file exists."""
     if os.path.lexists(source):
         return not (Path(source).is_dir() and looks_like_url(source))
     return source == "-" or (source.lower().endswith(LIST_SUFFIXES) and not ("/" in source and looks_like_url(source)))
 
 
-def _read_list(source: str) -> "Watchlist":
-    from pubwatch.sources import STANDARD_INPUT, name_of
-    from pubwatch.watchlist import MAX_BYTES, read
-
+def _read_list(source: str) -> Watchlist:
     if source == STANDARD_INPUT:
         if sys.stdin.isatty():
             output.note("Type an address on each line, then Ctrl-D.")
@@ -139,14 +128,12 @@ def _read_list(source: str) -> "Watchlist":
     try:
         with Path(source).open("rb") as file:
             return read(file.read(MAX_BYTES + 1), source)
-    except OSError as problem:
-        raise InputError(f"{source} cannot be read: {problem.strerror}.") from None
+    except OSError as error:
+        raise InputError(f"{source} cannot be read: {error.strerror}.") from None
 
 
-def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str) -> int:
-    """Follow its sites, say what became of its rows, and give the number of sites that are new."""
-    from pubwatch.sources import name_of
-
+def _add_list(user: User, watchlist: Watchlist, given: Entry, source: str) -> int:
+    """Follow the list's sites, report on its rows, and return the number of new sites."""
     name, entries = name_of(source), watchlist.entries
     for line, sentence in watchlist.warnings:
         output.warn(f"{name}, line {line}: {sentence}")
@@ -162,11 +149,7 @@ def _add_list(user: "User", watchlist: "Watchlist", given: "Entry", source: str)
     return added
 
 
-def _follow(user: "User", entry: "Entry", *, keeps_tags: bool) -> bool:
-    from pubwatch.fetch import canonical_url
-    from pubwatch.service.sites.departments import accept, members_at
-    from pubwatch.service.sites.subscriptions import follow, target_of
-
+def _follow(user: User, entry: Entry, *, keeps_tags: bool) -> bool:
     is_new = False
     if entry.scope is None and (members := members_at(user, entry.url)):
         is_new, keeps_tags = accept(members[0]), True

@@ -7,7 +7,7 @@ from pathlib import Path
 from secrets import token_urlsafe
 from threading import Thread
 
-from pubwatch.cli.commands.serve import keep_running
+from pubwatch.cli.commands.serve import run_service
 from pubwatch.cli.demo import example
 from pubwatch.cli.display import output
 from pubwatch.discovery.department.surveying import survey_departments
@@ -35,12 +35,12 @@ def show(department: str, pages: Path, settings: Settings, port: int) -> None:
         output.say(f"The invented department is at {department}")
         output.say("Ctrl-C stops the demo and deletes its data.")
         sys.stdout.flush()
-        if sys.stdout.isatty():  # in a thread, since some browsers keep their caller waiting
+        if sys.stdout.isatty():  # in a thread, since opening some browsers blocks
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
     output.note("Checking the example department…")
     # A visitor may add real sites, and those get the usual pause between requests.
-    keep_running(replace(settings, delay=Settings().delay), DEFAULT_HOST, port, greet)
+    run_service(replace(settings, delay=Settings().delay), DEFAULT_HOST, port, greet)
 
 
 def _fill(user: User, department: str, pages: Path, settings: Settings) -> None:

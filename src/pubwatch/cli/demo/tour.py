@@ -2,13 +2,19 @@
 
 from ipaddress import ip_network
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from pubwatch.cli.commands.check import run_round
+from pubwatch.cli.demo import example
 from pubwatch.cli.display import output
 from pubwatch.errors import InputError
+from pubwatch.scan import Site
+from pubwatch.service.accounts import users
+from pubwatch.service.db import database
+from pubwatch.service.sites import subscriptions
 from pubwatch.settings import Settings
 
 LOOPBACK = (ip_network("127.0.0.1"),)
@@ -20,10 +26,6 @@ def demo(
     port: Annotated[int | None, Parameter(help="With --serve, the port. By default any that is free.")] = None,
 ) -> None:
     """Watch an example department, edit it, and find the one new paper. It needs no network and leaves no files."""
-    from tempfile import TemporaryDirectory
-
-    from pubwatch.cli.demo import example
-
     if port is not None and not serve:
         raise InputError("--port is the port of the web app: add --serve.")
     with TemporaryDirectory(prefix="pubwatch-demo-") as scratch, example.served(pages := Path(scratch, "www")) as url:
@@ -38,8 +40,6 @@ def demo(
 
 
 def _narrate(url: str, pages: Path, settings: Settings) -> None:
-    from pubwatch.cli.demo import example
-
     output.say(f"An invented department is being served at {url}")
     _step("1. Watch its researchers. Each site has its own layout, and pubwatch is told nothing about any of them.")
     _add({name: url + path for name, path in example.RESEARCHERS.items()}, settings)
@@ -66,11 +66,6 @@ def _step(sentence: str) -> None:
 
 
 def _add(sites: dict[str, str], settings: Settings) -> None:
-    from pubwatch.scan import Site
-    from pubwatch.service.accounts import users
-    from pubwatch.service.db import database
-    from pubwatch.service.sites import subscriptions
-
     with database.opened(settings):
         for name, url in sites.items():
             output.say(f'$ pubwatch add {url} --name "{name}"')

@@ -1,4 +1,4 @@
-"""What `calibrate` found, for a person to read. The conclusions come last, where the terminal stops."""
+"""Prints the results of `calibrate`. The conclusions come last, so that they stay on screen."""
 
 import shlex
 from collections.abc import Iterator
@@ -12,24 +12,24 @@ from pubwatch.discovery.calibration.recall import Setting, cheapest
 from pubwatch.discovery.calibration.review import PRECISION, RECALL
 from pubwatch.discovery.calibration.sample import FIRST
 
-SHOWN = 20
+MAX_ROWS = 20
 GOAL = f"{float(RECALL):.0%} recall at {float(PRECISION):.0%} precision"
 
 
 def print_findings(findings: Findings, keywords: Path | None) -> None:
     sample = findings.sample
     output.print_table(
-        [Column("Model", 1), *_numbers("Threshold", "Recall", "Interval", "Pages kept", "Others kept")],
+        [Column("Model", 1), *_number_columns("Threshold", "Recall", "Interval", "Pages kept", "Others kept")],
         map(_row, findings.settings),
         f"{output.counted(sample.pages, 'page')}, with {sample.homepages:,} labelled yes and {sample.others:,} no",
     )
     _print_keywords(findings)
     _print_overlooked(findings)
-    for sentence in (*_choice(findings, keywords), *_review(findings)):
+    for sentence in (*_describe_choice(findings, keywords), *_describe_review(findings)):
         output.say(sentence)
 
 
-def _numbers(*headers: str) -> list[Column]:
+def _number_columns(*headers: str) -> list[Column]:
     return [Column(header, right=True) for header in headers]
 
 
@@ -45,11 +45,11 @@ def _interval(setting: Setting) -> str:
 
 
 def _print_keywords(findings: Findings) -> None:
-    """Most of the shipped keywords are of other languages than the sample's, and would drown the rest."""
+    """If many keywords are on no page, only count them: most shipped keywords are in other languages."""
     seen = [word for word in findings.idle if word.homepages or word.others]
-    shown = findings.idle if len(findings.idle) - len(seen) <= SHOWN else seen
+    shown = findings.idle if len(findings.idle) - len(seen) <= MAX_ROWS else seen
     output.print_table(
-        [Column("List", 1), Column("Keyword", 2), *_numbers("Labelled yes", "Labelled no", "p")],
+        [Column("List", 1), Column("Keyword", 2), *_number_columns("Labelled yes", "Labelled no", "p")],
         [[word.list, word.keyword, word.homepages, word.others, f"{word.p_value:.3f}"] for word in shown],
         "Keywords that do not help: not significantly more common on the pages labelled yes",
     )
@@ -60,19 +60,23 @@ def _print_keywords(findings: Findings) -> None:
 
 def _print_overlooked(findings: Findings) -> None:
     pages = findings.overlooked
-    part = f" ({SHOWN} of {len(pages):,}; --format jsonl lists all)" if pages[SHOWN:] else ""
-    columns = [Column("Page", 1), *_numbers("Alone", "In group"), *_numbers("Second stage") * findings.has_second_stage]
+    part = f" ({MAX_ROWS} of {len(pages):,}; --format jsonl lists all)" if pages[MAX_ROWS:] else ""
+    columns = [
+        Column("Page", 1),
+        *_number_columns("Alone", "In group"),
+        *_number_columns("Second stage") * findings.has_second_stage,
+    ]
     rows: list[list[Cell]] = [
         [page.url, page.alone, page.in_group, None if page.second is None else f"{page.second:.3f}"] for page in pages
     ]
     output.print_table(
         columns,
-        [row[: len(columns)] for row in rows[:SHOWN]],
+        [row[: len(columns)] for row in rows[:MAX_ROWS]],
         f"Labelled no, but worth a second look{part}",
     )
 
 
-def _choice(findings: Findings, keywords: Path | None) -> Iterator[str]:
+def _describe_choice(findings: Findings, keywords: Path | None) -> Iterator[str]:
     aim = f"a recall of {findings.wanted * 100:g}% with {findings.confidence * 100:g}% confidence"
     if chosen := findings.chosen:
         yield f"To assure {aim}, use {_advice(chosen, keywords)}."
@@ -99,7 +103,7 @@ def _advice(setting: Setting, keywords: Path | None) -> str:
     return f"{how}: recall {setting.recall:.1%} ({_interval(setting)}), {setting.pages_kept:.1%} of the pages kept"
 
 
-def _review(findings: Findings) -> Iterator[str]:
+def _describe_review(findings: Findings) -> Iterator[str]:
     if not findings.sample.others:
         yield "Label some pages no as well, to test the keywords and measure precision."
     elif plan := findings.review:

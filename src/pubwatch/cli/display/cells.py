@@ -1,4 +1,4 @@
-"""What a table is made of, and how any text is made safe to show."""
+"""The parts of a table, and the removal of control characters from text."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\u
 
 class Column(NamedTuple):
     header: str
-    #: Columns with a share divide the room that the others leave, and wrap. The others are as wide as their text.
+    #: Columns with a share divide the remaining width, and wrap. The others are as wide as their text.
     share: int = 0
     right: bool = False
 
@@ -33,5 +33,5 @@ Cell = str | int | Detailed | None
 
 
 def plain(text: str) -> str:
-    """Text as one line that a terminal can only show, not obey."""
+    """Return the text as one line without control characters, so that it is safe to print."""
     return UNPRINTABLE.sub("", " ".join(text.split()))

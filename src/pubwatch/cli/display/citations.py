@@ -1,4 +1,4 @@
-"""Citations as a table, under the headings that they stood under."""
+"""Prints citations as a table, grouped by their headings on the page."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,14 +9,14 @@ from pubwatch.cli.display.cells import Cell, Column, Detailed, Heading
 from pubwatch.formats.confidence import is_doubtful
 
 #: From this width on, authors and venue have columns of their own. Below it, and in a pipe, they go under the title.
-WIDE = 140
+MIN_WIDE_WIDTH = 140
 WIDE_COLUMNS = (Column("Year"), Column("Full text"), Column("Title", 5), Column("Authors", 3), Column("Venue", 3))
 NARROW_COLUMNS = (Column("Year"), Column("Full text"), Column("Publication", 1))
-MOST_AUTHORS = 6
+MAX_AUTHORS = 6
 
 
 def print_citations(citations: Sequence[Citation], title: str = "") -> None:
-    is_wide = (output.table_width() or 0) >= WIDE
+    is_wide = (output.table_width() or 0) >= MIN_WIDE_WIDTH
     has_sections = any(citation.section for citation in citations)
     rows: list[Sequence[Cell] | Heading] = []
     for section, group in groupby(citations, key=lambda citation: citation.section):
@@ -28,14 +28,14 @@ def print_citations(citations: Sequence[Citation], title: str = "") -> None:
 
 
 def summary(citations: Sequence[Citation]) -> str:
-    """As in "12 publications, 8 with full text"."""
+    """Return a count such as "12 publications, 8 with full text"."""
     online = sum(bool(citation.pdf_url) for citation in citations)
     return f"{output.counted(len(citations), 'publication')}, {online or 'none'} with full text"
 
 
 def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     title = citation.title or citation.text or "(empty)"
-    authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MOST_AUTHORS)
+    authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MAX_AUTHORS)
     venue = ", ".join(filter(None, [citation.venue, citation.pages and f"pp. {citation.pages}"]))
     doubt = f"? confidence {citation.confidence:.2f}" if is_doubtful(citation) else ""
     described: list[Cell] = (
@@ -46,6 +46,6 @@ def _row(citation: Citation, is_wide: bool) -> list[Cell]:
 
 def _authors(names: Sequence[str]) -> str:
     separator = "; " if any("," in name for name in names) else ", "
-    if len(names) <= MOST_AUTHORS:
+    if len(names) <= MAX_AUTHORS:
         return separator.join(names)
-    return f"{separator.join(names[: MOST_AUTHORS - 1])} and {len(names) - MOST_AUTHORS + 1} others"
+    return f"{separator.join(names[: MAX_AUTHORS - 1])} and {len(names) - MAX_AUTHORS + 1} others"

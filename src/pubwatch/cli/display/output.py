@@ -2,6 +2,7 @@
 
 Every string is printed as plain text, so whatever came from a page can be passed as it is.
 `Column`, `Heading` and `Detailed`, which `print_table` takes, are in `cells`.
+rich and the export formats are imported on first use, so that `pubwatch --help` is quick.
 """
 
 import shutil
@@ -13,25 +14,25 @@ from contextlib import contextmanager
 from pubwatch.cli.display.cells import Cell, Column, Heading, plain
 
 ERASE_LINE = "\r\x1b[K"
-#: A pipe has no edge, so nothing in it is wrapped and a title can be found with grep.
+#: Output to a pipe is not wrapped, so that grep can find a whole title.
 PIPE_WIDTH = 100_000
-#: Where standard error is a log, progress is a line this often.
-SECONDS_BETWEEN_LOGGED_LINES = 10
-MOST_FAILURES_SHOWN = 3
+#: How often to log progress when standard error is not a terminal.
+PROGRESS_LOG_SECONDS = 10
+MAX_FAILURES_SHOWN = 3
 
 
 def counted(number: int, noun: str) -> str:
-    """As in "1 page" and "1,200 pages"."""
+    """Return a count such as "1 page" or "1,200 pages"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def say(sentence: str = "") -> None:
-    """Print a line that is itself a result."""
+    """Print a line on standard output."""
     _write([plain(sentence)])
 
 
 def note(sentence: str) -> None:
-    """Tell the user something that is no result, such as a summary or what to run next."""
+    """Print a message on standard error, such as a summary or what to run next."""
     _erase_progress()
     print(plain(sentence), file=sys.stderr, flush=True)
 
@@ -43,9 +44,9 @@ def warn(sentence: str) -> None:
 def warn_of_failures(sentences: Iterable[str], whose: str) -> None:
     """Show the first few, and count the rest, as in "2 more links `whose` could not be followed"."""
     distinct = list(dict.fromkeys(sentences))
-    for sentence in distinct[:MOST_FAILURES_SHOWN]:
+    for sentence in distinct[:MAX_FAILURES_SHOWN]:
         warn(sentence)
-    if hidden := len(distinct[MOST_FAILURES_SHOWN:]):
+    if hidden := len(distinct[MAX_FAILURES_SHOWN:]):
         warn(f"{counted(hidden, 'more link')} {whose} could not be followed.")
 
 
@@ -76,18 +77,18 @@ def print_table(columns: Sequence[Column], rows: Iterable[Sequence[Cell] | Headi
 
 
 def table_width() -> int | None:
-    """The terminal's width, or None if results go to a pipe or a file."""
+    """Return the terminal's width, or None if results go to a pipe or a file."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
 @contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
-    """A function that shows what is going on: in place on a terminal, and now and then in a log."""
+    """Yield a function that shows progress: in place on a terminal, and now and then in a log."""
     logged_at = time.monotonic()
 
     def log(text: str) -> None:
         nonlocal logged_at
-        if time.monotonic() - logged_at >= SECONDS_BETWEEN_LOGGED_LINES:
+        if time.monotonic() - logged_at >= PROGRESS_LOG_SECONDS:
             logged_at = time.monotonic()
             note(text)
 

@@ -1,4 +1,4 @@
-"""What `discover` found, as a table, JSON Lines or CSV."""
+"""Prints the results of `discover` as a table, JSON Lines or CSV."""
 
 from collections import Counter
 from typing import Literal

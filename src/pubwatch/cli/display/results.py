@@ -1,4 +1,4 @@
-"""Citations on standard output, in the format asked for."""
+"""Prints citations in the requested format."""
 
 from collections.abc import Iterable
 
@@ -15,13 +15,13 @@ class Results:
 
     def __init__(self, format: CitationFormat, confidences: Confidences = EVERY_CONFIDENCE) -> None:
         self.format = format
-        self._confidences, self._set_aside = confidences, 0
+        self._confidences, self._left_out = confidences, 0
         self._records: list[Record] = []
 
     def add(self, citations: Iterable[Citation], *, title: str = "", site: str | None = None) -> None:
         found = list(citations)
         kept = list(filter(self._confidences.admit, found))
-        self._set_aside += len(found) - len(kept)
+        self._left_out += len(found) - len(kept)
         if self.format == "table":
             print_citations(kept, title)
         elif self.format == "jsonl":
@@ -32,5 +32,5 @@ class Results:
     def finish(self) -> None:
         if self.format != "table" and self.format != "jsonl":
             output.print_document(write(self._records, self.format))
-        if self._set_aside:
-            output.note(f"Left out by confidence: {output.counted(self._set_aside, 'publication')}.")
+        if self._left_out:
+            output.note(f"Left out by confidence: {output.counted(self._left_out, 'publication')}.")

@@ -1,4 +1,4 @@
-"""A round of checks, told site by site as each result is committed."""
+"""Prints a round of checks, site by site, as each result is committed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,11 +13,11 @@ from pubwatch.service.checks.outcomes import Outcome
 from pubwatch.service.models import Event, Site, Subscription, User
 
 COLUMNS = (Column("Year"), Column("New paper", 1))
-MOST_AUTHORS = 8
+MAX_AUTHORS = 8
 
 
 class Report:
-    """New papers go to standard output, and all else to standard error. As JSON Lines, every event is a result."""
+    """New papers go to standard output, and all else to standard error. JSON Lines has every event."""
 
     def __init__(self, user: User | None, total: int, format: Format) -> None:
         subscriptions = user.subscriptions.all() if user else Subscription.objects.all()
@@ -32,14 +32,14 @@ class Report:
     def progress(self, url: str) -> str:
         return f"Checked {self._sites.total():,} of {counted(self._total, 'site')}; reading {url}"
 
-    def tell(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome) -> None:
         url = self._url(outcome.site)
         if outcome.skipped:
             self._sites["skipped"] += 1
             output.warn(f"{url} was not checked: {outcome.skipped}.")
             return
         self._sites["failing" if outcome.site.trouble else "first" if outcome.is_baseline else "compared"] += 1
-        _tell_pages(outcome, url)
+        _print_page_notes(outcome, url)
         self.print_events(outcome.site, outcome.events)
 
     def print_events(self, site: Site, events: Sequence[Event]) -> None:
@@ -62,12 +62,12 @@ class Report:
         return self._subscriptions.get(site.id, site).url
 
     def _unseen(self, events: Sequence[Event]) -> list[Event]:
-        """The new papers that have not been printed for another site."""
+        """Return the new papers that have not been printed for another site."""
         new = {event.publication_id: event for event in events if event.kind == "new"}
         seen = set(self._printed.filter(kind="new", publication__in=new).values_list("publication", flat=True))
         return [event for publication, event in new.items() if publication not in seen]
 
-    def sum_up(self) -> None:
+    def print_summary(self) -> None:
         parts = []
         if self._sites["compared"] or self.new_papers:
             parts.append(counted(self.new_papers, "new paper") if self.new_papers else "no new papers")
@@ -80,7 +80,7 @@ class Report:
             output.note("A first check raises no alerts. `pubwatch papers` lists what it found.")
 
 
-def _tell_pages(outcome: Outcome, url: str) -> None:
+def _print_page_notes(outcome: Outcome, url: str) -> None:
     before, after = outcome.before.list_urls, outcome.after.list_urls
     if outcome.site.trouble:
         output.warn(outcome.site.trouble)
@@ -115,7 +115,7 @@ def _record(event: Event, url: str) -> dict[str, object]:
 
 
 def _row(citation: Citation) -> list[Cell]:
-    is_cut = citation.et_al or len(citation.authors) > MOST_AUTHORS
-    authors = ", ".join(citation.authors[:MOST_AUTHORS]) + " et al." * is_cut
+    is_cut = citation.et_al or len(citation.authors) > MAX_AUTHORS
+    authors = ", ".join(citation.authors[:MAX_AUTHORS]) + " et al." * is_cut
     link = citation.pdf_url or citation.url or citation.source
     return [citation.year or "-", Detailed(citation.title or "", [authors, citation.venue or "", link or ""])]

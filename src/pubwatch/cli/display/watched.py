@@ -1,4 +1,4 @@
-"""What the database holds, as tables or records: the watched sites and their publications."""
+"""Prints the watched sites and their publications."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

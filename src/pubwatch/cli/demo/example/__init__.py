@@ -18,7 +18,7 @@ RESEARCHERS = {"Amara Okonjo": "okonjo/", "Nils Lindqvist": "lindqvist/", "Inês
 
 @contextmanager
 def served(folder: Path) -> Iterator[str]:
-    """Copy the department into `folder`, serve it from there, and give its URL."""
+    """Copy the department into `folder`, serve it from there, and yield its URL."""
     _copy(PAGES, folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=str(folder))) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
@@ -47,7 +47,7 @@ def _copy(source: Path, folder: Path) -> None:
 
 class _Handler(SimpleHTTPRequestHandler):
     def send_header(self, keyword: str, value: str) -> None:
-        if keyword != "Last-Modified":  # it counts whole seconds, and the edit may come within one
+        if keyword != "Last-Modified":  # it has whole seconds, so it could hide an edit in the same second
             super().send_header(keyword, value)
 
     def log_message(self, format: str, *args: object) -> None:
