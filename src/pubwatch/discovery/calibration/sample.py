@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.homepages.sketching import sketches_of
 from pubwatch.discovery.homepages.stages import assess
 from pubwatch.page import Page
+from pubwatch.page.html.document import HtmlPage
 from pubwatch.page.html.skim import skim
 from pubwatch.warc.pages import Markup
 
@@ -91,7 +92,7 @@ class Sample:
         return tally
 
     def _record_keywords(self, url: str, page: Page) -> Markup:
-        markup = Markup(url, page.url or url, page.html)
+        markup = Markup(url, page.url or url, cast(HtmlPage, page).html)  # only HTML is read from archives
         if address_of(markup.url).id in self._by_id:
             self._keywords[url] = tuple(self.method.keywords.find(skim(markup.html).text))
         return markup

@@ -180,7 +180,7 @@ class DepartmentCrawl:
 
     def _may_fetch(self, url: str) -> bool:
         host, path, _ = page_key(url)
-        if "@" in host or OTHER_FILE.search(path) or not self._fetcher.guard.may_look_up(url):
+        if "@" in host or OTHER_FILE.search(path) or not self._fetcher.may_look_up(url):
             return False
         return host in self._hosts or (self._external and not is_service(url))
 
