@@ -17,13 +17,17 @@ HOME = (
     "<h2>Research interests</h2><a href=papers.html>Publications</a> <a href=cv.html>Curriculum vitae</a>"
 )
 PARTS = {"": HOME, "papers.html": "<h1>Publications</h1>", "cv.html": "<h1>Curriculum vitae</h1>"}
-#: It is killed when the first file has been read, and a stretch of the second.
-KILLED = """
-import os, pathlib, sys
-from pubwatch.discovery.archives import Method, discover_in
-on_page = lambda pages: pages > 600 and os.kill(os.getpid(), 9)
-list(discover_in(sys.argv[2:], Method(), print, on_page, work=pathlib.Path(sys.argv[1])))
-"""
+KILLED = "from tests.engine.test_discovery import run_until_killed; run_until_killed()"
+
+
+def run_until_killed():
+    """Run in a child process, which kills itself after reading the first file and part of the second."""
+
+    def on_page(pages):
+        if pages > 600:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    list(discover_in(sys.argv[2:], Method(), print, on_page, work=Path(sys.argv[1])))
 
 
 @pytest.fixture
@@ -58,7 +62,8 @@ def test_discovery_on_workers_equals_that_here_although_a_worker_is_killed(two_w
 
 def test_a_killed_run_is_resumed_without_reading_finished_files_again(files, tmp_path):
     whole, work = list(discover_in(files, Method(), pytest.fail)), tmp_path / "work"
-    assert subprocess.run([sys.executable, "-c", KILLED, work, *files]).returncode == -signal.SIGKILL
+    child = subprocess.run([sys.executable, "-c", KILLED, work, *files], cwd=Path(__file__).parents[2])
+    assert child.returncode == -signal.SIGKILL
     status = (first := Path(files[0])).stat()
     first.write_bytes(bytes(status.st_size))
     os.utime(first, ns=(status.st_atime_ns, status.st_mtime_ns))
