@@ -1,4 +1,4 @@
-from pubwatch.page import read_page
+from pubwatch.page import Page, read_page
 from pubwatch.page.facts import WrittenLink
 
 HOME = """<meta name="Author" content="Nia Okoro"><meta property="og:site_name" content="Tide Lab">
@@ -24,6 +24,13 @@ def test_reading_the_main_text_leaves_the_rest_of_the_page_whole():
     page = read_page(HOME, "https://lab.example/")
     assert page.outline.main_text.split() == ["Nia", "Okoro", "Ben", "King"]
     assert (len(page.links), page.lines[0].text) == (4, "Papers")
+
+
+def test_a_format_without_markup_needs_to_give_only_its_text():
+    page = Page(text="Tides, doi.org/10.1/a")
+    assert (page.count("doi.org/"), page.resolve(" a.pdf")) == (1, "a.pdf")
+    assert page.outline.headings([1], 5) == []
+    assert (page.embedded.bibtex_text("book"), page.scripting.has_script) == ("", False)
 
 
 def test_embedded_metadata_is_given_unparsed():

@@ -17,4 +17,5 @@ def records_on(page: Page) -> list[Citation]:
         *read_json_ld(embedded.data_scripts),
     ]
     citations = (citation for record in records if (citation := record.citation()))
-    return [*read_bibtex(embedded.bibtex_text(ANY_TYPE)), *citations]
+    bibtex = embedded.bibtex_text(ANY_TYPE)
+    return [*(read_bibtex(bibtex) if bibtex else ()), *citations]

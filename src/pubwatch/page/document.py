@@ -1,6 +1,6 @@
 """What the rest of pubwatch knows of a page, whatever its format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ada_url import join_url
@@ -18,11 +18,12 @@ class Link:
     kind: Literal["link", "frame", "refresh"] = "link"
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Page:
     """One document as plain data. `read_page` makes it.
 
-    The reader for a format subclasses this and provides the values that the format has, on first use if they are
-    costly. Using `lines` or `links` may therefore raise `LimitError`.
+    The reader for a format passes the values that the format has, or subclasses this to compute them on first use.
+    Using `lines` or `links` may therefore raise `LimitError`.
     """
 
     url: str | None = None
@@ -34,9 +35,9 @@ class Page:
     lines: tuple[Line, ...] = ()
     #: Links, frames and meta refreshes that lead to web addresses, in page order.
     links: tuple[Link, ...] = ()
-    outline: Outline = Outline()
-    embedded: Embedded = Embedded()
-    scripting: Scripting = Scripting()
+    outline: Outline = field(default_factory=Outline)
+    embedded: Embedded = field(default_factory=Embedded)
+    scripting: Scripting = field(default_factory=Scripting)
 
     def resolve(self, href: str) -> str | None:
         """Return the URL that `href` means on this page, or None if it is malformed."""

@@ -4,6 +4,7 @@ A reader subclasses these to compute each value on first use, since most crawled
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 #: Separates the pieces of `Outline.separated_text`. It never occurs in a page's own text.
@@ -19,6 +20,7 @@ class WrittenLink(NamedTuple):
     text_before: str = ""
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Outline:
     """The parts of a page that stand out. They are much cheaper than its lines."""
 
@@ -42,7 +44,7 @@ class Outline:
     #: The page's text without menus, footers, links and buttons.
     main_text: str = ""
     #: How many "links", "images", "list items" and "frames" it has. A missing key means none.
-    counts: Mapping[str, int] = {}
+    counts: Mapping[str, int] = field(default_factory=dict)
 
     def headings(self, levels: Sequence[int], limit: int, separator: str = "") -> list[str]:
         """Return the first headings of these levels. `separator` joins the differently styled parts of one."""
@@ -57,6 +59,7 @@ class Outline:
         return False
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Embedded:
     """The metadata inside a page, unparsed. `pubwatch.metadata` makes citations of it."""
 
@@ -77,6 +80,7 @@ class Embedded:
         return ""
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Scripting:
     """Signs that JavaScript would add content to a page."""
 

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch.page import limits
 from pubwatch.page.document import Link, Page
-from pubwatch.page.facts import Outline, Scripting
+from pubwatch.page.facts import Embedded, Outline, Scripting
 from pubwatch.page.html.embedded import HtmlEmbedded
 from pubwatch.page.html.links import find_base_url, find_links
 from pubwatch.page.html.nesting import check_nesting
@@ -22,11 +22,19 @@ class HtmlPage(Page):
     """Parses the HTML at once, and computes each value on first use. `html` and `tree` are for this package only."""
 
     def __init__(self, html: str, url: str | None, name: str) -> None:
-        self.html, self.url, self._name = html, url, name
+        self.html, self._url, self._name = html, url, name
         check_nesting(name, html)
         self.tree = LexborHTMLParser(html)
-        self.embedded = HtmlEmbedded(html, self.tree)
+        self._embedded = HtmlEmbedded(html, self.tree)
         self.tree.strip_tags(IGNORED_TAGS)
+
+    @property
+    def url(self) -> str | None:
+        return self._url
+
+    @property
+    def embedded(self) -> Embedded:
+        return self._embedded
 
     @cached_property
     def base_url(self) -> str | None:

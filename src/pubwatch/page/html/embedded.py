@@ -28,7 +28,11 @@ class HtmlEmbedded(Embedded):
         """Call this while the tree still has its scripts."""
         self._html, self._tree = html, tree
         scripts = ((node.attrs.get("type"), node) for node in tree.tags("script"))
-        self.data_scripts = [(kind, node.text()) for kind, node in scripts if kind and "javascript" not in kind]
+        self._data_scripts = [(kind, node.text()) for kind, node in scripts if kind and "javascript" not in kind]
+
+    @property
+    def data_scripts(self) -> Sequence[tuple[str, str]]:
+        return self._data_scripts
 
     @cached_property
     def coins(self) -> Sequence[str]:

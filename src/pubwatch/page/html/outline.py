@@ -7,6 +7,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pubwatch.page.facts import BREAK, Outline, WrittenLink
+from pubwatch.page.html.tags import IGNORED_TAGS
 
 BANNERS = "h1, .navbar-brand, .site-title, .site-name, .brand, .author__name, #name, header h2"
 EMPHASIZED = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
@@ -67,8 +68,8 @@ class HtmlOutline(Outline):
 
     @cached_property
     def main_text(self) -> str:
-        copy = self._tree.clone()
-        copy.strip_tags(NOT_MAIN_TEXT, recursive=True)
+        copy = LexborHTMLParser(self._html)  # parsed again, since `clone` fails on some pages
+        copy.strip_tags([*IGNORED_TAGS, *NOT_MAIN_TEXT], recursive=True)
         return copy.body.text(separator=" ") if copy.body else ""
 
     @cached_property
