@@ -1,4 +1,4 @@
-"""An invented folder of any size, inserted in bulk as the rows that checks and `filing` would leave."""
+"""An invented folder of any size, inserted in bulk as the rows that checks would create."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from pubwatch import lists
 from pubwatch.citations import Citation
-from pubwatch.scan import PageState
+from pubwatch.scan.state import Extraction, PageState
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.sites import subscriptions
@@ -26,7 +26,7 @@ JAPANESE = ("海洋", "混合", "の", "における", "解析", "機械学習",
 NAMES = ("M. Li", "A. Sousa", "K. Berg", "T. Okafor", "R. Haddad", "J. Müller", "S. Tanaka", "E. Novak", "P. Rao")
 VENUES = ("Marine Geology", "Journal of Coastal Research", "Proceedings of the Conference on Sparse Graphs")
 PAGES_ON_A_SITE = 10
-#: One paper in so many is on the first site, which stands for a large group.
+#: One paper in this many is on the first site, which stands for a large group.
 LARGE_SITE_SHARE = 50
 
 
@@ -41,7 +41,7 @@ def fill(name: str, sites: int, papers: int) -> models.User:
         subscription = _follow(user, number, began)
         citations = [_citation(random, f"{subscription.url}papers.html") for _ in range(count)]
         models.Page.objects.bulk_create(_pages(subscription.site, citations))
-        _file(subscription, citations, began, random)
+        _add_papers(subscription, citations, began, random)
     user.subscriptions.update(added_at=began)
     _add_department(user)
     return user
@@ -79,15 +79,15 @@ def _citation(random: Random, source: str) -> Citation:
 
 def _pages(site: models.Site, citations: list[Citation]) -> Iterator[models.Page]:
     verdict = lists.Verdict(None, ("no keyword and hardly a year",))
-    plain = PageState(site.url, None, None, "0" * 64, (), verdict, lists.extractor_version(), None, "text/html")
+    plain = PageState(site.url, verdict, content_type="text/html", extraction=Extraction(lists.extractor_version()))
     for number in range(PAGES_ON_A_SITE - 1):
-        yield models.Page.of(site, replace(plain, url=f"{site.url}{number or ''}"))
+        yield models.Page.from_state(site, replace(plain, url=f"{site.url}{number or ''}"))
     content = "".join(f"<li>{citation.text}" for citation in citations).encode()
     verdict = lists.Verdict("dedicated", ("many items",), (lists.Block("Papers", tuple(citations)),))
-    yield models.Page.of(site, replace(plain, url=f"{site.url}papers.html", verdict=verdict, content=content))
+    yield models.Page.from_state(site, replace(plain, url=f"{site.url}papers.html", verdict=verdict, content=content))
 
 
-def _file(subscription: models.Subscription, citations: list[Citation], began: datetime, random: Random) -> None:
+def _add_papers(subscription: models.Subscription, citations: list[Citation], began: datetime, random: Random) -> None:
     site, publications, rows, events, entries = subscription.site_id, [], [], [], []
     for number, citation in enumerate(citations):
         id_, data = UUID(int=random.getrandbits(128), version=4), to_json(citation)
@@ -120,7 +120,7 @@ def _file(subscription: models.Subscription, citations: list[Citation], began: d
 
 
 def _add_department(user: models.User) -> None:
-    """Up to 300 researchers, of whom a third are followed."""
+    """Add up to 300 researchers, of whom a third are followed."""
     department = user.departments.create(url="https://department.example/", key="department.example/")
     statuses = (models.Member.Status.FOLLOWED, models.Member.Status.FOUND, models.Member.Status.UNCERTAIN)
     for number, each in enumerate(subscriptions.followed(user)[:300]):

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.changes import compare, identify
+from pubwatch.changes.sections import split_sections
 from pubwatch.citations import Citation
 from pubwatch.identity import Known, merge
-from pubwatch.page import Page
+from pubwatch.page import read_page
 
 URL = "https://example.org/papers"
 
@@ -55,9 +56,9 @@ class History:
     def _pages(citations, read=None, below="", heading="Publications"):
         def page(url):
             items = "".join(f"<li>{escape(each.text)}" for each in citations if each.source == url)
-            return Page(f"<h2>{heading}</h2><ul>{items}</ul>{below}", url)
+            return split_sections(read_page(f"<h2>{heading}</h2><ul>{items}</ul>{below}", url))
 
-        return [page(url) for url in dict.fromkeys(each.source for each in citations)]
+        return {url: page(url) for url in dict.fromkeys(each.source for each in citations)}
 
 
 def test_an_added_paper_is_new_once():

@@ -1,6 +1,6 @@
 import pytest
 
-from pubwatch.lists.owner import may_belong_to, owner_of
+from pubwatch.lists.owner import owner_of, read_masthead
 from pubwatch.page import read_page
 
 
@@ -50,7 +50,7 @@ def test_labs_topics_theme_authors_and_doubtful_pages_have_no_owner(html):
     ("title", "may"), [("Papers", True), ("MOSS Karin", True), ("Ysolde Quarrie", False), ("Ice Lab papers", False)]
 )
 def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may):
-    assert may_belong_to(read_page(f"<title>{title}</title>"), "Karin Moss") is may
+    assert read_masthead(read_page(f"<title>{title}</title>")).may_belong_to("Karin Moss") is may
 
 
 def test_a_long_word_that_is_almost_a_name_is_given_up_at_once():

@@ -9,8 +9,9 @@ import pytest
 import pubwatch
 from pubwatch.changes import compare, identify
 from pubwatch.identity import Known
-from pubwatch.page import Page
-from pubwatch.scan import Site, scan_sites
+from pubwatch.scan import Site, reading, scan_sites
+from pubwatch.scan.snapshot import collect_texts
+from pubwatch.scan.state import Extraction
 from pubwatch.settings import Settings
 from tests.lab import NEW, OLD, TITLES, home_page, list_page
 
@@ -33,7 +34,7 @@ def published(citations):
 
 def changes(before, after):
     seen = [[citation for page in each.lists for citation in page.verdict.citations] for each in (before, after)]
-    old, new = ([Page(page.content, page.url) for page in each.lists] for each in (before, after))
+    old, new = (collect_texts(each.lists) for each in (before, after))
     known = [Known(uuid4(), found.citations) for found in identify([], seen[0])]
     findings = compare(known, seen[1], before=old, after=new, today=date(2024, 6, 1))
     return [(found.change, (found.citations or found.known.listed)[0].title) for found in findings if found.change]
@@ -45,7 +46,9 @@ def site(serve):
 
 
 def test_a_linked_file_completes_the_list_in_scan_and_in_extract(site):
-    site.pages["/all.bib"] = site.reply(200, bib().encode("cp1252"), {"Content-Type": "application/octet-stream"})
+    site.pages["/all.bib"] = site.reply(
+        200, b"% \xa9 2024\n" + bib().encode(), {"Content-Type": "application/octet-stream"}
+    )
     assert published(scan(site.url()).citations) == TITLES
     assert published(pubwatch.extract(site.url("/papers.html"))) == TITLES
 
@@ -87,7 +90,7 @@ def test_a_known_file_is_asked_for_conditionally_and_merged_again_when_it_change
 def test_a_file_that_fails_stays_as_it_was_even_across_an_upgrade(site, trouble):
     first = scan(site.url())
     site.pages["/all.bib"] = trouble
-    second = scan(site.url(), [replace(page, models_version="older") for page in first.pages])
+    second = scan(site.url(), [replace(page, extraction=Extraction("older")) for page in first.pages])
     assert second.citations == first.citations
     assert [failure.url for failure in second.failures] == [site.url("/all.bib")]
 
@@ -133,3 +136,10 @@ def test_a_list_that_names_nobody_takes_the_owner_of_the_entry_page(serve, path,
     assert {(citation.omits_owner, citation.owner) for citation in first.citations} == {(True, owner)}
     site.pages["/"] = site.pages["/"].replace("Nils Berg", "The Ice Lab")
     assert {citation.owner for citation in scan(site.url(), first.pages).citations} == {None}
+
+
+def test_a_list_with_a_file_and_an_owner_is_read_once(site, monkeypatch):
+    parsed, real = [], reading.read_page
+    monkeypatch.setattr(reading, "read_page", lambda body, url, kind: parsed.append(url) or real(body, url, kind))
+    assert published(scan(site.url()).citations) == TITLES
+    assert parsed == [site.url(), site.url("/papers.html")]

@@ -57,7 +57,7 @@ def test_a_scan_reads_a_list_built_from_json_and_renders_no_other_page(drawn, ti
     assert "filled in by JavaScript" in pubwatch.scan_site(drawn.url()).notice
     scan = pubwatch.scan_site(drawn.url(), render=True)
     assert sorted(citation.title for citation in scan.citations) == sorted(titles)
-    assert [page.url for page in scan.pages if page.is_rendered] == [drawn.url("/papers.html")]
+    assert [page.url for page in scan.pages if page.rendering.is_rendered] == [drawn.url("/papers.html")]
     assert not {"/me.png", "/clock.js", "/favicon.ico"} & set(drawn.paths)
     assert all(request.headers["User-Agent"].startswith("pubwatch/") for request in drawn.requests)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pubwatch.scan import Site, reading, scan_sites
+from pubwatch.scan.state import Extraction
 from pubwatch.settings import Settings
 
 SETTINGS = Settings(delay=0)
@@ -18,8 +19,8 @@ def scan(url, last=(), **options):
 @pytest.fixture
 def parsed(monkeypatch):
     """The URLs of the pages that are parsed."""
-    urls, real = [], reading.Page
-    monkeypatch.setattr(reading, "Page", lambda body, url, kind: urls.append(url) or real(body, url, kind))
+    urls, real = [], reading.read_page
+    monkeypatch.setattr(reading, "read_page", lambda body, url, kind: urls.append(url) or real(body, url, kind))
     return urls
 
 
@@ -67,7 +68,8 @@ def test_a_changed_page_is_read_behind_an_unchanged_one(lab, list_page, parsed):
 
 def test_pages_judged_by_other_models_are_judged_again(lab, parsed):
     first = scan(lab.url())
-    assert scan(lab.url(), [replace(page, models_version="older") for page in first.pages]) == first
+    upgraded = scan(lab.url(), [replace(page, extraction=Extraction("older")) for page in first.pages])
+    assert replace(upgraded, upgraded=None) == first
     assert len(parsed) == 6
 
 

@@ -77,9 +77,11 @@ def test_a_calendar_without_end_spends_the_budget_but_hides_no_list(lab):
 
 
 def test_a_bug_in_reading_one_page_is_told_and_ends_nothing(lab, monkeypatch, caplog):
-    judge = reading.judge
+    classify = reading.classify_with_items
     monkeypatch.setattr(
-        reading, "judge", lambda page, *a, **k: 1 / 0 if "teaching" in page.url else judge(page, *a, **k)
+        reading,
+        "classify_with_items",
+        lambda page, *a, **k: 1 / 0 if "teaching" in page.url else classify(page, *a, **k),
     )
     result = scan(lab.url())
     assert result.lists
@@ -91,7 +93,7 @@ def test_damaged_models_are_not_blamed_on_a_site(lab, monkeypatch):
     def damaged(*args, **options):
         raise ModelError("The models are damaged.")
 
-    monkeypatch.setattr(reading, "judge", damaged)
+    monkeypatch.setattr(reading, "classify_with_items", damaged)
     with pytest.raises(ModelError):
         scan(lab.url())
 

@@ -16,7 +16,7 @@ HTML = "<title>Zoë</title>".encode()
 
 def read(path):
     errors = []
-    return {url: page.html for url, page in pages_in(path, errors.append)}, errors
+    return {page.reported: page.html for page in pages_in(path, errors.append)}, errors
 
 
 def chunked(body):
@@ -45,8 +45,8 @@ def test_only_html_that_was_served_counts(write_warc, warc_record):
 def test_the_url_is_as_given_and_the_page_is_decoded_as_declared(write_warc, warc_record):
     body, content_type = "<title>研究</title>".encode("euc-jp"), "Text/HTML; charset=EUC-JP"
     path = write_warc([warc_record("<http://UNI.example:80/~li>", body, content_type=content_type)])
-    [(url, page)] = pages_in(path, pytest.fail)
-    assert (url, page.url, page.title) == ("http://UNI.example:80/~li", "http://uni.example/~li", "研究")
+    [page] = pages_in(path, pytest.fail)
+    assert page == ("http://UNI.example:80/~li", "http://uni.example/~li", "<title>研究</title>")
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_bad_page_is_skipped_with_a_warning(write_warc, warc_record, monkeypat
     monkeypatch.setattr(limits, "MAX_PAGE_BYTES", 200_000)
     path = write_warc([warc_record(url, body, headers=headers), warc_record("http://uni.example/b", HTML)])
     skips = []
-    assert [url for url, _ in pages_in(path, pytest.fail, skips.append)] == ["http://uni.example/b"]
+    assert [page.reported for page in pages_in(path, pytest.fail, skips.append)] == ["http://uni.example/b"]
     assert len(skips) == 1
     assert words in skips[0]
 

@@ -67,7 +67,7 @@ class Fitting:
 def _sketch(example: HomepageExample, first: float, content: float) -> Sketch:
     if first < HOPELESS:
         return Sketch(*example.sketch[:4], first, example.sketch.anchors)
-    return example.sketch._replace(score=first, signs=np.float32([content, *example.features]).tobytes())
+    return example.sketch._replace(score=first, features=np.float32([content, *example.features]).tobytes())
 
 
 def _fit_trees(features: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:

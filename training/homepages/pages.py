@@ -92,4 +92,4 @@ def _build_examples(pages: list[Labelled]) -> Iterator[HomepageExample]:
     first, content = build_matrix(bundle.terms(), size), build_matrix(look.terms, size)
     for at, sketch in enumerate(bundle.sketches([0.0] * size, are_worded=True)):
         profiled = sketch._replace(profile=views[at].profile)
-        yield HomepageExample(*pages[at][:3], profiled, first[at], content[at], look.signs[at])
+        yield HomepageExample(*pages[at][:3], profiled, first[at], content[at], look.features[at])

@@ -1,17 +1,17 @@
 """Which of the differences between two versions of a site's lists are events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
 from pubwatch.changes.edit import Edit
+from pubwatch.changes.sections import Sections
 from pubwatch.citations import Citation
 from pubwatch.identity.evidence import is_preprint, is_published, is_scrap
 from pubwatch.identity.merging import merge
 from pubwatch.identity.papers import Known, Paper, Papers
 from pubwatch.identity.retitling import join_retitled
-from pubwatch.page import Page
 from pubwatch.text.titles import is_respelling, letters
 
 Change = Literal["new", "published", "retitled", "removed"]
@@ -36,15 +36,22 @@ def identify(known: Sequence[Known], seen: Sequence[Citation]) -> list[Finding]:
 
 
 def compare(
-    known: Sequence[Known], seen: Sequence[Citation], *, before: Sequence[Page], after: Sequence[Page], today: date
+    known: Sequence[Known],
+    seen: Sequence[Citation],
+    *,
+    before: Mapping[str, Sections],
+    after: Mapping[str, Sections],
+    today: date,
 ) -> list[Finding]:
-    """A finding for each paper, known or seen. `before` and `after` are all the site's lists, then and now."""
+    """Return a finding for each paper, known or seen. `before` and `after` hold the text of each list, by its URL."""
     index = Papers(known, _titled(seen))
     unmatched = (paper for paper in index.all if not (paper.known and paper.seen))
-    edit = Edit(before, after, (citation for paper in unmatched for citation in (*paper.former, *paper.seen)))
+    edit = Edit(
+        before.values(), after.values(), (citation for paper in unmatched for citation in (*paper.former, *paper.seen))
+    )
     papers = join_retitled(index, edit.drops)
     added = [paper for paper in papers if not paper.known and _is_added(paper, edit)]
-    news = _news(added, known, {page.url for page in before}, today)
+    news = _news(added, known, set(before), today)
     return [
         _follow(paper.known, tuple(paper.seen), edit)
         if paper.known

@@ -22,17 +22,33 @@ UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff々]{1,3} ?[\u4e00-\u9fff々]{1,3}|[\
 PERSON_IN_JSON = re.compile(r'"@type"\s*:\s*"Person"[^{}]{0,300}?"name"\s*:\s*"([^"]{1,100})"')
 MAX_TEXT_LENGTH = 150
 #: An owner's name must be in one of these places. Metadata and footers also name the authors of themes.
-SHOWN = frozenset({"title", "banner"})
+VISIBLE_PLACES = frozenset({"title", "banner"})
 #: Features that tell "Ana Lima" from "Marine Ecology".
 PERSON_FEATURES = frozenset({"wording", "common name", "author", "person"})
 
 
+@dataclass(frozen=True, slots=True)
+class Masthead:
+    """What a page's title, banner and menu say about whose page it is."""
+
+    #: The one person whom the page names as its owner.
+    owner: str | None = None
+    #: Everything in its title and banner that is written like a name.
+    names: tuple[str, ...] = ()
+    #: It calls itself a lab or a group, or has a menu that leads to its members.
+    is_group: bool = False
+
+    def may_belong_to(self, owner: str) -> bool:
+        """Return whether nothing says that the page is a group's or another person's."""
+        return not self.is_group and all(name_key(name) == name_key(owner) for name in self.names)
+
+
 @dataclass(slots=True)
 class _Person:
-    """A text that looks like a name. Its signs are the places where it occurs and the evidence for a person."""
+    """A text that looks like a name. Its features are the places where it occurs and the evidence for a person."""
 
     name: str = ""
-    signs: set[str] = field(default_factory=set)
+    features: set[str] = field(default_factory=set)
 
 
 def owner_of(page: Page) -> str | None:
@@ -41,18 +57,17 @@ def owner_of(page: Page) -> str | None:
     scripts = [person.name >= words.UNSPACED for person in people]  # one person may be named in two scripts
     if not people or len(set(scripts)) < len(scripts) or _is_of_group(page):
         return None
-    return max(people, key=lambda person: len(person.signs)).name
+    return max(people, key=lambda person: len(person.features)).name
 
 
-def may_belong_to(page: Page, owner: str) -> bool:
-    """Return whether a page on the owner's site shows no sign of being a group's or another person's."""
-    shown = (person.name for person in _people(page) if person.signs & SHOWN)
-    return all(name_key(name) == name_key(owner) for name in shown) and not _is_of_group(page)
+def read_masthead(page: Page) -> Masthead:
+    names = tuple(person.name for person in _people(page) if person.features & VISIBLE_PLACES)
+    return Masthead(owner_of(page), names, _is_of_group(page))
 
 
 def _is_owner(person: _Person, page: Page) -> bool:
-    features = person.signs
-    if features.isdisjoint(SHOWN):
+    features = person.features
+    if features.isdisjoint(VISIBLE_PLACES):
         return False
     weight = len(features) + _is_in_url(person, page)
     if features & PERSON_FEATURES:
@@ -82,9 +97,9 @@ def _people(page: Page) -> list[_Person]:
         for name, is_worded in _find_names(text):
             person = found[name_key(name)]
             person.name = person.name or name
-            person.signs |= {place, "wording"} if is_worded else {place}
+            person.features |= {place, "wording"} if is_worded else {place}
             if is_common_name(name):
-                person.signs.add("common name")
+                person.features.add("common name")
     return list(found.values())
 
 

@@ -1,4 +1,4 @@
-"""Which sites are scanned when, and where. On workers, a host belongs to one task at a time, and so keeps its pace."""
+"""Schedules scans on the engine. On workers, each host belongs to one task at a time, which keeps its pace."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,18 +7,19 @@ from functools import partial
 
 from pubwatch.engine import Ending, Engine, without_secrets
 from pubwatch.fetch.hosts import Hosts, name_of
-from pubwatch.scan.results import PageState, Scan, Site
+from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.state import PageState
 from pubwatch.scan.tasks import HandedBack, Order, Seen, Visitor
 from pubwatch.settings import Settings
 
 OnPage = Callable[[Site, PageState], None]
 
-#: For each worker.
+#: How many hosts one worker crawls at once.
 HOSTS_AT_ONCE = 32
 #: No further sites are taken while this many are in memory.
-MOST_SITES = 2000
+MAX_SITES = 2000
 #: A site that is handed back this often is scanned last, by a task that owns every host.
-MOST_RETURNS = 3
+MAX_RETURNS = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -32,11 +33,11 @@ class _Visit:
 
     @property
     def owns_all(self) -> bool:
-        return self.returns >= MOST_RETURNS
+        return self.returns >= MAX_RETURNS
 
 
 class Dispatch:
-    """`on_page` hears of each page in this process, and of a site's entry page from a worker."""
+    """Calls `on_page` for each page that is read in this process, and for the entry page of a site on a worker."""
 
     def __init__(self, engine: Engine, settings: Settings, *, one_off: bool, on_page: OnPage | None) -> None:
         self._engine, self._on_page = engine, on_page or (lambda site, page: None)
@@ -47,7 +48,7 @@ class Dispatch:
         self._sites = 0
 
     def scans(self, batches: Iterable[Sequence[Order]]) -> Iterator[Scan]:
-        """One for each order, as each is finished. A batch is taken when there is room, and holds whole hosts."""
+        """Yield each order's scan as it finishes. A batch is taken when there is room, and holds whole hosts."""
         coming = iter(batches)
         self._fill(coming)
         while self._running or self._waiting:
@@ -59,8 +60,8 @@ class Dispatch:
                 self._fill(coming)
 
     def _fill(self, batches: Iterator[Sequence[Order]]) -> None:
-        self._start_what_can()
-        while not self._sites or (self._sites < MOST_SITES and self._engine.has_room(HOSTS_AT_ONCE)):
+        self._start_ready()
+        while not self._sites or (self._sites < MAX_SITES and self._engine.has_room(HOSTS_AT_ONCE)):
             if (batch := next(batches, None)) is None:
                 return
             by_hosts: defaultdict[tuple[str, frozenset[str]], deque[Order]] = defaultdict(deque)
@@ -69,9 +70,9 @@ class Dispatch:
                 by_hosts[own, frozenset({own} if self._engine.is_here else {own, *_known_hosts(order)})].append(order)
             self._waiting += (_Visit(orders, hosts) for (_, hosts), orders in by_hosts.items())
             self._sites += len(batch)
-            self._start_what_can()
+            self._start_ready()
 
-    def _start_what_can(self) -> None:
+    def _start_ready(self) -> None:
         if any(visit.owns_all for visit in self._running.values()):
             return
         for visit in sorted(self._waiting, key=lambda visit: (visit.owns_all, not visit.is_suspect)):
@@ -127,7 +128,7 @@ class Dispatch:
 
 
 def _known_hosts(order: Order) -> set[str]:
-    """Those that the site led to last time. Owning them from the start spares handing it back."""
+    """Return the hosts that the site led to last time. A task that owns them need not hand the site back."""
     files = (url for page in order.last for file in page.bibliographies for url in (file.url, file.found_at))
-    pages = (url for page in order.last for url in (page.url, page.linked_as))
+    pages = (url for page in order.last for url in (page.url, page.route.linked_as))
     return {name_of(url) for url in (*pages, *files) if url}

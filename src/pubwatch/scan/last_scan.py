@@ -1,4 +1,4 @@
-"""What the last scan of a site tells the next: which pages matter, and which may be left alone."""
+"""Uses the last scan of a site to tell which pages must be fetched now, and which may be skipped."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,30 +6,34 @@ from pubwatch.crawl.crawler import CONTINUED, Miss
 from pubwatch.fetch import page_key
 from pubwatch.fetch.failures import ForbiddenError, is_passing
 from pubwatch.fetch.urls import PageKey
-from pubwatch.lists import promise
-from pubwatch.scan.results import PageState
+from pubwatch.lists import extractor_version, promise
+from pubwatch.scan.state import PageState
 
-#: The `promise` of a link whose text or address names a kind of publication.
+#: The score of a link whose text or address names a kind of publication.
 NAMES_A_LIST = 0.8
 MAX_RETRIES = 20
 
 
-class Memory:
-    def __init__(self, last: Sequence[PageState], models_version: str, *, has_browser: bool) -> None:
-        #: What other models made of a page says nothing now, so such a page is fetched and judged as if it were new.
-        #: So is one that was read before the site had a browser.
+class LastScan:
+    def __init__(self, pages: Sequence[PageState], *, has_browser: bool) -> None:
+        version = extractor_version()
+        #: A page that another extractor read, or that was read before the site had a browser, is treated as new.
         self.known = {
-            page.url: page for page in last if page.models_version == models_version and page.had_browser == has_browser
+            page.url: page
+            for page in pages
+            if page.extraction.version == version and page.rendering.had_browser == has_browser
         }
-        #: Whatever models read them, so that an upgrade lets no half-loaded page pass for the whole.
-        self.rendered = {page.url: page for page in last if page.is_rendered}
-        self.is_enough = bool(last) and len(self.known) == len(last)
-        #: The lists that have to be found where they were.
-        self.lists = {page.url for page in last if page.verdict.index and not page.is_missing}
-        self.from_sitemap = [page.linked_as for page in last if page.is_from_sitemap]
+        self.validators = {url: page.validators for url, page in self.known.items()}
+        #: This ignores the version, so that a half-loaded page is noticed after an upgrade too.
+        self.rendered = {page.url: page for page in pages if page.rendering.is_rendered}
+        #: Whether every page is known. If not, the whole site is crawled.
+        self.is_complete = bool(pages) and len(self.known) == len(pages)
+        #: The lists that must be found where they were.
+        self.lists = {page.url for page in pages if page.verdict.index and not page.route.is_missing}
+        self.from_sitemap = [page.route.linked_as for page in pages if page.route.is_from_sitemap]
         self._by_key = {key: page for page in self.known.values() for key in _keys(page)}
-        self._watched = {key for page in _watched(last) for key in _keys(page)}
-        self._due = {page_key(url) for page in last for url in page.to_retry}
+        self._watched = {key for page in _select_watched(pages) for key in _keys(page)}
+        self._due = {page_key(url) for page in pages for url in page.route.to_retry}
 
     def page_at(self, url: str) -> PageState | None:
         return self._by_key.get(page_key(url))
@@ -41,8 +45,8 @@ class Memory:
         return self.is_watched(url) or page_key(url) in self._due
 
     def note_change(self, page: PageState) -> None:
-        """The links that a page has gained are due. Those of a new page are, unless they lead to known pages."""
-        if not self.is_enough:  # the crawl is whole, so every link is
+        """Mark as due the links that a changed page has gained, or a new page's links to unknown pages."""
+        if not self.is_complete:  # every link is due already
             return
         if old := self.known.get(page.url):
             gained = set(page.links) - set(old.links)
@@ -51,28 +55,28 @@ class Memory:
         self._due.update(page_key(link.url) for link in gained)
 
 
-def worth_retrying(misses: Iterable[Miss]) -> tuple[str, ...]:
-    """The links that should not wait for the next whole crawl, such as one to a year's page that is not up yet."""
+def select_retries(misses: Iterable[Miss]) -> tuple[str, ...]:
+    """Return the failed links that should not wait for the next whole crawl, such as a year's page not yet up."""
     urls = [
         lead.url
-        for lead, problem in sorted(misses, key=lambda miss: -miss.lead.priority)
-        if is_passing(problem) or lead.priority >= (NAMES_A_LIST if isinstance(problem, ForbiddenError) else CONTINUED)
+        for lead, error in sorted(misses, key=lambda miss: -miss.lead.priority)
+        if is_passing(error) or lead.priority >= (NAMES_A_LIST if isinstance(error, ForbiddenError) else CONTINUED)
     ]
     return tuple(urls[:MAX_RETRIES])
 
 
-def _watched(pages: Sequence[PageState]) -> Iterable[PageState]:
-    """The entry page, the lists, the pages that are called lists but hold none yet, and the way to each."""
+def _select_watched(pages: Sequence[PageState]) -> Iterable[PageState]:
+    """Return the entry page, the lists, the pages that are named like lists, and the pages that lead to them."""
     by_url = {page.url: page for page in pages}
     watched: dict[str, PageState] = {}
     for page in pages:
-        if page.is_entry or page.verdict.index or page.is_sought or promise("", page.url) >= NAMES_A_LIST:
+        if page.hints.is_entry or page.verdict.index or page.route.is_sought or promise("", page.url) >= NAMES_A_LIST:
             url = page.url
             while url in by_url and url not in watched:
                 watched[url] = by_url[url]
-                url = by_url[url].linked_from
+                url = by_url[url].route.linked_from
     return watched.values()
 
 
 def _keys(page: PageState) -> set[PageKey]:
-    return {page_key(page.url), page_key(page.linked_as or page.url)}
+    return {page_key(page.url), page_key(page.route.linked_as or page.url)}

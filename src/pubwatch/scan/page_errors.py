@@ -1,4 +1,4 @@
-"""Whatever goes wrong with one page or site stays with it, and the round goes on."""
+"""Keeps an error in one page or site from ending the round."""
 
 import logging
 from collections.abc import Iterator
@@ -12,19 +12,17 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def refusing(url: str) -> Iterator[None]:
-    """Turn a passed limit or a bug into a `FetchError`. A bug is also logged, with its traceback.
+    """Turn an exceeded limit or a bug into a `FetchError`. A bug is also logged, with its traceback.
 
-    Other errors of pubwatch's own, such as damaged models, are no page's fault and do end the round.
+    Other errors of pubwatch's own, such as damaged models, are not the page's fault, and do end the round.
     """
     try:
         yield
-    except LimitError as problem:
-        raise FetchError(str(problem)) from problem
+    except LimitError as error:
+        raise FetchError(str(error)) from error
     except PubwatchError:
         raise
-    except Exception as problem:
+    except Exception as error:
         log.exception("Reading %s failed.", url)
-        kind = type(problem).__name__
-        raise FetchError(
-            f"{url} could not be read because of a bug in pubwatch ({kind}); please report it."
-        ) from problem
+        kind = type(error).__name__
+        raise FetchError(f"{url} could not be read because of a bug in pubwatch ({kind}); please report it.") from error

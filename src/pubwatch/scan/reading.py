@@ -1,90 +1,84 @@
-"""A page to its state: first from the page alone, then with what the rest of its site says of its list."""
+"""Reads one page, once: its verdict and items, its links, and its text by section."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from urllib.parse import unquote
+from dataclasses import dataclass, replace
 
-from pubwatch.citations import Citation
+from pubwatch.changes.sections import split_sections
 from pubwatch.crawl.crawler import SOUGHT
-from pubwatch.crawl.frontier import Lead
-from pubwatch.fetch import page_key
 from pubwatch.fetch.fetcher import Response
-from pubwatch.lists import Block, find_items, judge, promise
+from pubwatch.lists import Item, classify_with_items, extractor_version, promise
 from pubwatch.lists.completion import bibliography_links, with_bibliographies
 from pubwatch.lists.items.blocks import blocks_of
-from pubwatch.lists.owner import may_belong_to, owner_of
-from pubwatch.page import Link, Page
-from pubwatch.scan.notices import is_scripted
-from pubwatch.scan.results import Bibliography, PageState
-from pubwatch.text import words
+from pubwatch.lists.owner import Masthead, read_masthead
+from pubwatch.page import Link, Page, read_page
+from pubwatch.scan.notices import looks_scripted
+from pubwatch.scan.state import Bibliography, Extraction, Hints, PageState, Validators
 
 MAX_LINKS_KEPT = 5000
 
 
-def judged(response: Response, lead: Lead, version: str, *, is_marked: bool) -> PageState:
-    page = Page(response.body, response.url, response.content_type)
-    verdict = judge(page, lead.anchors, is_entry=lead.is_entry, is_marked=is_marked)
-    is_kept = verdict.index or lead.is_entry
-    is_sought = lead.priority >= SOUGHT
+@dataclass(frozen=True, slots=True)
+class ReadPage:
+    """A page's state, with the parsed page and its items. Those two are dropped once its .bib files are merged."""
+
+    state: PageState
+    page: Page
+    items: tuple[Item, ...]
+
+    def merge_bibliographies(self, files: Sequence[Bibliography]) -> PageState:
+        """Return the page's state, with its items completed from the files."""
+        state = replace(self.state, bibliographies=tuple(files))
+        if not (state.verdict.index and (texts := [file.text for file in files if file.text])):
+            return state
+        items, shown = with_bibliographies(self.page, self.items, texts), len(self.items)
+        return replace(
+            state,
+            verdict=replace(state.verdict, blocks=blocks_of(items[:shown])),
+            extraction=replace(state.extraction, unlisted=tuple(item.citation for item in items[shown:])),
+        )
+
+
+def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadPage:
+    """`is_sought` says that a link to the page was worded as a list."""
+    page = read_page(response.body, response.url, response.content_type)
+    verdict, items = classify_with_items(page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked)
+    is_kept = verdict.index or hints.is_entry
     files = filter(None, map(page.resolve, bibliography_links(page, verdict.citations) if is_kept else ()))
-    return PageState(
-        url=response.url,
-        etag=response.etag,
-        last_modified=response.last_modified,
-        body_hash=response.body_hash,
+    extraction = Extraction(
+        extractor_version(),
+        masthead=read_masthead(page) if is_kept else Masthead(),
+        sections=split_sections(page) if is_kept else None,
+        is_scripted=not verdict.index and (hints.is_entry or is_sought) and looks_scripted(page, is_sought=is_sought),
+    )
+    state = PageState(
+        response.url,
+        verdict,
         links=_best_links(page),
-        verdict=verdict,
-        models_version=version,
         content=response.body if is_kept else None,
         content_type=response.content_type,
-        anchors=lead.anchors,
-        is_entry=lead.is_entry,
-        is_marked=is_marked,
-        owner=owner_of(page) if lead.is_entry else None,
         bibliographies=tuple(Bibliography(url) for url in files if url.startswith(("http://", "https://"))),
-        is_scripted=not verdict.index and (lead.is_entry or is_sought) and is_scripted(page, is_sought=is_sought),
+        validators=Validators(response.etag, response.last_modified, response.body_hash),
+        hints=hints,
+        extraction=extraction,
     )
+    return ReadPage(state, page, items)
+
+
+def read_stored(state: PageState, files: Sequence[Bibliography]) -> PageState:
+    """Read a page's stored content again, after an upgrade or a change to its .bib files."""
+    stored = state.validators
+    response = Response(
+        state.url, state.content or b"", stored.body_hash, stored.etag, stored.last_modified, state.content_type
+    )
+    read = read_response(response, state.hints, is_sought=state.route.is_sought)
+    known = {file.url: file for file in files}
+    merged = read.merge_bibliographies([known.get(file.url, file) for file in read.state.bibliographies])
+    return replace(merged, route=state.route, rendering=state.rendering)
 
 
 def _best_links(page: Page) -> tuple[Link, ...]:
-    """Without those to PDFs, which are most of a list's links and are never followed."""
+    """Leave out the links to PDFs, which are most of a list's links and are never followed."""
     links = [link for link in dict.fromkeys(page.links) if not link.url.endswith(".pdf") or "?" in link.url]
     if len(links) > MAX_LINKS_KEPT:
         links.sort(key=lambda link: max(promise(link.text, link.url), SOUGHT * link.text.isdigit()), reverse=True)
     return tuple(links[:MAX_LINKS_KEPT])
-
-
-def owner_for(state: PageState, pages: Sequence[PageState]) -> str | None:
-    """The researcher whom the entry page names, unless the list is on another host or among pages of other people."""
-    entry = next((page for page in pages if page.owner), None)
-    if entry is None or (here := page_key(state.url)).host != (home := page_key(entry.url)).host:
-        return None
-    folder = home.path.rpartition("/")[0]
-    below = unquote(here.path).removeprefix(folder)
-    is_of_others = "~" in below or words.kinds_in("heading", below.replace("-", " ")) & {"people", "references"}
-    return None if is_of_others else entry.owner
-
-
-def completed(state: PageState, owner: str | None) -> PageState:
-    """The list with its .bib files merged in and its owner named. It is read again only if any of those changed."""
-    files = [file for file in state.bibliographies if file.text]
-    if not files and not any(citation.omits_owner for citation in state.verdict.citations):
-        owner = None
-    parts = [file.body_hash for file in files] + ([owner] if owner else [])
-    completed_by = (state.models_version, *parts) if parts else ()
-    if completed_by == state.completed_by or state.content is None:
-        return state
-    page = Page(state.content, state.url, state.content_type)
-    blocks, unlisted = state.verdict.blocks, []
-    if files or state.completed_by:
-        shown = find_items(page)
-        items = with_bibliographies(page, shown, [file.text for file in files])
-        blocks, unlisted = blocks_of(items[: len(shown)]), [item.citation for item in items[len(shown) :]]
-    if owner and may_belong_to(page, owner):
-        blocks = tuple(Block(each.heading, tuple(_owned(c, owner) for c in each.citations)) for each in blocks)
-    verdict = replace(state.verdict, blocks=blocks)
-    return replace(state, verdict=verdict, unlisted=tuple(unlisted), completed_by=completed_by)
-
-
-def _owned(citation: Citation, owner: str) -> Citation:
-    return replace(citation, owner=owner) if citation.omits_owner and not citation.owner else citation

@@ -1,4 +1,4 @@
-"""What a scan is given and what it gives back. All of it can be pickled."""
+"""The input and the result of a scan. Both can be pickled."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -6,11 +6,8 @@ from dataclasses import dataclass, field
 from pubwatch.citations import Citation
 from pubwatch.fetch.failures import Failure
 from pubwatch.identity import distinct
-from pubwatch.lists.results import Verdict
-from pubwatch.page import Link
+from pubwatch.scan.state import PageState
 from pubwatch.settings import MAX_PAGES, ScopeName
-
-__all__ = ["Bibliography", "Failure", "PageState", "Scan", "Site"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,66 +26,6 @@ class Site:
 
 
 @dataclass(frozen=True, slots=True)
-class Bibliography:
-    """The .bib file of a whole list, as last seen in good order. Until it has been, it has only its `url`."""
-
-    #: As linked, and after redirects.
-    url: str
-    found_at: str = ""
-    etag: str | None = None
-    last_modified: str | None = None
-    body_hash: str = ""
-    text: str = field(default="", repr=False)
-
-
-@dataclass(frozen=True, slots=True)
-class PageState:
-    """A page as last seen: enough to ask whether it changed, and to go on without parsing it if it did not."""
-
-    #: Where the page was found, after redirects.
-    url: str
-    etag: str | None
-    last_modified: str | None
-    body_hash: str
-    links: tuple[Link, ...] = field(repr=False)
-    verdict: Verdict
-    models_version: str
-    #: The body, kept for lists and for the entry page, whose few papers may grow into a list.
-    content: bytes | None = field(repr=False)
-    content_type: str | None
-    #: The rest of what `judge` was told, so that `content` can be judged again alike.
-    anchors: tuple[str, ...] = ()
-    is_entry: bool = False
-    #: The researcher whom an entry page names.
-    owner: str | None = None
-    bibliographies: tuple[Bibliography, ...] = ()
-    #: The list's papers that only its .bib files have. They are not in the verdict, so they can raise no alert.
-    unlisted: tuple[Citation, ...] = ()
-    #: What from beyond the page has gone into the verdict: the hashes of those files and the site's owner.
-    completed_by: tuple[str, ...] = ()
-    #: The way to the page: its URL before redirects, and the page that links to it.
-    linked_as: str = ""
-    linked_from: str = ""
-    is_from_sitemap: bool = False
-    #: It was linked as a list, or as more of one.
-    is_sought: bool = False
-    #: It shows no list, but looks as if a script would draw one.
-    is_scripted: bool = False
-    #: A list that the whole site has been searched for in vain. The next check need not search again.
-    is_missing: bool = False
-    #: On the entry page: links of the site that failed, and that the next check is to try again.
-    to_retry: tuple[str, ...] = ()
-    #: The user has said that it is a list, which `judge` is told too.
-    is_marked: bool = False
-    #: A browser was at hand when it was read.
-    had_browser: bool = False
-    #: It was loaded in that browser.
-    is_rendered: bool = False
-    #: The scripts and data that it asked for in vain.
-    unloaded: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class Scan:
     """One visit to a site."""
 
@@ -104,8 +41,10 @@ class Scan:
     notice: str | None = None
     #: The whole site was crawled, rather than only its lists and the pages that lead to them.
     is_whole: bool = False
-    #: The seconds for which the server has asked to be left alone.
+    #: The server's Retry-After, in seconds.
     retry_after: float | None = None
+    #: After an upgrade: the pages of the last scan, as today's extractor reads their stored content.
+    upgraded: tuple[PageState, ...] | None = field(default=None, repr=False)
 
     @property
     def lists(self) -> tuple[PageState, ...]:
@@ -118,10 +57,10 @@ class Scan:
         return distinct([citation for page in lists for citation in page.verdict.citations] + self._unlisted())
 
     def _unlisted(self) -> list[Citation]:
-        """The papers of the .bib files that none of the lists which share a file shows."""
+        """Return the papers that a .bib file has and that none of the lists which link to it shows."""
         by_files = defaultdict(list)
         for page in self.lists:
-            by_files[frozenset(file.url for file in page.bibliographies)].append(page.unlisted)
+            by_files[frozenset(file.url for file in page.bibliographies)].append(page.extraction.unlisted)
         unlisted = []
         for first, *others in by_files.values():
             titles = [{citation.title for citation in other} for other in others]

@@ -1,10 +1,11 @@
-"""Many sites at once: different hosts side by side, and the sites of one host in turn."""
+"""Scans many sites at once: different hosts side by side, and the sites of one host in turn."""
 
 from collections.abc import Container, Generator, Sequence
 
 from pubwatch.engine import here
 from pubwatch.scan.dispatch import Dispatch, OnPage
-from pubwatch.scan.results import PageState, Scan, Site
+from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.state import PageState
 from pubwatch.scan.tasks import Order
 from pubwatch.settings import Settings
 
@@ -24,7 +25,7 @@ def scan_sites(
 
     `one_off` says that the user typed these URLs just now, so each site may reach its own host even if it is private.
     `recrawl` names the sites to crawl whole. So is one with no last pages, or whose lists are not where they were.
-    `on_page` hears of each page. It is called in the caller's thread, where no event loop is running.
+    `on_page` is called for each page, in the caller's thread, where no event loop is running.
     """
     orders = [Order(site, last, site in recrawl) for site, last in jobs]
     with here() as engine:

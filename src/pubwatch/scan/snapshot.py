@@ -1,25 +1,26 @@
-"""Which pages a site has after a scan. An error or an empty page never replaces a good list."""
+"""Decides which pages a site has after a scan. An error or an empty page never replaces a good list."""
 
+import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from pubwatch import lists
+from pubwatch.changes.sections import Sections
 from pubwatch.citations import Citation
-from pubwatch.errors import FetchError
-from pubwatch.page import Page
-from pubwatch.scan import PageState, Scan
-from pubwatch.scan.page_errors import refusing
+from pubwatch.fetch.failures import Failure
+from pubwatch.lists import extractor_version
+from pubwatch.scan.results import Scan
+from pubwatch.scan.state import PageState
 from pubwatch.text.titles import letters
 
-#: How long a list that cannot be found is taken to be in trouble, rather than gone.
-PATIENCE = timedelta(days=30)
+#: For this long, a list that cannot be found counts as missing. After that it counts as gone.
+GRACE_PERIOD = timedelta(days=30)
+END_OF_PAGE = re.compile(rb"</(body|html)\s*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
-    """The state of a site's pages."""
+class Snapshot:
+    """A site's pages between two checks."""
 
     pages: tuple[PageState, ...] = ()
     #: The lists that are kept although the last scan did not find them, each with when it was first missed.
@@ -31,90 +32,108 @@ class Kept:
 
     @property
     def had_browser(self) -> bool:
-        return any(page.had_browser for page in self.pages)
+        return any(page.rendering.had_browser for page in self.pages)
 
     @property
     def citations(self) -> list[Citation]:
-        return [citation for page in self.pages for citation in _citations(page)]
+        return [replace(citation, source=page.url) for page in self.pages for citation in page.verdict.citations]
 
 
-def after_scan(kept: Kept, scan: Scan, now: datetime) -> Kept:
-    """The scanned pages, and the lists that the scan missed unless they have moved or stayed away for long."""
+def drop_truncated_lists(before: Snapshot, scan: Scan) -> Scan:
+    """Treat a list that came cut off as not fetched. Its last title may be half of one, which would look new."""
+    lists = {page.url: page for page in before.pages if page.verdict.index}
+    cut = [page.url for page in scan.pages if page.url in lists and _is_truncated(lists[page.url], page)]
+    failures = (Failure(url, f"{url} came cut off: the end of the page is missing.", gone=False) for url in cut)
+    pages = tuple(page for page in scan.pages if page.url not in cut)
+    return replace(scan, pages=pages, failures=(*scan.failures, *failures))
+
+
+def find_error(before: Snapshot, scan: Scan) -> str:
+    """Return why the check failed, or nothing. It fails if the site had lists and now has none."""
+    if scan.error or scan.lists or not before.list_urls:
+        return scan.error or ""
+    # A login wall, a bot challenge and a half-deployed site all answer "200 OK".
+    failures = (failure.sentence for failure in scan.failures if failure.url in before.list_urls)
+    return next(failures, f"The publication list at {before.list_urls[0]} can no longer be found.")
+
+
+def apply_scan(before: Snapshot, scan: Scan, now: datetime) -> Snapshot:
+    """Return the scanned pages, plus the lists that the scan missed unless they have moved or stayed away too long."""
     found = {page.url for page in scan.lists}
-    lost = [page for page in kept.pages if page.verdict.index and page.url not in found]
+    lost = [page for page in before.pages if page.verdict.index and page.url not in found]
     if not lost:
-        return Kept(tuple({page.url: page for page in scan.pages}.values()))
-    arrived = {title for _, title in _placed_titles(scan.lists) - _placed_titles(kept.pages)}
-    missed_at = dict(kept.missing)
+        return Snapshot(tuple({page.url: page for page in scan.pages}.values()))
+    arrived = {title for _, title in _titles_by_url(scan.lists) - _titles_by_url(before.pages)}
+    missed_at = dict(before.missing)
     held = {
-        page.url: replace(page, is_missing=page.is_missing or scan.is_whole)
+        page.url: replace(page, route=replace(page.route, is_missing=page.route.is_missing or scan.is_whole))
         for page in lost
-        if not _has_moved(page, arrived) and now - missed_at.get(page.url, now) < PATIENCE
+        if not _has_moved(page, arrived) and now - missed_at.get(page.url, now) < GRACE_PERIOD
     }
     pages = {page.url: page for page in scan.pages} | held
-    return Kept(tuple(pages.values()), tuple((url, missed_at.get(url, now)) for url in held))
+    return Snapshot(tuple(pages.values()), tuple((url, missed_at.get(url, now)) for url in held))
 
 
-def read_again(kept: Kept) -> Kept:
-    """The pages as today's models read their kept content."""
-    version = lists.extractor_version()
-    return replace(kept, pages=tuple(_read_again(page, version) for page in kept.pages))
+def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[str]) -> dict[str, Sections]:
+    """Return the text of the lists as they were, each under the URL that it has now.
 
-
-def earlier_texts(before: Kept, after: Kept, unread: Sequence[str]) -> list[Page]:
-    """The lists as they were, each under the URL that it has now.
-
-    Three kinds of page count as having always been as they are now: one that has not changed but is only now taken
-    for a list, one that only older models have passed over, and one that the first check could not fetch.
+    Some pages count as having always been as they are now: one that has not changed but is only now taken for a
+    list, one that only an older extractor rejected, one that only the browser shows, and one that the first check
+    could not fetch (`unread`).
     """
-    version = lists.extractor_version()
-    passed_over = {page.url: page for page in before.pages if page.content is None}
+    version = extractor_version()
+    rejected = {page.url: page for page in before.pages if page.content is None}
 
     def was_there(page: PageState) -> bool:
-        if _was_out_of_sight(page, before):
+        if page.url in unread or _was_hidden_by_scripts(page, before):
             return True
-        old = passed_over.get(page.url)
-        return page.url in unread or bool(old and (old.body_hash == page.body_hash or old.models_version != version))
+        old = rejected.get(page.url)
+        return bool(
+            old and (old.validators.body_hash == page.validators.body_hash or old.extraction.version != version)
+        )
 
-    return texts([*_at_new_urls(before, after), *filter(was_there, after.pages)])
+    return collect_texts([*_with_current_urls(before, after), *filter(was_there, after.pages)])
 
 
-def _was_out_of_sight(page: PageState, before: Kept) -> bool:
-    """Whether only the browser shows the page as it is: it has just been turned on, or now has all that it asks for."""
-    old = next((each for each in before.pages if each.url == page.url), None)
-    if page.had_browser and not before.had_browser:
-        return page.is_rendered or old is None
-    if not (old and page.is_rendered):
+def collect_texts(pages: Sequence[PageState]) -> dict[str, Sections]:
+    """Return the text of each list and entry page. Of two pages with one URL, the later counts."""
+    return {page.url: page.extraction.sections for page in pages if page.extraction.sections}
+
+
+def _is_truncated(last: PageState, page: PageState) -> bool:
+    """A page may drop its end tags on purpose, so it must also stop mid-text or be a prefix of what it was."""
+    old, new = last.content, page.content
+    if not (old and new) or END_OF_PAGE.search(new):
         return False
-    return not old.had_browser or (not old.verdict.index and bool(set(old.unloaded) - set(page.unloaded)))
+    if END_OF_PAGE.search(old):
+        return old.startswith(new) or not new.rstrip().endswith(b">")
+    # Without end tags, a page that has lost its last items is a prefix of the old one too, but it stops between two.
+    return old.startswith(new) and not new.endswith((b">", b"\n")) and old[len(new) :].lstrip()[:1] not in b"<"
 
 
-def texts(pages: Sequence[PageState]) -> list[Page]:
-    return [Page(page.content, page.url, page.content_type) for page in pages if page.content is not None]
+def _was_hidden_by_scripts(page: PageState, before: Snapshot) -> bool:
+    """Return whether the page differs only because rendering was just turned on, or now loads all that it needs."""
+    now, old = page.rendering, next((each for each in before.pages if each.url == page.url), None)
+    if now.had_browser and not before.had_browser:
+        return now.is_rendered or old is None
+    if not (old and now.is_rendered):
+        return False
+    has_loaded_more = bool(set(old.rendering.unloaded) - set(now.unloaded))
+    return not old.rendering.had_browser or (not old.verdict.index and has_loaded_more)
 
 
-def _read_again(page: PageState, version: str) -> PageState:
-    """A page that today's models refuse stays as it was, and the scan will say why."""
-    if page.models_version != version and page.content is not None:
-        with suppress(FetchError), refusing(page.url):
-            content = Page(page.content, page.url, page.content_type)
-            verdict = lists.judge(content, page.anchors, is_entry=page.is_entry, is_marked=page.is_marked)
-            return replace(page, verdict=verdict, models_version=version)
-    return page
-
-
-def _at_new_urls(before: Kept, after: Kept) -> list[PageState]:
+def _with_current_urls(before: Snapshot, after: Snapshot) -> list[PageState]:
     """A list that has moved is still a known list, on which a paper is news whatever its year."""
     old_urls, new_urls = set(before.list_urls), set(after.list_urls)
     arrivals = {page.url: _titles(page) for page in after.pages if page.url in new_urls - old_urls}
 
-    def url_now(page: PageState) -> str:
-        # Each must be mostly the other, or an archive that has swallowed a short list would pass for that list.
+    def current_url(page: PageState) -> str:
+        # Each must be mostly the other, or an archive that has absorbed a short list would be taken for that list.
         titles = _titles(page)
         alike = (url for url, there in arrivals.items() if 2 * len(titles & there) > max(len(titles), len(there)))
         return next(alike, page.url)
 
-    return [replace(page, url=url_now(page)) if page.url in old_urls - new_urls else page for page in before.pages]
+    return [replace(page, url=current_url(page)) if page.url in old_urls - new_urls else page for page in before.pages]
 
 
 def _titles(page: PageState) -> set[str]:
@@ -122,14 +141,10 @@ def _titles(page: PageState) -> set[str]:
 
 
 def _has_moved(page: PageState, arrived: set[str]) -> bool:
-    """Whether most of a list's titles have just arrived on other pages. Copies that were there before prove nothing."""
+    """Return whether most of a list's titles have just appeared on other pages. Older copies prove nothing."""
     citations = page.verdict.citations
     return 2 * sum(letters(citation.title) in arrived for citation in citations) > len(citations)
 
 
-def _placed_titles(pages: Sequence[PageState]) -> set[tuple[str, str]]:
+def _titles_by_url(pages: Sequence[PageState]) -> set[tuple[str, str]]:
     return {(page.url, letters(citation.title)) for page in pages for citation in page.verdict.citations}
-
-
-def _citations(page: PageState) -> list[Citation]:
-    return [replace(citation, source=page.url) for citation in page.verdict.citations]

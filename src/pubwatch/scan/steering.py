@@ -1,36 +1,44 @@
-"""The scan's part in a crawl: it steers towards lists, and judges each page that is new or has changed."""
+"""The crawler's reader for a scan: it ranks the links that may lead to lists, and reads new and changed pages."""
 
 import asyncio
 import re
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from pubwatch.crawl.crawler import CONTINUED, SOUGHT
 from pubwatch.crawl.frontier import Lead
+from pubwatch.errors import FetchError
 from pubwatch.fetch.browser.renderer import Renderer
+from pubwatch.fetch.failures import Failure
 from pubwatch.fetch.fetcher import Response
-from pubwatch.lists import extractor_version, promise
+from pubwatch.lists import promise
 from pubwatch.page import Link
-from pubwatch.scan.last_scan import Memory
+from pubwatch.scan.bibliographies import Bibliographies
+from pubwatch.scan.last_scan import LastScan
 from pubwatch.scan.page_errors import refusing
-from pubwatch.scan.reading import completed, judged
-from pubwatch.scan.rendering import check_whole, needs_browser
-from pubwatch.scan.results import PageState
+from pubwatch.scan.reading import ReadPage, read_response, read_stored
+from pubwatch.scan.rendering import check_fully_loaded, needs_browser
+from pubwatch.scan.state import Hints, PageState, Rendering, Route, Validators
 from pubwatch.text import words
+
+T = TypeVar("T")
 
 #: The text of a link in a pager or a row of years: "2", "[3]", "2019年", "2010-2014", "»".
 PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
-#: The least priority of a known list and the way to it, so that a site that grows cannot push them out of the budget.
+#: The minimum priority of a known list and the pages that lead to it, so that they stay within a growing site's budget.
 WATCHED = CONTINUED - 0.01
-#: A page up to this size holds up no other request for long, and most cost less than handing them to a thread does.
+#: A page up to this size is read on the event loop: it delays no request for long, and a thread would cost more.
 SHORT_PAGE_BYTES = 32_000
 
 
 class ListReader:
     def __init__(
         self,
-        memory: Memory,
+        last: LastScan,
+        files: Bibliographies,
         thread: Executor,
         on_page: Callable[[PageState], None],
         *,
@@ -38,82 +46,103 @@ class ListReader:
         renderer: Renderer | None,
     ) -> None:
         """Long pages are read in `thread`, so that they do not make the requests of other sites time out."""
-        self._memory, self._thread, self._on_page = memory, thread, on_page
-        self._version, self._is_marked = extractor_version(), is_marked
-        self._renderer = renderer
-        #: For each rendered page that lacks something, why it does.
-        self.lacks: dict[str, str] = {}
+        self._last, self._files, self._thread, self._on_page = last, files, thread, on_page
+        self._is_marked, self._renderer = is_marked, renderer
+        #: For each rendered page on which a request failed, the first such error.
+        self.render_errors: dict[str, str] = {}
+        #: The lists whose .bib files could not be merged. They are kept as printed.
+        self.failures: list[Failure] = []
 
     @property
-    def known(self) -> Mapping[str, PageState]:
-        return self._memory.known
+    def known(self) -> Mapping[str, Validators]:
+        return self._last.validators
 
     def priority(self, text: str, url: str) -> float:
-        return max(promise(text, url), WATCHED if self._memory.is_watched(url) else 0)
+        return max(promise(text, url), WATCHED if self._last.is_watched(url) else 0)
 
     def continues(self, page: PageState, link: Link) -> bool:
-        """Whether a link leads from a list, or from a page that only names its years, to more of that list."""
-        is_called_a_list = bool(page.anchors) and promise(page.anchors[0], page.url) >= SOUGHT
-        if page.verdict.index != "dedicated" and not is_called_a_list:
+        """Return whether a link leads from a list, or from a page that only names its years, to more of that list."""
+        anchors = page.hints.anchors
+        if page.verdict.index != "dedicated" and not (anchors and promise(anchors[0], page.url) >= SOUGHT):
             return False
         text = link.text.lower().strip()
         return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
 
     def wants(self, lead: Lead) -> bool:
-        return self._memory.is_due(lead.url)
+        return self._last.is_due(lead.url)
 
     def recall(self, lead: Lead) -> PageState | None:
-        page = self._memory.page_at(lead.url)
-        return page and _reached_by(page, lead)
+        page = self._last.page_at(lead.url)
+        return page and replace(page, route=_route(lead, is_missing=page.route.is_missing))
 
     async def read(self, response: Response, lead: Lead) -> PageState:
-        old = self.known.get(response.url)
-        if old and old.body_hash == response.body_hash and not old.is_rendered:
-            page = replace(old, etag=response.etag, last_modified=response.last_modified, is_missing=False)
+        old = self._last.known.get(response.url)
+        if old and old.validators.body_hash == response.body_hash and not old.rendering.is_rendered:
+            validators = Validators(response.etag, response.last_modified, response.body_hash)
+            page = await self._refresh(replace(old, validators=validators))
         else:
             with refusing(response.url):
-                page = await self._judged(response, lead)
-                if self._renderer:
-                    page = replace(await self._rendered(self._renderer, response, lead, page), had_browser=True)
-            self._memory.note_change(page)
-        page = _reached_by(page, lead)
+                page = await self._read_changed(response, lead)
+            self._last.note_change(page)
+        page = replace(page, route=_route(lead))
         self._on_page(page)
         return page
 
-    async def complete(self, page: PageState, owner: str | None) -> PageState:
-        with refusing(page.url):
-            if not page.bibliographies and len(page.content or b"") <= SHORT_PAGE_BYTES:
-                return completed(page, owner)
-            return await asyncio.wrap_future(self._thread.submit(completed, page, owner))
+    async def _refresh(self, page: PageState) -> PageState:
+        """Return an unchanged page as it was, unless one of its .bib files has changed."""
+        if not (page.verdict.index and page.bibliographies):
+            return page
+        files = await self._files.fetch_for(page)
+        if [file.text for file in files] == [file.text for file in page.bibliographies]:
+            return replace(page, bibliographies=files)
+        return await self._merge(page, partial(read_stored, page, files))
 
-    async def _judged(self, response: Response, lead: Lead) -> PageState:
-        if len(response.body) <= SHORT_PAGE_BYTES:
-            return judged(response, lead, self._version, is_marked=self._is_marked)
-        reading = self._thread.submit(judged, response, lead, self._version, is_marked=self._is_marked)
-        return await asyncio.wrap_future(reading)
-
-    async def _rendered(self, renderer: Renderer, response: Response, lead: Lead, as_sent: PageState) -> PageState:
-        """The page as the browser shows it, if it may need one. A list that has needed one always does."""
-        old = self._memory.rendered.get(response.url)
-        if not (old and old.verdict.index):
-            asking = self._thread.submit(needs_browser, response, lead, as_sent)
-            if not await asyncio.wrap_future(asking):
-                return as_sent
-        rendered = await renderer.render(response)
+    async def _read_changed(self, response: Response, lead: Lead) -> PageState:
+        read = await self._read_response(response, lead)
+        if not self._renderer:
+            return await self._complete(read)
+        old = self._last.rendered.get(response.url)
+        # A list that needed the browser once always does.
+        if not ((old and old.verdict.index) or await self._in_thread(partial(needs_browser, read, lead))):
+            return replace(await self._complete(read), rendering=Rendering(had_browser=True))
+        rendered = await self._renderer.render(response)
         if rendered.failures:
-            self.lacks[response.url] = next(iter(rendered.failures.values()))
-        if old and old.url in self.known and old.body_hash == rendered.response.body_hash:
-            return replace(old, is_missing=False)
-        page = await self._judged(rendered.response, lead)
-        check_whole(rendered, page, old)
-        return replace(page, is_rendered=True, unloaded=tuple(sorted(rendered.failures)))
+            self.render_errors[response.url] = next(iter(rendered.failures.values()))
+        if old and old.url in self._last.known and old.validators.body_hash == rendered.response.body_hash:
+            return await self._refresh(old)
+        page = await self._complete(await self._read_response(rendered.response, lead))
+        check_fully_loaded(rendered, page, old)
+        unloaded = tuple(sorted(rendered.failures))
+        return replace(page, rendering=Rendering(had_browser=True, is_rendered=True, unloaded=unloaded))
+
+    async def _read_response(self, response: Response, lead: Lead) -> ReadPage:
+        hints = Hints(lead.anchors, lead.is_entry, self._is_marked)
+        read = partial(read_response, response, hints, is_sought=lead.priority >= SOUGHT)
+        return read() if len(response.body) <= SHORT_PAGE_BYTES else await self._in_thread(read)
+
+    async def _complete(self, read: ReadPage) -> PageState:
+        if not (read.state.verdict.index and read.state.bibliographies):
+            return read.state
+        files = await self._files.fetch_for(read.state)
+        return await self._merge(read.state, partial(read.merge_bibliographies, files))
+
+    async def _merge(self, page: PageState, merge: Callable[[], PageState]) -> PageState:
+        try:
+            with refusing(page.url):
+                return await self._in_thread(merge)
+        except FetchError as error:
+            self.failures.append(Failure(page.url, str(error), gone=False))
+            return page
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._thread.submit(work))
 
 
-def _reached_by(page: PageState, lead: Lead) -> PageState:
-    return replace(
-        page,
+def _route(lead: Lead, *, is_missing: bool = False) -> Route:
+    return Route(
         linked_as=lead.url,
         linked_from=lead.source,
         is_sought=lead.priority >= CONTINUED,
         is_from_sitemap=not (lead.source or lead.is_entry),
+        is_missing=is_missing,
     )

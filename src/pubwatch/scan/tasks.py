@@ -1,4 +1,4 @@
-"""The task that scans some sites of one host, in turn."""
+"""The task that scans the sites of one host, one after another."""
 
 import asyncio
 import os
@@ -10,14 +10,17 @@ from functools import cache
 from typing import NamedTuple
 
 from pubwatch.crawl.sitemaps import Sitemaps
-from pubwatch.fetch.fetcher import open_fetcher
 from pubwatch.fetch.hosts import Hosts, NotOwnedError, Pace
-from pubwatch.scan.results import PageState, Scan, Site
-from pubwatch.scan.site_scan import SiteScan
+from pubwatch.fetch.http import open_fetcher
+from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.site_scan import scan_one_site
+from pubwatch.scan.state import PageState
 from pubwatch.settings import Settings
 
 
 class Order(NamedTuple):
+    """A site to scan."""
+
     site: Site
     #: Its pages as last seen.
     last: Sequence[PageState]
@@ -30,7 +33,7 @@ class Seen(NamedTuple):
 
 
 class HandedBack(NamedTuple):
-    """The site leads to hosts that the task does not own."""
+    """The site links to hosts that the task does not own, so the coordinator must schedule it again."""
 
     hosts: frozenset[str]
 
@@ -38,8 +41,8 @@ class HandedBack(NamedTuple):
 Emit = Callable[[Seen | Scan | HandedBack | list[Pace]], None]
 
 
-class _Bursts:
-    """Waking the coordinator costs as much as a request, so pages that come quickly are told together."""
+class _Batcher:
+    """Waking the coordinator costs as much as a request, so pages that come quickly are reported together."""
 
     SECONDS = 0.1
 
@@ -60,22 +63,22 @@ class _Bursts:
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
-    """What the tasks of a round have in common."""
+    """Runs the scan tasks of one round."""
 
     settings: Settings
     one_off: bool
 
     async def visit_here(self, orders: Sequence[Order], hosts: Hosts, emit: Emit) -> None:
-        """In the coordinator's process, where all tasks share `hosts`, and each page is told."""
-        sitemaps, bursts = Sitemaps(), _Bursts(emit)
+        """Scan in the coordinator's process, where all tasks share `hosts`, and report each page."""
+        sitemaps, batcher = Sitemaps(), _Batcher(emit)
         for order in orders:
-            scan = await self._scan(order, hosts, sitemaps, bursts.add)
-            bursts.flush()
+            scan = await self._scan(order, hosts, sitemaps, batcher.add)
+            batcher.flush()
             emit(scan)
         hosts.forget_robots(orders[0].site.url)
 
     async def visit(self, orders: Sequence[Order], owned: frozenset[str] | None, paces: list[Pace], emit: Emit) -> None:
-        """On a worker. It emits one thing for each site, and at last the pace of its hosts."""
+        """Scan on a worker. Emit one result for each site, and finally the pace of the hosts."""
         hosts, sitemaps = Hosts(self.settings.delay, owned), Sitemaps()
         hosts.adopt(paces)
         for order in orders:
@@ -88,7 +91,7 @@ class Visitor:
     async def _scan(self, order: Order, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[Seen], None]) -> Scan:
         site = order.site
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
-            return await SiteScan(
+            return await scan_one_site(
                 site,
                 order.last,
                 fetcher,
@@ -96,7 +99,7 @@ class Visitor:
                 sitemaps=sitemaps,
                 thread=_reading_thread(os.getpid()),
                 on_page=lambda page: emit(Seen(site, page)),
-            ).run()
+            )
 
 
 @cache

@@ -14,7 +14,8 @@ from w3lib.encoding import html_to_unicode
 
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch.media import GZIP, HEAD_BYTES, PAGE_TYPES, check_content
-from pubwatch.page import Page, limits, read_page
+from pubwatch.page import limits
+from pubwatch.page.html.nesting import check_nesting
 from pubwatch.warc.batches import bundled
 from pubwatch.warc.pages import Markup, normalise_archived_url
 from pubwatch.warc.storage import WarcFile, find_files, open_file
@@ -79,17 +80,17 @@ def read_raw_pages(
             on_skip(skip_message(file.name, error))
 
 
-def pages_in(
-    path: str, on_error: MessageCallback, on_skip: MessageCallback | None = None
-) -> Iterator[tuple[str, Page]]:
-    """Yield each page parsed, with its URL as recorded. `on_skip` defaults to `on_error`."""
+def pages_in(path: str, on_error: MessageCallback, on_skip: MessageCallback | None = None) -> Iterator[Markup]:
+    """Yield each page that is within the limits of the parser. `on_skip` defaults to `on_error`."""
     on_skip = on_skip or on_error
     for file in find_files(path):
-        for reported, url, html in read_raw_pages(file, on_error, on_skip):
+        for page in read_raw_pages(file, on_error, on_skip):
             try:
-                yield reported, read_page(html, url)
+                check_nesting(page.url, page.html)
             except limits.LimitError as error:
                 on_skip(skip_message(file.name, error))
+            else:
+                yield page
 
 
 def skip_message(path: str, error: InputError) -> str:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pubwatch.citations import Citation
 from pubwatch.citations.parser.spans import Mark
 from pubwatch.lists import Item
-from pubwatch.lists.completion import merge_bib_files, printed_list, with_bibliographies, with_stated
+from pubwatch.lists.completion import with_bibliographies, with_stated
 from pubwatch.page import read_page
 
 TITLE = "Winter water storage in crevasse fields"
@@ -143,15 +143,3 @@ def test_in_any_order_each_item_gets_its_record_and_none_is_doubled(numbers, ran
     assert [(each.title, each.volume) for each in merged(items, *entries)] == [
         (f"{TITLE} {n}", str(n)) for n in numbers
     ]
-
-
-@pytest.mark.parametrize(
-    ("html", "dropped", "count"),
-    [("", [], 2), (f"<h2>Invited talks</h2><p>{OTHER}", [], 1), ("", [replace(item(OTHER), dropped="a talk")], 2)],
-)
-def test_a_stored_list_is_merged_as_its_page_is(html, dropped, count):
-    page, texts = read_page(html, "https://lab.example/"), [entry() + entry(OTHER)]
-    items = [replace(item(), heading="Articles"), *dropped]
-    merged_items = merge_bib_files(printed_list(page, items), texts)
-    assert merged_items == [replace(each, lines=range(0)) for each in with_bibliographies(page, items, texts)]
-    assert (len(merged_items), merged_items[0].citation.volume) == (count, "9")

@@ -6,6 +6,7 @@ from django.db import IntegrityError, connection
 from django.utils import timezone
 
 from pubwatch.scan import Site
+from pubwatch.scan.state import Extraction
 from pubwatch.service import models
 from pubwatch.service.checks import rounds
 from pubwatch.service.db.codec import to_json
@@ -134,7 +135,7 @@ def test_better_models_raise_no_alert_and_hide_no_new_paper(watch, check, user):
     state = page.state
     blocks = tuple(replace(block, citations=block.citations[2:]) for block in state.verdict.blocks)
     page.data = to_json(
-        replace(state, content=None, models_version="old", verdict=replace(state.verdict, blocks=blocks))
+        replace(state, content=None, extraction=Extraction("old"), verdict=replace(state.verdict, blocks=blocks))
     )
     page.save()
     models.Entry.objects.filter(publication__citations__data__title__in=OLD[:2]).delete()
@@ -148,7 +149,7 @@ def test_an_unchanged_page_that_is_only_now_taken_for_a_list_raises_no_alert(wat
     watch({"/": list_page(OLD, THIS_YEAR)})
     check()
     page = models.Page.objects.get()
-    page.data |= {"models_version": "old", "verdict": {"index": None}}
+    page.data |= {"extraction": {"version": "old"}, "verdict": {"index": None}}
     page.index, page.content = "", None
     page.save()
     models.Citation.objects.all().delete()

@@ -52,7 +52,7 @@ def asked(site):
 
 def test_an_unchanged_site_costs_its_lists_and_the_way_to_them_and_no_parsing(checked, check, monkeypatch):
     site = checked(OTHERS | {"/": home(me="More"), "/me": links(papers="Publications"), "/papers": list_page(OLD)})
-    monkeypatch.setattr("pubwatch.page.document.LexborHTMLParser", None)
+    monkeypatch.setattr(reading, "read_page", None)
     for _ in range(2):
         assert check() == []
         assert asked(site) == ["/ 304", "/me 304", "/papers 304"]
@@ -165,15 +165,15 @@ def test_a_list_behind_an_unwatched_page_is_found_by_the_weekly_crawl(checked, c
 def test_an_upgrade_reads_the_whole_site_again_and_tells_only_of_what_was_added(watch, check, monkeypatch):
     site = watch(SIMPLE | {"/course": list_page([LATEST, *OLD[:2]], THIS_YEAR)})
     with monkeypatch.context() as older:
-        judge = reading.judge
+        classify = reading.classify_with_items
 
         def blind_to_the_course(page, *args, **options):
-            return judge(reading.Page("") if page.url.endswith("/course") else page, *args, **options)
+            return classify(reading.read_page("") if page.url.endswith("/course") else page, *args, **options)
 
-        older.setattr(reading, "judge", blind_to_the_course)
+        older.setattr(reading, "classify_with_items", blind_to_the_course)
         check()
     for page in models.Page.objects.all():
-        page.data |= {"models_version": "older"}
+        page.data |= {"extraction": {"version": "older"}}
         page.save()
     site.requests.clear()
     site.pages |= {"/papers": list_page(TITLES), "/course": site.pages["/course"] + "<p>You are visitor 1042."}

@@ -36,7 +36,7 @@ PHASES = {
     "leased": "leasing",
     "exchange": "leasing",
     "_check_on": "fetching",
-    "record": "recording",
+    "store_scan": "recording",
     "Report.print_events": "printing",
     "review": "reviewing",
     "gather": "gathering",

@@ -16,7 +16,7 @@ from pubwatch.discovery.calibration.plot import plot as draw_plot
 from pubwatch.discovery.calibration.sample import Sample
 from pubwatch.discovery.homepages.groups import group_model
 from pubwatch.errors import InputError
-from pubwatch.page import Page
+from pubwatch.warc.pages import Markup
 from pubwatch.warc.reader import pages_in
 
 MAX_URLS = 3
@@ -69,7 +69,7 @@ def calibrate(
     return int(bool(unread))
 
 
-def _read_pages(paths: Sequence[str], unread: list[str], show: Callable[[str], None]) -> Iterator[tuple[str, Page]]:
+def _read_pages(paths: Sequence[str], unread: list[str], show: Callable[[str], None]) -> Iterator[Markup]:
     for number, path in enumerate(paths, 1):
         show(f"Reading {number} of {len(paths)}: {path}")
         try:

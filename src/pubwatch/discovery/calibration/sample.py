@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.homepages.sketching import sketches_of
 from pubwatch.discovery.homepages.stages import assess
-from pubwatch.page import Page
-from pubwatch.page.html.document import HtmlPage
 from pubwatch.page.html.skim import skim
 from pubwatch.warc.pages import Markup
 
@@ -63,12 +61,10 @@ class Sample:
         for label in labels:
             self._by_id[label.id].append(label)
 
-    def read(self, pages: Iterable[tuple[str, Page]]) -> None:
+    def read(self, pages: Iterable[Markup]) -> None:
         """Score all pages of the crawl, which may come in any order."""
         with open_temporary_spool() as spool:
-            spool.add(
-                map(pack_sketch, sketches_of((self._record_keywords(url, page) for url, page in pages), self.method))
-            )
+            spool.add(map(pack_sketch, sketches_of(map(self._record_keywords, pages), self.method)))
             for batch in spool.batches():
                 self._count(list(map(unpack_sketch, batch)))
 
@@ -91,10 +87,9 @@ class Sample:
             (tally.homepages if page.label.is_homepage else tally.others)[page.scores[model]] += 1
         return tally
 
-    def _record_keywords(self, url: str, page: Page) -> Markup:
-        markup = Markup(url, page.url or url, cast(HtmlPage, page).html)  # only HTML is read from archives
+    def _record_keywords(self, markup: Markup) -> Markup:
         if address_of(markup.url).id in self._by_id:
-            self._keywords[url] = tuple(self.method.keywords.find(skim(markup.html).text))
+            self._keywords[markup.reported] = tuple(self.method.keywords.find(skim(markup.html).text))
         return markup
 
     def _count(self, sketches: Sequence[Sketch]) -> None:

@@ -40,7 +40,7 @@ class ContentFeatures(NamedTuple):
     #: The input of the linear model, whose score becomes one more feature.
     terms: list[Part]
     #: A row for each page.
-    signs: Array
+    features: Array
 
 
 def summarise_page(page: Page, address: Address, length: int) -> PageSummary:

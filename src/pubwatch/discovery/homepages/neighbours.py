@@ -24,7 +24,7 @@ def group_features(graph: Graph) -> Array:
 def own_features(graph: Graph, pages: Array) -> Array:
     """Return a row of each page's own features. The sketches of these pages must have features."""
     sketches = [graph.sketches[page] for page in pages.tolist()]
-    content = np.frombuffer(b"".join(sketch.signs for sketch in sketches), np.float32).reshape(len(pages), -1)
+    content = np.frombuffer(b"".join(sketch.features for sketch in sketches), np.float32).reshape(len(pages), -1)
     position = [(each.score, each.address.is_entry, len(steps_to(each.address))) for each in sketches]
     return np.hstack([np.array(position, np.float32), content])
 

@@ -33,7 +33,7 @@ class Sketch(NamedTuple):
     #: One `Anchor` byte for each link. This field and the following ones are for the second stage.
     anchors: bytes = b""
     #: The page's own features, as 32-bit floats. Empty if its score is too low for the second stage.
-    signs: bytes = b""
+    features: bytes = b""
     profile: Profile = Profile()
 
 

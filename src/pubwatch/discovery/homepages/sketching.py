@@ -89,7 +89,7 @@ def _sketch_bundle(
             if on_skip:
                 on_skip(error)
     for (at, view), features in zip(views.items(), _pack_features(list(views.values())), strict=True):
-        sketches[at] = sketches[at]._replace(signs=features, profile=view.profile)
+        sketches[at] = sketches[at]._replace(features=features, profile=view.profile)
     return sketches.values()
 
 

@@ -38,7 +38,7 @@ def assess(graph: Graph, method: Method) -> Assessment:
         log_odds = first_stage_log_odds(graph, inference.load(MODEL)["group"])
         first, passed = _sigmoid(log_odds), log_odds >= MIN_FIRST_STAGE_LOG_ODDS
     second = np.zeros(graph.size)
-    if len(pages := np.flatnonzero(passed & np.array([bool(sketch.signs) for sketch in graph.sketches], bool))):
+    if len(pages := np.flatnonzero(passed & np.array([bool(sketch.features) for sketch in graph.sketches], bool))):
         features = np.hstack([own_features(graph, pages), neighbour_features(graph, pages)])
         second[pages] = _sigmoid(boosted(inference.load(MODEL), "second", features))
     return Assessment(first, passed, second)

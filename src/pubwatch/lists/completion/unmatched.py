@@ -8,17 +8,21 @@ from dataclasses import replace
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations.citation import Citation
-from pubwatch.lists.completion.context import PageContext
 from pubwatch.lists.completion.matching import Pairs
 from pubwatch.lists.completion.printed import family_name
+from pubwatch.lists.items.headings import headings_of, kinds_under, stacks
 from pubwatch.lists.results import Item
 from pubwatch.metadata.bibtex import ENTRY
+from pubwatch.page import Page
 from pubwatch.text.titles import letters
+from pubwatch.text.words import LIST_KINDS
 
 IS_SOURCE = "it is BibTeX source"
 FIELD_LINE = re.compile(r"""\W*[\w-]+\s*=\s*[{"]""")  # title = {
 #: The share of a list's papers that someone must have written for the list to be theirs.
 MIN_MAIN_AUTHOR_SHARE = 0.5
+#: Kinds of heading under which the owner's own papers may stand.
+OWN_WORK_KINDS = LIST_KINDS | {"research"}
 
 
 def drop_bibtex_source(items: Sequence[Item]) -> list[Item]:
@@ -32,7 +36,7 @@ def drop_bibtex_source(items: Sequence[Item]) -> list[Item]:
 
 
 def select_unmatched(
-    context: PageContext, items: Sequence[Item], records: Sequence[Citation], pairs: Pairs
+    page: Page, items: Sequence[Item], records: Sequence[Citation], pairs: Pairs, owner: str | None
 ) -> list[Citation]:
     """Return the unmatched records that are complete, are by the list's main authors, and cannot be duplicates."""
     shown = {at: item for at, item in enumerate(items) if item.dropped != IS_SOURCE}
@@ -43,14 +47,12 @@ def select_unmatched(
     unmatched = [record for record in unmatched if open_years.isdisjoint({record.year, None})]
     if not unmatched:
         return []
-    taken = _printed_titles(unmatched, [*(item.citation.text for item in shown.values()), *context.other_lines])
+    taken = _printed_titles(unmatched, [*(item.citation.text for item in shown.values()), *_other_sections(page)])
     taken |= {name for item in shown.values() for name in _keys(item.citation)}
     matched = [records[number] for number, at in pairs.items() if at in kept]
-    people = _main_authors(matched if kept else unmatched if len(unmatched) > 2 else []) | _people(
-        [context.owner or ""]
-    )
+    people = _main_authors(matched if kept else unmatched if len(unmatched) > 2 else []) | _people([owner or ""])
     # A page that is headed by a paper's title and lists nothing is about that paper.
-    headings = () if kept else context.headings
+    headings = [] if kept else [page.title, *(line.text for line in page.lines if line.heading in (1, 2))]
     is_subject = len({letters(record.title) for record in unmatched}) == 1 and bool(
         _printed_titles(unmatched, headings)
     )
@@ -74,6 +76,12 @@ def _keys(citation: Citation) -> set[str]:
 def _printed_titles(records: Sequence[Citation], texts: Iterable[str]) -> set[str]:
     titles = list({letters(record.title) for record in records})
     return set(AhoCorasick(titles).find_matches_as_strings(" ".join(map(letters, texts)), overlapping=True))
+
+
+def _other_sections(page: Page) -> list[str]:
+    """Return the lines under headings such as "Talks" and "Further reading"."""
+    sections = zip(page.lines, map(kinds_under, stacks(headings_of(page.lines))), strict=True)
+    return [line.text for line, kinds in sections if kinds and kinds.isdisjoint(OWN_WORK_KINDS)]
 
 
 def _main_authors(records: Sequence[Citation]) -> set[tuple[str, str]]:

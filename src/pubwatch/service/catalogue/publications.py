@@ -17,7 +17,7 @@ from pubwatch.text.titles import letters
 TITLE_KEY_LETTERS = 200
 
 
-class Ledger:
+class SiteCatalogue:
     """The publications of one site. Read and write it in one transaction."""
 
     def __init__(self, site: models.Site) -> None:

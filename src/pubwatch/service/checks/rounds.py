@@ -1,4 +1,4 @@
-"""A round of checks: lease the hosts, scan their sites, and record each result."""
+"""Runs a round of checks: leases the hosts, scans their sites, and stores each result."""
 
 from collections.abc import Generator, Iterator
 from datetime import timedelta
@@ -9,31 +9,31 @@ from django.utils import timezone
 from pubwatch import scan
 from pubwatch.engine import Engine, here, open_engine
 from pubwatch.scan.dispatch import Dispatch, OnPage
-from pubwatch.scan.snapshot import Kept
+from pubwatch.scan.snapshot import Snapshot
 from pubwatch.scan.tasks import Order
 from pubwatch.service.checks import retry_after
-from pubwatch.service.checks.outcomes import Outcome, Round, pages_of, prepare, record
+from pubwatch.service.checks.outcomes import Outcome, Round, load_snapshots, store_scan
 from pubwatch.service.db.leases import Holder, exchange, leased
 from pubwatch.service.delivery import Channels, trouble
 from pubwatch.service.models import Event, Site, User
 from pubwatch.settings import Settings
 
-#: This many hosts are leased together, and their kept pages loaded, whenever there is room for more.
+#: This many hosts are leased together, and their stored pages loaded, whenever there is room for more.
 HOSTS_IN_A_BATCH = 64
-#: Starting a worker process pays from this many sites to check, or this many to crawl whole.
+#: One more worker process is worth starting for this many sites to check, or this many to crawl whole.
 CHECKS_FOR_A_WORKER, CRAWLS_FOR_A_WORKER = 1000, 100
-#: A week, less enough that the seventh night counts although a check never starts at quite the same time.
+#: A little under a week, so that the seventh night counts even if its check starts early.
 RECRAWL_AFTER = timedelta(days=6, hours=12)
 
 
 def followed_sites(user: User | None = None) -> QuerySet[Site]:
-    """The sites that this user follows, or that anyone does."""
+    """Return the sites that this user follows, or that anyone does."""
     followed = Q(subscriptions__user=user) if user else Q(subscriptions__isnull=False)
     return Site.objects.filter(followed).distinct().order_by("id")
 
 
 def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet[Site]:
-    """The sites that are due now, and not paused. A site leaves this set as soon as any process has checked it."""
+    """Return the sites that are due and not paused. A site leaves this set once any process has checked it."""
     now = timezone.now()
     due = Q(due_at__lte=now) & ~Q(host__in=retry_after.resting_hosts())
     wanted = Q(subscriptions__is_paused=False) & (Q(subscriptions__user=user) if user else Q())
@@ -45,7 +45,7 @@ def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = No
     """Check the sites, and yield the outcome of each once it is committed, while its host is still leased."""
     round_ = Round(settings, Channels(settings), timezone.now())
     checked = []
-    with open_engine(settings, _workers_worth(sites, round_)) as engine:
+    with open_engine(settings, _count_useful_workers(sites, round_)) as engine:
         for outcome in _check_on(engine, sites, round_, on_page):
             if not outcome.skipped:
                 checked.append(outcome.site)
@@ -54,41 +54,43 @@ def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = No
 
 
 def check_now(sites: QuerySet[Site], settings: Settings, on_page: OnPage) -> Generator[Outcome, None, None]:
-    """Check a few sites between two rounds. Whether a failure is worth a word to anybody is left to the rounds."""
+    """Check a few sites between two rounds. Only the rounds notify users of failing sites."""
     with here() as engine:
         yield from _check_on(engine, sites, Round(settings, Channels(settings), timezone.now()), on_page)
 
 
 def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:
-    """The events that a check committed but did not live to print, site by site, while its host is leased."""
+    """Yield the events that a killed check stored but did not print, site by site, while the host is leased."""
     events = Event.objects.filter(is_printed=False, site__subscriptions__added_at__lte=F("at")).distinct()
     if left := list(sites.filter(id__in=events.values("site"))):
         with leased({site.lease for site in left}, settings.home) as holder:
             for site in left:
-                if site.lease in holder.names:  # otherwise that check lives, and is about to print them
+                if site.lease in holder.names:  # otherwise that check is still running, and is about to print them
                     yield site, list(events.filter(site=site).order_by("id"))
 
 
-def _workers_worth(sites: QuerySet[Site], round_: Round) -> int:
+def _count_useful_workers(sites: QuerySet[Site], round_: Round) -> int:
     crawls = sites.exclude(crawled_at__gt=round_.began - RECRAWL_AFTER).count()
     return sites.count() // CHECKS_FOR_A_WORKER + crawls // CRAWLS_FOR_A_WORKER
 
 
 def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
     with leased((), round_.settings.home) as holder:
-        held = _Held(holder, round_)
-        for result in Dispatch(engine, round_.settings, one_off=False, on_page=on_page).scans(held.batches(sites)):
-            yield record(*held.states.pop(result.site), result, holder, round_)
-        yield from (Outcome(site, skipped="another check is visiting its host") for site in held.passed_over)
+        leased_sites = _LeasedSites(holder, round_)
+        for result in Dispatch(engine, round_.settings, one_off=False, on_page=on_page).scans(
+            leased_sites.batches(sites)
+        ):
+            yield store_scan(*leased_sites.states.pop(result.site), result, holder, round_)
+        yield from (Outcome(site, skipped="another check is visiting its host") for site in leased_sites.skipped)
 
 
-class _Held:
+class _LeasedSites:
     """The sites whose hosts are leased, and whose results are still to come."""
 
     def __init__(self, holder: Holder, round_: Round) -> None:
         self._holder, self._round = holder, round_
-        self.states: dict[scan.Site, tuple[Site, Kept]] = {}
-        self.passed_over: list[Site] = []
+        self.states: dict[scan.Site, tuple[Site, Snapshot]] = {}
+        self.skipped: list[Site] = []
 
     def batches(self, sites: QuerySet[Site]) -> Iterator[list[Order]]:
         hosts = list(dict.fromkeys(host for _, host in sites.values_list("id", "host")))
@@ -99,12 +101,12 @@ class _Held:
             self._holder = exchange(self._holder, done, wanted, self._round.settings.home)
             # Read under the lease, since another check may just have finished some of them.
             due = list(sites.filter(host__in=batch))
-            self.passed_over += (site for site in due if site.lease not in self._holder.names)
-            pages = pages_of(own := [site for site in due if site.lease in self._holder.names])
-            yield [self._order(site, prepare(site, self._holder, pages[site.id])) for site in own]
+            self.skipped += (site for site in due if site.lease not in self._holder.names)
+            snapshots = load_snapshots(own := [site for site in due if site.lease in self._holder.names])
+            yield [self._order(site, snapshots[site.id]) for site in own]
 
-    def _order(self, site: Site, kept: Kept) -> Order:
-        self.states[site.target] = site, kept
+    def _order(self, site: Site, snapshot: Snapshot) -> Order:
+        self.states[site.target] = site, snapshot
         return Order(
-            site.target, kept.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
+            site.target, snapshot.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
         )

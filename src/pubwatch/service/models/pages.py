@@ -1,4 +1,4 @@
-"""The pages of a site, as last seen in good order."""
+"""The pages of a site, as last fetched without error."""
 
 from dataclasses import replace
 from typing import Self
@@ -16,7 +16,7 @@ class Page(models.Model):
     url = models.TextField()
     #: "dedicated" or "mixed" for a list, else empty.
     index = models.CharField(max_length=10, blank=True)
-    #: Validators, body hash, links, verdict and the models' version: a `PageState` without its content.
+    #: A `PageState` without its content.
     data = models.JSONField()
     #: The body of a list.
     content = models.BinaryField(null=True)
@@ -24,7 +24,7 @@ class Page(models.Model):
     missing_since = models.DateTimeField(null=True)
 
     @classmethod
-    def of(cls, site: Site, state: PageState) -> Self:
+    def from_state(cls, site: Site, state: PageState) -> Self:
         data = to_json(replace(state, content=None))
         return cls(site=site, url=state.url, index=state.verdict.index or "", data=data, content=state.content)
 

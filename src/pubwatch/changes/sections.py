@@ -1,0 +1,50 @@
+"""A page's text, divided by the kind of section that it is in. It is stored, so that edits can be compared."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from ahocorasick_rs import AhoCorasick
+
+from pubwatch.lists.completion import records_on
+from pubwatch.lists.items.headings import headings_of, kinds_under, stacks
+from pubwatch.page import Page
+from pubwatch.text.titles import letters
+from pubwatch.text.words import LIST_KINDS
+
+SectionKind = Literal["listed", "in_progress", "mentioned"]
+#: Kinds of heading under which a title is only mentioned.
+MENTION_KINDS = frozenset({"news", "talks", "teaching", "grants", "awards", "media", "projects", "software", "patents"})
+
+
+@dataclass(frozen=True, slots=True)
+class Sections:
+    """The letters of all the lines in each kind of section."""
+
+    listed: str = ""
+    in_progress: str = ""
+    mentioned: str = ""
+
+    def items(self) -> tuple[tuple[SectionKind, str], ...]:
+        return ("listed", self.listed), ("in_progress", self.in_progress), ("mentioned", self.mentioned)
+
+
+def split_sections(page: Page) -> Sections:
+    lines: defaultdict[SectionKind, list[str]] = defaultdict(list)
+    # A heading may be a paper's title, so it counts with the lines below it and not with the section that it ends.
+    for line, stack in zip(page.lines, stacks([*headings_of(page.lines), None])[1:], strict=True):
+        lines[section_kind(kinds_under(stack))].append(line.text)
+    texts: dict[str, str] = {kind: letters("".join(texts)) for kind, texts in lines.items()}
+    # A title that is only in the page's metadata counts as listed too.
+    titles = sorted({letters(record.title) for record in records_on(page)})
+    printed = AhoCorasick(titles).find_matches_as_strings(" ".join(texts.values()), overlapping=True) if titles else ()
+    texts["listed"] = " ".join([texts.get("listed", ""), *sorted(set(titles).difference(printed))])
+    return Sections(**texts)
+
+
+def section_kind(heading_kinds: frozenset[str]) -> SectionKind:
+    if heading_kinds & LIST_KINDS:
+        return "listed"
+    if "progress" in heading_kinds:
+        return "in_progress"
+    return "mentioned" if heading_kinds & MENTION_KINDS else "listed"

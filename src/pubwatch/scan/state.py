@@ -1,0 +1,101 @@
+"""What is kept of a page from one scan to the next. It can be pickled, and is stored as JSON."""
+
+from dataclasses import dataclass, field
+
+from pubwatch.changes.sections import Sections
+from pubwatch.citations import Citation
+from pubwatch.lists.owner import Masthead
+from pubwatch.lists.results import Verdict
+from pubwatch.page import Link
+
+
+@dataclass(frozen=True, slots=True)
+class Validators:
+    """What a conditional request needs."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+    body_hash: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """How the crawl reached the page."""
+
+    #: Its URL before redirects, and the page that links to it.
+    linked_as: str = ""
+    linked_from: str = ""
+    #: A link to it was worded as a list, or as the next page of one.
+    is_sought: bool = False
+    is_from_sitemap: bool = False
+    #: It is a list that a crawl of the whole site did not find. The next check need not search again.
+    is_missing: bool = False
+    #: On the entry page: the site's links that failed, which the next check tries again.
+    to_retry: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the classifier is told besides the page. They are kept so that a later version is told the same."""
+
+    #: The texts of the links that led to the page.
+    anchors: tuple[str, ...] = ()
+    is_entry: bool = False
+    #: The user has marked it as a list.
+    is_marked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """What the extractor found on the page, besides its verdict."""
+
+    version: str = ""
+    #: These two are read for lists and entry pages.
+    masthead: Masthead = field(default_factory=Masthead)
+    sections: Sections | None = field(default=None, repr=False)
+    #: The list's papers that only its .bib files have. They are not in the verdict, so they raise no alert.
+    unlisted: tuple[Citation, ...] = ()
+    #: The page shows no list, but looks as if a script would draw one.
+    is_scripted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """The browser's part in reading the page."""
+
+    #: The site was set to render when the page was read.
+    had_browser: bool = False
+    #: The page was loaded in the browser.
+    is_rendered: bool = False
+    #: The scripts and data that failed to load.
+    unloaded: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Bibliography:
+    """The .bib file of a whole list, as last fetched without error. Until then it has only its `url`."""
+
+    #: As linked, and after redirects.
+    url: str
+    found_at: str = ""
+    validators: Validators = Validators()
+    text: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class PageState:
+    """A page as last seen: enough to ask whether it changed, and to go on without parsing it if it did not."""
+
+    #: Where the page was found, after redirects.
+    url: str
+    verdict: Verdict
+    links: tuple[Link, ...] = field(default=(), repr=False)
+    #: The body is kept for lists, and for the entry page, whose few papers may grow into a list.
+    content: bytes | None = field(default=None, repr=False)
+    content_type: str | None = None
+    bibliographies: tuple[Bibliography, ...] = ()
+    validators: Validators = Validators()
+    route: Route = Route()
+    hints: Hints = Hints()
+    extraction: Extraction = Extraction()
+    rendering: Rendering = Rendering()
