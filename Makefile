@@ -22,7 +22,7 @@ test-postgres: .venv/installed-dev
 
 install: .venv/installed
 
-# These three need the labelled corpus. docs/extraction.md and docs/speed.md describe them.
+# These three need the labelled corpus. docs/development/training.md and docs/reference/speed.md describe them.
 CORPUS ?= ../shared/corpus
 
 models: .venv/installed-training

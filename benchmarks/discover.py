@@ -39,13 +39,13 @@ def read(paths: Sequence[str]) -> None:
 def measure(work: str, paths: Sequence[str], warm_up: str) -> tuple[float, int]:
     """Return the CPU seconds, not counting the loading of code and models, and the peak memory in MB."""
     # Imported here, because numpy must load after `main` has limited its threads.
-    from pubwatch.discovery.archives.pipeline import discover_in
-    from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
+    from pubwatch.discovery.archives.pipeline import discover_homepages
+    from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL, Method
 
-    method = Method(model=PAPERS_MODEL if work == "keyword filter" else None, rough=work != "both stages")
+    method = Method(model=DEFAULT_GROUP_MODEL if work == "keyword filter" else None, rough=work != "both stages")
 
     def discover(files: Sequence[str]) -> None:
-        for _ in discover_in(files, method, print):
+        for _ in discover_homepages(files, method, print):
             pass
 
     run = read if work == "reading" else discover

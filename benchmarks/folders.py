@@ -15,8 +15,8 @@ from pubwatch.scan.state import Extraction, PageState
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.sites import subscriptions
-from pubwatch.text.search import folded
-from pubwatch.text.titles import letters
+from pubwatch.text.search import fold
+from pubwatch.text.titles import letters_only
 
 WORDS = (
     *("tidal", "mixing", "estuaries", "sediment", "acoustic", "sensors", "storm", "surges", "marsh", "retreat"),
@@ -94,7 +94,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
         at = began + timedelta(minutes=random.randint(1, 500_000)) if number % 10 == 0 else None
         seen = {"publication_id": id_, "first_seen": at or began}
         publications.append(models.Publication(id_, f"paper{id_.hex[:16]}"))
-        rows.append(models.Citation(site_id=site, title_key=letters(citation.title), data=data, **seen))
+        rows.append(models.Citation(site_id=site, title_key=letters_only(citation.title), data=data, **seen))
         if at:
             events.append(models.Event(site_id=site, kind="new", at=at, publication_id=id_, data=data, is_printed=True))
         entries.append(
@@ -106,7 +106,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
                 is_hidden=number % 100 == 2,
                 year=citation.year,
                 rank=int(at.timestamp()) if at else citation.year or 0,
-                words=" | ".join(map(folded, filter(None, [citation.title, citation.venue, *citation.authors]))),
+                words=" | ".join(map(fold, filter(None, [citation.title, citation.venue, *citation.authors]))),
                 **seen,
             )
         )
@@ -123,7 +123,7 @@ def _add_department(user: models.User) -> None:
     """Add up to 300 researchers, of whom a third are followed."""
     department = user.departments.create(url="https://department.example/", key="department.example/")
     statuses = (models.Member.Status.FOLLOWED, models.Member.Status.FOUND, models.Member.Status.UNCERTAIN)
-    for number, each in enumerate(subscriptions.followed(user)[:300]):
+    for number, each in enumerate(subscriptions.list_all(user)[:300]):
         url, status = f"{department.url}~{number}/", statuses[number % 3]
         followed = None if number % 3 else each
         department.members.create(

@@ -108,7 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", type=Path, help="a folder in which to keep the invented data for the next run")
     kept = parser.parse_args().home
-    with TemporaryDirectory() as scratch, database.opened(settings := Settings(home=kept or Path(scratch))):
+    with TemporaryDirectory() as scratch, database.open_database(settings := Settings(home=kept or Path(scratch))):
         config.configure(settings)
         connection.cursor().execute("PRAGMA cache_size = -500000")  # for filling only: it goes with the connection
         users = {name: User.objects.filter(username=name).first() or fill(name, *size) for name, size in SIZES.items()}

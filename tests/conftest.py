@@ -173,7 +173,7 @@ def sqlite_template(tmp_path_factory):
     from pubwatch.service.db import database
     from pubwatch.settings import Settings
 
-    with database.opened(Settings(home=(home := tmp_path_factory.mktemp("template")))):
+    with database.open_database(Settings(home=(home := tmp_path_factory.mktemp("template")))):
         pass
     return home / database.FILE_NAME
 
@@ -195,7 +195,7 @@ def postgres_template(tmp_path_factory):
     from pubwatch.settings import DatabaseServer, Settings
 
     with new_database("template0") as name:
-        with database.opened(Settings(home=tmp_path_factory.mktemp("home"), database_url=DatabaseServer(name))):
+        with database.open_database(Settings(home=tmp_path_factory.mktemp("home"), database_url=DatabaseServer(name))):
             pass
         yield name
 

@@ -13,7 +13,7 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import tokenize
-from pubwatch.lists.items.headings import kinds_under, stacks
+from pubwatch.lists.items.headings import heading_stacks, section_kinds
 from pubwatch.lists.items.layout import compute_layout
 from pubwatch.lists.items.segmenter import LineRole
 from pubwatch.page import Page, Style
@@ -60,7 +60,7 @@ class _Aligner:
         keys = list(map(normalise, self.words))
         self.text, self.offsets = "".join(keys), np.cumsum([0, *map(len, keys)]).tolist()
         self.line_of = np.repeat(np.arange(len(self.lines)), np.diff(self.tokens.line_starts)).tolist()
-        self.kinds = [kinds_under(stack) for stack in stacks(self.layout.headings)]
+        self.kinds = [section_kinds(stack) for stack in heading_stacks(self.layout.headings)]
         self.tags = np.full(len(keys), one_of(Tag.PROSE), np.int32)
         self.roles = np.full(len(self.lines), one_of(LineRole.OUTSIDE))
 

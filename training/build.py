@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from training import calibration, corpus, gate, recipe, twins
+from training import calibration, corpus, gate, parity, recipe
 from training.homepages.fitting import Fitting
 from training.homepages.pages import examples
 
@@ -93,7 +93,7 @@ class Build:
         network, data = self.pretrained(name), self.replay_data()
         NETWORKS[name][1](network, data, [(site, page) for site, page in self.sites() if corpus.fold_of(site) != fold])
         np.savez(file, **network.export())
-        twins.check(network, file, data.pages[0])
+        parity.check(network, file, data.pages[0])
 
     def observations(self, fold: int) -> list[calibration.Observation]:
         """Return the results of a fold's networks on the sites that they were not trained on."""

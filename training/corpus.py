@@ -8,7 +8,7 @@ from urllib.parse import quote
 from zlib import crc32
 
 from pubwatch.page import Page, read_page
-from pubwatch.page.lines import visible
+from pubwatch.page.lines import strip_invisible
 
 FOLDS = 5
 #: The references that `parse` is tested on. No model may see them.
@@ -48,4 +48,4 @@ def references(corpus: Path) -> list[Segments]:
     """Return each reference string as (field, text) pairs."""
     files = [file for file in sorted(corpus.glob("citations/*.jsonl")) if file.stem != UNSEEN_REFERENCES]
     rows = (json.loads(line)["segments"] for file in files for line in file.read_bytes().splitlines())
-    return [[(label, visible(text)) for label, text in row] for row in rows]
+    return [[(label, strip_invisible(text)) for label, text in row] for row in rows]

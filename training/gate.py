@@ -34,7 +34,7 @@ def has_keyword_or_years(page: Page) -> bool:
 
 def examples(corpus: Path) -> Examples:
     read = ((labelled, labelled.read()) for labelled in labelled_pages(corpus))
-    return [(labelled, gate.signs(page)) for labelled, page in read if has_keyword_or_years(page)]
+    return [(labelled, gate.gate_features(page)) for labelled, page in read if has_keyword_or_years(page)]
 
 
 def short_lists(corpus: Path) -> Iterator[tuple[LabelledPage, list[float]]]:
@@ -42,11 +42,11 @@ def short_lists(corpus: Path) -> Iterator[tuple[LabelledPage, list[float]]]:
     dice = random.Random(0)
     for labelled in labelled_pages(corpus):
         papers = [paper for paper in labelled.labels.get("publications") or () if paper["year"] and paper["venue"]]
-        if len(papers) >= gate.LEAST_YEARS:
+        if len(papers) >= gate.MIN_YEARS:
             form, chosen = dice.choice(FORMS), dice.sample(papers, min(len(papers), dice.randint(3, 6)))
             fields = ({**paper, "authors": ", ".join(paper["authors"])} for paper in chosen)
             items = (form.format_map({name: escape(str(value)) for name, value in each.items()}) for each in fields)
-            yield replace(labelled, labels={"index": "dedicated"}), gate.signs(read_page("<p>".join(items)))
+            yield replace(labelled, labels={"index": "dedicated"}), gate.gate_features(read_page("<p>".join(items)))
 
 
 def model(pages: Examples, short: Examples, fold: int | None) -> dict[str, np.ndarray]:
@@ -82,7 +82,7 @@ def main() -> None:
             name: 1 / (1 + np.exp(-row @ [*features, 1])) for name, row in weights[fold_of(page.site)].items()
         }
         totals[label] += 1
-        dropped[label] += all(probabilities[name] < minimum for name, minimum in gate.LEAST_CHANCES.items())
+        dropped[label] += all(probabilities[name] < minimum for name, minimum in gate.MIN_PROBABILITIES.items())
     for label, count in sorted(totals.items()):
         print(f"{label}: {dropped[label]} of {count} pages dropped by models that have not seen their site")
 

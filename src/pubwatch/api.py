@@ -1,4 +1,4 @@
-"""The functions that `import pubwatch` exports. docs/library.md has examples."""
+"""The functions that `import pubwatch` exports. docs/reference/library.md has examples."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,7 +9,7 @@ from pubwatch.citations import Citation, parse_references
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url
 from pubwatch.lists import Item, find_items
-from pubwatch.lists.completion import bibliography_links, with_bibliographies
+from pubwatch.lists.completion import find_bib_links, merge_linked
 from pubwatch.page import Page, read_page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
 from pubwatch.sources import Sources
@@ -25,7 +25,7 @@ def extract(
 
     Links in a file stay as written unless `base_url` is given.
     """
-    _, items = items_at(source, Sources(settings or Settings.from_environment(), base_url, render=render))
+    _, items = read_items(source, Sources(settings or Settings.from_environment(), base_url, render=render))
     return [item.citation for item in items if not item.dropped]
 
 
@@ -35,15 +35,15 @@ def extract_html(html: str | bytes, *, base_url: str | None = None) -> list[Cita
     return [replace(item.citation, source=base_url) for item in find_items(page) if not item.dropped]
 
 
-def items_at(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
+def read_items(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, ...]]:
     """Read the page at a URL, in a file or on standard input ("-").
 
     Return it with its items, including dropped ones.
     """
     page = sources.read(source)
     items = find_items(page)
-    links = bibliography_links(page, (item.citation for item in items))
-    merged = with_bibliographies(page, items, [sources.read_linked(source, page, href) for href in links])
+    links = find_bib_links(page, (item.citation for item in items))
+    merged = merge_linked(page, items, [sources.read_linked(source, page, href) for href in links])
     return page, tuple(replace(item, citation=replace(item.citation, source=str(source))) for item in merged)
 
 

@@ -155,7 +155,7 @@ def _read_as(read: Callable[[str], object], wanted: str, *, secret: bool = False
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """The operator's settings. docs/settings.md describes each field."""
+    """The operator's settings. docs/reference/settings.md describes each field."""
 
     #: The data folder.
     home: Path = field(default_factory=_default_home, metadata=_read_as(_folder, "a folder"))

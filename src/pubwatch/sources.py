@@ -30,7 +30,7 @@ STANDARD_INPUT = "-"
 log = logging.getLogger(__name__)
 
 
-def name_of(source: str) -> str:
+def display_name(source: str) -> str:
     return "standard input" if source == STANDARD_INPUT else source
 
 
@@ -63,10 +63,10 @@ class Sources:
             response = self._fetch(typed, typed)
             return read_page(response.body, self._base_url or response.url, response.content_type, name=typed)
         if self._render:
-            raise InputError(f"{name_of(str(source))} cannot be rendered: a browser loads only pages at a URL.")
+            raise InputError(f"{display_name(str(source))} cannot be rendered: a browser loads only pages at a URL.")
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
-        check_content(name_of(str(source)), body)
-        return read_page(body, self._base_url, name=name_of(str(source)))
+        check_content(display_name(str(source)), body)
+        return read_page(body, self._base_url, name=display_name(str(source)))
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
         """Return the text of a .bib file that a page links to within its site or folder, or "" if it is unavailable."""

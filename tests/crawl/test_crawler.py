@@ -83,7 +83,7 @@ def test_dead_links_are_failures_that_do_not_spend_the_budget(serve):
 
 
 def test_a_site_of_dead_links_still_ends(serve, monkeypatch):
-    monkeypatch.setattr("pubwatch.crawl.crawler.MAX_FRUITLESS_LINKS", 3)
+    monkeypatch.setattr("pubwatch.crawl.crawler.MAX_WASTED_REQUESTS", 3)
     crawler, _ = crawl(serve({"/": links(*range(9))}).url())
     assert len(crawler.misses) == 3
     assert crawler.budget_spent

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.crawl.frontier import Frontier, Lead
+from pubwatch.crawl.frontier import Frontier, PageRequest
 
 
 def drain(frontier):
@@ -12,7 +12,7 @@ def drain(frontier):
 def test_each_page_comes_once_in_the_order_of_its_best_link(links):
     frontier, best = Frontier(), {}
     for number, priority in links:
-        frontier.add(Lead(url := f"http://lab.example/{number}", priority))
+        frontier.add(PageRequest(url := f"http://lab.example/{number}", priority))
         best[url] = max(priority, best.get(url, 0))
     leads = drain(frontier)
     assert sorted(lead.url for lead in leads) == sorted(best)
@@ -22,20 +22,20 @@ def test_each_page_comes_once_in_the_order_of_its_best_link(links):
 def test_equal_leads_come_in_the_order_found():
     frontier, urls = Frontier(), [f"http://lab.example/{name}" for name in "cab"]
     for url in urls:
-        frontier.add(Lead(url))
+        frontier.add(PageRequest(url))
     assert [lead.url for lead in drain(frontier)] == urls
 
 
 def test_a_lead_gathers_the_words_of_its_links_with_the_best_first():
     frontier = Frontier()
     for priority, anchor in [(0, "more"), (1, "Papers"), (0, "more")]:
-        frontier.add(Lead("http://lab.example/p", priority, (anchor,)))
+        frontier.add(PageRequest("http://lab.example/p", priority, (anchor,)))
     assert frontier.pop().anchors == ("Papers", "more")
 
 
 def test_a_visited_page_is_not_offered_again():
     frontier = Frontier()
-    frontier.add(Lead("http://lab.example/"))
+    frontier.add(PageRequest("http://lab.example/"))
     frontier.mark_visited("http://lab.example/index.html")
-    frontier.add(Lead("http://www.lab.example/"))
+    frontier.add(PageRequest("http://www.lab.example/"))
     assert not frontier

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.cli.commands.method import method_from
-from pubwatch.discovery.keywords import KeywordList, Keywords, Texts, normalised, researchers
+from pubwatch.discovery.keywords import KeywordList, Keywords, Texts, researcher_keywords, tokenise
 from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError
 
@@ -31,14 +31,14 @@ def lists(count):
 
 
 def test_the_shipped_lists_are_those_of_table_1():
-    shared = [each.name for each in researchers().lists if each.is_organisation]
-    assert (len(researchers().lists), shared) == (12, ["major", "member", "organisation", "section"])
+    shared = [each.name for each in researcher_keywords().lists if each.is_organisation]
+    assert (len(researcher_keywords().lists), shared) == (12, ["major", "member", "organisation", "section"])
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_shipped_file_is_a_keyword_file_with_all_twelve_lists(language):
     own = read_keywords(files("pubwatch.text.words") / "properties" / f"{language}.toml")
-    assert [each.name for each in own.lists] == [each.name for each in researchers().lists]
+    assert [each.name for each in own.lists] == [each.name for each in researcher_keywords().lists]
 
 
 def test_keywords_match_whole_words_whatever_their_case_and_punctuation():
@@ -66,7 +66,7 @@ def test_a_keyword_counts_once_for_each_of_its_lists():
 
 @given(st.lists(st.text("ab É\u0301\u00a0Ｐ研-\0\ud800", max_size=20), max_size=4), st.integers(0, 3))
 def test_texts_that_are_read_together_have_the_words_that_each_has_alone(texts, most):
-    together, alone = Texts.of(texts), [normalised(text) for text in texts]
+    together, alone = Texts.of(texts), [tokenise(text) for text in texts]
     assert [text.split() for text in together.each()] == alone
     assert together.lengths.tolist() == list(map(len, alone))
     assert [text.split() for text in together.opening(most).each()] == [words[:most] for words in alone]

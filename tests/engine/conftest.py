@@ -91,9 +91,9 @@ def settings(migrated):
 @pytest.fixture(params=["processes", "cluster"])
 def two_workers(request, settings, monkeypatch):
     """Return settings that send all work to two workers, and a function that kills one."""
-    monkeypatch.setattr("pubwatch.service.checks.rounds.CRAWLS_FOR_A_WORKER", 1)
-    monkeypatch.setattr("pubwatch.service.checks.rounds.CHECKS_FOR_A_WORKER", 1)
-    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.BYTES_FOR_A_WORKER", 1)
+    monkeypatch.setattr("pubwatch.service.checks.rounds.CRAWLS_PER_WORKER", 1)
+    monkeypatch.setattr("pubwatch.service.checks.rounds.CHECKS_PER_WORKER", 1)
+    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.BYTES_PER_WORKER", 1)
     if request.param == "processes":
         return replace(settings, workers=2), lambda: local_workers()[0].kill()
     cluster = request.getfixturevalue("cluster")

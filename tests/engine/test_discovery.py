@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pubwatch.cli import main
-from pubwatch.discovery.archives.pipeline import discover_in
+from pubwatch.discovery.archives.pipeline import discover_homepages
 from pubwatch.discovery.homepages.method import Method
 from tests.warc_records import record
 
@@ -27,7 +27,7 @@ def run_until_killed():
         if pages > 600:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    list(discover_in(sys.argv[2:], Method(), print, on_page, work=Path(sys.argv[1])))
+    list(discover_homepages(sys.argv[2:], Method(), print, on_page, work=Path(sys.argv[1])))
 
 
 @pytest.fixture
@@ -44,15 +44,15 @@ def files(tmp_path):
 def test_discovery_on_workers_equals_that_here_although_a_worker_is_killed(two_workers, files, monkeypatch, moment):
     settings, kill = two_workers
     monkeypatch.setattr("pubwatch.discovery.archives.spool.BATCH_PAGES", 100)
-    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.FEWEST_TASKS", 8)
-    here, counts, found = list(discover_in(files, Method(), pytest.fail)), [], []
+    monkeypatch.setattr("pubwatch.discovery.archives.pipeline.MIN_TASKS", 8)
+    here, counts, found = list(discover_homepages(files, Method(), pytest.fail)), [], []
 
     def on_page(pages):
         counts.append(pages)
         if moment == "reading" and len(counts) == 2:
             kill()
 
-    for candidate in discover_in(files, Method(), pytest.fail, on_page, settings=settings):
+    for candidate in discover_homepages(files, Method(), pytest.fail, on_page, settings=settings):
         found.append(candidate)
         if moment == "judging" and len(found) == 1:
             kill()
@@ -61,14 +61,14 @@ def test_discovery_on_workers_equals_that_here_although_a_worker_is_killed(two_w
 
 
 def test_a_killed_run_is_resumed_without_reading_finished_files_again(files, tmp_path):
-    whole, work = list(discover_in(files, Method(), pytest.fail)), tmp_path / "work"
+    whole, work = list(discover_homepages(files, Method(), pytest.fail)), tmp_path / "work"
     child = subprocess.run([sys.executable, "-c", KILLED, work, *files], cwd=Path(__file__).parents[2])
     assert child.returncode == -signal.SIGKILL
     status = (first := Path(files[0])).stat()
     first.write_bytes(bytes(status.st_size))
     os.utime(first, ns=(status.st_atime_ns, status.st_mtime_ns))
     counts = []
-    assert list(discover_in(files, Method(), pytest.fail, counts.append, work=work)) == whole
+    assert list(discover_homepages(files, Method(), pytest.fail, counts.append, work=work)) == whole
     assert (counts[0], counts[-1]) == (600, 1801)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pubwatch.engine import Ending, open_engine, spread, without_secrets
+from pubwatch.engine import TaskStatus, map_tasks, open_engine, without_secrets
 from pubwatch.errors import InputError, WorkerError
 from pubwatch.inference.weights import SHIPPED
 from pubwatch.settings import Settings
@@ -52,15 +52,15 @@ def sleep():
 
 def run(settings, task):
     with open_engine(settings, 2) as engine:
-        return [item for _, item in spread(engine, [None], lambda _: task)]
+        return [item for _, item in map_tasks(engine, [None], lambda _: task)]
 
 
 def test_a_death_costs_one_retry_and_a_second_fails_only_that_task(tmp_path):
     with open_engine(Settings(workers=2), 2) as engine:
         names = ["once", "always", "never"]
-        items = list(spread(engine, names, lambda name: partial(count_to_three, name, tmp_path), in_order=True))
-    whole = [1, 2, 3, Ending.DONE]
-    expected = zip(names, (whole, [1, 2, Ending.DIED], whole), strict=True)
+        items = list(map_tasks(engine, names, lambda name: partial(count_to_three, name, tmp_path), in_order=True))
+    whole = [1, 2, 3, TaskStatus.DONE]
+    expected = zip(names, (whole, [1, 2, TaskStatus.DIED], whole), strict=True)
     assert items == [(name, item) for name, its_items in expected for item in its_items]
     assert local_workers() == []
 
@@ -72,7 +72,7 @@ def test_an_error_of_a_task_is_raised_in_the_coordinator(two_workers):
 
 def test_small_work_stays_in_this_process():
     with open_engine(Settings(workers=8), 1) as engine:
-        assert engine.is_here
+        assert engine.is_in_process
 
 
 def test_workers_get_no_secrets(monkeypatch):
@@ -124,7 +124,7 @@ def test_workers_with_other_code_or_models_are_refused(cluster, monkeypatch, tmp
     monkeypatch.setenv("PUBWATCH_MODELS", str(tmp_path))
     with pytest.raises(WorkerError, match="has other models"):
         run(Settings(cluster=cluster.address), variables)
-    monkeypatch.setattr("pubwatch.engine.edition.PACKAGE", Path(__file__).parent)
+    monkeypatch.setattr("pubwatch.engine.fingerprint.PACKAGE", Path(__file__).parent)
     with pytest.raises(WorkerError, match="has another pubwatch"):
         run(Settings(cluster=cluster.address), variables)
 

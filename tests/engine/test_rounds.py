@@ -7,12 +7,12 @@ import pytest
 
 from pubwatch.engine import open_engine
 from pubwatch.scan import Site, scan_sites
-from pubwatch.scan.dispatch import Dispatch
-from pubwatch.scan.tasks import Order
+from pubwatch.scan.scheduler import Scheduler
+from pubwatch.scan.tasks import ScanJob
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
 from pubwatch.service.db import database
-from pubwatch.service.db.leases import taken
+from pubwatch.service.db.leases import active_names
 from pubwatch.service.folder import entries
 from pubwatch.service.sites import subscriptions
 from tests.engine.conftest import local_workers
@@ -21,8 +21,8 @@ from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
 
 def scans(settings, urls):
     with open_engine(settings, 2) as engine:
-        orders = [[Order(Site(url), (), True) for url in urls]]
-        return {scan.site.url: scan for scan in Dispatch(engine, settings, one_off=False, on_page=None).scans(orders)}
+        orders = [[ScanJob(Site(url), (), True) for url in urls]]
+        return {scan.site.url: scan for scan in Scheduler(engine, settings, one_off=False, on_page=None).scans(orders)}
 
 
 def answering(html, before):
@@ -50,16 +50,16 @@ def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_work
 
     def two_rounds(settings, before_answer):
         sites = [serve(lab()) for _ in range(4)] + [serve({"/": 404})]
-        with database.opened(settings):
-            user = users.first()
+        with database.open_database(settings):
+            user = users.get_operator()
             for site in sites:
                 subscriptions.follow(user, site.url(), Site(site.url()))
             first = check(settings)
             for site in sites:
                 site.pages["/papers.html"] = answering(list_page(TITLES), before_answer)
             second = check(settings)
-            assert taken(settings.home) == set()
-            titles = {entry.citation.title for entry in entries.entries(user)}
+            assert active_names(settings.home) == set()
+            titles = {entry.citation.title for entry in entries.list_entries(user)}
             for site in sites:
                 subscriptions.unfollow(user, site.url())
             return first, second, titles

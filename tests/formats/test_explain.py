@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch.citations.citation import Citation, Resource
-from pubwatch.citations.parser.spans import Mark
-from pubwatch.formats.explain import explanation, report
+from pubwatch.citations.parser.spans import FieldPosition
+from pubwatch.formats.explain import explain_page, report
 from pubwatch.lists.results import Item
 from pubwatch.page import read_page
 
@@ -14,13 +14,13 @@ PAGE = read_page("<h2>Papers</h2><p>M. Li. Tides. 2021<br>We study them.<h2>Talk
 PAPER = Item(
     range(1, 3),
     Citation(title="Tides", authors=("M. Li",), year=2021, text="M. Li. Tides. 2021", confidence=0.25),
-    (Mark("authors", 0, 5), Mark("title", 7, 12), Mark("year", 14, 18)),
+    (FieldPosition("authors", 0, 5), FieldPosition("title", 7, 12), FieldPosition("year", 14, 18)),
 )
 TALK = Item(range(4, 5), Citation(title="Waves", text="Waves, in Brest"), dropped="it is a talk")
 
 
 def read(*items, name="list.html"):
-    return LexborHTMLParser(report([explanation(name, PAGE, items)]))
+    return LexborHTMLParser(report([explain_page(name, PAGE, items)]))
 
 
 def texts(tree, selector):
@@ -57,6 +57,6 @@ def test_an_item_known_only_from_metadata_is_shown_last():
 @example("javascript:alert(1)")
 def test_text_stays_text_and_only_web_addresses_are_links(text):
     citation = Citation(title=text, text=text, url=text, links=(Resource("code", text),), pdf_url="https://a.example/")
-    tree = read(Item(range(1), citation, (Mark("title", 0, 3),)), replace(TALK, dropped=f"-{text}"), name=text)
+    tree = read(Item(range(1), citation, (FieldPosition("title", 0, 3),)), replace(TALK, dropped=f"-{text}"), name=text)
     assert not tree.css("script, img, link, iframe, [src]")
     assert {link.attrs["href"] for link in tree.css("a:not([href^='#'])")} == {"https://a.example/"}

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.citations import Citation
-from pubwatch.formats import Record, key_of
+from pubwatch.formats import Record, citation_key
 from pubwatch.formats.keys import assign_keys
 
 PAPER = Citation(title="On tides in narrow estuaries", authors=("Mei Li", "Ana Sousa"), year=2021, venue="Notes")
@@ -26,12 +26,12 @@ def keys(citations):
     ],
 )
 def test_the_recipe_never_changes(citation, key):
-    assert key_of(citation) == key
+    assert citation_key(citation) == key
 
 
 def test_a_key_outlives_restyling_and_new_details():
     later = replace(PAPER, title="On Tides in Narrow Estuaries.", authors=("Li M",), venue="Coastal Notes", pages="1-9")
-    assert key_of(later) == key_of(PAPER)
+    assert citation_key(later) == citation_key(PAPER)
 
 
 def test_a_key_does_not_depend_on_other_papers():
@@ -42,7 +42,7 @@ def test_a_key_does_not_depend_on_other_papers():
 @given(st.permutations(TWINS))
 def test_one_title_in_several_venues_has_the_same_keys_in_any_order(shuffled):
     assert keys(shuffled) == keys(TWINS)
-    assert keys(shuffled)[PAPER] == key_of(PAPER)
+    assert keys(shuffled)[PAPER] == citation_key(PAPER)
 
 
 @given(st.lists(st.builds(Citation, title=st.text(max_size=9), authors=st.tuples(st.text(max_size=9))), max_size=4))

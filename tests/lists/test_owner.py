@@ -1,6 +1,6 @@
 import pytest
 
-from pubwatch.lists.owner import owner_of, read_masthead
+from pubwatch.lists.owner import find_owner, read_masthead
 from pubwatch.page import read_page
 
 
@@ -22,7 +22,7 @@ from pubwatch.page import read_page
     ],
 )
 def test_a_person_s_page_names_its_owner(html, owner):
-    assert owner_of(read_page(html)) == owner
+    assert find_owner(read_page(html)) == owner
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_person_s_page_names_its_owner(html, owner):
     ],
 )
 def test_labs_topics_theme_authors_and_doubtful_pages_have_no_owner(html):
-    assert owner_of(read_page(html)) is None
+    assert find_owner(read_page(html)) is None
 
 
 @pytest.mark.parametrize(
@@ -54,4 +54,4 @@ def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may)
 
 
 def test_a_long_word_that_is_almost_a_name_is_given_up_at_once():
-    assert owner_of(read_page(f"<title>Ana {'Lima' * 20}*</title>")) is None
+    assert find_owner(read_page(f"<title>Ana {'Lima' * 20}*</title>")) is None

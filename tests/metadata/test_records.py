@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.lists.completion import records_on
+from pubwatch.lists.completion import read_records
 from pubwatch.metadata.bibtex import read_bibtex
 from pubwatch.page import read_page
 
@@ -105,7 +105,7 @@ PAGES = {
 
 @pytest.mark.parametrize("form", PAGES)
 def test_each_form_of_metadata_gives_the_same_record(form):
-    [record] = records_on(read_page(PAGES[form]))
+    [record] = read_records(read_page(PAGES[form]))
     assert {name: getattr(record, name) for name in FIELDS} == FIELDS
 
 
@@ -121,7 +121,7 @@ def test_each_form_of_metadata_gives_the_same_record(form):
     ],
 )
 def test_posts_pages_cited_works_and_broken_json_are_no_records(html):
-    assert records_on(read_page(html)) == []
+    assert read_records(read_page(html)) == []
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_a_broken_entry_costs_no_other_and_says_nothing(capfd):
     st.text('{}"\\@#$,=<(0 ', max_size=5),
 )
 def test_damaged_metadata_never_raises(html, start, length, junk):
-    assert all(record.title for record in records_on(read_page(html[:start] + junk + html[start + length :])))
+    assert all(record.title for record in read_records(read_page(html[:start] + junk + html[start + length :])))
 
 
 values = st.recursive(
@@ -190,7 +190,7 @@ values = st.recursive(
 
 @given(st.sampled_from([*WORK, "@id", "name", "url", "publisher"]), values)
 def test_json_of_any_shape_gives_only_text_that_can_be_stored(name, value):
-    for record in records_on(read_page(json_ld(WORK | {name: value}))):
+    for record in read_records(read_page(json_ld(WORK | {name: value}))):
         assert b"\0" not in " ".join([record.title, record.venue or "", *record.authors]).encode()
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.discovery.keywords import normalised
+from pubwatch.discovery.keywords import tokenise
 from pubwatch.page import read_page
 from pubwatch.page.html.skim import MAX_LINKS, skim
 
@@ -17,7 +17,7 @@ PIECES = [
 def test_a_skim_finds_the_words_and_links_that_the_parser_does(pieces):
     html = "".join(pieces)
     page, skimmed = read_page(html), skim(html)
-    assert normalised(skimmed.text) == normalised(page.text)
+    assert tokenise(skimmed.text) == tokenise(page.text)
     assert set(skimmed.links.addresses) == {node.attrs["href"] for node in page.tree.tags("a")}
 
 

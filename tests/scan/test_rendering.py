@@ -43,7 +43,7 @@ def drawn(lab, titles):
 @pytest.fixture
 def settings(own_environment):
     settings = replace(Settings.from_environment(), allow_private=EVERY_NETWORK)
-    with database.opened(settings):
+    with database.open_database(settings):
         yield settings
 
 
@@ -64,7 +64,7 @@ def test_a_scan_reads_a_list_built_from_json_and_renders_no_other_page(drawn, ti
 
 @needs_chromium
 def test_checks_report_only_the_new_paper_and_keep_the_list_when_its_data_fails(drawn, titles, settings):
-    user = users.first()
+    user = users.get_operator()
     subscriptions.follow(user, drawn.url(), Site(drawn.url()))
     assert check(settings) == []
     subscriptions.set_render(user.subscriptions.get(), True, settings)
@@ -125,12 +125,12 @@ def test_a_page_past_a_limit_is_refused(serve, monkeypatch, script, limit, sente
 
 def test_without_a_browser_that_site_fails_and_the_round_goes_on(drawn, serve, list_page, settings, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    plain, user = serve({"/": list_page}), users.first()
+    plain, user = serve({"/": list_page}), users.get_operator()
     subscriptions.follow(user, drawn.url(), Site(drawn.url(), render=True))
     subscriptions.follow(user, plain.url(), Site(plain.url()))
     [(kind, sentence)] = check(settings)
     assert (kind, "needs Chromium" in sentence) == ("failing", True)
-    assert [each.site.count_publications() for each in subscriptions.followed(user)] == [0, 5]
+    assert [each.site.count_publications() for each in subscriptions.list_all(user)] == [0, 5]
 
 
 def test_a_file_is_not_rendered(tmp_path):

@@ -17,8 +17,8 @@ def settings(own_environment):
 
 @pytest.fixture
 def user(settings, migrated):
-    with database.opened(settings):
-        yield users.first()
+    with database.open_database(settings):
+        yield users.get_operator()
 
 
 @pytest.fixture

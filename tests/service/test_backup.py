@@ -71,32 +71,32 @@ def pubwatch(*words):
 @pytest.fixture
 def file(settings, tmp_path):
     """A backup with a row in every table."""
-    with database.opened(settings):
+    with database.open_database(settings):
         fill_every_table()
     backup.save(settings, path := tmp_path / "backup.zip")
     return path
 
 
 def test_every_table_comes_back_as_it_was_but_the_leases(file, settings, tmp_path):
-    with database.opened(settings):
+    with database.open_database(settings):
         before = everything()
         assert {model._meta.db_table for model in before} | {"django_migrations"} == set(
             connection.introspection.table_names()
         )
     assert all(before.values())
     assert backup.restore(Settings(home=tmp_path / "new"), file).displaced is None
-    with database.opened(Settings(home=tmp_path / "new")):
+    with database.open_database(Settings(home=tmp_path / "new")):
         assert everything() == before | {models.Lease: []}
     assert file.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_backup_of_sqlite_restores_on_either_database_and_can_be_added_to(settings, tmp_path):
-    with database.opened(laptop := Settings(home=tmp_path / "laptop")):
+    with database.open_database(laptop := Settings(home=tmp_path / "laptop")):
         fill_every_table()
         before = everything()
     backup.save(laptop, file := tmp_path / "backup.zip")
     backup.restore(settings, file)
-    with database.opened(settings):
+    with database.open_database(settings):
         assert everything() == before | {models.Lease: []}
         assert models.User.objects.create_user("next").id == 9001
 
@@ -117,12 +117,12 @@ def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, se
     importlib.invalidate_caches()
     with override_settings(MIGRATION_MODULES={"service": "releases"}):
         backup.restore(Settings(home=tmp_path / "later"), file)
-        with database.opened(Settings(home=tmp_path / "later")):
+        with database.open_database(Settings(home=tmp_path / "later")):
             assert models.Site.objects.values_list("url", "due_at").get() == ("amended", LONG_AGO)
 
 
 def test_data_is_replaced_only_on_request_and_then_kept(file, settings, tmp_path):
-    with database.opened(settings):
+    with database.open_database(settings):
         models.User.objects.create_user("later")
     with pytest.raises(InputError, match="--replace"):
         backup.restore(settings, file)
@@ -131,13 +131,13 @@ def test_data_is_replaced_only_on_request_and_then_kept(file, settings, tmp_path
 
 
 def test_a_digest_sent_since_the_backup_does_not_go_out_again(file, settings):
-    with database.opened(settings):
+    with database.open_database(settings):
         models.Digest.objects.update(sent_at=None)
     backup.save(settings, file)
-    with database.opened(settings):
+    with database.open_database(settings):
         models.Digest.objects.update(sent_at=LONG_AGO, due_at=None)
     backup.restore(settings, file, replace=True)
-    with database.opened(settings):
+    with database.open_database(settings):
         assert models.Digest.objects.values_list("sent_at", "due_at").get() == (LONG_AGO, None)
 
 
@@ -168,13 +168,13 @@ def flipped(file):
     ],
 )
 def test_a_bad_file_is_refused_and_nothing_changes(file, settings, spoil, cause):
-    with database.opened(settings):
+    with database.open_database(settings):
         before = everything()
     spoil(file)
     with pytest.raises(PubwatchError, match=cause):
         backup.restore(settings, file, replace=True)
     assert {path.name for path in settings.home.iterdir()} <= {database.FILE_NAME}
-    with database.opened(settings):
+    with database.open_database(settings):
         assert everything() == before
 
 

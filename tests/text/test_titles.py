@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.text.titles import is_generic, is_respelling, is_sequel, letters, overlap
+from pubwatch.text.titles import is_generic, is_respelling, letters_only, numbers_differ, stem_overlap
 
 
 def test_case_accents_and_punctuation_do_not_count():
-    assert letters("Gödel’s ﬁrst “Theorem”, re-read") == letters("godels first theorem reread")
+    assert letters_only("Gödel’s ﬁrst “Theorem”, re-read") == letters_only("godels first theorem reread")
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,8 @@ def test_one_changed_word_is_no_respelling(a, b):
 
 
 def test_a_first_part_may_gain_its_number():
-    assert not is_sequel("Ice flow", "Ice flow I")
-    assert is_sequel("Ice flow", "Ice flow II")
+    assert not numbers_differ("Ice flow", "Ice flow I")
+    assert numbers_differ("Ice flow", "Ice flow II")
 
 
 def test_only_short_titles_are_generic():
@@ -51,5 +51,5 @@ def test_only_short_titles_are_generic():
 
 @given(st.text(), st.text())
 def test_comparisons_are_symmetric(a, b):
-    assert 0 <= overlap(a, b) == overlap(b, a) <= 1
+    assert 0 <= stem_overlap(a, b) == stem_overlap(b, a) <= 1
     assert is_respelling(a, b) == is_respelling(b, a)

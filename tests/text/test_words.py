@@ -38,4 +38,4 @@ def test_keywords_are_lower_case_and_each_language_has_twelve_months():
     ],
 )
 def test_headings_are_matched_as_whole_words_longest_first(text, kinds):
-    assert words.kinds_in("heading", text) == kinds
+    assert words.find_kinds("heading", text) == kinds

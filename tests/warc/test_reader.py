@@ -7,7 +7,7 @@ import pytest
 
 from pubwatch.errors import InputError
 from pubwatch.page import limits
-from pubwatch.warc.reader import pages_in
+from pubwatch.warc.reader import read_pages
 
 PACKINGS = ["records", "whole", "plain"]
 PAGES = {f"http://uni.example/{n}": f"<title>{n}</title>{random.Random(n).randbytes(150).hex()}" for n in range(5)}
@@ -16,7 +16,7 @@ HTML = "<title>Zoë</title>".encode()
 
 def read(path):
     errors = []
-    return {page.reported: page.html for page in pages_in(path, errors.append)}, errors
+    return {page.reported: page.html for page in read_pages(path, errors.append)}, errors
 
 
 def chunked(body):
@@ -45,7 +45,7 @@ def test_only_html_that_was_served_counts(write_warc, warc_record):
 def test_the_url_is_as_given_and_the_page_is_decoded_as_declared(write_warc, warc_record):
     body, content_type = "<title>研究</title>".encode("euc-jp"), "Text/HTML; charset=EUC-JP"
     path = write_warc([warc_record("<http://UNI.example:80/~li>", body, content_type=content_type)])
-    [page] = pages_in(path, pytest.fail)
+    [page] = read_pages(path, pytest.fail)
     assert page == ("http://UNI.example:80/~li", "http://uni.example/~li", "<title>研究</title>")
 
 
@@ -82,7 +82,7 @@ def test_a_bad_page_is_skipped_with_a_warning(write_warc, warc_record, monkeypat
     monkeypatch.setattr(limits, "MAX_PAGE_BYTES", 200_000)
     path = write_warc([warc_record(url, body, headers=headers), warc_record("http://uni.example/b", HTML)])
     skips = []
-    assert [page.reported for page in pages_in(path, pytest.fail, skips.append)] == ["http://uni.example/b"]
+    assert [page.reported for page in read_pages(path, pytest.fail, skips.append)] == ["http://uni.example/b"]
     assert len(skips) == 1
     assert words in skips[0]
 

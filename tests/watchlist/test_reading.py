@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.errors import InputError
-from pubwatch.watchlist import MAX_BYTES, Entry, read, write_csv, write_opml
+from pubwatch.watchlist import MAX_BYTES, SiteEntry, read, write_csv, write_opml
 
-BERG = Entry("https://example.org/~berg/", "Nils Berg", ("ocean", "physics"))
-PENA = Entry("lab.example.net/peña", "Peña, Ana", ("geology",))
+BERG = SiteEntry("https://example.org/~berg/", "Nils Berg", ("ocean", "physics"))
+PENA = SiteEntry("lab.example.net/peña", "Peña, Ana", ("geology",))
 SHEET = [["Name", "URL", "Tags"], [BERG.name, BERG.url, "physics; ocean"], [PENA.name, PENA.url, "geology"]]
 
 
@@ -57,7 +57,7 @@ def test_a_sheet_reads_the_same_however_it_is_saved(delimiter, encoding, line_en
 )
 def test_a_name_is_found_beside_its_address(text):
     found = listed(text)
-    assert (found.entries, found.refusals, found.warnings) == ([Entry(BERG.url, BERG.name)], [], [])
+    assert (found.entries, found.refusals, found.warnings) == ([SiteEntry(BERG.url, BERG.name)], [], [])
 
 
 def test_an_address_keeps_its_commas_and_brackets():
@@ -96,7 +96,7 @@ def test_a_site_that_comes_twice_is_one_with_all_its_tags():
 )
 def test_a_bad_row_is_reported_with_its_line_and_the_rest_are_taken(row, cause):
     found = listed(f'Ours\nname,url,scope\n"Nils\nBerg",example.org/a/,\n{row}\nAna,example.org/b/,host\n')
-    assert found.entries == [Entry("example.org/a/", "Nils Berg"), Entry("example.org/b/", "Ana", scope="host")]
+    assert found.entries == [SiteEntry("example.org/a/", "Nils Berg"), SiteEntry("example.org/b/", "Ana", scope="host")]
     [(line, sentence)] = found.refusals
     assert line == 5
     assert cause in sentence
@@ -110,7 +110,7 @@ def test_no_line_of_a_text_is_passed_over_in_silence():
 
 def test_columns_without_a_header_are_not_guessed():
     found = listed("physics,Nils Berg,example.org/a/")
-    assert found.entries == [Entry("example.org/a/")]
+    assert found.entries == [SiteEntry("example.org/a/")]
     assert "header" in found.warnings[0].sentence
 
 
@@ -127,18 +127,18 @@ def test_folders_of_opml_are_tags_and_a_page_comes_before_its_feed():
         <outline text="Tides &amp; silt" xmlUrl="https://example.net/?a=1&b=2" category="/sea/coast"/>
         <outline text="Someone"/><outline text="old" isComment="true"><outline url="example.com"/></outline>""")
     )
-    assert found.entries == [BERG, Entry("https://example.net/?a=1&b=2", "Tides & silt", ("coast", "sea"))]
+    assert found.entries == [BERG, SiteEntry("https://example.net/?a=1&b=2", "Tides & silt", ("coast", "sea"))]
     assert found.refusals == [(6, "'Someone' has no web address.")]
 
 
 def test_opml_is_read_in_the_encoding_that_it_declares():
     text = opml('<outline text="山田" url="example.org"/>').replace("?>", ' encoding="Shift_JIS"?>')
-    assert read(text.encode("shift_jis"), "sites").entries == [Entry("example.org", "山田")]
+    assert read(text.encode("shift_jis"), "sites").entries == [SiteEntry("example.org", "山田")]
 
 
 def test_opml_that_is_cut_short_gives_what_it_has_and_says_so():
     found = listed(opml('<outline url="example.org"/>\n<outline url="example.net"/>')[:-25])
-    assert found.entries == [Entry("example.org")]
+    assert found.entries == [SiteEntry("example.org")]
     assert "cut short" in found.refusals[0].sentence
 
 
@@ -172,7 +172,7 @@ def test_any_text_is_read_or_refused(pieces):
 
 words = st.text("aé山,;/%&<\"'=2F ", min_size=1).map(lambda text: " ".join(text.split())).filter(bool)
 entries = st.builds(
-    Entry,
+    SiteEntry,
     st.just("https://example.org/?a=1&b=2,3"),
     st.just("") | words,
     st.sets(words).map(lambda tags: tuple(sorted(tags))),
@@ -192,17 +192,17 @@ def test_no_cell_runs_as_a_formula_and_each_is_read_back():
         ["site", "researcher", "tags"], [{"site": "example.org", "researcher": "=1+1", "tags": ["@a", "b"]}]
     )
     assert text.splitlines()[1] == "example.org,'=1+1,'@a; b"
-    assert listed(text).entries == [Entry("example.org", "=1+1", ("@a", "b"))]
+    assert listed(text).entries == [SiteEntry("example.org", "=1+1", ("@a", "b"))]
 
 
 @pytest.mark.parametrize("encoding", ["ISO-8859-1", "windows-1252", "UTF-8", "UTF-16"])
 def test_opml_reads_the_same_in_each_western_encoding(encoding):
     text = opml(f'<outline text="{PENA.name}" url="{BERG.url}"/>').replace("?>", f' encoding="{encoding}"?>')
-    assert read(text.encode(encoding), "sites").entries == [Entry(BERG.url, PENA.name)]
+    assert read(text.encode(encoding), "sites").entries == [SiteEntry(BERG.url, PENA.name)]
 
 
 def test_a_stray_byte_in_opml_costs_only_its_own_outline():
     text = opml(f'<outline text="{PENA.name}" url="{BERG.url}"/>\n<outline text="STRAY" url="example.com"/>')
     found = read(text.encode().replace(b"STRAY", b"\xe9"), "sites")
-    assert found.entries == [Entry(BERG.url, PENA.name)]
+    assert found.entries == [SiteEntry(BERG.url, PENA.name)]
     assert found.refusals == [(4, "Some of its letters cannot be read: save the file as UTF-8.")]

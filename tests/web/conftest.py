@@ -20,19 +20,19 @@ def settings(own_environment):
 
 @pytest.fixture
 def app(settings, migrated):
-    with database.opened(settings):
+    with database.open_database(settings):
         config.configure(settings)
         yield
 
 
 @pytest.fixture
 def user(app):
-    return users.add("ada", users.Wishes(email="ada@example.org"))
+    return users.add("ada", users.Preferences(email="ada@example.org"))
 
 
 @pytest.fixture
 def outsider(user):
-    return users.add("bo", users.Wishes())
+    return users.add("bo", users.Preferences())
 
 
 @pytest.fixture

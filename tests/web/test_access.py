@@ -105,7 +105,7 @@ OWNED_THROUGH = {
 def world(user, outsider, serve, lab, list_page, follow, check):
     """The owner is the operator. They have a site of their own, and have corrected one that the outsider shares."""
     models.User.objects.filter(id=user.id).update(is_staff=True)
-    users.change(user, users.Wishes(email=f"{MARK}@example.org", keywords=[MARK]))
+    users.change(user, users.Preferences(email=f"{MARK}@example.org", keywords=[MARK]))
     own = serve({"/": "<h1>Welcome</h1><a href=papers.html>Publications</a>"})
     own.pages["/papers.html"] = re.sub(r"\. (\w+) (\w+) (\w+) ", rf". The {MARK} and \3 ", list_page)
     site = follow(own, researcher=MARK, tags=[MARK])
@@ -131,7 +131,7 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         member=member.id,
         crawl=user.crawls.create(url=url, state="failed", outcome=MARK).id,
         token=token.id,
-        invited=users.add(MARK, users.Wishes()).id,
+        invited=users.add(MARK, users.Preferences()).id,
         feed=(feed := tokens.create(user, "feed")[1]),
         unsubscribe=(unsubscribe := tokens.unsubscribe_secret(user)),
         api={user: secret, outsider: tokens.create(outsider, "api")[1]},

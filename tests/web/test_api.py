@@ -69,7 +69,7 @@ def test_a_site_is_added_checked_changed_and_removed(api, lab, settings):
     assert (site["state"], site["checking"], lab.paths) == ("not checked yet", False, [])
     assert api("post", "/sites", {"url": lab.url(), "tags": ["sand"]})["tags"] == ["sand", "sea"]
     assert api("post", f"{path}/check", status=202)["checking"]
-    with queue.working(settings):
+    with queue.run_in_background(settings):
         while (site := api("get", path))["checking"]:
             time.sleep(0.05)
     assert (site["state"], site["lists"], site["publications"]) == ("ok", 1, 5)
@@ -84,7 +84,7 @@ def test_a_site_is_added_checked_changed_and_removed(api, lab, settings):
 def test_publications_have_the_fields_of_the_command_line(api, user, lab, follow, check):
     follow(lab)
     check()
-    expected = {entry.json["id"]: entry.json for entry in entries.entries(user)}
+    expected = {entry.json["id"]: entry.json for entry in entries.list_entries(user)}
     for paper in api("get", "/publications")["publications"]:
         printed = expected.pop(paper["id"])
         assert {
@@ -153,7 +153,7 @@ def test_citations_come_from_a_url_from_html_and_from_references(api, user, lab,
         "Tidal mixing in narrow estuaries",
         None,
     ]
-    assert not subscriptions.followed(user)
+    assert not subscriptions.list_all(user)
 
 
 def test_a_private_host_is_refused_unless_the_operator_allows_it(api, lab, settings):
@@ -188,7 +188,7 @@ def test_a_user_has_one_extraction_at_a_time_and_the_server_two(api_of, user, ou
         threads[-1].start()
         assert arrived.acquire(timeout=20)
 
-    threads, third, parse = [], api_of(users.add("cy", users.Wishes())), ("post", "/parse", {"references": []})
+    threads, third, parse = [], api_of(users.add("cy", users.Preferences())), ("post", "/parse", {"references": []})
     try:
         start(api_of(user))
         assert "running already" in api_of(user)(*parse, status=429)["error"]

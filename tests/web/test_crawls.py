@@ -61,7 +61,7 @@ def test_a_crawl_left_by_a_killed_process_is_taken_up(serve, follow, settings):
 def test_a_crawl_waits_for_the_round_that_has_its_host(serve, follow, settings):
     subscription = follow(site := serve(lab()))
     held, free = queue.request_check(subscription, settings), queue.request_check(follow(serve(lab())), settings)
-    with leased([subscription.site.lease], settings.home), queue.working(settings):
+    with leased([subscription.site.lease], settings.home), queue.run_in_background(settings):
         until(lambda: now(free)[0] == "done")
         assert (now(held)[0], site.requests) == ("waiting", [])
     finish_crawls(settings)
@@ -81,7 +81,7 @@ def test_a_user_at_their_limit_holds_up_nobody_and_stopping_waits_for_no_server(
 ):
     first, second = (queue.request_check(follow(stalling()), settings) for _ in range(2))
     other = queue.request_check(follow(serve(lab()), outsider), settings)
-    with queue.working(replace(settings, max_crawls=1)):
+    with queue.run_in_background(replace(settings, max_crawls=1)):
         until(lambda: now(other)[0] == "done")
         assert (now(first)[0], now(second)[0]) == ("running", "waiting")
     assert now(first)[0] == "waiting"

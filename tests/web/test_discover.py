@@ -6,7 +6,7 @@ from pubwatch.cli.demo import example
 from pubwatch.discovery.department.findings import Researcher, Survey, directory_id, page_id
 from pubwatch.discovery.homepages.records import Candidate
 from pubwatch.scan import Site
-from pubwatch.service.sites import departments, quota
+from pubwatch.service.sites import departments, user_limits
 from pubwatch.web import config
 from tests.web.test_sites import texts
 from tests.web.waiting import finish_crawls
@@ -20,9 +20,9 @@ def recorded(user, **verdicts):
         DIRECTORY,
         tuple(Researcher(each, (each.url,), Site(each.url, external=False), DIRECTORY) for each in found),
         listed=frozenset(page_id(each.url) for each in found),
-        whole_directories=frozenset([directory_id(DIRECTORY)]),
+        complete_directories=frozenset([directory_id(DIRECTORY)]),
     )
-    return f"/discover/{departments.record(user, survey).department.id}"
+    return f"/discover/{departments.store_survey(user, survey).department.id}"
 
 
 def test_a_department_is_surveyed_followed_looked_at_again_and_forgotten(client, user, settings, tmp_path):
@@ -76,7 +76,7 @@ def test_whoever_left_is_shown_and_not_followed_with_the_rest(client, user):
 
 def test_following_keeps_to_the_limit_and_changes_no_shared_site(client, user, outsider, settings):
     config.configure(replace(settings, max_sites=1))
-    quota.add_site(outsider, "https://example.org/~berg/", settings)
+    user_limits.add_site(outsider, "https://example.org/~berg/", settings)
     page = client.post(f"{recorded(user, li='homepage', berg='homepage')}/settle", {"follow": "found"}, follow=True)
     assert texts(page, ".error")[0].startswith("1 researcher could not be followed. You have reached the limit")
     assert [(each.researcher, each.site.external) for each in user.subscriptions.all()] == [("berg", True)]

@@ -74,7 +74,7 @@ def hostile(user, serve, follow, check):
     for state in ("running", "failed"):
         user.crawls.create(url=LINKS[0], state=state, department=department, last_page=LINKS[2], outcome=TEXT)
     user.crawls.create(url=site.url, state="running", subscription=site, last_page=TEXT, pages=1)
-    users.change(user, users.Wishes(keywords=list(ATTACKS)))
+    users.change(user, users.Preferences(keywords=list(ATTACKS)))
     tokens.create(user, "api", ATTACKS[3])
     return site
 

@@ -81,7 +81,7 @@ def test_a_user_logs_in_by_name_or_address_and_out_by_post(log_in, name):
 
 
 def test_taking_anothers_address_does_not_keep_them_out(log_in, ada, outsider):
-    users.change(outsider, users.Wishes(email=ada.email))
+    users.change(outsider, users.Preferences(email=ada.email))
     assert log_in(ada.email).client.session["_auth_user_id"] == str(ada.id)
 
 
@@ -165,7 +165,7 @@ def test_changing_the_password_takes_the_old_one_and_logs_other_browsers_out(ada
 def test_the_operator_invites_a_user_who_is_no_operator(ada, smtp, client_of):
     operator, guest = client_of(ada), client_of(None)
     page = operator.post("/users", {"name": "cy", "email": "cy@example.org"}).text
-    cy = users.named("cy")
+    cy = users.get_by_name("cy")
     assert path_in(smtp.take()[0].get_content()).startswith(f"/password/{cy.id}-")
     assert "already" in operator.post("/users", {"name": "CY"}).text
     smtp.answer = "451 Later"
@@ -182,13 +182,13 @@ def test_the_operator_removes_others_but_not_themselves(client, user, outsider, 
     check()
     assert client.post(f"/users/{user.id}/remove").status_code == 404
     assert client.post(f"/users/{outsider.id}/remove").status_code == 302
-    assert users.everyone() == [user]
+    assert users.list_all() == [user]
 
 
 def test_the_earliest_user_is_the_operator(user, outsider):
     assert (user.is_staff, outsider.is_staff) == (True, False)
     users.remove(user)
-    assert users.named("bo").is_staff
+    assert users.get_by_name("bo").is_staff
 
 
 def test_https_brings_secure_cookies_and_hsts(ada, settings, client_of):

@@ -8,7 +8,7 @@ import pytest
 
 from pubwatch.errors import InputError
 from pubwatch.service.models import Site
-from pubwatch.service.sites import quota, subscriptions
+from pubwatch.service.sites import subscriptions, user_limits
 
 SHELL = '<h1>Mei Li</h1><ul id="pubs"></ul><script src="draw.js"></script>'
 
@@ -36,5 +36,5 @@ def test_only_the_operator_changes_a_site_that_others_follow(client_of, outsider
     assert not Site.objects.get().render
     subscriptions.set_render(operators, True, settings)
     client_of(outsider).post(f"/sites/{others.id}/edit", {"name": "Li"})
-    quota.add_site(outsider, lab.url(), settings)
+    user_limits.add_site(outsider, lab.url(), settings)
     assert Site.objects.get().render

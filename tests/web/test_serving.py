@@ -13,7 +13,7 @@ from pubwatch.service.accounts import tokens
 from pubwatch.service.db import database
 from pubwatch.settings import Settings
 from pubwatch.web import secret_key
-from pubwatch.web.application import serving
+from pubwatch.web.application import run_server
 
 
 def ask(url, path, method="GET", **headers):
@@ -26,22 +26,22 @@ def ask(url, path, method="GET", **headers):
 
 @pytest.fixture
 def url(settings):
-    with serving(settings) as url:
+    with run_server(settings) as url:
         yield url
 
 
 def test_it_stops_cleanly_and_serves_another_folder_on_the_same_port(settings, tmp_path):
-    with serving(settings) as url:
+    with run_server(settings) as url:
         port = int(url.rpartition(":")[2])
         assert ask(url, "/health").text == '{"status": "ok", "database": true}'
-        with pytest.raises(InputError, match=f"Port {port} is in use"), serving(settings, port=port):
+        with pytest.raises(InputError, match=f"Port {port} is in use"), run_server(settings, port=port):
             pass
-    with serving(replace(settings, home=tmp_path / "other"), port=port):
+    with run_server(replace(settings, home=tmp_path / "other"), port=port):
         assert ask(url, "/health").status == 200
 
 
 def test_health_says_when_the_database_does_not_answer(url, settings):
-    with database.opened(settings):
+    with database.open_database(settings):
         connection.cursor().execute("ALTER TABLE service_user RENAME TO lost")
     assert ask(url, "/health").status == 503
 
@@ -64,7 +64,7 @@ def test_each_refusal_says_its_cause_and_is_not_logged(capsys, url):
 
 def test_a_failing_view_is_logged_without_its_secret(settings, monkeypatch, capsys):
     monkeypatch.setattr(tokens, "authenticate", lambda *_: 1 / 0)
-    with serving(settings) as url:
+    with run_server(settings) as url:
         assert "Something went wrong" in ask(url, f"/unsubscribe/{'s' * 43}").text
     log = capsys.readouterr().err
     assert "error: Internal Server Error: /unsubscribe/***\n" in log
@@ -77,7 +77,7 @@ def test_the_client_is_the_last_address_that_the_proxy_names(settings, monkeypat
     from pubwatch.web.accounts import login
 
     monkeypatch.setattr(login, "render", lambda request, *_, **__: HttpResponse(request.META["REMOTE_ADDR"]))
-    with serving(replace(settings, base_url="https://papers.example.org")) as url:
+    with run_server(replace(settings, base_url="https://papers.example.org")) as url:
         assert ask(url, "/login", Host="papers.example.org", X_Forwarded_For="10.9.9.9, 10.0.0.7").text == "10.0.0.7"
 
 

@@ -16,7 +16,7 @@ from pubwatch import scan
 from pubwatch.service.accounts import tokens
 from pubwatch.service.folder import corrections, entries
 from pubwatch.service.models import Page, Site
-from pubwatch.service.sites import quota, subscriptions, watchlists
+from pubwatch.service.sites import subscriptions, user_limits, watchlists
 from pubwatch.web import config
 from pubwatch.web.sites.chart import build_chart
 from tests.lab import NEW, OLD, TITLES, lab, list_page
@@ -28,7 +28,7 @@ def texts(response, selector):
 
 
 def titles_of(user):
-    return sorted(entry.citation.title for entry in entries.entries(user))
+    return sorted(entry.citation.title for entry in entries.list_entries(user))
 
 
 def diary(titles):
@@ -66,9 +66,9 @@ def test_what_is_no_address_is_a_form_error(client, user, url):
 def test_the_limit_of_sites_holds_for_adding_and_importing(client, settings):
     config.configure(replace(settings, max_sites=1))
     page = client.post("/sites/import", {"text": "a.example\nb.example"}, follow=True)
-    assert texts(page, "main li") == [f"b.example: {quota.limit_message(config.current())}"]
+    assert texts(page, "main li") == [f"b.example: {user_limits.limit_message(config.current())}"]
     assert "limit of sites" in texts(client.post("/sites/add", {"url": "c.example"}), ".error")[0]
-    assert not quota.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
+    assert not user_limits.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
 
 
 def test_a_shared_site_keeps_its_options_and_shows_its_papers_at_once(client, user, outsider, serve, check):
@@ -94,7 +94,7 @@ def test_an_import_reports_each_row_not_taken_and_comes_back_from_an_export(clie
     assert [row["why_no_papers"] for row in rows] == ["The site has not been checked yet."] * 2
     client_of(outsider).post("/sites/import", {"text": client.get("/sites/export.opml").text})
     expected = [("Inês", ["econ", "ours"]), ("Berg", ["ours"])]
-    assert [(each.researcher, each.tags) for each in subscriptions.followed(outsider)] == expected
+    assert [(each.researcher, each.tags) for each in subscriptions.list_all(outsider)] == expected
 
 
 @pytest.mark.parametrize(("body", "cause"), [(b"", "empty"), (b"PK\x03\x04", "workbook"), (b"# none", "no web")])
@@ -127,7 +127,7 @@ def test_a_site_is_checked_until_all_its_followers_have_paused_it(client, outsid
     assert client.post(f"/sites/{mine.id}/pause", {"paused": "1", "table": "tag=a"}).url == "/sites?tag=a"
     assert len(check()) == 1
     subscriptions.set_paused(theirs, True)
-    assert (check(), watchlists.record_of(theirs, 1, 5)["state"]) == ([], "paused")
+    assert (check(), watchlists.site_record(theirs, 1, 5)["state"]) == ([], "paused")
     client.post(f"/sites/{mine.id}/pause", {"paused": "0"})
     assert len(check()) == 1
 

@@ -15,5 +15,5 @@ def until(is_so):
 
 
 def finish_crawls(settings):
-    with queue.working(settings):
+    with queue.run_in_background(settings):
         until(lambda: not Crawl.objects.filter(state__in=("waiting", "running")).exists())

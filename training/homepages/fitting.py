@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from pubwatch.discovery.homepages.graph import Graph
 from pubwatch.discovery.homepages.neighbours import group_features, neighbour_features, own_features
 from pubwatch.discovery.homepages.records import Sketch
-from pubwatch.discovery.homepages.thresholds import HOPELESS
+from pubwatch.discovery.homepages.thresholds import MIN_OWN_LOG_ODDS
 from training.corpus import FOLDS, fold_of
 from training.homepages.linear import TermMatrix
 from training.homepages.pages import HomepageExample
@@ -40,7 +40,7 @@ class Fitting:
         is_training = self.is_labelled & (self.folds != fold)
         scores = np.array([sketch.score for sketch in graph.sketches])
         arrays["group"] = self._fit_group_weights(graph, scores, np.flatnonzero(is_training)) * with_neighbours
-        rows = np.flatnonzero(is_training & (scores >= HOPELESS))
+        rows = np.flatnonzero(is_training & (scores >= MIN_OWN_LOG_ODDS))
         features = np.hstack([own_features(graph, rows), *[neighbour_features(graph, rows)] * with_neighbours])
         return arrays | _fit_trees(features, self.targets[rows], self.weights[rows])
 
@@ -65,7 +65,7 @@ class Fitting:
 
 
 def _sketch(example: HomepageExample, first: float, content: float) -> Sketch:
-    if first < HOPELESS:
+    if first < MIN_OWN_LOG_ODDS:
         return Sketch(*example.sketch[:4], first, example.sketch.anchors)
     return example.sketch._replace(score=first, features=np.float32([content, *example.features]).tobytes())
 

@@ -12,12 +12,12 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from w3lib.encoding import html_to_unicode
 
-from pubwatch.discovery.homepages.features import look_at
+from pubwatch.discovery.homepages.features import content_features
 from pubwatch.discovery.homepages.records import Sketch
-from pubwatch.discovery.homepages.sketching import Bundle
-from pubwatch.discovery.keywords import researchers
-from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup, normalise_archived_url
+from pubwatch.discovery.homepages.sketching import SkimmedBatch
+from pubwatch.discovery.keywords import researcher_keywords
+from pubwatch.warc.batches import batched
+from pubwatch.warc.pages import RawPage, normalise_archived_url
 from pubwatch.warc.reader import read_raw_pages
 from pubwatch.warc.storage import WarcFile
 from training.corpus import references
@@ -45,12 +45,12 @@ class HomepageExample:
 
 
 #: A suite, a source, a label and the page.
-Labelled = tuple[str, str, str, Markup]
+Labelled = tuple[str, str, str, RawPage]
 
 
 def examples(corpus: Path) -> list[HomepageExample]:
     pages = [*_read_modern(corpus), *_read_webkb(corpus), *_invent_pages(corpus)]
-    return [each for batch in bundled(pages, lambda page: len(page[-1].html)) for each in _build_examples(batch)]
+    return [each for batch in batched(pages, lambda page: len(page[-1].html)) for each in _build_examples(batch)]
 
 
 def webkb_labels(corpus: Path) -> dict[str, str]:
@@ -68,7 +68,7 @@ def _read_modern(corpus: Path) -> Iterator[Labelled]:
         for path, labels in site["pages"].items():
             url = site["base_url"] + quote(INDEX_FILE.sub(r"\1", path))
             html = html_to_unicode(None, (corpus / "sites" / file.stem / path).read_bytes())[1]
-            yield "homepages", file.stem, labels["homepage"], Markup(url, normalise_archived_url(url), html)
+            yield "homepages", file.stem, labels["homepage"], RawPage(url, normalise_archived_url(url), html)
 
 
 def _read_webkb(corpus: Path) -> Iterator[Labelled]:
@@ -82,13 +82,13 @@ def _invent_pages(corpus: Path) -> Iterator[Labelled]:
     stock = Stock(references(corpus))
     for seed in range(INVENTED_SITES):
         for url, html, is_homepage in invented_site(stock, seed):
-            yield "invented", str(seed), "yes" if is_homepage else "no", Markup(url, normalise_archived_url(url), html)
+            yield "invented", str(seed), "yes" if is_homepage else "no", RawPage(url, normalise_archived_url(url), html)
 
 
 def _build_examples(pages: list[Labelled]) -> Iterator[HomepageExample]:
-    bundle, size = Bundle([markup for *_, markup in pages], researchers()), len(pages)
+    bundle, size = SkimmedBatch([markup for *_, markup in pages], researcher_keywords()), len(pages)
     views = [bundle.view(at) for at in range(size)]
-    look = look_at(views)
+    look = content_features(views)
     first, content = build_matrix(bundle.terms(), size), build_matrix(look.terms, size)
     for at, sketch in enumerate(bundle.sketches([0.0] * size, are_worded=True)):
         profiled = sketch._replace(profile=views[at].profile)

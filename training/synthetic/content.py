@@ -77,8 +77,8 @@ class Stock:
             for label, segment in reference:
                 if len(found := trim_segment(label, segment)) > 2 and not re.search(r"\w- \w", found):
                     self.real[label].append(found)
-        self.real["journal"] = [v for v in self.real["venue"] if "conference" not in words.kinds_in("cue", v)]
-        self.real["conference"] = [v for v in self.real["venue"] if "conference" in words.kinds_in("cue", v)]
+        self.real["journal"] = [v for v in self.real["venue"] if "conference" not in words.find_kinds("cue", v)]
+        self.real["conference"] = [v for v in self.real["venue"] if "conference" in words.find_kinds("cue", v)]
         names = [name for authors in self.real["author"] for name in (split_names(authors) or [])[::2]]
         inverted = (re.fullmatch(r"([A-Z]\w+(?:[- ]\w\w+)?), (?:([A-Z][a-z]{2,})|[A-Z]\b).*", name) for name in names)
         found = [match for match in inverted if match and not match[1].isupper()]

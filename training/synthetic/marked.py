@@ -11,7 +11,7 @@ from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.lists.items.layout import compute_layout
 from pubwatch.lists.items.segmenter import LineRole
 from pubwatch.page import ICON, read_page
-from pubwatch.page.lines import plain_line, visible
+from pubwatch.page.lines import plain_line, strip_invisible
 from training.examples import ANY_TAG, ItemExample, PageExample, label_roles, one_of, token_indices
 
 #: Labels beyond the tags: a list of authors that is not cut into names, and text that may be anything.
@@ -25,7 +25,7 @@ HTML_TAG = re.compile(r"<[^>]*>")
 
 
 def text(plain: str) -> str:
-    return escape(visible(plain), quote=False)
+    return escape(strip_invisible(plain), quote=False)
 
 
 def field(label: int, html: str) -> str:

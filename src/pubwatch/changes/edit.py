@@ -11,8 +11,8 @@ from ahocorasick_rs import AhoCorasick
 
 from pubwatch.changes.sections import SectionKind, Sections, section_kind
 from pubwatch.citations import Citation
-from pubwatch.text.titles import letters
-from pubwatch.text.words import kinds_in
+from pubwatch.text.titles import letters_only
+from pubwatch.text.words import find_kinds
 
 CONTEXT_LETTERS = 20
 
@@ -28,11 +28,13 @@ class Edit:
 
     def adds(self, citation: Citation) -> bool:
         """Return whether the edit listed this paper. If not, the extractor has only now noticed it."""
-        before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
+        before, after = self._before[letters_only(citation.title)], self._after[letters_only(citation.title)]
         if not before:
-            return not self._before[letters(citation.text)]  # an old item's title may now be completed from metadata
+            return not self._before[
+                letters_only(citation.text)
+            ]  # an old item's title may now be completed from metadata
         # A talk that is given again, or taken for a paper this time, is still a talk.
-        if section_kind(kinds_in("heading", citation.section or "")) != "listed":
+        if section_kind(find_kinds("heading", citation.section or "")) != "listed":
             return False
         item = self._before[_title_in_context(citation)]
         # The item was listed all along, though its title may now be repeated in the news, a second list or a URL.
@@ -46,21 +48,21 @@ class Edit:
 
     def drops(self, citation: Citation) -> bool:
         """Return whether the title left the pages. If not, the extractor has only missed it this time."""
-        before, after = self._before[letters(citation.title)], self._after[letters(citation.title)]
+        before, after = self._before[letters_only(citation.title)], self._after[letters_only(citation.title)]
         if not before:  # its title was completed from a .bib file
-            return not self._after[letters(citation.text)]
+            return not self._after[letters_only(citation.text)]
         return not after or after.total() < before.total()
 
 
 def _phrases(citation: Citation) -> tuple[str, str]:
     """Return the title, and the title in its context. An item that prints only part of its title is used whole."""
-    title, text = letters(citation.title), letters(citation.text)
+    title, text = letters_only(citation.title), letters_only(citation.text)
     return title, _title_in_context(citation) if title in text else text
 
 
 def _title_in_context(citation: Citation) -> str:
     """Return the letters of a title with those beside it in its item, or nothing if the item is the title alone."""
-    title, text = letters(citation.title), letters(citation.text)
+    title, text = letters_only(citation.title), letters_only(citation.text)
     start = text.find(title)
     if start < 0 or text == title:
         return ""

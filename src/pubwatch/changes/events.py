@@ -12,7 +12,7 @@ from pubwatch.identity.evidence import is_preprint, is_published, is_scrap
 from pubwatch.identity.merging import merge
 from pubwatch.identity.papers import Known, Paper, Papers
 from pubwatch.identity.retitling import join_retitled
-from pubwatch.text.titles import is_respelling, letters
+from pubwatch.text.titles import is_respelling, letters_only
 
 Change = Literal["new", "published", "retitled", "removed"]
 #: More old papers than this in one edit are a back catalogue put online, or the rest of a page that came cut off.
@@ -61,7 +61,7 @@ def compare(
 
 
 def _titled(citations: Sequence[Citation]) -> Iterable[Citation]:
-    return (citation for citation in citations if letters(citation.title))
+    return (citation for citation in citations if letters_only(citation.title))
 
 
 def _is_added(paper: Paper, edit: Edit) -> bool:
@@ -96,17 +96,17 @@ def _follow(known: Known, seen: tuple[Citation, ...], edit: Edit) -> Finding:
 
 
 def _update(known: Known, seen: tuple[Citation, ...]) -> Change | None:
-    texts = [letters(citation.text) for citation in known.citations]
+    texts = [letters_only(citation.text) for citation in known.citations]
     # A record without text is the paper's metadata, which says nothing of an edit to its item.
-    edited = [citation for citation in seen if citation.text and letters(citation.text) not in texts]
+    edited = [citation for citation in seen if citation.text and letters_only(citation.text) not in texts]
     if not edited:  # whatever else differs, the extractor read the same words in another way
         return None
     if not any(texts):  # it was only stated until now
         return None
     new = merge(edited)
     # A venue that stood in the old item was missed then, and one that no item prints came from metadata.
-    venue = letters(new.venue)
-    is_printed = any(venue in letters(citation.text) for citation in edited)
+    venue = letters_only(new.venue)
+    is_printed = any(venue in letters_only(citation.text) for citation in edited)
     was_pending = all(
         old.status in ("submitted", "to_appear") or (is_preprint(old) and is_printed and venue not in text)
         for old, text in zip(known.citations, texts, strict=True)
@@ -116,5 +116,7 @@ def _update(known: Known, seen: tuple[Citation, ...]) -> Change | None:
     title = new.title or ""
     if any(is_respelling(old.title or "", title) for old in known.citations):
         return None
-    is_shown = any(letters(title) in letters(citation.text) for citation in edited)  # and not completed from metadata
-    return "retitled" if is_shown and not any(letters(title) in text for text in texts) else None
+    is_shown = any(
+        letters_only(title) in letters_only(citation.text) for citation in edited
+    )  # and not completed from metadata
+    return "retitled" if is_shown and not any(letters_only(title) in text for text in texts) else None

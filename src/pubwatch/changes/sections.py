@@ -6,10 +6,10 @@ from typing import Literal
 
 from ahocorasick_rs import AhoCorasick
 
-from pubwatch.lists.completion import records_on
-from pubwatch.lists.items.headings import headings_of, kinds_under, stacks
+from pubwatch.lists.completion import read_records
+from pubwatch.lists.items.headings import find_headings, heading_stacks, section_kinds
 from pubwatch.page import Page
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 from pubwatch.text.words import LIST_KINDS
 
 SectionKind = Literal["listed", "in_progress", "mentioned"]
@@ -32,11 +32,11 @@ class Sections:
 def split_sections(page: Page) -> Sections:
     lines: defaultdict[SectionKind, list[str]] = defaultdict(list)
     # A heading may be a paper's title, so it counts with the lines below it and not with the section that it ends.
-    for line, stack in zip(page.lines, stacks([*headings_of(page.lines), None])[1:], strict=True):
-        lines[section_kind(kinds_under(stack))].append(line.text)
-    texts: dict[str, str] = {kind: letters("".join(texts)) for kind, texts in lines.items()}
+    for line, stack in zip(page.lines, heading_stacks([*find_headings(page.lines), None])[1:], strict=True):
+        lines[section_kind(section_kinds(stack))].append(line.text)
+    texts: dict[str, str] = {kind: letters_only("".join(texts)) for kind, texts in lines.items()}
     # A title that is only in the page's metadata counts as listed too.
-    titles = sorted({letters(record.title) for record in records_on(page)})
+    titles = sorted({letters_only(record.title) for record in read_records(page)})
     printed = AhoCorasick(titles).find_matches_as_strings(" ".join(texts.values()), overlapping=True) if titles else ()
     texts["listed"] = " ".join([texts.get("listed", ""), *sorted(set(titles).difference(printed))])
     return Sections(**texts)

@@ -11,7 +11,7 @@ MAX_ANCHORS = 8
 
 
 @dataclass(slots=True)
-class Lead:
+class PageRequest:
     """A page to visit, with what is known from the links to it."""
 
     url: str
@@ -23,7 +23,7 @@ class Lead:
     #: The first page found to link to it.
     source: str = ""
 
-    def merge(self, other: "Lead") -> None:
+    def merge(self, other: "PageRequest") -> None:
         ranked = (other, self) if other.priority > self.priority else (self, other)
         self.anchors = _distinct(anchor for request in ranked for anchor in request.anchors)
         self.priority = ranked[0].priority
@@ -33,7 +33,7 @@ class Lead:
 
 class Frontier:
     def __init__(self) -> None:
-        self._waiting: dict[PageKey, Lead] = {}
+        self._waiting: dict[PageKey, PageRequest] = {}
         self._visited: set[PageKey] = set()
         self._heap: list[tuple[float, int, PageKey]] = []
         self._order = count()
@@ -41,7 +41,7 @@ class Frontier:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def add(self, request: Lead) -> None:
+    def add(self, request: PageRequest) -> None:
         if (key := page_key(request.url)) in self._visited:
             return
         earlier = self._waiting.get(key)
@@ -52,7 +52,7 @@ class Frontier:
         else:
             earlier.merge(request)
 
-    def pop(self) -> Lead:
+    def pop(self) -> PageRequest:
         """Remove the request with the highest priority, mark its page as visited, and return it."""
         while (key := heapq.heappop(self._heap)[2]) not in self._waiting:
             pass  # it was visited through a better link, or through a redirect

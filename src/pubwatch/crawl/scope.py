@@ -1,4 +1,4 @@
-"""Decide which URLs belong to a site. docs/crawling.md gives the rules with examples."""
+"""Decide which URLs belong to a site. docs/reference/crawling.md gives the rules with examples."""
 
 import re
 from typing import NamedTuple

@@ -25,15 +25,15 @@ def open_engine(settings: Settings, max_workers: int) -> AbstractContextManager[
 
         return on_cluster(settings.cluster)
     count = min(max_workers, settings.workers or _cores())
-    return on_processes(count) if count > 1 else here()
+    return on_processes(count) if count > 1 else in_process()
 
 
 @contextmanager
-def here() -> Iterator[Engine]:
+def in_process() -> Iterator[Engine]:
     inbox: Queue[WorkerMessage] = Queue()
     with open_loop_worker(inbox.put) as loop:
         inbox.put(Joined([loop]))
-        yield Engine(inbox, is_here=True)
+        yield Engine(inbox, is_in_process=True)
 
 
 def without_secrets(settings: Settings) -> Settings:

@@ -17,7 +17,7 @@ from typing import Any
 import distributed
 from distributed import KilledWorker
 
-from pubwatch.engine.edition import edition
+from pubwatch.engine.fingerprint import fingerprint
 from pubwatch.engine.pool import MAX_QUEUED_REPORTS, Engine
 from pubwatch.engine.tasks import Joined, Left, WorkerMessage
 from pubwatch.engine.worker import serve
@@ -108,15 +108,15 @@ class _Listener(threading.Thread):
 
     def _check_workers(self, addresses: list[str]) -> Iterator[str]:
         """Yield the workers that respond. Raises `WorkerError` if one has other code or models than this process."""
-        editions = self._client.run(edition, workers=addresses, on_error="return") if addresses else {}
+        editions = self._client.run(fingerprint, workers=addresses, on_error="return") if addresses else {}
         for address, theirs in editions.items():
             if isinstance(theirs, OSError):  # it has just died
                 continue
-            if isinstance(theirs, Exception) or theirs[0] != edition()[0]:
+            if isinstance(theirs, Exception) or theirs[0] != fingerprint()[0]:
                 raise WorkerError(
                     f"The Dask worker at {address} has another pubwatch, or none: install this one there."
                 )
-            if theirs[1] != edition()[1]:
+            if theirs[1] != fingerprint()[1]:
                 raise WorkerError(
                     f"The Dask worker at {address} has other models: check PUBWATCH_MODELS there and here."
                 )

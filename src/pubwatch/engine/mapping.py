@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pubwatch.engine.pool import Engine
-from pubwatch.engine.tasks import Ending, GeneratorTask
+from pubwatch.engine.tasks import GeneratorTask, TaskStatus
 
 Subject = TypeVar("Subject")
 #: Finished results may wait for slower earlier ones, so more tasks are in flight than there are workers.
@@ -27,10 +27,10 @@ class _Run(Generic[Subject]):
 
     def take(self, content: Any) -> bool:
         """Record an item or an ending. Return whether to retry the task."""
-        if content is Ending.DIED and not self.has_died:
+        if content is TaskStatus.DIED and not self.has_died:
             self.has_died, self.repeats = True, self.received
             return True
-        self.has_ended = isinstance(content, Ending)
+        self.has_ended = isinstance(content, TaskStatus)
         if self.repeats and not self.has_ended:
             self.repeats -= 1
         else:
@@ -39,7 +39,7 @@ class _Run(Generic[Subject]):
         return False
 
 
-def spread(
+def map_tasks(
     engine: Engine,
     subjects: Iterable[Subject],
     task_for: Callable[[Subject], GeneratorTask],
@@ -52,10 +52,10 @@ def spread(
     The status is `DIED` only if the retry died too. A task must give the same items on every run; none is yielded
     twice.
     """
-    if engine.is_here:
+    if engine.is_in_process:
         for subject in subjects:
             yield from ((subject, item) for item in task_for(subject)())
-            yield subject, Ending.DONE
+            yield subject, TaskStatus.DONE
         return
     coming = map(_Run, subjects)
     runs: list[_Run[Subject]] = []
@@ -80,7 +80,7 @@ def spread(
             return
         if report := engine.receive():
             number, content = report
-            run = running.pop(number) if isinstance(content, Ending) else running[number]
+            run = running.pop(number) if isinstance(content, TaskStatus) else running[number]
             if run.take(content):
                 unstarted.appendleft(run)
             yield from _ready(runs, in_order)

@@ -6,7 +6,7 @@ from itertools import count
 from queue import Queue
 from typing import Any
 
-from pubwatch.engine.tasks import AsyncTask, Ending, GeneratorTask, Joined, Left, TaskReport, Worker, WorkerMessage
+from pubwatch.engine.tasks import AsyncTask, GeneratorTask, Joined, Left, TaskReport, TaskStatus, Worker, WorkerMessage
 from pubwatch.fetch.background import wait_for_item
 
 #: Workers block once this many of their reports are waiting for the coordinator.
@@ -16,9 +16,9 @@ MAX_QUEUED_REPORTS = 32
 class Engine:
     """Assigns tasks and receives reports. It is not thread-safe. Workers join and leave through `inbox`."""
 
-    def __init__(self, inbox: Queue[WorkerMessage], *, is_here: bool = False) -> None:
+    def __init__(self, inbox: Queue[WorkerMessage], *, is_in_process: bool = False) -> None:
         #: Whether tasks run in this process, where they are not pickled and may share things.
-        self.is_here = is_here
+        self.is_in_process = is_in_process
         self._inbox, self._numbers = inbox, count()
         self._loads: dict[Worker, set[int]] = {}
         self._workers: dict[int, Worker] = {}
@@ -50,7 +50,7 @@ class Engine:
         None means that a worker joined or left. An exception in a task is raised here.
         """
         if self._died:
-            return self._died.popleft(), Ending.DIED
+            return self._died.popleft(), TaskStatus.DIED
         message = wait_for_item(self._inbox)
         match pickle.loads(message) if isinstance(message, bytes) else message:
             case (Exception() as error) | TaskReport(content=Exception() as error):
@@ -63,7 +63,7 @@ class Engine:
                     self._died.append(number)
                 del self._loads[worker]
             case TaskReport(number, content) if number in self._workers:
-                if content is Ending.DONE:
+                if content is TaskStatus.DONE:
                     self._end(number)
                 return number, content
         return None

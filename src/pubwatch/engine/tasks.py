@@ -10,7 +10,7 @@ AsyncTask = Callable[[Callable[[Any], None]], Coroutine[Any, Any, None]]
 GeneratorTask = Callable[[], Iterable[Any]]
 
 
-class Ending(Enum):
+class TaskStatus(Enum):
     DONE = auto()
     #: Its worker died. That may be the fault of any task that the worker had, or of none.
     DIED = auto()
@@ -18,7 +18,7 @@ class Ending(Enum):
 
 class TaskReport(NamedTuple):
     number: int
-    #: An item of the task, its `Ending`, or the exception that it raised.
+    #: An item of the task, its `TaskStatus`, or the exception that it raised.
     content: Any
 
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from pubwatch.engine.tasks import AsyncTask, Ending, GeneratorTask, TaskReport
+from pubwatch.engine.tasks import AsyncTask, GeneratorTask, TaskReport, TaskStatus
 
 
 class LoopWorker:
@@ -34,7 +34,7 @@ class LoopWorker:
         except Exception as error:
             emit(error)
         else:
-            emit(Ending.DONE)
+            emit(TaskStatus.DONE)
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def serve(orders: Iterable[bytes], send: Callable[[bytes], None]) -> None:
                 if ended.is_set():
                     return
                 sender.submit(report, TaskReport(number, item)).result()
-            last: object = Ending.DONE
+            last: object = TaskStatus.DONE
         except Exception as error:
             last = error
         sender.submit(report, TaskReport(number, last))

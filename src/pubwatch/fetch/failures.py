@@ -78,7 +78,7 @@ def is_gone(error: Exception) -> bool:
     return isinstance(error, StatusError) and error.status in (404, 410)
 
 
-def is_passing(error: FetchError) -> bool:
+def is_transient(error: FetchError) -> bool:
     """Return whether the error concerns the server rather than the page, so that a later attempt may succeed."""
     if isinstance(error, StatusError):
         return error.status >= 500 or error.status in (408, 429)

@@ -58,7 +58,7 @@ class Host:
                 self.answered_at = time.monotonic()
 
 
-class Pace(NamedTuple):
+class HostState(NamedTuple):
     """The state of a `Host` in relative seconds, so that it can be sent to a process with another clock."""
 
     name: str
@@ -90,11 +90,11 @@ class Hosts:
             raise NotOwnedError(name)
         return self._get_or_create(name)
 
-    def paces(self, names: Iterable[str] | None = None) -> list[Pace]:
+    def paces(self, names: Iterable[str] | None = None) -> list[HostState]:
         now, hosts = time.monotonic(), map(self._get_or_create, self._hosts if names is None else names)
-        return [Pace(host.name, host.delay, now - host.answered_at, host.retry_at - now) for host in hosts]
+        return [HostState(host.name, host.delay, now - host.answered_at, host.retry_at - now) for host in hosts]
 
-    def adopt(self, paces: Iterable[Pace]) -> None:
+    def adopt(self, paces: Iterable[HostState]) -> None:
         """Take over the state of hosts from another process. Time spent in transit only delays the next request."""
         now = time.monotonic()
         for name, delay, idle, rest in paces:
@@ -109,7 +109,7 @@ class Hosts:
         return self._hosts[name]
 
 
-def name_of(url: str) -> str:
+def host_key(url: str) -> str:
     """Return the key of the URL's `Host`."""
     return host_of(url).removeprefix("www.")
 

@@ -14,7 +14,7 @@ def is_doubtful(citation: Citation) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Confidences:
+class ConfidenceRange:
     """A range that includes its lower bound but not `below`, so that one number splits an export without overlap."""
 
     least: float | None = None
@@ -29,4 +29,4 @@ class Confidences:
         return confidence >= (self.least or 0) and (self.below is None or confidence < self.below)
 
 
-EVERY_CONFIDENCE = Confidences()
+ANY_CONFIDENCE = ConfidenceRange()

@@ -26,7 +26,7 @@ SIGNIFICANT_WORD = re.compile(r"[a-z]{4,}")
 MAX_LETTERS = 20
 
 
-def key_of(citation: Citation) -> str:
+def citation_key(citation: Citation) -> str:
     """Build a key from the first author, the year, a word of the title, and a hash that tells similar papers apart."""
     authors = all_authors(citation)
     family = _fold(authors[0].family if authors else "")
@@ -40,7 +40,7 @@ def assign_keys(records: Sequence[Record]) -> list[Record]:
     """Return the records, each with a unique key. The keys do not depend on the order of the records."""
     by_key = defaultdict(list)
     for at, record in enumerate(records):
-        by_key[record.key or key_of(record.citation)].append(at)
+        by_key[record.key or citation_key(record.citation)].append(at)
     keys: dict[int, str] = {}
     for key, places in by_key.items():
         first, *others = sorted(places, key=lambda at: _precedence(records[at].citation))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from pubwatch.citations.citation import STANDALONE, Citation, Type
-from pubwatch.text.words import kinds_in
+from pubwatch.text.words import find_kinds
 
 #: Written as the last author of a truncated list, in formats that have no marker of their own.
 ET_AL = "et al."
@@ -60,7 +60,7 @@ def one_line(value: object) -> str:
 
 def _infer_type(citation: Citation) -> Type | None:
     venue = citation.venue or ""
-    named = kinds_in("heading", venue)
+    named = find_kinds("heading", venue)
     for type_ in ("thesis", "report", "preprint", "conference"):
         if type_ in named:
             return type_

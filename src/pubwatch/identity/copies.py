@@ -16,7 +16,15 @@ from pubwatch.identity.evidence import (
     years_differ,
 )
 from pubwatch.identity.merging import merge
-from pubwatch.text.titles import is_cut_short, is_generic, is_respelling, is_sequel, letters, overlap, words
+from pubwatch.text.titles import (
+    content_words,
+    is_generic,
+    is_respelling,
+    is_truncated,
+    letters_only,
+    numbers_differ,
+    stem_overlap,
+)
 
 #: A citation is compared with so many papers for each of its keys, which keeps a long list linear.
 CANDIDATES = 24
@@ -63,10 +71,10 @@ def _shared_numbers(citations: Sequence[Citation]) -> set[str]:
 
 
 def _keys(citation: Citation, shared: set[str]) -> Iterator[object]:
-    title = letters(citation.title) or citation.text
+    title = letters_only(citation.title) or citation.text
     yield from (title, (title, citation.text), title[:EDGE], title[-EDGE:], *(numbers(citation) - shared))
     if citation.text:
-        yield letters(citation.text)
+        yield letters_only(citation.text)
     if citation.pages:
         yield citation.year, citation.pages
 
@@ -82,18 +90,18 @@ def _fits(citation: Citation, copies: Copies, shared: set[str]) -> bool:
 
 def _is_one_work(a: Citation, b: Citation, shared: set[str]) -> bool:
     first, second = a.title or "", b.title or ""
-    if (letters(first) or a.text) == (letters(second) or b.text):
+    if (letters_only(first) or a.text) == (letters_only(second) or b.text):
         return True
-    if a.source != b.source and letters(a.text) == letters(b.text) != "":  # one item, read in two ways
+    if a.source != b.source and letters_only(a.text) == letters_only(b.text) != "":  # one item, read in two ways
         return True
     if _are_numbered_apart(a, b) or pages_differ(a, b):
         return False
     if (numbers(a) & numbers(b)) - shared:  # retitled on acceptance, or translated
-        return overlap(first, second) >= ALIKE_TITLES or _have_one_place(a, b) or _could_be_retitled(a, b)
+        return stem_overlap(first, second) >= ALIKE_TITLES or _have_one_place(a, b) or _could_be_retitled(a, b)
     if a.source == b.source or are_apart(a, b):
         return False
     if _have_one_place(a, b) and (
-        overlap(first, second) >= ALIKE_TITLES or (_is_translated(a, b) and _has_one_volume(a, b))
+        stem_overlap(first, second) >= ALIKE_TITLES or (_is_translated(a, b) and _has_one_volume(a, b))
     ):
         return True
     return authors_agree(a, b) and (is_respelling(first, second) or _is_shortened(a, b) or _is_shortened(b, a))
@@ -101,7 +109,7 @@ def _is_one_work(a: Citation, b: Citation, shared: set[str]) -> bool:
 
 def _are_two(a: Citation, b: Citation, shared: set[str]) -> bool:
     """Whether two citations of what may be one work are of two publications, as in a workshop and then a journal."""
-    if letters(a.text) == letters(b.text) != "" and not years_differ(a, b):
+    if letters_only(a.text) == letters_only(b.text) != "" and not years_differ(a, b):
         return False
     if a.doi and b.doi and not (is_preprint(a) or is_preprint(b)):
         is_same = a.doi.lower() == b.doi.lower()
@@ -119,7 +127,7 @@ def _are_two(a: Citation, b: Citation, shared: set[str]) -> bool:
 
 def _are_numbered_apart(a: Citation, b: Citation) -> bool:
     """Whether one is "Part II" and the other is not. A title that was cut short may have lost its number."""
-    return is_sequel(a.title or "", b.title or "") and not any(is_cut_short(c.title or "", c.text) for c in (a, b))
+    return numbers_differ(a.title or "", b.title or "") and not any(is_truncated(c.title or "", c.text) for c in (a, b))
 
 
 def _could_be_retitled(a: Citation, b: Citation) -> bool:
@@ -149,11 +157,11 @@ def _has_one_volume(a: Citation, b: Citation) -> bool:
 def _is_shortened(short: Citation, long: Citation) -> bool:
     """Whether a title is another cut off, or without its subtitle. Without an ellipsis, all else must agree."""
     title = short.title or ""
-    if is_generic(title) or not letters(long.title).startswith(letters(title)) or years_differ(short, long):
+    if is_generic(title) or not letters_only(long.title).startswith(letters_only(title)) or years_differ(short, long):
         return False
-    if is_cut_short(title, short.text):
+    if is_truncated(title, short.text):
         return True
-    is_whole_words = words(long.title or "")[: len(words(title))] == words(title)
+    is_whole_words = content_words(long.title or "")[: len(content_words(title))] == content_words(title)
     return is_whole_words and bool(short.venue and long.venue) and not venues_differ(short, long)
 
 
@@ -166,6 +174,6 @@ def _distance(citation: Citation, copies: Copies) -> tuple[bool, bool, int]:
     first = copies[0]
     return (
         citation not in copies[:CANDIDATES],
-        letters(citation.title) != letters(first.title),
+        letters_only(citation.title) != letters_only(first.title),
         _differences(citation, first),
     )

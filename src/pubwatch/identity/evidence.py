@@ -3,15 +3,15 @@
 from rapidfuzz import fuzz
 
 from pubwatch.citations import Citation
-from pubwatch.text.titles import is_bare, is_generic, letters, words
-from pubwatch.text.words import kinds_in
+from pubwatch.text.titles import content_words, is_generic, is_single_short_word, letters_only
+from pubwatch.text.words import find_kinds
 
 ALIKE_VENUES = 85
 
 
 def is_preprint(citation: Citation) -> bool:
     """Whether no journal, conference or publisher is said to have taken the paper."""
-    return not citation.venue or citation.status == "submitted" or "preprint" in kinds_in("cue", citation.venue)
+    return not citation.venue or citation.status == "submitted" or "preprint" in find_kinds("cue", citation.venue)
 
 
 def is_published(citation: Citation) -> bool:
@@ -20,7 +20,7 @@ def is_published(citation: Citation) -> bool:
 
 def is_scrap(citation: Citation) -> bool:
     """Whether it is one word with no venue or link to back it: more likely a misread name or label than a paper."""
-    return is_bare(citation.title or "") and not citation.venue and not identifiers(citation)
+    return is_single_short_word(citation.title or "") and not citation.venue and not identifiers(citation)
 
 
 def years_differ(a: Citation, b: Citation) -> bool:
@@ -30,12 +30,12 @@ def years_differ(a: Citation, b: Citation) -> bool:
 def venues_differ(a: Citation, b: Citation) -> bool:
     """Whether both name a venue, and neither name is the other cut short: "J. Exp. Biol.", "JEB"."""
     short, long = sorted((a.venue or "", b.venue or ""), key=len)
-    if not letters(short) or letters(short) in letters(long) or _initials(short) == _initials(long):
+    if not letters_only(short) or letters_only(short) in letters_only(long) or _initials(short) == _initials(long):
         return False
-    acronym = "".join(word for word in words(short) if not word.isdigit())
+    acronym = "".join(word for word in content_words(short) if not word.isdigit())
     if len(acronym) > 1 and acronym in _initials(long):
         return False
-    return fuzz.ratio(letters(short), letters(long)) < ALIKE_VENUES
+    return fuzz.ratio(letters_only(short), letters_only(long)) < ALIKE_VENUES
 
 
 def authors_agree(a: Citation, b: Citation) -> bool:
@@ -75,7 +75,7 @@ def are_apart(a: Citation, b: Citation) -> bool:
 def are_namesakes(a: Citation, b: Citation) -> bool:
     """Whether two citations of one title are two papers, like the "Introduction" to each of two books."""
     title = a.title or ""
-    if not is_generic(title) or letters(a.text) == letters(b.text) != "":
+    if not is_generic(title) or letters_only(a.text) == letters_only(b.text) != "":
         return False
     if (a.doi and a.doi == b.doi) or (a.arxiv and a.arxiv == b.arxiv):
         return False
@@ -83,7 +83,7 @@ def are_namesakes(a: Citation, b: Citation) -> bool:
         return True
     # One field may simply be misread, so it parts only the barest titles.
     differs = venues_differ(a, b) or years_differ(a, b) or not authors_agree(a, b)
-    return differs and is_bare(title) and not (a.arxiv or b.arxiv)
+    return differs and is_single_short_word(title) and not (a.arxiv or b.arxiv)
 
 
 def is_shared_paper(a: Citation, b: Citation) -> bool:
@@ -96,7 +96,9 @@ def is_shared_paper(a: Citation, b: Citation) -> bool:
 
 def pages_differ(a: Citation, b: Citation) -> bool:
     """By the first page alone, since "915-9" is "915-919"."""
-    return bool(a.pages and b.pages and letters(a.pages.partition("-")[0]) != letters(b.pages.partition("-")[0]))
+    return bool(
+        a.pages and b.pages and letters_only(a.pages.partition("-")[0]) != letters_only(b.pages.partition("-")[0])
+    )
 
 
 def _arxiv_number(arxiv: str) -> str:
@@ -105,9 +107,9 @@ def _arxiv_number(arxiv: str) -> str:
 
 
 def _initials(venue: str) -> str:
-    return "".join(word[0] for word in words(venue) if not word.isdigit())
+    return "".join(word[0] for word in content_words(venue) if not word.isdigit())
 
 
 def _name_words(author: str) -> set[str]:
     """The words of a name that are no initials; a name in ideographs is one word."""
-    return {word for word in words(author) if len(word) > 1} or {letters(author)}
+    return {word for word in content_words(author) if len(word) > 1} or {letters_only(author)}

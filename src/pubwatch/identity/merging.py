@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 
 from pubwatch.citations import Citation
 from pubwatch.identity.evidence import is_preprint, is_published, venues_differ, years_differ
-from pubwatch.text.titles import is_cut_short, letters
+from pubwatch.text.titles import is_truncated, letters_only
 
 UNKNOWN = (None, "", ())
 #: What holds for a paper wherever it appeared.
@@ -31,7 +31,7 @@ def merge(copies: Sequence[Citation]) -> Citation:
             taken |= {"pages": best.pages, "article_number": best.article_number}
         if years_differ(best, other):
             taken.pop("month", None)
-        if _is_cut(best) and letters(other.title).startswith(letters(best.title)) and not _is_cut(other):
+        if _is_cut(best) and letters_only(other.title).startswith(letters_only(best.title)) and not _is_cut(other):
             taken["title"] = other.title
         if _has_better_authors(other, best, is_same_venue):
             taken |= {name: getattr(other, name) for name in AUTHORSHIP}
@@ -59,7 +59,7 @@ def _is_same_venue(best: Citation, other: Citation) -> bool:
 
 
 def _is_cut(citation: Citation) -> bool:
-    return is_cut_short(citation.title or "", citation.text)
+    return is_truncated(citation.title or "", citation.text)
 
 
 def _has_better_authors(other: Citation, best: Citation, is_same_venue: bool) -> bool:
@@ -79,4 +79,4 @@ def _confidence(merged: Citation, best: Citation, other: Citation) -> float | No
 
 
 def _essentials(citation: Citation) -> tuple[str, list[str], int | None]:
-    return letters(citation.title), [letters(name) for name in citation.authors], citation.year
+    return letters_only(citation.title), [letters_only(name) for name in citation.authors], citation.year

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pubwatch.citations import Citation
 from pubwatch.identity.evidence import are_namesakes, identifiers
-from pubwatch.text.titles import is_respelling, letters, words
+from pubwatch.text.titles import content_words, is_respelling, letters_only
 
 #: A word that more papers than this share tells none of them apart. Skipping it keeps look-ups linear.
 COMMON = 32
@@ -81,7 +81,7 @@ class Papers:
         paper.seen.append(citation)
 
     def _same_title(self, citation: Citation) -> Paper | None:
-        titled = self._by_title.get(letters(citation.title), [])
+        titled = self._by_title.get(letters_only(citation.title), [])
         unchanged = (paper for paper, other in titled if other.text == citation.text and other.year == citation.year)
         fitting = (paper for paper, other in titled if not are_namesakes(citation, other))
         return (next(unchanged, None) if citation.text else None) or next(fitting, None)
@@ -94,12 +94,12 @@ class Papers:
         return None
 
     def _index(self, paper: Paper, citation: Citation) -> None:
-        self._by_title[letters(citation.title)].append((paper, citation))
+        self._by_title[letters_only(citation.title)].append((paper, citation))
         for clue in (*_clues(citation), *identifiers(citation)):
             self._by_clue[clue][paper] = None
 
 
 def _clues(citation: Citation) -> list[str]:
     """The words of an item and the pairs of them, which stay rare in a long list and in scripts without spaces."""
-    found = words(f"{citation.title} {citation.text}")
+    found = content_words(f"{citation.title} {citation.text}")
     return list(dict.fromkeys([*found, *map(" ".join, pairwise(found))]))

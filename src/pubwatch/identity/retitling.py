@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pubwatch.citations import Citation
 from pubwatch.identity.evidence import are_apart, authors_agree, identifiers, is_preprint
 from pubwatch.identity.papers import Paper, Papers
-from pubwatch.text.titles import is_generic, is_sequel, letters, overlap, words
+from pubwatch.text.titles import content_words, is_generic, letters_only, numbers_differ, stem_overlap
 
 #: The share of word stems that a title keeps when it is reworded.
 REWORDED = 0.6
@@ -31,11 +31,11 @@ class Pair:
 
     @property
     def overlap(self) -> float:
-        return overlap(self.old.title or "", self.new.title or "")
+        return stem_overlap(self.old.title or "", self.new.title or "")
 
     @property
     def is_sequel(self) -> bool:
-        return is_sequel(self.old.title or "", self.new.title or "")
+        return numbers_differ(self.old.title or "", self.new.title or "")
 
 
 def join_retitled(papers: Papers, has_left: Callable[[Citation], bool]) -> list[Paper]:
@@ -65,7 +65,7 @@ def _pairs(papers: Papers, paper: Paper, known: Paper, has_left: Callable[[Citat
             old,
             new,
             is_unmatched=not known.seen,
-            is_gone=not known.seen and (has_left(old) or letters(old.title) in letters(new.text)),
+            is_gone=not known.seen and (has_left(old) or letters_only(old.title) in letters_only(new.text)),
             is_linked=any(papers.known_by(name) is known for name in identifiers(old) & identifiers(new)),
         )
         for old in known.former
@@ -76,9 +76,9 @@ def _pairs(papers: Papers, paper: Paper, known: Paper, has_left: Callable[[Citat
 def _is_same_item(pair: Pair) -> bool:
     """Each title stands in the other's item, so only the edges that the extractor drew have moved."""
     old, new = pair.old, pair.new
-    if letters(old.text) == letters(new.text) != "":
+    if letters_only(old.text) == letters_only(new.text) != "":
         return True
-    swapped = letters(old.title) in letters(new.text) and letters(new.title) in letters(old.text)
+    swapped = letters_only(old.title) in letters_only(new.text) and letters_only(new.title) in letters_only(old.text)
     return pair.is_unmatched and swapped and not are_apart(old, new)
 
 
@@ -92,10 +92,13 @@ def _is_misread(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if not pair.is_unmatched or are_apart(old, new) or (pair.is_sequel and pair.overlap >= REWORDED):
         return False
-    old_words = set(words(old.text))
-    is_kept = len(old_words.intersection(words(new.text))) >= KEPT * len(old_words)
+    old_words = set(content_words(old.text))
+    is_kept = len(old_words.intersection(content_words(new.text))) >= KEPT * len(old_words)
     for title in (old.title or "", new.title or ""):
-        was_at, is_at = letters(old.text).find(letters(title)), letters(new.text).find(letters(title))
+        was_at, is_at = (
+            letters_only(old.text).find(letters_only(title)),
+            letters_only(new.text).find(letters_only(title)),
+        )
         # A title that shifted far belongs to a neighbour, which the extractor ran together with a new item.
         if min(was_at, is_at) >= 0 and abs(is_at - was_at) <= DRIFT and (is_kept or not is_generic(title)):
             return True

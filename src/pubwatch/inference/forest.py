@@ -16,7 +16,7 @@ def predict_forest(name: str, target: str, features: Iterable[float]) -> float:
     return float(_predict(load(name), target, np.fromiter(features, np.float32)[None]).mean())
 
 
-def boosted(weights: Weights, target: str, rows: NDArray[Any]) -> NDArray[Any]:
+def predict_boosted(weights: Weights, target: str, rows: NDArray[Any]) -> NDArray[Any]:
     """Return the sum of the trees' predictions for each row of features."""
     parts = (rows[start : start + BATCH_ROWS] for start in range(0, len(rows), BATCH_ROWS))
     return np.concatenate([_predict(weights, target, part).sum(1) for part in parts])

@@ -23,22 +23,22 @@ SHIPPED = Path(__file__).parent
 
 
 def load(name: str) -> Weights:
-    return read(path_of(name))
+    return read(model_path(name))
 
 
-def path_of(name: str) -> Path:
+def model_path(name: str) -> Path:
     return _path(name, os.environ.get("PUBWATCH_MODELS"))
 
 
-def chance(name: str, target: str, features: Iterable[float]) -> float:
+def probability(name: str, target: str, features: Iterable[float]) -> float:
     """Return the probability that a model's logistic regression for `target` gives to the features."""
-    weights, bias = _regression(path_of(name), target)
+    weights, bias = _regression(model_path(name), target)
     return 0.5 + math.tanh((bias + sum(map(mul, weights, features))) / 2) / 2
 
 
 def weights_digest() -> str:
     """Return a digest of the extractor's model files."""
-    return _digest(path_of(NAMES[0]).parent)
+    return _digest(model_path(NAMES[0]).parent)
 
 
 @cache

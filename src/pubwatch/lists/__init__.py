@@ -1,7 +1,7 @@
 """Decides whether a `Page` is a publication list, and extracts its blocks and items."""
 
-from pubwatch.lists.classify.features import promise
-from pubwatch.lists.classify.verdict import classify_with_items, judge
+from pubwatch.lists.classify.features import link_score
+from pubwatch.lists.classify.verdict import classify_page, classify_with_items
 from pubwatch.lists.items.blocks import find_blocks, find_items
 from pubwatch.lists.results import Block, Index, Item, Verdict
 from pubwatch.lists.version import EXTRACTOR_REVISION, extractor_version
@@ -12,10 +12,10 @@ __all__ = [
     "Index",
     "Item",
     "Verdict",
+    "classify_page",
     "classify_with_items",
     "extractor_version",
     "find_blocks",
     "find_items",
-    "judge",
-    "promise",
+    "link_score",
 ]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from pubwatch.page import Page
 from pubwatch.text import words
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 #: Separates the parts of a title: "Papers | Ana Lima", "Ana Lima - Home", "Ana Lima, Ph.D.".
 SEPARATOR = re.compile(r"[|｜:：,，、;!/／·•・–—―@()（）\[\]【】«»<>&©\d]|\s-+\s|(?<=\w{3})\.\s")
@@ -51,7 +51,7 @@ class _Person:
     features: set[str] = field(default_factory=set)
 
 
-def owner_of(page: Page) -> str | None:
+def find_owner(page: Page) -> str | None:
     """Return the one person whom the page names as its owner, as printed, or None for a lab or a department."""
     people = [person for person in _people(page) if _is_owner(person, page)]
     scripts = [person.name >= words.UNSPACED for person in people]  # one person may be named in two scripts
@@ -62,7 +62,7 @@ def owner_of(page: Page) -> str | None:
 
 def read_masthead(page: Page) -> Masthead:
     names = tuple(person.name for person in _people(page) if person.features & VISIBLE_PLACES)
-    return Masthead(owner_of(page), names, _is_of_group(page))
+    return Masthead(find_owner(page), names, _is_of_group(page))
 
 
 def _is_owner(person: _Person, page: Page) -> bool:
@@ -76,14 +76,14 @@ def _is_owner(person: _Person, page: Page) -> bool:
 
 
 def _is_in_url(person: _Person, page: Page) -> bool:
-    address = letters(unquote(page.url or "").rpartition("/")[0])
-    return any(len(word) > 3 and word in address for word in map(letters, person.name.split()))
+    address = letters_only(unquote(page.url or "").rpartition("/")[0])
+    return any(len(word) > 3 and word in address for word in map(letters_only, person.name.split()))
 
 
 def _is_of_group(page: Page) -> bool:
     """Return whether the page calls itself a lab or group, or has a menu that leads to its members."""
     named = (text for place, text in _self_descriptions(page) if place in ("title", "banner", "site"))
-    return any("group" in words.kinds_in("owner", text) for text in named) or _has_menu_entry(page, "members")
+    return any("group" in words.find_kinds("owner", text) for text in named) or _has_menu_entry(page, "members")
 
 
 def _has_menu_entry(page: Page, kind: str) -> bool:
@@ -118,7 +118,7 @@ def _self_descriptions(page: Page) -> Iterator[tuple[str, str]]:
 def _find_names(text: str) -> Iterator[tuple[str, bool]]:
     """Yield each name in a title, and whether it is worded as a person's: "Dr X", "X's papers", "Publications of X"."""
     for part in SEPARATOR.split(SCRIPT_CHANGE.sub("|", text)):
-        if any(kinds & {"group", "other"} for *_, kinds in words.matches("owner", part)) and not _has_owner_phrase(
+        if any(kinds & {"group", "other"} for *_, kinds in words.find_matches("owner", part)) and not _has_owner_phrase(
             part
         ):
             continue
@@ -133,27 +133,27 @@ def _find_names(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _has_owner_phrase(part: str) -> bool:
-    return "of" in words.kinds_in("owner", part)
+    return "of" in words.find_kinds("owner", part)
 
 
 def _non_name_spans(part: str) -> Iterator[tuple[int, int, bool]]:
     """Yield the start and end of each word that is not part of a name, and whether it implies a person."""
     yield from ((*found.span(), True) for found in POSSESSIVE.finditer(part))
-    yield from ((start, end, False) for start, end, _ in words.matches("heading", part))
-    yield from ((start, end, True) for start, end, kinds in words.matches("name", part) if "honorifics" in kinds)
-    for start, end, kinds in words.matches("owner", part):
+    yield from ((start, end, False) for start, end, _ in words.find_matches("heading", part))
+    yield from ((start, end, True) for start, end, kinds in words.find_matches("name", part) if "honorifics" in kinds)
+    for start, end, kinds in words.find_matches("owner", part):
         if kinds & {"of", "site"}:
             yield start, end, "of" in kinds
 
 
 def _is_name(text: str) -> bool:
-    if words.kinds_in("owner", text) & {"group", "other"} or "organisations" in words.kinds_in("name", text):
+    if words.find_kinds("owner", text) & {"group", "other"} or "organisations" in words.find_kinds("name", text):
         return False
     if text >= words.UNSPACED:
         return bool(UNSPACED_NAME.fullmatch(text))
     parts = [word for word in text.split() if word not in words.keywords("name", "particles")]
     is_capitalised = all(NAME_WORD.fullmatch(word) and word[0].isupper() for word in parts)
-    return 2 <= len(parts) <= 4 and is_capitalised and len(letters(parts[-1])) > 1
+    return 2 <= len(parts) <= 4 and is_capitalised and len(letters_only(parts[-1])) > 1
 
 
 def is_common_name(name: str) -> bool:
@@ -161,16 +161,16 @@ def is_common_name(name: str) -> bool:
         joined = name.replace(" ", "")
         return any(joined[:-given] in _common_names() for given in (1, 2))
     parts = name.replace("-", " ").split()
-    return not _common_names().isdisjoint(letters(word) for word in (*parts[:2], parts[-1]))
+    return not _common_names().isdisjoint(letters_only(word) for word in (*parts[:2], parts[-1]))
 
 
 @cache
 def _common_names() -> frozenset[str]:
     names = (name for row in words.keywords("owner", "names") for name in row.split())
-    return frozenset(name if name >= words.UNSPACED else letters(name) for name in names)
+    return frozenset(name if name >= words.UNSPACED else letters_only(name) for name in names)
 
 
 def name_key(name: str) -> frozenset[str]:
     """Return a key that is equal for "Ana B. Lima" and "LIMA Ana"."""
     parts = [name] if name >= words.UNSPACED else name.split()
-    return frozenset((letters(parts[0]), letters(parts[-1])))
+    return frozenset((letters_only(parts[0]), letters_only(parts[-1])))

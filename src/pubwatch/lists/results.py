@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pubwatch.citations import Citation
-from pubwatch.citations.parser.spans import Mark
+from pubwatch.citations.parser.spans import FieldPosition
 
 Index = Literal["dedicated", "mixed"]
 
@@ -15,7 +15,7 @@ class Item:
 
     lines: range  # of `Page.lines`
     citation: Citation
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[FieldPosition, ...] = ()
     heading: str | None = None  # the nearest heading above, which may be a year
     dropped: str | None = None  # the reason, if the item was rejected as not a publication
 

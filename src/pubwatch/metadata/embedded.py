@@ -7,7 +7,7 @@ from pubwatch.metadata.tags import read_coins, read_meta
 from pubwatch.page import Page
 
 
-def records_on(page: Page) -> list[Citation]:
+def read_records(page: Page) -> list[Citation]:
     """Return the page's records. Those of one format are in page order."""
     embedded = page.embedded
     records = [

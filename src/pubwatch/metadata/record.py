@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pubwatch.citations.citation import STANDALONE, Citation, Type
 from pubwatch.citations.identifiers import find_arxiv, find_doi
 from pubwatch.text import words
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 #: "2021-03-15" or "2021/3". The first of January is what generators write when they know only the year.
@@ -50,12 +50,12 @@ class RawRecord:
     def citation(self) -> Citation | None:
         """Return None if the record has no title."""
         title = _clean(self.title)
-        if not title or not letters(title):
+        if not title or not letters_only(title):
             return None
         venue, publisher, kind = _clean(self.venue), _clean(self.publisher), self.type
         if kind in STANDALONE:
             venue = venue or publisher
-        elif venue and "preprint" in words.kinds_in("cue", venue):
+        elif venue and "preprint" in words.find_kinds("cue", venue):
             venue, kind = _preprint_server(venue), "preprint"
         named = " ".join(filter(None, map(_clean, [*self.identifiers, self.url, self.venue, self.volume])))
         arxiv, url = find_arxiv(named, ()), _web_url(self.url)
@@ -89,7 +89,7 @@ def page_range(first: str, last: str) -> str:
 
 
 def _preprint_server(venue: str) -> str | None:
-    return "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else None if letters(venue) == "preprint" else venue
+    return "arXiv" if ARXIV_AS_VENUE.fullmatch(venue) else None if letters_only(venue) == "preprint" else venue
 
 
 def _clean(text: str) -> str | None:
@@ -105,7 +105,7 @@ def _web_url(text: str) -> str | None:
 
 
 def _clean_names(names: Sequence[str]) -> tuple[str, ...]:
-    given = (name for name in map(_clean, names) if name and letters(name))
+    given = (name for name in map(_clean, names) if name and letters_only(name))
     return tuple(_uninvert(each) for name in given for each in _split_names(name))
 
 
@@ -113,13 +113,13 @@ def _split_names(name: str) -> list[str]:
     """Split "Ana Lima, Ben King, Mei Li" that is given as one name. No inverted name has three such parts."""
     parts = [part.strip() for part in name.split(",") if part.strip()]
     is_list = len(parts) > 2 and all(" " in part for part in parts)
-    return parts if is_list and "organisations" not in words.kinds_in("name", name) else [name]
+    return parts if is_list and "organisations" not in words.find_kinds("name", name) else [name]
 
 
 def _uninvert(name: str) -> str:
     """Turn "Lima, Ana" into "Ana Lima" and "King, Jr., Ben" into "Ben King Jr.". "山田, 太郎" keeps its order."""
     parts = [part for part in (part.strip(" *†‡#^") for part in name.split(",")) if part]
-    if "organisations" in words.kinds_in("name", name):
+    if "organisations" in words.find_kinds("name", name):
         return name
     suffixes = [part for part in parts[1:] if part.lower().rstrip(".") in words.keywords("name", "suffixes")]
     family, *given = [part for part in parts if part not in suffixes] or [name]

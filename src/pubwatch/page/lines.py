@@ -61,10 +61,10 @@ class Line(NamedTuple):
 
 def plain_line(text: str) -> Line:
     """Return a line without markup for text that is not from a page."""
-    text = " ".join(visible(text).split())
+    text = " ".join(strip_invisible(text).split())
     return Line(text, (Run(text),), (), (), 0, False, False, 0)
 
 
-def visible(text: str) -> str:
+def strip_invisible(text: str) -> str:
     """Return the text in NFC, without invisible characters."""
     return unicodedata.normalize("NFC", INVISIBLE.sub("", text))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from pubwatch.crawl.crawler import CONTINUED, Miss
+from pubwatch.crawl.crawler import NEXT_PAGE_PRIORITY, FailedRequest
 from pubwatch.fetch import page_key
-from pubwatch.fetch.failures import ForbiddenError, is_passing
+from pubwatch.fetch.failures import ForbiddenError, is_transient
 from pubwatch.fetch.urls import PageKey
-from pubwatch.lists import extractor_version, promise
+from pubwatch.lists import extractor_version, link_score
 from pubwatch.scan.state import PageState
 
 #: The score of a link whose text or address names a kind of publication.
@@ -55,12 +55,13 @@ class LastScan:
         self._due.update(page_key(link.url) for link in gained)
 
 
-def select_retries(misses: Iterable[Miss]) -> tuple[str, ...]:
+def select_retries(misses: Iterable[FailedRequest]) -> tuple[str, ...]:
     """Return the failed links that should not wait for the next whole crawl, such as a year's page not yet up."""
     urls = [
         lead.url
         for lead, error in sorted(misses, key=lambda miss: -miss.lead.priority)
-        if is_passing(error) or lead.priority >= (NAMES_A_LIST if isinstance(error, ForbiddenError) else CONTINUED)
+        if is_transient(error)
+        or lead.priority >= (NAMES_A_LIST if isinstance(error, ForbiddenError) else NEXT_PAGE_PRIORITY)
     ]
     return tuple(urls[:MAX_RETRIES])
 
@@ -70,7 +71,12 @@ def _select_watched(pages: Sequence[PageState]) -> Iterable[PageState]:
     by_url = {page.url: page for page in pages}
     watched: dict[str, PageState] = {}
     for page in pages:
-        if page.hints.is_entry or page.verdict.index or page.route.is_sought or promise("", page.url) >= NAMES_A_LIST:
+        if (
+            page.hints.is_entry
+            or page.verdict.index
+            or page.route.is_sought
+            or link_score("", page.url) >= NAMES_A_LIST
+        ):
             url = page.url
             while url in by_url and url not in watched:
                 watched[url] = by_url[url]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from pubwatch.crawl.crawler import Miss
+from pubwatch.crawl.crawler import FailedRequest
 from pubwatch.fetch import host_of
 from pubwatch.fetch.failures import ForbiddenError
 from pubwatch.page import Link, Page
@@ -50,7 +50,9 @@ def looks_scripted(page: Page, *, is_sought: bool) -> bool:
     return is_unfilled or (_is_shorter(page.text, SHELL_WORDS) and not page.links)
 
 
-def explain_no_list(pages: Sequence[PageState], misses: Iterable[Miss], render_errors: Mapping[str, str]) -> str | None:
+def explain_no_list(
+    pages: Sequence[PageState], misses: Iterable[FailedRequest], render_errors: Mapping[str, str]
+) -> str | None:
     """Return a sentence on why no list was found, if the cause can be told."""
     for lead, error in misses:
         if isinstance(error, ForbiddenError) and lead.priority >= NAMES_A_LIST and not _profile_at(lead.url):

@@ -22,7 +22,7 @@ def _find_owner(page: PageState, entry: PageState | None) -> str | None:
     if masthead.owner or entry is None or (here := page_key(page.url)).host != (home := page_key(entry.url)).host:
         return masthead.owner
     below = unquote(here.path).removeprefix(home.path.rpartition("/")[0])
-    is_of_others = "~" in below or words.kinds_in("heading", below.replace("-", " ")) & {"people", "references"}
+    is_of_others = "~" in below or words.find_kinds("heading", below.replace("-", " ")) & {"people", "references"}
     owner = entry.extraction.masthead.owner
     return owner if owner and not is_of_others and masthead.may_belong_to(owner) else None
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pubwatch.changes.sections import split_sections
-from pubwatch.crawl.crawler import SOUGHT
+from pubwatch.crawl.crawler import TARGET_PRIORITY
 from pubwatch.fetch.fetcher import Response
-from pubwatch.lists import Item, classify_with_items, extractor_version, promise
-from pubwatch.lists.completion import bibliography_links, with_bibliographies
-from pubwatch.lists.items.blocks import blocks_of
+from pubwatch.lists import Item, classify_with_items, extractor_version, link_score
+from pubwatch.lists.completion import find_bib_links, merge_linked
+from pubwatch.lists.items.blocks import group_into_blocks
 from pubwatch.lists.owner import Masthead, read_masthead
 from pubwatch.page import Link, Page, read_page
 from pubwatch.scan.notices import looks_scripted
@@ -30,10 +30,10 @@ class ReadPage:
         state = replace(self.state, bibliographies=tuple(files))
         if not (state.verdict.index and (texts := [file.text for file in files if file.text])):
             return state
-        items, shown = with_bibliographies(self.page, self.items, texts), len(self.items)
+        items, shown = merge_linked(self.page, self.items, texts), len(self.items)
         return replace(
             state,
-            verdict=replace(state.verdict, blocks=blocks_of(items[:shown])),
+            verdict=replace(state.verdict, blocks=group_into_blocks(items[:shown])),
             extraction=replace(state.extraction, unlisted=tuple(item.citation for item in items[shown:])),
         )
 
@@ -43,7 +43,7 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
     page = read_page(response.body, response.url, response.content_type)
     verdict, items = classify_with_items(page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked)
     is_kept = verdict.index or hints.is_entry
-    files = filter(None, map(page.resolve, bibliography_links(page, verdict.citations) if is_kept else ()))
+    files = filter(None, map(page.resolve, find_bib_links(page, verdict.citations) if is_kept else ()))
     extraction = Extraction(
         extractor_version(),
         masthead=read_masthead(page) if is_kept else Masthead(),
@@ -80,5 +80,7 @@ def _best_links(page: Page) -> tuple[Link, ...]:
     """Leave out the links to PDFs, which are most of a list's links and are never followed."""
     links = [link for link in dict.fromkeys(page.links) if not link.url.endswith(".pdf") or "?" in link.url]
     if len(links) > MAX_LINKS_KEPT:
-        links.sort(key=lambda link: max(promise(link.text, link.url), SOUGHT * link.text.isdigit()), reverse=True)
+        links.sort(
+            key=lambda link: max(link_score(link.text, link.url), TARGET_PRIORITY * link.text.isdigit()), reverse=True
+        )
     return tuple(links[:MAX_LINKS_KEPT])

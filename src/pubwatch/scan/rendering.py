@@ -1,21 +1,21 @@
 """Decides which pages are loaded in the browser, and rejects a page that loaded only in part."""
 
-from pubwatch.crawl.crawler import LIKELY
-from pubwatch.crawl.frontier import Lead
+from pubwatch.crawl.crawler import LIKELY_PRIORITY
+from pubwatch.crawl.frontier import PageRequest
 from pubwatch.errors import FetchError
 from pubwatch.fetch.browser.renderer import Rendered
-from pubwatch.lists import promise
+from pubwatch.lists import link_score
 from pubwatch.scan.last_scan import NAMES_A_LIST
 from pubwatch.scan.notices import looks_scripted
 from pubwatch.scan.reading import ReadPage
 from pubwatch.scan.state import PageState
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 
-def needs_browser(unrendered: ReadPage, lead: Lead) -> bool:
+def needs_browser(unrendered: ReadPage, lead: PageRequest) -> bool:
     """Return whether a script may add a list to the page, or the links that lead to one."""
-    priority = max(lead.priority, promise("", unrendered.state.url))
-    if not lead.is_entry and priority < LIKELY:
+    priority = max(lead.priority, link_score("", unrendered.state.url))
+    if not lead.is_entry and priority < LIKELY_PRIORITY:
         return False
     if not unrendered.state.verdict.index and (lead.is_entry or priority >= NAMES_A_LIST):
         return unrendered.page.scripting.has_script
@@ -34,4 +34,4 @@ def check_fully_loaded(rendered: Rendered, page: PageState, old: PageState | Non
 
 
 def _titles(page: PageState) -> set[str]:
-    return {letters(citation.title) for citation in page.verdict.citations}
+    return {letters_only(citation.title) for citation in page.verdict.citations}

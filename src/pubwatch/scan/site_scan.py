@@ -18,10 +18,10 @@ from pubwatch.fetch.failures import BrowserError, BusyError, ForbiddenError
 from pubwatch.fetch.fetcher import Fetcher
 from pubwatch.lists import extractor_version
 from pubwatch.scan.bibliographies import Bibliographies
+from pubwatch.scan.errors import page_errors
 from pubwatch.scan.last_scan import LastScan, select_retries
 from pubwatch.scan.notices import describe_forbidden, explain_no_list
 from pubwatch.scan.owners import name_owners
-from pubwatch.scan.page_errors import refusing
 from pubwatch.scan.reading import read_stored
 from pubwatch.scan.results import Scan, Site
 from pubwatch.scan.state import PageState
@@ -56,7 +56,7 @@ def _upgrade(pages: Sequence[PageState]) -> tuple[PageState, ...]:
     upgraded = list(pages)
     for at, page in enumerate(pages):
         if _is_outdated(page):
-            with suppress(FetchError), refusing(page.url):
+            with suppress(FetchError), page_errors(page.url):
                 upgraded[at] = read_stored(page, page.bibliographies)
     return tuple(name_owners(upgraded))
 
@@ -85,7 +85,7 @@ class _SiteScan:
 
     async def run(self) -> Scan:
         try:
-            with refusing(self._site.url):
+            with page_errors(self._site.url):
                 await self._crawl()
                 for _, error in self._crawler.misses:
                     if isinstance(error, BrowserError):

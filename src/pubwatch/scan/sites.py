@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Generator, Sequence
 
-from pubwatch.engine import here
-from pubwatch.scan.dispatch import Dispatch, OnPage
+from pubwatch.engine import in_process
 from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.scheduler import OnPage, Scheduler
 from pubwatch.scan.state import PageState
-from pubwatch.scan.tasks import Order
+from pubwatch.scan.tasks import ScanJob
 from pubwatch.settings import Settings
 
 #: A site, and its pages as last seen.
@@ -27,6 +27,6 @@ def scan_sites(
     `recrawl` names the sites to crawl whole. So is one with no last pages, or whose lists are not where they were.
     `on_page` is called for each page, in the caller's thread, where no event loop is running.
     """
-    orders = [Order(site, last, site in recrawl) for site, last in jobs]
-    with here() as engine:
-        yield from Dispatch(engine, settings, one_off=one_off, on_page=on_page).scans([orders])
+    orders = [ScanJob(site, last, site in recrawl) for site, last in jobs]
+    with in_process() as engine:
+        yield from Scheduler(engine, settings, one_off=one_off, on_page=on_page).scans([orders])

@@ -11,7 +11,7 @@ from pubwatch.fetch.failures import Failure
 from pubwatch.lists import extractor_version
 from pubwatch.scan.results import Scan
 from pubwatch.scan.state import PageState
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 #: For this long, a list that cannot be found counts as missing. After that it counts as gone.
 GRACE_PERIOD = timedelta(days=30)
@@ -137,14 +137,14 @@ def _with_current_urls(before: Snapshot, after: Snapshot) -> list[PageState]:
 
 
 def _titles(page: PageState) -> set[str]:
-    return {letters(citation.title) for citation in page.verdict.citations}
+    return {letters_only(citation.title) for citation in page.verdict.citations}
 
 
 def _has_moved(page: PageState, arrived: set[str]) -> bool:
     """Return whether most of a list's titles have just appeared on other pages. Older copies prove nothing."""
     citations = page.verdict.citations
-    return 2 * sum(letters(citation.title) in arrived for citation in citations) > len(citations)
+    return 2 * sum(letters_only(citation.title) in arrived for citation in citations) > len(citations)
 
 
 def _titles_by_url(pages: Sequence[PageState]) -> set[tuple[str, str]]:
-    return {(page.url, letters(citation.title)) for page in pages for citation in page.verdict.citations}
+    return {(page.url, letters_only(citation.title)) for page in pages for citation in page.verdict.citations}

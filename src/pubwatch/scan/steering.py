@@ -8,17 +8,17 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from pubwatch.crawl.crawler import CONTINUED, SOUGHT
-from pubwatch.crawl.frontier import Lead
+from pubwatch.crawl.crawler import NEXT_PAGE_PRIORITY, TARGET_PRIORITY
+from pubwatch.crawl.frontier import PageRequest
 from pubwatch.errors import FetchError
 from pubwatch.fetch.browser.renderer import Renderer
 from pubwatch.fetch.failures import Failure
 from pubwatch.fetch.fetcher import Response
-from pubwatch.lists import promise
+from pubwatch.lists import link_score
 from pubwatch.page import Link
 from pubwatch.scan.bibliographies import Bibliographies
+from pubwatch.scan.errors import page_errors
 from pubwatch.scan.last_scan import LastScan
-from pubwatch.scan.page_errors import refusing
 from pubwatch.scan.reading import ReadPage, read_response, read_stored
 from pubwatch.scan.rendering import check_fully_loaded, needs_browser
 from pubwatch.scan.state import Hints, PageState, Rendering, Route, Validators
@@ -29,7 +29,7 @@ T = TypeVar("T")
 #: The text of a link in a pager or a row of years: "2", "[3]", "2019年", "2010-2014", "»".
 PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)\W*|[›»>→]{1,2}")
 #: The minimum priority of a known list and the pages that lead to it, so that they stay within a growing site's budget.
-WATCHED = CONTINUED - 0.01
+WATCHED = NEXT_PAGE_PRIORITY - 0.01
 #: A page up to this size is read on the event loop: it delays no request for long, and a thread would cost more.
 SHORT_PAGE_BYTES = 32_000
 
@@ -58,30 +58,30 @@ class ListReader:
         return self._last.validators
 
     def priority(self, text: str, url: str) -> float:
-        return max(promise(text, url), WATCHED if self._last.is_watched(url) else 0)
+        return max(link_score(text, url), WATCHED if self._last.is_watched(url) else 0)
 
     def continues(self, page: PageState, link: Link) -> bool:
         """Return whether a link leads from a list, or from a page that only names its years, to more of that list."""
         anchors = page.hints.anchors
-        if page.verdict.index != "dedicated" and not (anchors and promise(anchors[0], page.url) >= SOUGHT):
+        if page.verdict.index != "dedicated" and not (anchors and link_score(anchors[0], page.url) >= TARGET_PRIORITY):
             return False
         text = link.text.lower().strip()
         return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")
 
-    def wants(self, lead: Lead) -> bool:
+    def wants(self, lead: PageRequest) -> bool:
         return self._last.is_due(lead.url)
 
-    def recall(self, lead: Lead) -> PageState | None:
+    def recall(self, lead: PageRequest) -> PageState | None:
         page = self._last.page_at(lead.url)
         return page and replace(page, route=_route(lead, is_missing=page.route.is_missing))
 
-    async def read(self, response: Response, lead: Lead) -> PageState:
+    async def read(self, response: Response, lead: PageRequest) -> PageState:
         old = self._last.known.get(response.url)
         if old and old.validators.body_hash == response.body_hash and not old.rendering.is_rendered:
             validators = Validators(response.etag, response.last_modified, response.body_hash)
             page = await self._refresh(replace(old, validators=validators))
         else:
-            with refusing(response.url):
+            with page_errors(response.url):
                 page = await self._read_changed(response, lead)
             self._last.note_change(page)
         page = replace(page, route=_route(lead))
@@ -97,13 +97,14 @@ class ListReader:
             return replace(page, bibliographies=files)
         return await self._merge(page, partial(read_stored, page, files))
 
-    async def _read_changed(self, response: Response, lead: Lead) -> PageState:
+    async def _read_changed(self, response: Response, lead: PageRequest) -> PageState:
         read = await self._read_response(response, lead)
         if not self._renderer:
             return await self._complete(read)
         old = self._last.rendered.get(response.url)
         # A list that needed the browser once always does.
-        if not ((old and old.verdict.index) or await self._in_thread(partial(needs_browser, read, lead))):
+        is_rendered_list = bool(old and old.verdict.index)
+        if not is_rendered_list and not await self._in_thread(partial(needs_browser, read, lead)):
             return replace(await self._complete(read), rendering=Rendering(had_browser=True))
         rendered = await self._renderer.render(response)
         if rendered.failures:
@@ -115,9 +116,9 @@ class ListReader:
         unloaded = tuple(sorted(rendered.failures))
         return replace(page, rendering=Rendering(had_browser=True, is_rendered=True, unloaded=unloaded))
 
-    async def _read_response(self, response: Response, lead: Lead) -> ReadPage:
+    async def _read_response(self, response: Response, lead: PageRequest) -> ReadPage:
         hints = Hints(lead.anchors, lead.is_entry, self._is_marked)
-        read = partial(read_response, response, hints, is_sought=lead.priority >= SOUGHT)
+        read = partial(read_response, response, hints, is_sought=lead.priority >= TARGET_PRIORITY)
         return read() if len(response.body) <= SHORT_PAGE_BYTES else await self._in_thread(read)
 
     async def _complete(self, read: ReadPage) -> PageState:
@@ -128,7 +129,7 @@ class ListReader:
 
     async def _merge(self, page: PageState, merge: Callable[[], PageState]) -> PageState:
         try:
-            with refusing(page.url):
+            with page_errors(page.url):
                 return await self._in_thread(merge)
         except FetchError as error:
             self.failures.append(Failure(page.url, str(error), gone=False))
@@ -138,11 +139,11 @@ class ListReader:
         return await asyncio.wrap_future(self._thread.submit(work))
 
 
-def _route(lead: Lead, *, is_missing: bool = False) -> Route:
+def _route(lead: PageRequest, *, is_missing: bool = False) -> Route:
     return Route(
         linked_as=lead.url,
         linked_from=lead.source,
-        is_sought=lead.priority >= CONTINUED,
+        is_sought=lead.priority >= NEXT_PAGE_PRIORITY,
         is_from_sitemap=not (lead.source or lead.is_entry),
         is_missing=is_missing,
     )

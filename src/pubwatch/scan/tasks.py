@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pubwatch.crawl.sitemaps import Sitemaps
-from pubwatch.fetch.hosts import Hosts, NotOwnedError, Pace
+from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError
 from pubwatch.fetch.http import open_fetcher
 from pubwatch.scan.results import Scan, Site
 from pubwatch.scan.site_scan import scan_one_site
@@ -18,7 +18,7 @@ from pubwatch.scan.state import PageState
 from pubwatch.settings import Settings
 
 
-class Order(NamedTuple):
+class ScanJob(NamedTuple):
     """A site to scan."""
 
     site: Site
@@ -27,7 +27,7 @@ class Order(NamedTuple):
     recrawl: bool
 
 
-class Seen(NamedTuple):
+class PageRead(NamedTuple):
     site: Site
     page: PageState
 
@@ -38,7 +38,7 @@ class HandedBack(NamedTuple):
     hosts: frozenset[str]
 
 
-Emit = Callable[[Seen | Scan | HandedBack | list[Pace]], None]
+Emit = Callable[[PageRead | Scan | HandedBack | list[HostState]], None]
 
 
 class _Batcher:
@@ -48,9 +48,9 @@ class _Batcher:
 
     def __init__(self, emit: Emit) -> None:
         self._emit = emit
-        self._waiting: list[Seen] = []
+        self._waiting: list[PageRead] = []
 
-    def add(self, seen: Seen) -> None:
+    def add(self, seen: PageRead) -> None:
         if not self._waiting:
             asyncio.get_running_loop().call_later(self.SECONDS, self.flush)
         self._waiting.append(seen)
@@ -62,13 +62,13 @@ class _Batcher:
 
 
 @dataclass(frozen=True, slots=True)
-class Visitor:
+class Scanner:
     """Runs the scan tasks of one round."""
 
     settings: Settings
     one_off: bool
 
-    async def visit_here(self, orders: Sequence[Order], hosts: Hosts, emit: Emit) -> None:
+    async def visit_here(self, orders: Sequence[ScanJob], hosts: Hosts, emit: Emit) -> None:
         """Scan in the coordinator's process, where all tasks share `hosts`, and report each page."""
         sitemaps, batcher = Sitemaps(), _Batcher(emit)
         for order in orders:
@@ -77,7 +77,9 @@ class Visitor:
             emit(scan)
         hosts.forget_robots(orders[0].site.url)
 
-    async def visit(self, orders: Sequence[Order], owned: frozenset[str] | None, paces: list[Pace], emit: Emit) -> None:
+    async def visit(
+        self, orders: Sequence[ScanJob], owned: frozenset[str] | None, paces: list[HostState], emit: Emit
+    ) -> None:
         """Scan on a worker. Emit one result for each site, and finally the pace of the hosts."""
         hosts, sitemaps = Hosts(self.settings.delay, owned), Sitemaps()
         hosts.adopt(paces)
@@ -88,7 +90,7 @@ class Visitor:
             hosts.refused.clear()
         emit(hosts.paces())
 
-    async def _scan(self, order: Order, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[Seen], None]) -> Scan:
+    async def _scan(self, order: ScanJob, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[PageRead], None]) -> Scan:
         site = order.site
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
             return await scan_one_site(
@@ -98,7 +100,7 @@ class Visitor:
                 recrawl=order.recrawl,
                 sitemaps=sitemaps,
                 thread=_reading_thread(os.getpid()),
-                on_page=lambda page: emit(Seen(site, page)),
+                on_page=lambda page: emit(PageRead(site, page)),
             )
 
 

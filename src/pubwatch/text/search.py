@@ -12,11 +12,11 @@ TERM = re.compile(r'["“”„「『]([^"“”」』]+)["“”」』]|([^ "�
 MAX_TERMS = 12
 
 
-def folded(text: str) -> str:
+def fold(text: str) -> str:
     bare = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return GAP.sub(" ", unicodedata.normalize("NFC", bare))
 
 
 def parse_query(query: str) -> list[str]:
     """Split a query into terms. Callers match them as substrings, since some scripts have no spaces between words."""
-    return [phrase or word for phrase, word in TERM.findall(folded(query))][:MAX_TERMS]
+    return [phrase or word for phrase, word in TERM.findall(fold(query))][:MAX_TERMS]

@@ -19,7 +19,7 @@ ELLIPSES = ("…", "..")
 
 
 @lru_cache(maxsize=1 << 12)
-def letters(text: str | None) -> str:
+def letters_only(text: str | None) -> str:
     """Return the text without case, accents, spaces and punctuation."""
     folded = _fold(text or "")
     # The ASCII path is about eight times as fast as the pattern.
@@ -31,22 +31,22 @@ def letters(text: str | None) -> str:
 
 
 @lru_cache(maxsize=1 << 15)
-def words(text: str) -> tuple[str, ...]:
+def content_words(text: str) -> tuple[str, ...]:
     """Return the words of a text without case, accents and stop words."""
     return tuple(word for word in WORD.findall(ACCENT.sub("", _fold(text))) if word not in STOP_WORDS)
 
 
 def is_generic(title: str) -> bool:
     """Whether a title is so short that different papers may well share it. An ideograph counts as three letters."""
-    return sum(3 if letter >= "\u2e80" else 1 for letter in letters(title)) <= MAX_GENERIC_LETTERS
+    return sum(3 if letter >= "\u2e80" else 1 for letter in letters_only(title)) <= MAX_GENERIC_LETTERS
 
 
-def is_bare(title: str) -> bool:
+def is_single_short_word(title: str) -> bool:
     """Whether a title is a single short word."""
     return " " not in title and is_generic(title)
 
 
-def is_cut_short(title: str, text: str) -> bool:
+def is_truncated(title: str, text: str) -> bool:
     """Whether an ellipsis ends a title, or follows it in the text of its item."""
     after = text.partition(title)[2].lstrip() if title else ""
     return title.endswith(ELLIPSES) or after.startswith(ELLIPSES)
@@ -58,23 +58,23 @@ def is_respelling(a: str, b: str) -> bool:
     Words are compared one by one, because whole titles can be 95% alike and still name two papers: "in mice" and "in
     rats", "supervised" and "unsupervised", "Part I" and "Part II".
     """
-    first, second = words(a), words(b)
+    first, second = content_words(a), content_words(b)
     if "".join(first) == "".join(second):
         return bool(first)
     return len(first) == len(second) and all(map(_is_typo, first, second))
 
 
-def is_sequel(a: str, b: str) -> bool:
+def numbers_differ(a: str, b: str) -> bool:
     """Whether two titles have different numbers. The number 1 is ignored, since a first part often has none."""
     return _numerals(a) != _numerals(b)
 
 
-def overlap(a: str, b: str) -> float:
+def stem_overlap(a: str, b: str) -> float:
     """Return the share of word stems that two titles have in common, or 1 if one is a prefix of the other."""
     first, second = _stems(a), _stems(b)
     if not first or not second:
         return 0.0
-    short, long = sorted((letters(a), letters(b)), key=len)
+    short, long = sorted((letters_only(a), letters_only(b)), key=len)
     if long.startswith(short):
         return 1.0
     return 2 * len(first & second) / (len(first) + len(second))
@@ -97,8 +97,8 @@ def _is_typo(a: str, b: str) -> bool:
 
 
 def _numerals(title: str) -> set[str]:
-    return {word for word in words(title) if NUMERAL.fullmatch(word)} - {"1", "i", "one"}
+    return {word for word in content_words(title) if NUMERAL.fullmatch(word)} - {"1", "i", "one"}
 
 
 def _stems(title: str) -> set[str]:
-    return {word[:STEM_LETTERS] for word in words(title)}
+    return {word[:STEM_LETTERS] for word in content_words(title)}

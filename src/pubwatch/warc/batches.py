@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 BATCH_PAGES, BATCH_BYTES = 500, 1_000_000
 
 
-def bundled(pages: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+def batched(pages: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
     batch, size = [], 0
     for page in pages:
         batch.append(page)

@@ -15,7 +15,7 @@ PLAIN_URL = re.compile(
 )
 
 
-class Markup(NamedTuple):
+class RawPage(NamedTuple):
     """A page that is decoded, but not parsed."""
 
     #: `reported` is the URL as recorded, and `url` is the result of `normalise_archived_url`.

@@ -16,8 +16,8 @@ from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch.media import GZIP, HEAD_BYTES, PAGE_TYPES, check_content
 from pubwatch.page import limits
 from pubwatch.page.html.nesting import check_nesting
-from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup, normalise_archived_url
+from pubwatch.warc.batches import batched
+from pubwatch.warc.pages import RawPage, normalise_archived_url
 from pubwatch.warc.storage import WarcFile, find_files, open_file
 
 MessageCallback = Callable[[str], None]
@@ -66,7 +66,7 @@ WHOLE_FILE = Shard(0, 1)
 
 def read_raw_pages(
     file: WarcFile, on_error: MessageCallback, on_skip: MessageCallback, shard: Shard = WHOLE_FILE
-) -> Iterator[Markup]:
+) -> Iterator[RawPage]:
     """Yield each HTML page. Raises `InputError` if no part of the file can be read.
 
     `on_error` is called once if the file is damaged, and `on_skip` for each skipped page.
@@ -80,7 +80,7 @@ def read_raw_pages(
             on_skip(skip_message(file.name, error))
 
 
-def pages_in(path: str, on_error: MessageCallback, on_skip: MessageCallback | None = None) -> Iterator[Markup]:
+def read_pages(path: str, on_error: MessageCallback, on_skip: MessageCallback | None = None) -> Iterator[RawPage]:
     """Yield each page that is within the limits of the parser. `on_skip` defaults to `on_error`."""
     on_skip = on_skip or on_error
     for file in find_files(path):
@@ -97,7 +97,7 @@ def skip_message(path: str, error: InputError) -> str:
     return f"A page of {path} is skipped: {error}"
 
 
-def _decode_page(capture: Capture) -> Markup:
+def _decode_page(capture: Capture) -> RawPage:
     limits.check_count(f"{capture.url[:60]}…", len(capture.url), limits.MAX_URL_LENGTH, "characters in its address")
     url, body = normalise_archived_url(capture.url), capture.body
     limits.check_size(url, capture.size)
@@ -110,7 +110,7 @@ def _decode_page(capture: Capture) -> Markup:
     if capture.codings and body.startswith(GZIP):
         raise InputError(f"{url} cannot be unpacked.")
     check_content(url, body[:HEAD_BYTES])
-    return Markup(capture.url, url, html_to_unicode(capture.content_type, body)[1])
+    return RawPage(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 
 def _read_captures(file: WarcFile, on_error: MessageCallback) -> Iterator[Capture]:
@@ -118,7 +118,7 @@ def _read_captures(file: WarcFile, on_error: MessageCallback) -> Iterator[Captur
     try:
         with open_file(file) as stream:
             reader = _RecordReader(stream)
-            for batch in bundled(reader.captures(), lambda capture: len(capture.body)):
+            for batch in batched(reader.captures(), lambda capture: len(capture.body)):
                 yield from batch
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None

@@ -17,7 +17,7 @@ MAX_TAGS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SiteEntry:
     """A site to watch."""
 
     #: The URL as written in the file.
@@ -30,9 +30,9 @@ class Entry:
     max_pages: int | None = None
     render: bool | None = None
 
-    def completed_by(self, other: "Entry") -> "Entry":
+    def completed_by(self, other: "SiteEntry") -> "SiteEntry":
         """Return a copy with the other entry's tags added, and with its values for the options that are unset here."""
-        return Entry(
+        return SiteEntry(
             self.url,
             self.name or other.name,
             tuple(sorted({*self.tags, *other.tags})),
@@ -52,14 +52,14 @@ class Watchlist:
     """The distinct sites of one file, and the problems found while reading it."""
 
     def __init__(self) -> None:
-        self._entries: dict[object, Entry] = {}
+        self._entries: dict[object, SiteEntry] = {}
         #: The rows that were rejected.
         self.refusals: list[LineMessage] = []
         #: Content that was skipped without losing a site.
         self.warnings: list[LineMessage] = []
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SiteEntry]:
         return list(self._entries.values())
 
     def refuse(self, line: int, sentence: str) -> None:
@@ -84,7 +84,7 @@ class Watchlist:
         labels = tuple(filter(None, map(one_line, tags)))
         try:
             _check_letters(url, name, *labels)
-            entry = Entry(
+            entry = SiteEntry(
                 _parse_url(url),
                 one_line(name),
                 labels,

@@ -10,7 +10,7 @@ from xml.parsers import expat
 from pubwatch.errors import InputError
 from pubwatch.formats.records import one_line
 from pubwatch.watchlist.addresses import is_address
-from pubwatch.watchlist.entries import Entry, Watchlist
+from pubwatch.watchlist.entries import SiteEntry, Watchlist
 
 MAX_DEPTH = 50
 #: Many exporters and most people leave the "&" of "?a=1&b=2" unescaped.
@@ -32,7 +32,7 @@ def read_opml(text: str, name: str) -> Watchlist:
     return reader.found
 
 
-def write_opml(entries: Iterable[Entry]) -> str:
+def write_opml(entries: Iterable[SiteEntry]) -> str:
     opml = Element("opml", version="2.0")
     SubElement(SubElement(opml, "head"), "title").text = "Sites watched by pubwatch"
     SubElement(opml, "body").extend([Element("outline", _attributes(entry)) for entry in entries])
@@ -40,7 +40,7 @@ def write_opml(entries: Iterable[Entry]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(opml, encoding="unicode")}\n'
 
 
-def _attributes(entry: Entry) -> dict[str, str]:
+def _attributes(entry: SiteEntry) -> dict[str, str]:
     attributes = {
         "text": entry.name or entry.url,
         "type": "link",

@@ -23,11 +23,11 @@ LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @contextmanager
-def serving(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iterator[str]:
+def run_server(settings: Settings, host: str = DEFAULT_HOST, port: int = 0) -> Iterator[str]:
     """Start the server and yield its URL, without a trailing slash. Port 0 picks a free port."""
     with _bind(host, port) as listener, log.log_errors(settings):
         url = _url(listener)
-        with database.opened(settings):
+        with database.open_database(settings):
             config.configure(settings, url)
         channels: dict[int, Any] = {}
         server: Any = create_server(WSGIHandler(), channels, sockets=[listener], **_options(settings))

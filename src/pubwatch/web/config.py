@@ -84,7 +84,7 @@ def current() -> Settings:
     return settings
 
 
-def address() -> str:
+def base_url() -> str:
     """Return the base URL for absolute links. It never comes from a request, whose Host header can be forged."""
     url: str = getattr(django_settings, "PUBWATCH_URL")  # noqa: B009
     return url

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from pubwatch.citations import Citation
-from pubwatch.service.phrases import pluralize
+from pubwatch.service.display_text import pluralize
 
 register = template.Library()
 register.filter("counted", pluralize)

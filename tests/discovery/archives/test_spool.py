@@ -2,13 +2,13 @@ import pytest
 
 from pubwatch.discovery.archives import spool as spool_module
 from pubwatch.discovery.archives.spool import open_temporary_spool, pack_sketch, unpack_sketch
-from pubwatch.discovery.homepages.addresses import address_of
+from pubwatch.discovery.homepages.addresses import parse_address
 from pubwatch.discovery.homepages.records import Profile, Sketch
 from pubwatch.errors import StorageError
 
 
 def sketch(url, vector=0, links=b""):
-    return Sketch(f"http://{url}", address_of(f"http://{url}"), vector, links)
+    return Sketch(f"http://{url}", parse_address(f"http://{url}"), vector, links)
 
 
 def batches_of(urls, **fields):

@@ -2,19 +2,19 @@ import pytest
 
 from pubwatch.discovery.homepages import graph as graphs
 from pubwatch.discovery.homepages.graph import NONE, Graph
-from pubwatch.discovery.homepages.groups import group_model
-from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
-from pubwatch.discovery.homepages.sketching import sketch_of
+from pubwatch.discovery.homepages.groups import parse_group_model
+from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL, Method
+from pubwatch.discovery.homepages.sketching import sketch_page
 from pubwatch.page import read_page
 from pubwatch.warc.pages import normalise_archived_url
 
-METHOD = Method(model=PAPERS_MODEL, rough=True)
+METHOD = Method(model=DEFAULT_GROUP_MODEL, rough=True)
 TOP = "http://u.example"
 
 
 def graph_of(pages):
     return Graph(
-        [sketch_of(read_page(html.encode(), normalise_archived_url(url)), url, METHOD) for url, html in pages.items()]
+        [sketch_page(read_page(html.encode(), normalise_archived_url(url)), url, METHOD) for url, html in pages.items()]
     )
 
 
@@ -60,9 +60,9 @@ def test_a_site_scores_the_same_however_it_is_cut_into_chunks(monkeypatch):
     }
     for size in 1, 3, 100:
         monkeypatch.setattr(graphs, "CHUNK_PAGES", size)
-        assert PAPERS_MODEL.scores(graph_of(pages), METHOD.keywords).tolist() == [2, 4, 2, 2]
-        assert group_model("od@1(0,2)").scores(graph_of(pages), METHOD.keywords).tolist() == [2, 1, 1, 1]
+        assert DEFAULT_GROUP_MODEL.scores(graph_of(pages), METHOD.keywords).tolist() == [2, 4, 2, 2]
+        assert parse_group_model("od@1(0,2)").scores(graph_of(pages), METHOD.keywords).tolist() == [2, 1, 1, 1]
 
 
 def test_no_pages_give_no_scores():
-    assert PAPERS_MODEL.scores(Graph([]), METHOD.keywords).tolist() == []
+    assert DEFAULT_GROUP_MODEL.scores(Graph([]), METHOD.keywords).tolist() == []

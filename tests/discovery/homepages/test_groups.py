@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pubwatch.discovery.homepages.addresses import address_of
+from pubwatch.discovery.homepages.addresses import parse_address
 from pubwatch.discovery.homepages.graph import Graph
-from pubwatch.discovery.homepages.groups import group_model
+from pubwatch.discovery.homepages.groups import parse_group_model
 from pubwatch.discovery.homepages.records import Sketch
 from pubwatch.discovery.keywords import KeywordList, Keywords
 from pubwatch.errors import InputError
@@ -19,11 +19,11 @@ PAGE = "u.example/a/b/c/d/li.html"
 def graph_of(links):
     pages = list(dict.fromkeys([*links, *(target for targets in links.values() for target in targets)]))
     pages.sort(key=lambda page: "blank" in page)  # these have no keywords, and need no bits
-    ids = {page: address_of(f"http://{page}").id for page in pages}
+    ids = {page: parse_address(f"http://{page}").id for page in pages}
     bits = [0 if "blank" in page else 3 << 2 * at for at, page in enumerate(pages)]
     return pages, Graph(
         [
-            Sketch(page, address_of(f"http://{page}"), bits[at], b"".join(map(ids.get, links.get(page, ()))))
+            Sketch(page, parse_address(f"http://{page}"), bits[at], b"".join(map(ids.get, links.get(page, ()))))
             for at, page in enumerate(pages)
         ]
     )
@@ -32,7 +32,7 @@ def graph_of(links):
 def givers(model, links, page=PAGE):
     """The other pages whose personal keywords, and whose organisation keywords, reach a page."""
     pages, graph = graph_of(links)
-    vector = int(group_model(model).propagate(graph, KEYWORDS)[pages.index(page)])
+    vector = int(parse_group_model(model).propagate(graph, KEYWORDS)[pages.index(page)])
     found = [{each for at, each in enumerate(pages) if vector >> 2 * at + kind & 1} for kind in (0, 1)]
     assert all(page in some for some in found)
     return tuple(some - {page} for some in found)
@@ -103,17 +103,19 @@ def test_keywords_travel_one_step_only():
 
 def test_the_score_is_the_number_of_lists_of_the_virtual_entry_page():
     _, graph = graph_of({PAGE: [DOWN[0]], "u.example/": []})
-    assert group_model("pgm-c2").scores(graph, KEYWORDS).tolist() == [5, 2, 4]
+    assert parse_group_model("pgm-c2").scores(graph, KEYWORDS).tolist() == [5, 2, 4]
 
 
 def test_a_model_may_be_written_as_in_the_paper():
-    assert group_model("PGM-Od@10(0, 2) + Ou#(1,3) + I#(0,3) + U#(0,3)").rules == group_model("PGM-C2").rules
+    assert (
+        parse_group_model("PGM-Od@10(0, 2) + Ou#(1,3) + I#(0,3) + U#(0,3)").rules == parse_group_model("PGM-C2").rules
+    )
 
 
 @pytest.mark.parametrize("name", ["", "c4", "od", "od(2,1)", "od#(0,2)", "u@5(0,3)", "od(0,2)+", "od(-1,2)"])
 def test_an_unknown_model_is_refused(name):
     with pytest.raises(InputError, match="is no page group model"):
-        group_model(name)
+        parse_group_model(name)
 
 
 def by_the_tables(kind, first, last, most, links, r):
@@ -159,4 +161,4 @@ def test_any_model_agrees_with_the_sets_of_the_tables(links, first, span, most):
             )
             for r in pages
         ]
-        assert group_model(f"{name}({first},{first + span})").propagate(graph, KEYWORDS).tolist() == expected
+        assert parse_group_model(f"{name}({first},{first + span})").propagate(graph, KEYWORDS).tolist() == expected

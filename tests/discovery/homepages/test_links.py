@@ -5,9 +5,9 @@ from ada_url import normalize_url
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pubwatch.discovery.homepages.addresses import address_of
-from pubwatch.discovery.homepages.links import Anchor, linked_pages, worded_links
-from pubwatch.discovery.homepages.paths import steps_to
+from pubwatch.discovery.homepages.addresses import parse_address
+from pubwatch.discovery.homepages.links import Anchor, linked_pages, linked_pages_with_anchors
+from pubwatch.discovery.homepages.paths import path_segments
 from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.page import read_page
 from pubwatch.page.html.skim import skim
@@ -34,7 +34,7 @@ STEPS = [
 
 
 def id_of(url):
-    return address_of(url).id
+    return parse_address(url).id
 
 
 @given(st.sampled_from([*STARTS, "https://other.example/lab.example/"]), st.lists(st.sampled_from(STEPS), max_size=3))
@@ -57,7 +57,7 @@ def test_the_quick_reading_of_an_address_agrees_with_the_parsers(host, steps):
     url = f"{host}/{''.join(steps)}"
     assert normalise_archived_url(url) == normalize_url(url).partition("#")[0]
     if "?" not in url:  # an empty query means nothing, but is never read the quick way
-        assert address_of(normalise_archived_url(url)) == address_of(normalise_archived_url(url) + "?")
+        assert parse_address(normalise_archived_url(url)) == parse_address(normalise_archived_url(url) + "?")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_links_are_relative_to_the_base(base, targets):
 
 def test_frames_are_links_and_each_wording_of_a_link_is_kept():
     html = """<a href=/>Back home</a> <a href=/index.html>Mei Li</a> <a href=ja/>日本語</a> <iframe src=/menu.html>"""
-    ids, anchors = worded_links(skim(html).links, "https://lab.example/li/", "lab.example")
+    ids, anchors = linked_pages_with_anchors(skim(html).links, "https://lab.example/li/", "lab.example")
     assert ids == b"".join(id_of(f"https://lab.example/{path}") for path in ("", "li/ja/", "menu"))
     assert list(anchors) == [Anchor.HOME | Anchor.NAME, Anchor.LANGUAGE, Anchor.FRAME]
 
@@ -94,4 +94,4 @@ def test_a_page_that_only_refreshes_links_to_where_it_leads():
     ],
 )
 def test_the_way_to_a_page_leaves_out_languages_and_index_files(path, steps):
-    assert list(steps_to(address_of(f"https://lab.example{path}"))) == steps
+    assert list(path_segments(parse_address(f"https://lab.example{path}"))) == steps

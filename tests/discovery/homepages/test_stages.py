@@ -1,12 +1,12 @@
 import pytest
 
-from pubwatch.discovery.homepages.groups import group_model
+from pubwatch.discovery.homepages.groups import parse_group_model
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Evidence
-from pubwatch.discovery.homepages.sketching import sketch_of, sketches_of
+from pubwatch.discovery.homepages.sketching import sketch_page, sketch_pages
 from pubwatch.discovery.homepages.stages import find_candidates
 from pubwatch.page import read_page
-from pubwatch.warc.pages import Markup, normalise_archived_url
+from pubwatch.warc.pages import RawPage, normalise_archived_url
 
 MENU = "<nav><a href='/'>Home</a> <a href='/papers/'>Publications</a> <a href='/teaching/'>Teaching</a></nav>"
 SIDEBAR = "<aside><h3>Ines Varga</h3><p>Assistant Professor<p>University of Tartu<p>Email</aside>"
@@ -48,7 +48,7 @@ HOMEPAGES = {
 
 def found(pages, **options):
     method = Method(**options)
-    sketches = [sketch_of(read_page(html, normalise_archived_url(url)), url, method) for url, html in pages.items()]
+    sketches = [sketch_page(read_page(html, normalise_archived_url(url)), url, method) for url, html in pages.items()]
     return {candidate.url: candidate for candidate in find_candidates(sketches, method)}
 
 
@@ -72,9 +72,9 @@ def test_a_result_does_not_depend_on_the_order_of_pages_or_on_other_sites():
 
 def test_pages_that_are_read_together_are_sketched_as_each_is_alone():
     pages = PERSONAL | OTHERS | dict(HOMEPAGES.values()) | {"https://x.example/": ""}
-    together = sketches_of([Markup(url, normalise_archived_url(url), html) for url, html in pages.items()], Method())
+    together = sketch_pages([RawPage(url, normalise_archived_url(url), html) for url, html in pages.items()], Method())
     assert list(together) == [
-        sketch_of(read_page(html, normalise_archived_url(url)), url, Method()) for url, html in pages.items()
+        sketch_page(read_page(html, normalise_archived_url(url)), url, Method()) for url, html in pages.items()
     ]
 
 
@@ -86,13 +86,13 @@ def test_the_first_stage_alone_judges_nothing_and_keeps_what_the_second_would_se
 
 
 def test_the_second_stage_can_follow_the_papers_filter():
-    assert homepages(PERSONAL | OTHERS, model=group_model("pgm-c2")) == ["https://varga.example/"]
+    assert homepages(PERSONAL | OTHERS, model=parse_group_model("pgm-c2")) == ["https://varga.example/"]
 
 
 def test_evidence_names_the_page_that_supplied_each_property():
     top, entry, papers = "http://x.example/", "http://x.example/~li/", "http://x.example/~li/p.html"
     pages = {top: "University. Professor.", entry: "Research <a href=p.html>more</a>", papers: "Research papers"}
-    candidate = found(pages, model=group_model("od(0,0)+u#(1,1)"), threshold=3, rough=True)[entry]
+    candidate = found(pages, model=parse_group_model("od(0,0)+u#(1,1)"), threshold=3, rough=True)[entry]
     assert candidate.score == 3
     assert candidate.evidence == (
         Evidence(entry, ("general",)),

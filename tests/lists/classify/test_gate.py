@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pubwatch.lists import judge
-from pubwatch.lists.classify.features import any_names_list, names_list
-from pubwatch.lists.classify.gate import why_skipped
+from pubwatch.lists import classify_page
+from pubwatch.lists.classify.features import any_has_list_keyword, has_list_keyword
+from pubwatch.lists.classify.gate import skip_reason
 from pubwatch.page import read_page
 from tests.lists.items.test_blocks import LAYOUTS, PAPERS, listed
 
@@ -16,27 +16,27 @@ URL = "https://lab.example/x.html"
 
 
 def test_dated_prose_is_skipped_and_says_why():
-    assert judge(read_page(DIARY, URL)).reasons == ("no keyword, and too little that looks like a citation",)
-    assert judge(read_page("<p>Open day, 2020", URL)).reasons == ("no keyword and hardly a year",)
+    assert classify_page(read_page(DIARY, URL)).reasons == ("no keyword, and too little that looks like a citation",)
+    assert classify_page(read_page("<p>Open day, 2020", URL)).reasons == ("no keyword and hardly a year",)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_list_that_nothing_names_passes(layout):
-    assert why_skipped(read_page(listed(layout), URL)) is None
+    assert skip_reason(read_page(listed(layout), URL)) is None
 
 
 def test_a_first_paper_under_a_heading_passes_amid_prose():
-    assert why_skipped(read_page(f"{DIARY}<b>Preprints</b>{listed(papers=PAPERS[:1])}", URL)) is None
+    assert skip_reason(read_page(f"{DIARY}<b>Preprints</b>{listed(papers=PAPERS[:1])}", URL)) is None
 
 
 def test_an_entry_a_page_of_research_and_one_linked_as_a_list_pass():
-    assert why_skipped(read_page(DIARY, URL), is_entry=True) is None
-    assert why_skipped(read_page(DIARY, URL), ["Publications"]) is None
-    assert why_skipped(read_page(DIARY, "https://lab.example/research/")) is None
+    assert skip_reason(read_page(DIARY, URL), is_entry=True) is None
+    assert skip_reason(read_page(DIARY, URL), ["Publications"]) is None
+    assert skip_reason(read_page(DIARY, "https://lab.example/research/")) is None
 
 
 def test_a_marked_page_is_read_whatever_the_gate_says():
-    assert judge(read_page(DIARY, URL), is_marked=True).reasons != judge(read_page(DIARY, URL)).reasons
+    assert classify_page(read_page(DIARY, URL), is_marked=True).reasons != classify_page(read_page(DIARY, URL)).reasons
 
 
 PIECES = ["Journal", "articles", "PUBS", "my", "Gyoseki", "論文", "Публикации", "talks", " ", "-", "2", "x" * 120]
@@ -45,4 +45,4 @@ PIECES = ["Journal", "articles", "PUBS", "my", "Gyoseki", "論文", "Публи�
 @settings(max_examples=200, deadline=None, derandomize=True)
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=4).map("".join), max_size=3))
 def test_searching_headings_together_finds_what_each_would_show(texts):
-    assert any_names_list(texts) == any(map(names_list, texts))
+    assert any_has_list_keyword(texts) == any(map(has_list_keyword, texts))

@@ -1,6 +1,6 @@
 import pytest
 
-from pubwatch.lists import classify_with_items, find_items, judge, promise
+from pubwatch.lists import classify_page, classify_with_items, find_items, link_score
 from pubwatch.page import read_page
 from tests.lists.items.test_blocks import listed
 from tests.lists.items.test_items import LOOK_ALIKE
@@ -13,7 +13,7 @@ water and mud through estuaries, with instruments that we build ourselves. We we
 
 def test_a_page_of_papers_is_dedicated_and_says_why():
     page = read_page(f"<title>Publications</title><h1>Publications</h1>{listed()}", "https://lab.example/pubs.html")
-    verdict = judge(page, ["Papers"])
+    verdict = classify_page(page, ["Papers"])
     assert (verdict.index, len(verdict.citations)) == ("dedicated", 4)
     assert verdict.reasons[0].startswith("4 items fill")
     assert {"the title names publications", "a link to it names publications"} < set(verdict.reasons)
@@ -29,11 +29,11 @@ def test_a_list_comes_with_all_its_items_and_another_page_with_none():
 
 def test_a_homepage_with_papers_is_mixed():
     page = read_page(f"<title>Nia Okoro</title>{ABOUT}<h2>Publications</h2>{listed()}", "https://lab.example/")
-    assert judge(page, is_entry=True).index == "mixed"
+    assert classify_page(page, is_entry=True).index == "mixed"
 
 
 def test_a_homepage_without_papers_is_no_list():
-    verdict = judge(read_page(ABOUT, "https://lab.example/"), is_entry=True)
+    verdict = classify_page(read_page(ABOUT, "https://lab.example/"), is_entry=True)
     assert (verdict.index, verdict.blocks) == (None, ())
 
 
@@ -42,16 +42,16 @@ def test_a_page_that_only_links_to_lists_is_not_one():
     page = read_page(
         f"<title>Publications</title><h1>Publications</h1><ul>{links}</ul>", "https://lab.example/publications/"
     )
-    assert judge(page, ["Publications"]).index is None
+    assert classify_page(page, ["Publications"]).index is None
 
 
 def test_links_are_ranked_by_their_words_and_address():
     links = [("Publications", "/p2.html"), ("More", "/publist.html"), ("Research", "/r.html"), ("Photos", "/x.html")]
-    promises = [promise(text, "https://lab.example" + path) for text, path in links]
+    promises = [link_score(text, "https://lab.example" + path) for text, path in links]
     assert promises == sorted(set(promises), reverse=True)
     assert promises[0] >= 0.9 > promises[1]
 
 
 @pytest.mark.parametrize("text", ["Veröffentlichungen", "論文リスト", "Publicações", "Публикации", "发表论文"])
 def test_a_link_is_plainly_worded_in_other_languages(text):
-    assert promise(text, "https://lab.example/x") >= 0.9
+    assert link_score(text, "https://lab.example/x") >= 0.9

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.citations import Citation
-from pubwatch.citations.parser.spans import Mark
+from pubwatch.citations.parser.spans import FieldPosition
 from pubwatch.lists import Item
-from pubwatch.lists.completion import with_bibliographies, with_stated
+from pubwatch.lists.completion import merge_embedded, merge_linked
 from pubwatch.page import read_page
 
 TITLE = "Winter water storage in crevasse fields"
@@ -34,7 +34,9 @@ def entry(title=TITLE, kind="article", **fields):
 
 
 def merged(items, *entries, html=""):
-    return [each.citation for each in with_stated(read_page(f"{html}<textarea>{''.join(entries)}</textarea>"), items)]
+    return [
+        each.citation for each in merge_embedded(read_page(f"{html}<textarea>{''.join(entries)}</textarea>"), items)
+    ]
 
 
 def test_a_record_fills_the_gaps_and_what_is_printed_stays():
@@ -51,9 +53,9 @@ def test_confidence_rises_less_where_only_the_titles_agree():
 
 @pytest.mark.parametrize("read", ["Winter water storage", f"K. Moss. {TITLE}", f"{TITLE}. Cold Regions", VENUE])
 def test_a_title_with_a_wrong_edge_is_mended_and_marked(read):
-    [mended] = with_stated(read_page(entry()), [item(title=read)])
+    [mended] = merge_embedded(read_page(entry()), [item(title=read)])
     assert mended.citation.title == TITLE
-    assert mended.marks == (Mark("title", 18, 18 + len(TITLE)),)
+    assert mended.marks == (FieldPosition("title", 18, 18 + len(TITLE)),)
 
 
 def test_a_printed_subtitle_stays_and_an_ellipsis_is_completed():
@@ -108,24 +110,24 @@ def test_a_translated_title_is_matched_by_its_position_and_pages():
 
 
 def test_a_record_of_the_list_s_author_becomes_an_item_once():
-    _, added = with_stated(read_page(entry() + entry(OTHER) * 2), [item()])
+    _, added = merge_embedded(read_page(entry() + entry(OTHER) * 2), [item()])
     assert (added.lines, added.citation.title, added.citation.text) == (range(0), OTHER, "")
 
 
 @pytest.mark.parametrize("record", [entry(OTHER, author="Okafor, T."), entry(OTHER, "misc", journal="")])
 def test_other_people_s_papers_and_records_of_no_publication_become_no_item(record):
-    assert len(with_bibliographies(read_page(""), [item()], [entry() + record])) == 1
+    assert len(merge_linked(read_page(""), [item()], [entry() + record])) == 1
 
 
 def test_a_dropped_item_stays_dropped_and_a_talk_stays_a_talk():
     talk = replace(item(OTHER), dropped="it is a talk")
-    assert with_stated(read_page(entry() + entry(OTHER)), [item(), talk])[1:] == [talk]
+    assert merge_embedded(read_page(entry() + entry(OTHER)), [item(), talk])[1:] == [talk]
     assert len(merged([item()], entry(), entry(OTHER), html=f"<h2>Invited talks</h2><p>{OTHER}")) == 1
 
 
 def test_bibtex_on_display_is_not_an_item_as_well():
     source = Item(range(1, 2), Citation(title=TITLE, text=f"title = {{{TITLE}}},"))
-    assert [bool(each.dropped) for each in with_stated(read_page(entry()), [item(), source])] == [False, True]
+    assert [bool(each.dropped) for each in merge_embedded(read_page(entry()), [item(), source])] == [False, True]
 
 
 def test_without_items_the_records_must_be_one_author_s_or_the_page_s_subject():

@@ -27,11 +27,11 @@ def test_readers_do_not_wait_for_writers_and_references_are_enforced(user):
 
 def test_first_runs_at_once_share_one_database_and_one_user(settings):
     if settings.database_url:  # it comes migrated
-        with database.opened(settings):
+        with database.open_database(settings):
             connection.cursor().execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     runs = [subprocess.Popen([sys.executable, "-m", "pubwatch", "add", f"example.org/{name}/"]) for name in "abc"]
     assert [run.wait() for run in runs] == [0, 0, 0]
-    with database.opened(settings):
+    with database.open_database(settings):
         assert models.User.objects.get().subscriptions.count() == 3
 
 
@@ -58,7 +58,7 @@ def test_a_server_that_is_down_is_named_without_its_password(dead_url, monkeypat
     monkeypatch.setenv("PUBWATCH_DATABASE_URL", dead_url.replace("http://", "postgresql://ada:sesame@") + "papers")
     with (
         pytest.raises(StorageError, match=r"papers on 127\.0\.0\.1 cannot be used") as caught,
-        database.opened(Settings.from_environment()),
+        database.open_database(Settings.from_environment()),
     ):
         pass
     assert "sesame" not in str(caught.value)
@@ -66,19 +66,22 @@ def test_a_server_that_is_down_is_named_without_its_password(dead_url, monkeypat
 
 def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(StorageError, match="cannot be created"), database.opened(Settings(home=tmp_path / "file/data")):
+    with (
+        pytest.raises(StorageError, match="cannot be created"),
+        database.open_database(Settings(home=tmp_path / "file/data")),
+    ):
         pass
 
 
 def test_a_damaged_database_is_reported_and_left_as_it_is(tmp_path):
     (path := tmp_path / database.FILE_NAME).write_text("not a database " * 100)
-    with pytest.raises(StorageError, match="cannot be used"), database.opened(Settings(home=tmp_path)):
+    with pytest.raises(StorageError, match="cannot be used"), database.open_database(Settings(home=tmp_path)):
         pass
     assert path.read_text() == "not a database " * 100
 
 
 def test_a_database_from_a_newer_version_is_refused(tmp_path):
-    with database.opened(Settings(home=tmp_path)):
+    with database.open_database(Settings(home=tmp_path)):
         MigrationRecorder(connection).record_applied("service", "9999_future")
-    with pytest.raises(StorageError, match="newer pubwatch"), database.opened(Settings(home=tmp_path)):
+    with pytest.raises(StorageError, match="newer pubwatch"), database.open_database(Settings(home=tmp_path)):
         pass

@@ -158,7 +158,7 @@ def test_retries_between_checks_back_off(smtp, watch, run, days_pass):
     smtp.answer = "451 Try later"
     run("check", "--all")
     settings, waits = Settings.from_environment(), []
-    with database.opened(settings):
+    with database.open_database(settings):
         for _ in range(3):
             assert list(delivery.send_due(settings, back_off=True)) == []
             waits.append(Digest.objects.get(sent_at=None).due_at - timezone.now())

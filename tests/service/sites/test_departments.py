@@ -20,22 +20,22 @@ def statuses(user):
 
 
 def test_members_are_shown_before_any_is_followed(user):
-    roll = departments.record(user, survey(li="homepage", berg="uncertain"))
-    assert (statuses(user), subscriptions.followed(user)) == (["found", "uncertain"], [])
+    roll = departments.store_survey(user, survey(li="homepage", berg="uncertain"))
+    assert (statuses(user), subscriptions.list_all(user)) == (["found", "uncertain"], [])
     assert [member.name for member in departments.follow_found(roll.department)] == ["li"]
     assert statuses(user) == ["followed", "uncertain"]
 
 
 def test_a_rejection_holds_in_every_department_but_only_for_its_user(user):
     other = User.objects.create(username="other")
-    departments.reject(departments.record(user, survey(li="homepage")).members[0])
-    departments.record(user, survey("https://example.org/institute/", li="homepage"))
-    departments.record(other, survey(li="homepage"))
+    departments.reject(departments.store_survey(user, survey(li="homepage")).members[0])
+    departments.store_survey(user, survey("https://example.org/institute/", li="homepage"))
+    departments.store_survey(other, survey(li="homepage"))
     assert (statuses(user), statuses(other)) == (["rejected", "rejected"], ["found"])
 
 
 def test_somebody_who_was_added_before_is_not_added_twice(user):
     subscriptions.follow(user, "example.org/~li", Site("http://example.org/~li"))
-    roll = departments.record(user, survey(li="homepage"))
+    roll = departments.store_survey(user, survey(li="homepage"))
     assert departments.follow_found(roll.department) == []
-    assert (statuses(user), len(subscriptions.followed(user))) == (["followed"], 1)
+    assert (statuses(user), len(subscriptions.list_all(user))) == (["followed"], 1)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from pubwatch.citations.names.families import family_names, fold_name
-from pubwatch.citations.names.habits import NameFormat, is_russian_family_first
 from pubwatch.citations.names.initials import LETTER, are_initials, are_joined, format_initials
 from pubwatch.citations.names.name import Name
+from pubwatch.citations.names.name_format import NameFormat, is_russian_family_first
 from pubwatch.text.words import keywords
 
 COMMA = ","

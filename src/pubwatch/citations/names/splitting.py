@@ -8,9 +8,9 @@ from pubwatch.citations.citation import Citation
 from pubwatch.citations.names.alphabetic import split_alphabetic, split_words
 from pubwatch.citations.names.cjk import are_japanese, is_cjk, split_cjk
 from pubwatch.citations.names.families import fold_name
-from pubwatch.citations.names.habits import NameFormat
 from pubwatch.citations.names.name import Name
-from pubwatch.text.words import kinds_in
+from pubwatch.citations.names.name_format import NameFormat
+from pubwatch.text.words import find_kinds
 
 #: A nickname, a former name or the name in another script: "Quan (Jim) Chen", "Alex 'Sandy' Roy".
 ASIDE = re.compile(r"""\([^()]*\)|(?<= )['‘"“][^ ]{2,}['’"”](?= )""")
@@ -20,7 +20,7 @@ HYPHENS = str.maketrans("‐‑–", "---")
 def split_names(printed: Sequence[str]) -> tuple[Name, ...]:
     """Split the names of one list, using their common format to resolve ambiguity. Skip any without a letter."""
     names = [" ".join(name.split()) for name in printed if any(map(str.isalpha, name))]
-    people = {name: _strip_asides(name) for name in names if "organisations" not in kinds_in("name", name)}
+    people = {name: _strip_asides(name) for name in names if "organisations" not in find_kinds("name", name)}
     words = {name: split_words(bare) for name, bare in people.items() if not is_cjk(bare)}
     name_format, among_japanese = NameFormat.infer(list(words.values())), are_japanese(list(people.values()))
 

@@ -79,7 +79,7 @@ def take_editors(item: TaggedItem) -> tuple[str, ...]:
         return ()
     item.claim("editors", span := max(runs_of, key=len))
     text = item.text(span) + "." * item.gap(span.stop).startswith(".")
-    for start, end, kinds in reversed(words.matches("name", text)):
+    for start, end, kinds in reversed(words.find_matches("name", text)):
         if kinds & {"editors", "et_al"} and not text[start:end].isupper():
             text = text[:start] + ";" + text[end:]
     names = (re.sub(r"(?i)^(in|von|by)\b\W*(?=.* )", "", _clean_name(part, "")) for part in BETWEEN_EDITORS.split(text))
@@ -143,7 +143,7 @@ def _repair_spans(item: TaggedItem, spans: list[range]) -> list[range]:
 def _end_of_unspaced(item: TaggedItem, stop: int) -> int:
     """Extend a CJK name to the next punctuation, if that is near and no word like 他 or 編 comes first."""
     rest = UNSPACED_REST.match(item.source, item.ends[stop - 1])
-    is_part = rest and all(item.free[stop : stop + len(rest[0])]) and not words.kinds_in("name", rest[0])
+    is_part = rest and all(item.free[stop : stop + len(rest[0])]) and not words.find_kinds("name", rest[0])
     return stop + len(rest[0]) if rest and is_part else stop
 
 
@@ -152,7 +152,7 @@ def _clean_name(text: str, next_mark: str) -> str:
     """Return a name without honorifics and marks, or "" if nothing is left."""
     if next_mark == "." or (next_mark == ")" and "(" in text):
         text += next_mark
-    if MARKS.search(text) and "organisations" not in words.kinds_in("name", text):
+    if MARKS.search(text) and "organisations" not in words.find_kinds("name", text):
         text = MARKS.sub("", text)
     first, _, rest = text.strip().partition(" ")
     if " " in rest and first.istitle() and first.lower().rstrip(".") in words.keywords("name", "honorifics"):
@@ -164,13 +164,13 @@ def _clean_name(text: str, next_mark: str) -> str:
 @lru_cache(maxsize=1024)
 def _leading_keyword_kinds(text: str) -> frozenset[str]:
     """Return the kinds of the keyword that a text starts with."""
-    found = words.matches("name", text.lstrip(" ,.*†#)(，、").removeprefix("氏").removeprefix("との"))
+    found = words.find_matches("name", text.lstrip(" ,.*†#)(，、").removeprefix("氏").removeprefix("との"))
     return found[0][2] if found and found[0][0] == 0 else frozenset()
 
 
 def _is_preceded_by_with(item: TaggedItem, first: int) -> bool:
     before = item.before(first, 24).rstrip(" :：.*") if first and item.free[first - 1] else ""
-    found = words.matches("name", before) if before else []
+    found = words.find_matches("name", before) if before else []
     return bool(found) and found[-1][1] == len(before) and "with" in found[-1][2]
 
 

@@ -14,8 +14,8 @@ class ConfidenceFeatures(NamedTuple):
     item: Sequence[float] | None
 
     def confidence(self) -> float:
-        is_item = 1 if self.item is None else inference.chance("confidence", "item", self.item)
-        return round(is_item * inference.chance("confidence", "fields", self.fields), 3)
+        is_item = 1 if self.item is None else inference.probability("confidence", "item", self.item)
+        return round(is_item * inference.probability("confidence", "fields", self.fields), 3)
 
 
 def log_odds(probability: float, maximum: float = 0.995) -> float:

@@ -12,7 +12,7 @@ from pubwatch.citations.parser.confidence import ConfidenceFeatures, log_odds
 from pubwatch.citations.parser.kinds import PublicationDetails, infer_status, infer_type
 from pubwatch.citations.parser.links import ItemLinks, classify_links
 from pubwatch.citations.parser.numbers import take_pages, take_volume, take_year
-from pubwatch.citations.parser.spans import Mark, TaggedItem
+from pubwatch.citations.parser.spans import FieldPosition, TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.page import ICON, Page, Run
 from pubwatch.text import words
@@ -36,7 +36,7 @@ class ItemContext(NamedTuple):
 
 class ParsedCitation(NamedTuple):
     citation: Citation
-    marks: tuple[Mark, ...]
+    marks: tuple[FieldPosition, ...]
     details: PublicationDetails
     features: ConfidenceFeatures
 
@@ -125,7 +125,7 @@ def _trim_remark(item: TaggedItem, span: range) -> range:
     """Drop a final "(abstract)" or "[PDF]" from the title, or a final "with" that introduces the authors."""
     if len(span) > 2:
         last, is_bracketed = item.word(span[-1]), item.gap(span[-1]).endswith(("(", "["))
-        if last == "with" or (is_bracketed and words.kinds_in("link", last) & {"abstract", "fulltext", "bibtex"}):
+        if last == "with" or (is_bracketed and words.find_kinds("link", last) & {"abstract", "fulltext", "bibtex"}):
             return span[:-1]
     return span
 
@@ -145,5 +145,5 @@ def _take_publisher(item: TaggedItem) -> str | None:
         return None
     item.claim("publisher", span := max(runs_of, key=len))
     publisher = item.phrase(span).rpartition(": ")[2]  # without its place
-    is_link_text = "fulltext" in words.kinds_in("link", publisher)
+    is_link_text = "fulltext" in words.find_kinds("link", publisher)
     return publisher if sum(map(str.isalpha, publisher)) > 1 and not is_link_text else None

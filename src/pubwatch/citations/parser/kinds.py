@@ -25,11 +25,11 @@ class PublicationDetails:
     heading: str
 
     def __post_init__(self) -> None:
-        self.status = self.cues("status") or words.kinds_in("status", self.heading)
+        self.status = self.cues("status") or words.find_kinds("status", self.heading)
         self.is_numbered = bool(self.volume and (self.has_number or self.pages))
 
     def cues(self, table: str) -> frozenset[str]:
-        return words.kinds_of(words.matches(table, self.rest))
+        return words.merge_kinds(words.find_matches(table, self.rest))
 
 
 def infer_status(details: PublicationDetails, kind: Type | None) -> Status | None:
@@ -40,7 +40,7 @@ def infer_status(details: PublicationDetails, kind: Type | None) -> Status | Non
 
 def infer_type(details: PublicationDetails) -> Type | None:
     """Infer the type from, in order: the venue's words, the rest of the item, the heading, and which fields exist."""
-    venue, listed = words.kinds_in("cue", details.venue or ""), words.kinds_in("heading", details.heading) & TYPES
+    venue, listed = words.find_kinds("cue", details.venue or ""), words.find_kinds("heading", details.heading) & TYPES
     if "submitted" in details.status and "to_appear" not in details.status and not details.is_numbered:
         return "preprint"
     if kind := next((kind for kind in ("thesis", "report", "conference") if kind in venue), None):

@@ -42,7 +42,7 @@ def classify_links(runs: Sequence[Run], title: str, resolve: Callable[[str], str
     for href, label, is_icon in _iter_links(runs):
         address = href.lower()
         on_title = 2 * len(label) > max(len(title), 16) and (label.strip(' .,“”"') in title or title in label)
-        label_kinds = frozenset() if on_title or len(label) > MAX_LABEL_LENGTH else words.kinds_in("link", label)
+        label_kinds = frozenset() if on_title or len(label) > MAX_LABEL_LENGTH else words.find_kinds("link", label)
         is_file, is_named = bool(FULL_TEXT.search(address)), on_title or "fulltext" in label_kinds
         kind = _extra_kind(address, label_kinds, is_file=is_file, is_named=is_named)
         if kind is None and (is_file or (label_kinds and not is_icon and SAYS_PDF.search(label))):

@@ -26,7 +26,7 @@ BOUNDARY_PENALTIES = {" ": 2.5, "": 5.0, "-": 5.0, "'": 5.0, "’": 5.0}
 NEGLIGIBLE, DECISIVE = 0.03, 0.8
 
 
-class Mark(NamedTuple):
+class FieldPosition(NamedTuple):
     """Where a field stands in a citation's `text`."""
 
     field: str  # the name of a field of `Citation`
@@ -100,7 +100,7 @@ class TaggedItem:
             done = self.ends[stop - 1]
         return " ".join([*parts, self.source[done:]])
 
-    def marks(self) -> tuple[Mark, ...]:
+    def marks(self) -> tuple[FieldPosition, ...]:
         """Return the positions of the claimed fields in the item's text."""
         marks, source, starts, ends = [], self.source, self.starts, self.ends
         indent = len(shown := source.replace(ICON, "")) - len(shown.lstrip())
@@ -112,7 +112,7 @@ class TaggedItem:
                 end += "(" in source[start:end]
             if len(shown) < len(source):
                 start, end = start - source.count(ICON, 0, start), end - source.count(ICON, 0, end)
-            marks.append(Mark(field, start - indent, end - indent))
+            marks.append(FieldPosition(field, start - indent, end - indent))
         return tuple(sorted(marks, key=lambda mark: mark.start))
 
     def boundary_penalty(self, at: int) -> float:

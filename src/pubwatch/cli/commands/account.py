@@ -24,5 +24,5 @@ def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
     from pubwatch.service.accounts import users
     from pubwatch.service.db import database
 
-    with database.opened(settings):
-        yield users.first() if name is None else users.named(plain(name))
+    with database.open_database(settings):
+        yield users.get_operator() if name is None else users.get_by_name(plain(name))

@@ -10,14 +10,14 @@ from pubwatch.cli.commands import options
 from pubwatch.cli.commands.method import KeywordFile, method_from
 from pubwatch.cli.display import output
 from pubwatch.cli.display.calibration import print_findings
-from pubwatch.discovery.calibration.findings import Findings
+from pubwatch.discovery.calibration.findings import CalibrationResults
 from pubwatch.discovery.calibration.labels import read_labels
 from pubwatch.discovery.calibration.plot import plot as draw_plot
 from pubwatch.discovery.calibration.sample import Sample
-from pubwatch.discovery.homepages.groups import group_model
+from pubwatch.discovery.homepages.groups import parse_group_model
 from pubwatch.errors import InputError
-from pubwatch.warc.pages import Markup
-from pubwatch.warc.reader import pages_in
+from pubwatch.warc.pages import RawPage
+from pubwatch.warc.reader import read_pages
 
 MAX_URLS = 3
 
@@ -47,7 +47,7 @@ def calibrate(
     if plot and (plot.suffix.lower() != ".svg" or plot.is_dir() or not plot.parent.is_dir()):
         raise InputError(f"The plot cannot be written to {plot}: name an .svg file in a folder that exists.")
     labelled = read_labels(labels)
-    sample = Sample(labelled.sure, method_from(None, None, keywords, rough=False), map(group_model, model or ()))
+    sample = Sample(labelled.sure, method_from(None, None, keywords, rough=False), map(parse_group_model, model or ()))
     unread: list[str] = []
     with output.progress() as show:
         sample.read(_read_pages(crawl, unread, show))
@@ -59,7 +59,7 @@ def calibrate(
             f"{sum(label.is_homepage for label in sample.missing):,} labelled yes ({', '.join(missing[:MAX_URLS])}"
             + ("; --format jsonl lists all)." if missing[MAX_URLS:] else ").")
         )
-    findings = Findings(sample, recall, confidence)
+    findings = CalibrationResults(sample, recall, confidence)
     if format == "jsonl":
         output.print_records(findings.records())
     else:
@@ -69,11 +69,11 @@ def calibrate(
     return int(bool(unread))
 
 
-def _read_pages(paths: Sequence[str], unread: list[str], show: Callable[[str], None]) -> Iterator[Markup]:
+def _read_pages(paths: Sequence[str], unread: list[str], show: Callable[[str], None]) -> Iterator[RawPage]:
     for number, path in enumerate(paths, 1):
         show(f"Reading {number} of {len(paths)}: {path}")
         try:
-            yield from pages_in(path, output.warn)
+            yield from read_pages(path, output.warn)
         except InputError as error:
             output.error(str(error))
             unread.append(path)

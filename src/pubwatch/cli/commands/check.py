@@ -42,15 +42,15 @@ def run_round(
     settings: Settings, *, everything: bool = False, user: str | None = None, format: Format = "table"
 ) -> None:
     """Run one round of checks and send the digests that are due. It opens the database itself."""
-    with database.opened(settings):
-        _check_sites(settings, everything, None if user is None else users.named(plain(user)), format)
+    with database.open_database(settings):
+        _check_sites(settings, everything, None if user is None else users.get_by_name(plain(user)), format)
         send_digests(settings)
 
 
 def _check_deployment(settings: Settings) -> None:
     from pubwatch.web import config  # here, so that a check of sites does not load the web app
 
-    with database.opened(settings):
+    with database.open_database(settings):
         config.configure(settings)
         issues = config.deployment_issues()
     for issue in issues:
@@ -60,13 +60,13 @@ def _check_deployment(settings: Settings) -> None:
             f"Django's deployment checks found {output.counted(len(issues), 'issue')}. "
             "A public service needs a reverse proxy with TLS, and its https address in PUBWATCH_BASE_URL."
         )
-    output.note(f"Django's deployment checks found no issues for {config.address()}.")
+    output.note(f"Django's deployment checks found no issues for {config.base_url()}.")
 
 
 def _check_sites(settings: Settings, everything: bool, user: User | None, format: Format) -> None:
     followed, due = rounds.followed_sites(user), rounds.due_sites(everything=everything, user=user)
     report = Report(user, total := due.count(), format)
-    with closing(rounds.unprinted(followed, settings)) as left_over:
+    with closing(rounds.find_unprinted(followed, settings)) as left_over:
         for site, events in left_over:
             report.print_events(site, events)
     if not total:

@@ -60,7 +60,7 @@ def _watch(survey: Survey, user: "User", tags: Sequence[str]) -> tuple[list[str]
     """Follow the researchers. Return the status of each, and the closing notes."""
     from pubwatch.service.sites import departments  # here, so that Django is loaded only with --watch
 
-    roll = departments.record(user, survey, tags)
+    roll = departments.store_survey(user, survey, tags)
     added = {member.id for member in departments.follow_found(roll.department)}
     now = roll.department.members.in_bulk()
     statuses = ["added" if each.id in added else _status(now[each.id]) for each in roll.members]

@@ -15,7 +15,7 @@ from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import plain
 from pubwatch.cli.display.output import counted
 from pubwatch.cli.display.researchers import Printer
-from pubwatch.discovery.archives.pipeline import discover_in
+from pubwatch.discovery.archives.pipeline import discover_homepages
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, looks_like_url, page_key
@@ -157,7 +157,9 @@ def _read_files(
             pages = count
             show(f"Reading WARC files: {counted(count, 'page')}")
 
-        with closing(discover_in(paths, method, fail, on_page, output.warn, settings=settings, work=work)) as found:
+        with closing(
+            discover_homepages(paths, method, fail, on_page, output.warn, settings=settings, work=work)
+        ) as found:
             for candidate in found:
                 printer.add(candidate)
     return pages

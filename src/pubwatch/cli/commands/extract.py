@@ -5,16 +5,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from pubwatch.api import items_at
+from pubwatch.api import read_items
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
 from pubwatch.cli.display.citations import summary
 from pubwatch.cli.display.results import Results
 from pubwatch.errors import FetchError, InputError
-from pubwatch.formats.confidence import Confidences
-from pubwatch.formats.explain import explanation, is_report, report
+from pubwatch.formats.confidence import ConfidenceRange
+from pubwatch.formats.explain import explain_page, is_report, report
 from pubwatch.settings import Settings
-from pubwatch.sources import Sources, name_of
+from pubwatch.sources import Sources, display_name
 
 SOURCE = Parameter(
     name="SOURCE",
@@ -39,22 +39,22 @@ def extract(
 ) -> int:
     """Show the publications on single pages."""
     reader = Sources(Settings.from_environment(), base_url, render=render)
-    results = Results(format, Confidences(min_confidence, max_confidence))
+    results = Results(format, ConfidenceRange(min_confidence, max_confidence))
     if explain:
         _check_replaceable(explain)
     explanations, failed = [], False
     with output.progress() as show:
         for number, source in enumerate(sources, 1):
-            name = name_of(source)
+            name = display_name(source)
             show(f"Reading {number} of {len(sources)}: {name}")
             try:
-                page, items = items_at(source, reader)
+                page, items = read_items(source, reader)
             except (FetchError, InputError) as error:
                 output.error(str(error))
                 failed = True
                 continue
             if explain:
-                explanations.append(explanation(name, page, items))
+                explanations.append(explain_page(name, page, items))
             if citations := [item.citation for item in items if not item.dropped]:
                 results.add(citations, title=f"{name}: {summary(citations)}")
             else:

@@ -9,7 +9,7 @@ from pubwatch.cli.display import output
 from pubwatch.cli.display.output import counted
 from pubwatch.errors import InputError
 from pubwatch.service import delivery
-from pubwatch.service.delivery import Channels, wording
+from pubwatch.service.delivery import Channels, compose
 from pubwatch.service.delivery.message import DeliveryError
 from pubwatch.settings import Settings
 
@@ -28,7 +28,7 @@ def send_test(*, user: UserName = None) -> int:
             raise InputError(no_address_message(account.username) if settings.smtp_url else NO_SERVER)
     for channel in channels.values():
         try:
-            channel.send(wording.trial())
+            channel.send(compose.trial_message())
             output.note(f"Sent a test message to {channel}.")
         except DeliveryError as error:
             output.error(str(error))

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from pubwatch.discovery.homepages.groups import group_model
-from pubwatch.discovery.homepages.method import PAPERS_MODEL, PAPERS_THRESHOLD, Method
-from pubwatch.discovery.keywords import researchers
+from pubwatch.discovery.homepages.groups import parse_group_model
+from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL, DEFAULT_THRESHOLD, Method
+from pubwatch.discovery.keywords import researcher_keywords
 from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError
 
@@ -32,11 +32,11 @@ def method_from(model: str | None, threshold: int | None, keywords: Path | None,
     """A model, threshold or keyword file selects the paper's keyword filter instead of the trained first stage."""
     if model is None and threshold is None and keywords is None:
         return Method(rough=rough)
-    chosen = researchers() if keywords is None else read_keywords(keywords)
+    chosen = researcher_keywords() if keywords is None else read_keywords(keywords)
     lists = len(chosen.lists)
     if threshold is None:  # the paper's share of the lists, rounded up
-        threshold = -(-lists * PAPERS_THRESHOLD // len(researchers().lists))
+        threshold = -(-lists * DEFAULT_THRESHOLD // len(researcher_keywords().lists))
     if not 1 <= threshold <= lists:
         raise InputError(f"--threshold is a number of keyword lists, so from 1 to {lists}, not {threshold}.")
-    groups = PAPERS_MODEL if model is None else group_model(model)
+    groups = DEFAULT_GROUP_MODEL if model is None else parse_group_model(model)
     return Method(keywords=chosen, model=groups, threshold=threshold, rough=rough or keywords is not None)

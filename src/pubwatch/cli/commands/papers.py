@@ -12,10 +12,10 @@ from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.display import output
 from pubwatch.cli.display.watched import print_entries
 from pubwatch.errors import InputError
-from pubwatch.formats.confidence import Confidences
-from pubwatch.service.folder.entries import Filter, entries
+from pubwatch.formats.confidence import ConfidenceRange
+from pubwatch.service.folder.entries import EntryFilter, list_entries
 from pubwatch.service.models import Subscription
-from pubwatch.service.sites.subscriptions import chosen
+from pubwatch.service.sites.subscriptions import select
 from pubwatch.settings import Settings
 
 #: "2021", "2019-2021" or "2019-".
@@ -37,14 +37,14 @@ def papers(
     format: options.CitationFormat = "table",
 ) -> None:
     """List or export the publications of the watched sites, the last found first."""
-    wanted = Filter(
-        _parse_years(year), _parse_day(since), _parse_day(until), Confidences(min_confidence, max_confidence)
+    wanted = EntryFilter(
+        _parse_years(year), _parse_day(since), _parse_day(until), ConfidenceRange(min_confidence, max_confidence)
     )
     if wanted.since and wanted.until and wanted.since > wanted.until:
         raise InputError(f"--since {since} is later than --until {until}.")
     with acting_for(user, Settings.from_environment()) as account:
-        subscriptions = chosen(account, site, tag)
-        everything = entries(account, [each.id for each in subscriptions] if site or tag else None)
+        subscriptions = select(account, site, tag)
+        everything = list_entries(account, [each.id for each in subscriptions] if site or tag else None)
         print_entries(found := list(filter(wanted.admits, everything)), format)
         if not found:
             is_filtered = everything or (site and not subscriptions)

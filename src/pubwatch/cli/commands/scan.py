@@ -17,7 +17,7 @@ from pubwatch.cli.display.output import counted
 from pubwatch.cli.display.results import Results
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url
-from pubwatch.formats.confidence import Confidences
+from pubwatch.formats.confidence import ConfidenceRange
 from pubwatch.scan import PageState, Scan, Site, scan_sites
 from pubwatch.settings import MAX_PAGES, Settings
 
@@ -43,7 +43,7 @@ def scan(
     """
     if pages and format not in ("table", "jsonl"):
         raise InputError(f"--pages shows pages, not papers, so its format is table or jsonl, not {format}.")
-    results = Results(format, Confidences(min_confidence, max_confidence))
+    results = Results(format, ConfidenceRange(min_confidence, max_confidence))
     settings = Settings.from_environment()
     given_urls: dict[Site, str] = {}
     failed = False

@@ -21,7 +21,7 @@ from pubwatch.service.delivery import send_due
 from pubwatch.service.models import Event
 from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 from pubwatch.web.accounts import links
-from pubwatch.web.application import serving
+from pubwatch.web.application import run_server
 
 #: How often to look for due work. One long sleep would end late on a laptop that was suspended meanwhile.
 POLL_SECONDS = 10.0
@@ -47,11 +47,11 @@ def run_service(settings: Settings, host: str, port: int, greet: Callable[[Setti
     with (
         suppress(KeyboardInterrupt),
         _on_stop(signal.default_int_handler),
-        serving(settings, host, port) as url,
-        queue.working(settings),
+        run_server(settings, host, port) as url,
+        queue.run_in_background(settings),
     ):
         # An unusable data folder raises here, instead of being retried for ever.
-        with database.opened(settings):
+        with database.open_database(settings):
             greet(settings, url)
         with_links = replace(settings, base_url=settings.base_url or url)
         while True:
@@ -75,7 +75,7 @@ class PeriodicJob:
         if time.monotonic() < self.retry_at:
             return
         try:
-            with database.opened(settings):
+            with database.open_database(settings):
                 self.work(settings)
         except Exception as error:  # even a bug must not end an unattended service
             self._fail(str(error) if isinstance(error, PubwatchError) else f"{type(error).__name__}: {error}", settings)
@@ -96,9 +96,9 @@ def _greet(settings: Settings, url: str) -> None:
         _log("warning: PUBWATCH_SMTP_URL is not set, so no digest is sent. New papers are in the folder.", settings)
     public = f" and is reached at {settings.base_url}" if settings.base_url not in (None, url) else ""
     _log(f"The web app listens at {url}{public}", settings)
-    if not (operator := users.first()).has_usable_password():
+    if not (operator := users.get_operator()).has_usable_password():
         _log(
-            f'Set a password for "{operator.username}" at this one-time link: {links.to_set_password(operator)}',
+            f'Set a password for "{operator.username}" at this one-time link: {links.password_url(operator)}',
             settings,
         )
 

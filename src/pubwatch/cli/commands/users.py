@@ -10,7 +10,7 @@ from pubwatch.cli.commands.options import Format
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, plain
 from pubwatch.service.accounts import users
-from pubwatch.service.accounts.users import Wishes
+from pubwatch.service.accounts.users import Preferences
 from pubwatch.service.db import database
 from pubwatch.service.models import User
 from pubwatch.settings import Settings
@@ -37,7 +37,7 @@ def add(
 ) -> None:
     """Add a user, who has their own sites, folder and digests."""
     settings = Settings.from_environment()
-    with database.opened(settings):
+    with database.open_database(settings):
         user = users.add(plain(name), _wishes(email, digest, keywords, published))
         output.note(f"Added {user.username}. `pubwatch add URL --user {user.username}` watches a site for them.")
         _note_missing_mail_settings(user, settings)
@@ -64,8 +64,8 @@ def change(
 
 def show(*, format: Format = "table") -> None:
     """List the users, and any digest of theirs that could not be sent."""
-    with database.opened(Settings.from_environment()):
-        everyone = [(user, user.subscriptions.count(), users.delivery_trouble(user)) for user in users.everyone()]
+    with database.open_database(Settings.from_environment()):
+        everyone = [(user, user.subscriptions.count(), users.delivery_error(user)) for user in users.list_all()]
     if not everyone:
         output.note("There are no users yet. Run `pubwatch user add NAME --email ADDRESS` to add one.")
     elif format == "jsonl":
@@ -86,10 +86,10 @@ def link(name: NameOrFirst = None, /) -> None:
     settings = Settings.from_environment()
     with acting_for(name, settings) as user:
         config.configure(settings)
-        output.say(links.to_set_password(user))
+        output.say(links.password_url(user))
         output.note(f"It sets the password of {user.username}, once, within {config.LINK_DAYS} days.")
         if not settings.base_url:
-            output.note(f"If the web app is not at {config.address()}, set PUBWATCH_BASE_URL to its address.")
+            output.note(f"If the web app is not at {config.base_url()}, set PUBWATCH_BASE_URL to its address.")
 
 
 def remove(name: Name, /) -> None:
@@ -99,9 +99,9 @@ def remove(name: Name, /) -> None:
         output.note(f"Removed {user.username}.")
 
 
-def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> Wishes:
+def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> Preferences:
     words = None if keywords is None else [word for word in map(plain, keywords) if word]
-    return Wishes(email and email.strip(), digest, words, published)
+    return Preferences(email and email.strip(), digest, words, published)
 
 
 def _note_missing_mail_settings(user: User, settings: Settings) -> None:

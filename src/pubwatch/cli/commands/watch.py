@@ -17,12 +17,12 @@ from pubwatch.cli.display.watched import print_sites
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, looks_like_url
 from pubwatch.service.models import User
-from pubwatch.service.sites.departments import accept, members_at, reject
+from pubwatch.service.sites.departments import accept, find_members, reject
 from pubwatch.service.sites.health import list_counts, publication_counts
-from pubwatch.service.sites.subscriptions import follow, followed, target_of, unfollow
+from pubwatch.service.sites.subscriptions import build_target, follow, list_all, unfollow
 from pubwatch.settings import Settings
-from pubwatch.sources import STANDARD_INPUT, name_of
-from pubwatch.watchlist import MAX_BYTES, Entry, Watchlist, read
+from pubwatch.sources import STANDARD_INPUT, display_name
+from pubwatch.watchlist import MAX_BYTES, SiteEntry, Watchlist, read
 
 Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
 Sources = Annotated[
@@ -55,7 +55,7 @@ def add(
     A site that is watched already keeps the options that are not given.
     The page of a researcher whom `discover --watch` found is added with their name and their own scope.
     """
-    given = Entry("", name, tag, scope, external, max_pages, render)
+    given = SiteEntry("", name, tag, scope, external, max_pages, render)
     added, failed = 0, False
     with acting_for(user, Settings.from_environment()) as account:
         for source in sources:
@@ -79,7 +79,7 @@ def add(
 def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
     """List the watched sites, and how the last check of each went."""
     with acting_for(user, Settings.from_environment()) as account:
-        subscriptions = followed(account)
+        subscriptions = list_all(account)
         print_sites(subscriptions, list_counts(account), publication_counts(account), format)
         if not subscriptions:
             output.note(NO_SITES)
@@ -99,7 +99,7 @@ def remove(urls: Urls, /, *, user: UserName = None) -> int:
 
 
 def _remove(user: User, url: str) -> str:
-    members = members_at(user, url)
+    members = find_members(user, url)
     try:
         unfollow(user, url)
     except InputError:
@@ -124,7 +124,7 @@ def _read_list(source: str) -> Watchlist:
     if source == STANDARD_INPUT:
         if sys.stdin.isatty():
             output.note("Type an address on each line, then Ctrl-D.")
-        return read(sys.stdin.buffer.read(MAX_BYTES + 1), name_of(source))
+        return read(sys.stdin.buffer.read(MAX_BYTES + 1), display_name(source))
     try:
         with Path(source).open("rb") as file:
             return read(file.read(MAX_BYTES + 1), source)
@@ -132,9 +132,9 @@ def _read_list(source: str) -> Watchlist:
         raise InputError(f"{source} cannot be read: {error.strerror}.") from None
 
 
-def _add_list(user: User, watchlist: Watchlist, given: Entry, source: str) -> int:
+def _add_list(user: User, watchlist: Watchlist, given: SiteEntry, source: str) -> int:
     """Follow the list's sites, report on its rows, and return the number of new sites."""
-    name, entries = name_of(source), watchlist.entries
+    name, entries = display_name(source), watchlist.entries
     for line, sentence in watchlist.warnings:
         output.warn(f"{name}, line {line}: {sentence}")
     for line, sentence in watchlist.refusals:
@@ -149,13 +149,13 @@ def _add_list(user: User, watchlist: Watchlist, given: Entry, source: str) -> in
     return added
 
 
-def _follow(user: User, entry: Entry, *, keeps_tags: bool) -> bool:
+def _follow(user: User, entry: SiteEntry, *, keeps_tags: bool) -> bool:
     is_new = False
-    if entry.scope is None and (members := members_at(user, entry.url)):
+    if entry.scope is None and (members := find_members(user, entry.url)):
         is_new, keeps_tags = accept(members[0]), True
         if chosen := members[0].subscription:  # the site that discovery chose keeps their colleagues' papers out
             entry = replace(entry, url=chosen.url, scope=chosen.site.target.scope)
-    site = target_of(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages, entry.render)
+    site = build_target(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages, entry.render)
     tags = [tag for tag in map(plain, entry.tags) if tag]
     return (
         follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags) or is_new

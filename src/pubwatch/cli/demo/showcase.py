@@ -26,11 +26,11 @@ TAGS = {"Amara Okonjo": ["water", "machine learning"], "Nils Lindqvist": ["ice"]
 
 def show(department: str, pages: Path, settings: Settings, port: int) -> None:
     def greet(*_: object) -> None:
-        user = users.add("demo", users.Wishes())
+        user = users.add("demo", users.Preferences())
         user.set_password(password := token_urlsafe(9))
         user.save()
         _fill(user, department, pages, settings)
-        output.say(f"Open this one-time link: {(link := links.to_enter(user))}")
+        output.say(f"Open this one-time link: {(link := links.login_url(user))}")
         output.say(f"To log in again, the name is {user.username} and the password is {password}")
         output.say(f"The invented department is at {department}")
         output.say("Ctrl-C stops the demo and deletes its data.")
@@ -47,7 +47,7 @@ def _fill(user: User, department: str, pages: Path, settings: Settings) -> None:
     for name, path in example.RESEARCHERS.items():
         subscriptions.follow(user, department + path, Site(department + path), researcher=name, tags=TAGS[name])
     for survey in survey_departments([department], Method(), settings, one_off=False, max_pages=MAX_PAGES):
-        departments.record(user, survey, ["example university"])
+        departments.store_survey(user, survey, ["example university"])
     _check(settings)
     corrections.mark(entries.select(user)[0], is_starred=True)
     for change in (example.edit, example.edit_again):

@@ -66,10 +66,10 @@ def _step(sentence: str) -> None:
 
 
 def _add(sites: dict[str, str], settings: Settings) -> None:
-    with database.opened(settings):
+    with database.open_database(settings):
         for name, url in sites.items():
             output.say(f'$ pubwatch add {url} --name "{name}"')
-            subscriptions.follow(users.first(), url, Site(url), researcher=name)
+            subscriptions.follow(users.get_operator(), url, Site(url), researcher=name)
 
 
 def _check(settings: Settings) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column
-from pubwatch.discovery.calibration.findings import Findings
-from pubwatch.discovery.calibration.recall import Setting, cheapest
+from pubwatch.discovery.calibration.findings import CalibrationResults
+from pubwatch.discovery.calibration.recall import Setting, choose_cheapest
 from pubwatch.discovery.calibration.review import PRECISION, RECALL
 from pubwatch.discovery.calibration.sample import FIRST
 
@@ -16,7 +16,7 @@ MAX_ROWS = 20
 GOAL = f"{float(RECALL):.0%} recall at {float(PRECISION):.0%} precision"
 
 
-def print_findings(findings: Findings, keywords: Path | None) -> None:
+def print_findings(findings: CalibrationResults, keywords: Path | None) -> None:
     sample = findings.sample
     output.print_table(
         [Column("Model", 1), *_number_columns("Threshold", "Recall", "Interval", "Pages kept", "Others kept")],
@@ -44,7 +44,7 @@ def _interval(setting: Setting) -> str:
     return f"{floor(setting.recall_low * 1000) / 10:.1f}-{ceil(setting.recall_high * 1000) / 10:.1f}%"
 
 
-def _print_keywords(findings: Findings) -> None:
+def _print_keywords(findings: CalibrationResults) -> None:
     """If many keywords are on no page, only count them: most shipped keywords are in other languages."""
     seen = [word for word in findings.idle if word.homepages or word.others]
     shown = findings.idle if len(findings.idle) - len(seen) <= MAX_ROWS else seen
@@ -58,7 +58,7 @@ def _print_keywords(findings: Findings) -> None:
         output.say()
 
 
-def _print_overlooked(findings: Findings) -> None:
+def _print_overlooked(findings: CalibrationResults) -> None:
     pages = findings.overlooked
     part = f" ({MAX_ROWS} of {len(pages):,}; --format jsonl lists all)" if pages[MAX_ROWS:] else ""
     columns = [
@@ -76,15 +76,15 @@ def _print_overlooked(findings: Findings) -> None:
     )
 
 
-def _describe_choice(findings: Findings, keywords: Path | None) -> Iterator[str]:
+def _describe_choice(findings: CalibrationResults, keywords: Path | None) -> Iterator[str]:
     aim = f"a recall of {findings.wanted * 100:g}% with {findings.confidence * 100:g}% confidence"
     if chosen := findings.chosen:
         yield f"To assure {aim}, use {_advice(chosen, keywords)}."
         filters = (setting for setting in findings.settings if setting.model != FIRST)
-        if chosen.model == FIRST and (untrained := cheapest(filters, findings.wanted)):
+        if chosen.model == FIRST and (untrained := choose_cheapest(filters, findings.wanted)):
             yield f"With the keyword filter as the first stage, use {_advice(untrained, keywords)}."
         return
-    yield f"No setting assures {aim}. The nearest is {_advice(findings.fullest, keywords)}."
+    yield f"No setting assures {aim}. The nearest is {_advice(findings.highest_recall, keywords)}."
     if findings.needed:
         have = findings.sample.homepages
         yield f"At that recall it would take about {findings.needed:,} pages labelled yes, and there are {have:,}."
@@ -103,7 +103,7 @@ def _advice(setting: Setting, keywords: Path | None) -> str:
     return f"{how}: recall {setting.recall:.1%} ({_interval(setting)}), {setting.pages_kept:.1%} of the pages kept"
 
 
-def _describe_review(findings: Findings) -> Iterator[str]:
+def _describe_review(findings: CalibrationResults) -> Iterator[str]:
     if not findings.sample.others:
         yield "Label some pages no as well, to test the keywords and measure precision."
     elif plan := findings.review:

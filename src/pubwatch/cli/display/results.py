@@ -7,13 +7,13 @@ from pubwatch.cli.commands.options import CitationFormat
 from pubwatch.cli.display import output
 from pubwatch.cli.display.citations import print_citations
 from pubwatch.formats import Record, as_record, write
-from pubwatch.formats.confidence import EVERY_CONFIDENCE, Confidences
+from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 
 
 class Results:
     """Tables and JSON Lines are printed as they come. The other formats are one document, printed by `finish`."""
 
-    def __init__(self, format: CitationFormat, confidences: Confidences = EVERY_CONFIDENCE) -> None:
+    def __init__(self, format: CitationFormat, confidences: ConfidenceRange = ANY_CONFIDENCE) -> None:
         self.format = format
         self._confidences, self._left_out = confidences, 0
         self._records: list[Record] = []

@@ -8,10 +8,10 @@ from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column, Detailed
 from pubwatch.cli.display.citations import print_citations
 from pubwatch.formats import write
-from pubwatch.service.folder.entries import Entry
+from pubwatch.service.folder.entries import FolderEntry
 from pubwatch.service.models import Subscription
 from pubwatch.service.sites import watchlists
-from pubwatch.service.sites.health import state_of
+from pubwatch.service.sites.health import site_status
 
 SITE_COLUMNS = (
     Column("Site", 1),
@@ -27,7 +27,7 @@ def print_sites(
 ) -> None:
     counted = [(each, lists.get(each.site_id, 0), publications.get(each.site_id, 0)) for each in subscriptions]
     if format == "jsonl":
-        output.print_records(watchlists.record_of(*site) for site in counted)
+        output.print_records(watchlists.site_record(*site) for site in counted)
     elif format == "csv":
         output.print_document(watchlists.as_csv(counted))
     elif format == "opml":
@@ -36,7 +36,7 @@ def print_sites(
         output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
 
 
-def print_entries(entries: Sequence[Entry], format: CitationFormat) -> None:
+def print_entries(entries: Sequence[FolderEntry], format: CitationFormat) -> None:
     if format == "table":
         print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
     elif format == "jsonl":
@@ -52,10 +52,10 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
     details.append("rendered in a browser" if site.render else "")
     counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
     checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
-    state = Detailed(state_of(subscription, lists), list(dict.fromkeys([site.trouble, site.notice])))
+    state = Detailed(site_status(subscription, lists), list(dict.fromkeys([site.trouble, site.notice])))
     return [Detailed(subscription.url, details), *counts, checked, state]
 
 
-def _origin(entry: Entry) -> str:
+def _origin(entry: FolderEntry) -> str:
     site = (entry.subscription and (entry.subscription.researcher or entry.subscription.url)) or "Starred"
     return f"{site}, first seen {entry.first_seen.astimezone():%Y-%m-%d}"

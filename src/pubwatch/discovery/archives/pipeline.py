@@ -10,17 +10,17 @@ from pubwatch.discovery.archives import tasks
 from pubwatch.discovery.archives.spool import Spool, open_persistent_spool, open_temporary_spool, unpack_sketch
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Candidate
-from pubwatch.engine import Ending, Engine, open_engine, spread
-from pubwatch.engine.edition import edition
+from pubwatch.engine import Engine, TaskStatus, map_tasks, open_engine
+from pubwatch.engine.fingerprint import fingerprint
 from pubwatch.errors import InputError
 from pubwatch.settings import Settings
 from pubwatch.warc.reader import MessageCallback, Shard
 from pubwatch.warc.storage import WarcFile, find_files
 
 #: A worker process is worth starting for each this many bytes of input.
-BYTES_FOR_A_WORKER = 10_000_000
+BYTES_PER_WORKER = 10_000_000
 #: Large files are sharded to give this many tasks. Each task decompresses the whole of its file.
-FEWEST_TASKS = 4
+MIN_TASKS = 4
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class _Progress:
     errors: set[str] = field(default_factory=set)
 
 
-def discover_in(
+def discover_homepages(
     sources: Sequence[str],
     method: Method,
     on_error: MessageCallback,
@@ -51,7 +51,7 @@ def discover_in(
     """
     settings = settings or Settings(workers=1)
     files = _list_files(sources, settings, on_error)
-    useful_workers = sum(file.size for file in files) // BYTES_FOR_A_WORKER
+    useful_workers = sum(file.size for file in files) // BYTES_PER_WORKER
     with (
         open_persistent_spool(work, _digest(method)) if work else open_temporary_spool() as spool,
         open_engine(settings, useful_workers) as engine,
@@ -74,7 +74,7 @@ def _list_files(sources: Sequence[str], settings: Settings, on_error: MessageCal
 
 def _digest(method: Method) -> str:
     """Hash everything that a sketch depends on. The threshold and the choice of group model only matter later."""
-    inputs = edition(), method.keywords.lists, method.rough, bool(method.rough and method.model)
+    inputs = fingerprint(), method.keywords.lists, method.rough, bool(method.rough and method.model)
     return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
 
@@ -91,13 +91,13 @@ def _sketch_files(
     yield (total := sum(pages or 0 for _, pages in registered))
     unread = [_Progress(file, number) for file, (number, pages) in zip(files, registered, strict=True) if pages is None]
     for progress in unread:
-        if not (engine.is_here or progress.file.is_remote) and progress.file.size >= BYTES_FOR_A_WORKER:
-            progress.shards_left = max(1, FEWEST_TASKS // len(unread))
+        if not (engine.is_in_process or progress.file.is_remote) and progress.file.size >= BYTES_PER_WORKER:
+            progress.shards_left = max(1, MIN_TASKS // len(unread))
     shards = [(each, Shard(number, each.shards_left)) for each in unread for number in range(each.shards_left)]
-    for (progress, _), item in spread(
+    for (progress, _), item in map_tasks(
         engine, shards, lambda part: partial(tasks.sketch_file, part[0].file, part[1], method)
     ):
-        if not isinstance(item, Ending):
+        if not isinstance(item, TaskStatus):
             spool.add(item.rows, progress.number)
             progress.pages += len(item.rows)
             progress.errors.update(item.errors)
@@ -105,7 +105,7 @@ def _sketch_files(
                 on_skip(message)
             yield (total := total + len(item.rows))
             continue
-        if item is Ending.DIED:
+        if item is TaskStatus.DIED:
             progress.errors.add(f"{progress.file.name} could not be read to its end: its worker process died twice.")
         progress.shards_left -= 1
         if not progress.shards_left:
@@ -117,7 +117,7 @@ def _sketch_files(
 
 def _classify(engine: Engine, spool: Spool, method: Method, on_error: MessageCallback) -> Iterator[Candidate]:
     sized = ((batch, sum(map(len, batch))) for batch in spool.batches())
-    results = spread(
+    results = map_tasks(
         engine,
         sized,
         lambda each: partial(tasks.classify_batch, each[0], method),
@@ -125,10 +125,10 @@ def _classify(engine: Engine, spool: Spool, method: Method, on_error: MessageCal
         size_of=lambda each: each[1],
     )
     for (batch, _), item in results:
-        if not isinstance(item, Ending):
+        if not isinstance(item, TaskStatus):
             yield from item
             continue
-        if item is Ending.DIED:
+        if item is TaskStatus.DIED:
             first, last = (unpack_sketch(batch[at]).url for at in (0, -1))
             on_error(f"The pages from {first} to {last} could not be judged: their worker process died twice.")
         batch.clear()  # otherwise two huge sites would be in memory at once

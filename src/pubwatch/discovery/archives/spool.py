@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
-from pubwatch.discovery.homepages.addresses import Address
+from pubwatch.discovery.homepages.addresses import PageAddress
 from pubwatch.discovery.homepages.records import Profile, Sketch
 from pubwatch.errors import InputError, StorageError
 
@@ -142,7 +142,7 @@ def pack_sketch(sketch: Sketch) -> SketchRow:
 
 def unpack_sketch(packed: bytes) -> Sketch:
     url, address, rest, profile = marshal.loads(packed)
-    return Sketch._make((url, Address._make(address), *rest, Profile._make(profile)))
+    return Sketch._make((url, PageAddress._make(address), *rest, Profile._make(profile)))
 
 
 @contextmanager

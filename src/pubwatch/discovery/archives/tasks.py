@@ -6,11 +6,11 @@ from typing import NamedTuple
 from pubwatch.discovery.archives.spool import SketchRow, pack_sketch, unpack_sketch
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Candidate
-from pubwatch.discovery.homepages.sketching import sketches_of
+from pubwatch.discovery.homepages.sketching import sketch_pages
 from pubwatch.discovery.homepages.stages import find_candidates
 from pubwatch.errors import InputError
-from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup
+from pubwatch.warc.batches import batched
+from pubwatch.warc.pages import RawPage
 from pubwatch.warc.reader import Shard, read_raw_pages, skip_message
 from pubwatch.warc.storage import WarcFile
 
@@ -30,18 +30,18 @@ def sketch_file(file: WarcFile, shard: Shard, method: Method) -> Iterator[Sketch
     skips: list[str] = []
     errors: list[str] = []
 
-    def pages() -> Iterator[Markup]:
+    def pages() -> Iterator[RawPage]:
         try:
             yield from read_raw_pages(file, errors.append, skips.append, shard)
         except InputError as error:
             errors.append(str(error))
 
-    sketches = sketches_of(pages(), method, lambda error: skips.append(skip_message(file.name, error)))
-    for rows in bundled(map(pack_sketch, sketches), lambda row: len(row[1])):
+    sketches = sketch_pages(pages(), method, lambda error: skips.append(skip_message(file.name, error)))
+    for rows in batched(map(pack_sketch, sketches), lambda row: len(row[1])):
         yield SketchChunk(rows, skips.copy(), [])
         skips.clear()
     yield SketchChunk([], skips, errors)
 
 
 def classify_batch(batch: list[bytes], method: Method) -> Iterator[list[Candidate]]:
-    yield from bundled(find_candidates(list(map(unpack_sketch, batch)), method), lambda candidate: 0)
+    yield from batched(find_candidates(list(map(unpack_sketch, batch)), method), lambda candidate: 0)

@@ -5,24 +5,24 @@ from dataclasses import asdict
 
 from pubwatch.discovery.calibration.exact import trials_needed
 from pubwatch.discovery.calibration.overlooked import find_overlooked
-from pubwatch.discovery.calibration.recall import cheapest, measure_settings
+from pubwatch.discovery.calibration.recall import choose_cheapest, measure_settings
 from pubwatch.discovery.calibration.review import plan_review
 from pubwatch.discovery.calibration.sample import SECOND, Sample
 from pubwatch.discovery.calibration.usefulness import find_insignificant_keywords
 from pubwatch.errors import InputError
 
 
-class Findings:
+class CalibrationResults:
     def __init__(self, sample: Sample, wanted: float, confidence: float) -> None:
         if not sample.homepages:
             raise InputError("No page labelled yes is in the crawl, so there is no recall to measure.")
         self.sample, self.wanted, self.confidence = sample, wanted, confidence
         self.settings = list(measure_settings(sample, confidence))
-        self.chosen = cheapest(self.settings, wanted)
-        self.fullest = max(self.settings, key=lambda setting: (setting.recall, -setting.pages_kept))
-        #: If no setting is chosen, how many labelled homepages `fullest` would need. None if its recall is too low.
+        self.chosen = choose_cheapest(self.settings, wanted)
+        self.highest_recall = max(self.settings, key=lambda setting: (setting.recall, -setting.pages_kept))
+        #: If no setting is chosen, how many labelled homepages `highest_recall` would need. None if its recall is too low.
         self.needed = (
-            None if self.chosen else trials_needed(self.fullest.homepages, sample.homepages, wanted, confidence)
+            None if self.chosen else trials_needed(self.highest_recall.homepages, sample.homepages, wanted, confidence)
         )
         self.idle = list(find_insignificant_keywords(sample, confidence))
         self.overlooked = find_overlooked(sample)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pubwatch.discovery.homepages.addresses import address_of
+from pubwatch.discovery.homepages.addresses import parse_address
 from pubwatch.errors import InputError
 from pubwatch.fetch.urls import SCHEME
 from pubwatch.text.decoding import decode
@@ -100,4 +100,6 @@ def _parse_label(url: str, word: str) -> Label | None:
         raise InputError("Its address has letters that cannot be read: save the file as CSV in UTF-8.")
     if not url:
         raise InputError("It has a label but no address.")
-    return Label(url, address_of(normalise_archived_url(url if SCHEME.match(url) else f"http://{url}")).id, is_homepage)
+    return Label(
+        url, parse_address(normalise_archived_url(url if SCHEME.match(url) else f"http://{url}")).id, is_homepage
+    )

@@ -44,7 +44,7 @@ def measure_settings(sample: Sample, confidence: float) -> Iterator[Setting]:
             )
 
 
-def cheapest(settings: Iterable[Setting], wanted: float) -> Setting | None:
+def choose_cheapest(settings: Iterable[Setting], wanted: float) -> Setting | None:
     """Return the setting that keeps the fewest pages among those whose whole interval reaches the wanted recall."""
     assured = (setting for setting in settings if setting.recall_low >= wanted)
     return min(assured, key=lambda setting: (setting.pages_kept, -setting.recall), default=None)

@@ -9,15 +9,15 @@ import numpy as np
 
 from pubwatch.discovery.archives.spool import open_temporary_spool, pack_sketch, unpack_sketch
 from pubwatch.discovery.calibration.labels import Label
-from pubwatch.discovery.homepages.addresses import address_of
+from pubwatch.discovery.homepages.addresses import parse_address
 from pubwatch.discovery.homepages.graph import Array, Graph
-from pubwatch.discovery.homepages.groups import PRESETS, GroupModel, group_model
+from pubwatch.discovery.homepages.groups import PRESETS, GroupModel, parse_group_model
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Sketch
-from pubwatch.discovery.homepages.sketching import sketches_of
+from pubwatch.discovery.homepages.sketching import sketch_pages
 from pubwatch.discovery.homepages.stages import assess
 from pubwatch.page.html.skim import skim
-from pubwatch.warc.pages import Markup
+from pubwatch.warc.pages import RawPage
 
 #: The simple and the modified models of the paper's figures 2 to 6.
 SINGLE_MODELS = (
@@ -50,7 +50,7 @@ class Sample:
     def __init__(self, labels: Sequence[Label], method: Method, more_models: Iterable[GroupModel] = ()) -> None:
         """The trained stages are measured too, unless `method` is rough."""
         self.labels, self.method = labels, method
-        models = (*map(group_model, (*PRESETS, *SINGLE_MODELS)), *more_models)
+        models = (*map(parse_group_model, (*PRESETS, *SINGLE_MODELS)), *more_models)
         self.models = {model.name: model for model in models}
         self.pages = 0
         #: The labelled pages that are in the crawl.
@@ -61,10 +61,10 @@ class Sample:
         for label in labels:
             self._by_id[label.id].append(label)
 
-    def read(self, pages: Iterable[Markup]) -> None:
+    def read(self, pages: Iterable[RawPage]) -> None:
         """Score all pages of the crawl, which may come in any order."""
         with open_temporary_spool() as spool:
-            spool.add(map(pack_sketch, sketches_of(map(self._record_keywords, pages), self.method)))
+            spool.add(map(pack_sketch, sketch_pages(map(self._record_keywords, pages), self.method)))
             for batch in spool.batches():
                 self._count(list(map(unpack_sketch, batch)))
 
@@ -87,8 +87,8 @@ class Sample:
             (tally.homepages if page.label.is_homepage else tally.others)[page.scores[model]] += 1
         return tally
 
-    def _record_keywords(self, markup: Markup) -> Markup:
-        if address_of(markup.url).id in self._by_id:
+    def _record_keywords(self, markup: RawPage) -> RawPage:
+        if parse_address(markup.url).id in self._by_id:
             self._keywords[markup.reported] = tuple(self.method.keywords.find(skim(markup.html).text))
         return markup
 

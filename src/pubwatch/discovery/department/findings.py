@@ -43,11 +43,13 @@ class Survey:
     #: The `page_id` of every page that a directory lists, whether or not it could be read.
     listed: frozenset[str] = frozenset()
     #: The `directory_id` of each fully read directory that lists somebody. Empty if any directory failed.
-    whole_directories: frozenset[str] = frozenset()
+    complete_directories: frozenset[str] = frozenset()
 
     def has_dropped(self, pages: Iterable[str], listed_on: str) -> bool:
         """Whether the member with these page ids is certainly no longer in the directory `listed_on`."""
-        return bool(listed_on) and directory_id(listed_on) in self.whole_directories and self.listed.isdisjoint(pages)
+        return (
+            bool(listed_on) and directory_id(listed_on) in self.complete_directories and self.listed.isdisjoint(pages)
+        )
 
 
 def page_id(url: str) -> str:

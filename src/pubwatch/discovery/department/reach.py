@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pubwatch.crawl.crawler import SOUGHT
+from pubwatch.crawl.crawler import TARGET_PRIORITY
 from pubwatch.crawl.scope import Scope
 from pubwatch.discovery.department.visits import Visit
 from pubwatch.discovery.department.walk import CrawlLog
 from pubwatch.discovery.department.wording import is_directory_label
 from pubwatch.fetch import page_key
 from pubwatch.fetch.urls import PageKey
-from pubwatch.lists import promise
+from pubwatch.lists import link_score
 from pubwatch.scan import Site
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 
 class SiteScopes:
@@ -40,7 +40,7 @@ class SiteScopes:
             return True
         if not self._linking[there].issubset(group):
             return False
-        is_named = any(len(part) > 1 and part in letters(there.path + there.query) for part in _name_words(name))
+        is_named = any(len(part) > 1 and part in letters_only(there.path + there.query) for part in _name_words(name))
         is_in_menu = any(each.url == url and each.place == "menu" for each in visit.mentions)
         is_among_others = bool(_directories_linked(visit))
         return is_named or not (is_among_others and (is_in_menu or not self._has_other_pages(key, group)))
@@ -73,7 +73,9 @@ class SiteScopes:
 
 def _lists_linked(visit: Visit) -> list[str]:
     here = page_key(visit.url)
-    lists = (url for url, text, *_ in visit.mentions if promise(text, url) >= SOUGHT and page_key(url) != here)
+    lists = (
+        url for url, text, *_ in visit.mentions if link_score(text, url) >= TARGET_PRIORITY and page_key(url) != here
+    )
     return sorted(dict.fromkeys(lists), key=lambda url: page_key(url).host != here.host)
 
 
@@ -89,4 +91,4 @@ def _is_in_an_entry(url: str, directory: Visit) -> bool:
 
 def _name_words(name: str | None) -> list[str]:
     """Return the words of a name, except those that occur in "publications", such as "li"."""
-    return [part for part in map(letters, (name or "").split()) if part not in "publications"]
+    return [part for part in map(letters_only, (name or "").split()) if part not in "publications"]

@@ -42,7 +42,7 @@ def build_survey(url: str, trail: CrawlLog, method: Method) -> Survey:
         ),
         budget_spent=trail.budget_spent,
         listed=frozenset(map(page_id, listed + reached)),
-        whole_directories=_complete_directories(trail, researchers),
+        complete_directories=_complete_directories(trail, researchers),
     )
 
 

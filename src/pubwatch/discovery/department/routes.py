@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from pubwatch.crawl.crawler import SOUGHT
+from pubwatch.crawl.crawler import TARGET_PRIORITY
 from pubwatch.crawl.scope import PERSONAL_FOLDER, Scope
 from pubwatch.discovery.department.findings import directory_id
 from pubwatch.discovery.department.visits import PageLink, Visit, page_name
@@ -16,7 +16,7 @@ from pubwatch.discovery.department.wording import (
     parse_name,
 )
 from pubwatch.fetch import page_key
-from pubwatch.lists import promise
+from pubwatch.lists import link_score
 
 #: The second stage needs only a member's publications, CV and translation from the rest of their site.
 MAX_NEIGHBOURS = 3
@@ -76,11 +76,11 @@ def find_neighbours(visit: Visit) -> list[str]:
     for url, text, *_ in visit.mentions:
         there = page_key(url)
         if there.host == page_key(visit.url).host and there != page_key(visit.url):
-            is_sought, is_near = promise(text, url) >= SOUGHT, there.path.startswith(f"{folder}/")
+            is_sought, is_near = link_score(text, url) >= TARGET_PRIORITY, there.path.startswith(f"{folder}/")
             if is_near and (
                 is_sought or has_keyword("about", text) or is_language_label(text) or "research" in text.lower()
             ):
-                ranks[url] = max(ranks.get(url, 0), promise(text, url))
+                ranks[url] = max(ranks.get(url, 0), link_score(text, url))
     return sorted(ranks, key=lambda url: -ranks[url])[:MAX_NEIGHBOURS]
 
 
@@ -97,6 +97,6 @@ def is_website(mention: PageLink) -> bool:
 
 def _is_navigation(mention: PageLink) -> bool:
     """Whether a link leads to something other than a person, such as "Teaching" in an unmarked menu."""
-    is_scored = promise(mention.text, mention.url) != promise("", "http://host/page")
+    is_scored = link_score(mention.text, mention.url) != link_score("", "http://host/page")
     is_profile = has_keyword("about", mention.text) or is_directory_label(page_key(mention.url).path.replace("/", " "))
     return has_keyword("others", mention.text) or (is_scored and not is_profile)

@@ -10,10 +10,10 @@ from pubwatch.crawl.scope import FOLDER_PAGE, PAGE_EXTENSION
 from pubwatch.discovery.department.wording import AFTER_NAME, has_keyword, is_directory_label, parse_name
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.records import Sketch
-from pubwatch.discovery.homepages.sketching import sketch_of
+from pubwatch.discovery.homepages.sketching import sketch_page
 from pubwatch.fetch import page_key
 from pubwatch.fetch.fetcher import Response
-from pubwatch.lists.owner import owner_of
+from pubwatch.lists.owner import find_owner
 from pubwatch.page import ICON, Line, Link, Page, Run, Style, read_page
 from pubwatch.text import words
 
@@ -49,7 +49,7 @@ class Visit:
 def read_visit(response: Response, method: Method) -> Visit:
     """Parse a response into a `Visit`. Raises `LimitError`."""
     page = read_page(response.body, response.url, response.content_type)
-    owner = owner_of(page)
+    owner = find_owner(page)
     mentions = list(_read_links(page))
     seen = {mention.url for mention in mentions}
     mentions += [PageLink(url, link.text, "") for link in page.links if (url := link.url) not in seen]
@@ -57,7 +57,7 @@ def read_visit(response: Response, method: Method) -> Visit:
     titles = AFTER_NAME.split(page.title)[0], heading, page_name(response.url)
     is_titled = any(map(is_directory_label, titles)) and not owner and not parse_name(heading)
     parts = tuple(link for link in page.links if link.kind != "link")
-    return Visit(response.url, sketch_of(page, response.url, method), tuple(mentions), parts, is_titled, owner)
+    return Visit(response.url, sketch_page(page, response.url, method), tuple(mentions), parts, is_titled, owner)
 
 
 def page_name(url: str) -> str:
@@ -108,4 +108,4 @@ def _classify_heading(heading: str) -> LinkPlace:
         return "others"
     if is_directory_label(heading):
         return "members"
-    return "works" if words.kinds_in("heading", heading) & WORKS else ""
+    return "works" if words.find_kinds("heading", heading) & WORKS else ""

@@ -7,8 +7,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 
-from pubwatch.crawl.crawler import MAX_FRUITLESS_LINKS, Miss
-from pubwatch.crawl.frontier import Frontier, Lead
+from pubwatch.crawl.crawler import MAX_WASTED_REQUESTS, FailedRequest
+from pubwatch.crawl.frontier import Frontier, PageRequest
 from pubwatch.crawl.scope import Scope
 from pubwatch.discovery.department import routes
 from pubwatch.discovery.department.routes import PageRole
@@ -22,8 +22,8 @@ from pubwatch.fetch.failures import NotAPageError, NotFollowedError
 from pubwatch.fetch.fetcher import Fetcher, Response
 from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.fetch.urls import PageKey
-from pubwatch.scan.dispatch import HOSTS_AT_ONCE
-from pubwatch.scan.page_errors import refusing
+from pubwatch.scan.errors import page_errors
+from pubwatch.scan.scheduler import HOSTS_AT_ONCE
 
 #: The limit on pages that are linked neither as directories nor as members'. A department has thousands.
 MAX_OTHER_PAGES = 40
@@ -39,7 +39,7 @@ class CrawlLog:
     moved: dict[PageKey, PageKey] = field(default_factory=dict)
     #: The pages that list members, each with its entries.
     listings: dict[str, list[PageLink]] = field(default_factory=dict)
-    misses: list[Miss] = field(default_factory=list)
+    misses: list[FailedRequest] = field(default_factory=list)
     #: Whether the entry page is a single researcher's.
     is_personal: bool = False
     budget_spent: bool = False
@@ -174,7 +174,7 @@ class DepartmentCrawl:
     def _add(self, urls: Iterable[str], role: PageRole) -> None:
         for url in filter(self._may_fetch, urls):
             if page_key(url).host in self._hosts:
-                self._frontier.add(Lead(url, role))
+                self._frontier.add(PageRequest(url, role))
             elif role == PageRole.MEMBER:
                 self._external_pages.append(url)
 
@@ -201,10 +201,10 @@ class DepartmentCrawl:
         if self._frontier.has_visited(url) or not self._may_fetch(url):
             return None
         self._frontier.mark_visited(url)
-        return await self._visit(Lead(url, role))
+        return await self._visit(PageRequest(url, role))
 
-    async def _visit(self, lead: Lead) -> Visit | None:
-        if self._pages_used >= self._max_pages or self._fruitless >= MAX_FRUITLESS_LINKS:
+    async def _visit(self, lead: PageRequest) -> Visit | None:
+        if self._pages_used >= self._max_pages or self._fruitless >= MAX_WASTED_REQUESTS:
             self.trail.budget_spent = True
             return None
         self._pages_used += 1  # count it before awaiting, since other hosts use the budget meanwhile
@@ -215,12 +215,12 @@ class DepartmentCrawl:
         except (NotAPageError, NotFollowedError):
             pass
         except FetchError as error:
-            self.trail.misses.append(Miss(lead, error))
+            self.trail.misses.append(FailedRequest(lead, error))
         self._pages_used -= 1
         self._fruitless += 1
         return None
 
-    def _may_follow(self, lead: Lead, target: str) -> bool:
+    def _may_follow(self, lead: PageRequest, target: str) -> bool:
         is_near = page_key(target).host in (*self._hosts, page_key(lead.url).host)
         return self._may_fetch(target) and (is_near or lead.priority == PageRole.MEMBER)
 
@@ -235,7 +235,7 @@ class DepartmentCrawl:
         if (duplicate := self._bodies.get(key.host + response.body_hash)) and not self.trail.visits[duplicate].parts:
             self.trail.moved[key] = duplicate
             return None
-        with refusing(response.url):
+        with page_errors(response.url):
             visit = await asyncio.wrap_future(self._executor.submit(read_visit, response, self._method))
         self.trail.visits[key], self._bodies[key.host + response.body_hash] = visit, key
         self._on_page(response.url)

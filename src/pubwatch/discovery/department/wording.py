@@ -7,7 +7,7 @@ from pubwatch.fetch import page_key
 from pubwatch.scan.notices import PROFILES
 from pubwatch.scan.steering import PAGE_NUMBER
 from pubwatch.text import words
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 MAX_LABEL_LENGTH, MAX_LABEL_WORDS = 60, 5
 #: What ends a name in a directory: "Ana Lima (chair)", "Ana Lima | Professor".
@@ -61,7 +61,7 @@ def is_pagination(text: str) -> bool:
 def parse_name(text: str) -> str | None:
     """Return the name that starts a directory entry: "Ana Lima" for "Prof. Ana Lima, PhD" and for "Lima, Ana"."""
     text = AFTER_NAME.split(text[: 2 * MAX_LABEL_LENGTH], maxsplit=1)[0]
-    for start, end, kinds in reversed(words.matches("name", text)):
+    for start, end, kinds in reversed(words.find_matches("name", text)):
         if "honorifics" in kinds:
             text = text[:start] + text[end:].removeprefix(".")
     first, second, *_ = (" ".join(part.split()) for part in f"{text},".split(","))
@@ -75,7 +75,7 @@ def is_same_name(one: str | None, other: str | None) -> bool:
     fewer, more = sorted((_name_words(one), _name_words(other)), key=len)
     is_spelt_out = any(len(part) > 1 and part in more for part in fewer)
     fits = all(any(part.startswith(each) or each.startswith(part) for each in more) for part in fewer)
-    return letters(one) == letters(other) or (is_spelt_out and fits)
+    return letters_only(one) == letters_only(other) or (is_spelt_out and fits)
 
 
 def are_different_people(one: str | None, other: str | None) -> bool:
@@ -91,7 +91,7 @@ def is_service(url: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    if _heading_kinds(text) or words.kinds_in("owner", text) & {"group", "other"}:
+    if _heading_kinds(text) or words.find_kinds("owner", text) & {"group", "other"}:
         return False
     if any(has_keyword(kind, text) for kind in ("directory", "others", "website", "about")) or is_language_label(text):
         return False
@@ -102,11 +102,11 @@ def _is_name(text: str) -> bool:
 
 
 def _heading_kinds(text: str) -> frozenset[str]:
-    return words.kinds_in("heading", text)
+    return words.find_kinds("heading", text)
 
 
 def _name_words(name: str) -> list[str]:
-    return list(filter(None, map(letters, re.split(r"[\s.-]", name))))
+    return list(filter(None, map(letters_only, re.split(r"[\s.-]", name))))
 
 
 def _script(name: str) -> int:

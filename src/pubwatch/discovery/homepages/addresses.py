@@ -24,7 +24,7 @@ PLAIN_LINK = re.compile(
 ID_BYTES = 8
 
 
-class Address(NamedTuple):
+class PageAddress(NamedTuple):
     """For https://www.example.org/~li/cv.html: "example.org", "/~li/" and "cv.html"."""
 
     site: str
@@ -41,15 +41,15 @@ class Address(NamedTuple):
         return bool(ENTRY_PAGE.fullmatch(self.file))
 
 
-def address_of(url: str) -> Address:
+def parse_address(url: str) -> PageAddress:
     """Split a URL that comes from `web_url` or `canonical_url`."""
     if plain := PLAIN_URL.fullmatch(url):
-        return Address._make(plain.groups(""))
+        return PageAddress._make(plain.groups(""))
     site, path, query = page_key(url)
     folder, _, file = path.rpartition("/")
     if file.startswith("~") and not query:  # the server adds the slash
-        return Address(site, f"{path}/", "")
-    return Address(site, f"{folder}/", f"{file}?{query}" if query else file)
+        return PageAddress(site, f"{path}/", "")
+    return PageAddress(site, f"{folder}/", f"{file}?{query}" if query else file)
 
 
 @lru_cache(maxsize=1024)
@@ -69,7 +69,7 @@ def link_id(site: str, base: str, href: str) -> bytes | None:
         return None
     if not url.startswith(("http://", "https://")) or OTHER_FILE.match(url, url.rfind(".")):
         return None
-    address = address_of(url)
+    address = parse_address(url)
     return address.id if address.site == site else None
 
 
@@ -81,7 +81,7 @@ def _is_other_file(ending: str) -> bool:
 @lru_cache(maxsize=64)
 def _folder(base: str, start: str) -> str:
     """Return the folder that "" or "../" resolves to."""
-    return address_of(base).folder.rsplit("/", 1 + start.count("../"))[0] + "/"
+    return parse_address(base).folder.rsplit("/", 1 + start.count("../"))[0] + "/"
 
 
 def _id(folder: str, file: str) -> bytes:

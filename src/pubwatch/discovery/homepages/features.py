@@ -6,12 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.discovery.homepages.addresses import Address
+from pubwatch.discovery.homepages.addresses import PageAddress
 from pubwatch.discovery.homepages.graph import Array
-from pubwatch.discovery.homepages.paths import address_terms, steps_to
+from pubwatch.discovery.homepages.paths import address_terms, path_segments
 from pubwatch.discovery.homepages.records import Profile
-from pubwatch.discovery.homepages.terms import MOST_WORDS, OPENING_WORDS, Part, bits_of, lists_in, part_of
-from pubwatch.discovery.keywords import Texts, cues, normalised
+from pubwatch.discovery.homepages.terms import (
+    MAX_WORDS,
+    OPENING_WORDS,
+    Part,
+    hash_terms,
+    keyword_list_terms,
+    unpack_bits,
+)
+from pubwatch.discovery.keywords import Texts, cue_keywords, tokenise
 from pubwatch.discovery.profile import read_profile
 from pubwatch.page import Page
 
@@ -23,7 +30,7 @@ YEAR = re.compile(rb" (?:19|20)\d\d(?= )")
 class PageSummary(NamedTuple):
     """The parts of one page from which its features are computed."""
 
-    address: Address
+    address: PageAddress
     profile: Profile
     title: str
     headings: list[str]
@@ -43,7 +50,7 @@ class ContentFeatures(NamedTuple):
     features: Array
 
 
-def summarise_page(page: Page, address: Address, length: int) -> PageSummary:
+def summarise_page(page: Page, address: PageAddress, length: int) -> PageSummary:
     """`length` is the length of all the page's text."""
     outline, profile = page.outline, read_profile(page)
     headings = [text[:100] for text in outline.headings([1, 2, 3, 4], 20)]
@@ -55,13 +62,13 @@ def summarise_page(page: Page, address: Address, length: int) -> PageSummary:
     return PageSummary(address, profile, page.title, headings, anchors, own[:MAX_TEXT_LENGTH], shown)
 
 
-def look_at(views: Sequence[PageSummary]) -> ContentFeatures:
+def content_features(views: Sequence[PageSummary]) -> ContentFeatures:
     texts, titles = Texts.of(view.text for view in views), Texts.of(view.title for view in views)
     tops = Texts.of(" ".join(view.headings[:2]) for view in views)
     headings = Texts.of(" ".join(view.headings) for view in views)
     lead, anchors = texts.opening(OPENING_WORDS), Texts.of(view.anchors for view in views)
-    vectors = [cues().vectors(some) for some in (titles, tops, headings, lead, anchors)]
-    cued, each = cues().counts(texts), texts.each()
+    vectors = [cue_keywords().vectors(some) for some in (titles, tops, headings, lead, anchors)]
+    cued, each = cue_keywords().counts(texts), texts.each()
     counted = np.array([(len(YEAR.findall(text)), *map(text.count, (b" i ", b" we ", b" the "))) for text in each])
     features = [
         [view.counts for view in views],
@@ -69,10 +76,10 @@ def look_at(views: Sequence[PageSummary]) -> ContentFeatures:
         counted / (texts.lengths[:, None] + 20),
         list(map(_name_features, views, titles.each(), each)),
         cued,
-        *(bits_of(some, len(cues().lists)) for some in vectors[:4]),
+        *(unpack_bits(some, len(cue_keywords().lists)) for some in vectors[:4]),
     ]
-    words = [part_of(some.words()) for some in (texts.opening(MOST_WORDS), lead, titles, headings, anchors)]
-    lists = part_of(*map(lists_in, vectors), cued.nonzero())
+    words = [hash_terms(some.words()) for some in (texts.opening(MAX_WORDS), lead, titles, headings, anchors)]
+    lists = hash_terms(*map(keyword_list_terms, vectors), cued.nonzero())
     return ContentFeatures(
         [*words, address_terms([view.address for view in views]), lists], np.hstack(features, dtype=np.float32)
     )
@@ -80,9 +87,9 @@ def look_at(views: Sequence[PageSummary]) -> ContentFeatures:
 
 def _name_features(view: PageSummary, title: bytes, text: bytes) -> list[float]:
     """Describe where the person's name occurs. It is the whole title of a homepage, but part of their other titles."""
-    name = {word for word in normalised(view.profile.name or "") if len(word) > 1}
-    shares = [_share(name, normalised(heading)) for heading in view.headings] if name else []
-    last = "".join(steps_to(view.address)[-1:]).encode(errors="replace")
+    name = {word for word in tokenise(view.profile.name or "") if len(word) > 1}
+    shares = [_share(name, tokenise(heading)) for heading in view.headings] if name else []
+    last = "".join(path_segments(view.address)[-1:]).encode(errors="replace")
     spaced, title_words = [b" %b " % word for word in name], title.split()
     first = min((place for place in map(text.find, spaced) if place >= 0), default=None)
     return [

@@ -88,7 +88,7 @@ class GroupModel:
         return np.asarray(np.bitwise_count(self.propagate(graph, keywords)))
 
 
-def group_model(name: str) -> GroupModel:
+def parse_group_model(name: str) -> GroupModel:
     """Parse a preset such as "pgm-c2", or a combination of models such as "od@10(0,2)+u#(0,3)"."""
     name = "".join(name.lower().split())
     parts = PRESETS.get(name, name).split("+") if name != "spm" else []

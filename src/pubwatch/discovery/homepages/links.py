@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from ada_url import join_url
 
-from pubwatch.discovery.homepages.addresses import address_of, link_id
-from pubwatch.discovery.keywords import cues
-from pubwatch.page.html.skim import Written, plain_address, plain_text
+from pubwatch.discovery.homepages.addresses import link_id, parse_address
+from pubwatch.discovery.keywords import cue_keywords
+from pubwatch.page.html.skim import SkimmedLinks, unescape_href, unescape_text
 from pubwatch.page.limits import MAX_URL_LENGTH
 
 MAX_ANCHOR_WORDS, MAX_ANCHOR_CHARACTERS = 5, 200
@@ -31,12 +31,12 @@ ANCHOR_BY_CUE = {
 }
 
 
-def linked_pages(links: Written, url: str, site: str) -> bytes:
+def linked_pages(links: SkimmedLinks, url: str, site: str) -> bytes:
     """Return the concatenated ids of the linked pages."""
     return b"".join(dict.fromkeys(filter(None, _target_ids(links, url, site))))
 
 
-def worded_links(links: Written, url: str, site: str) -> tuple[bytes, bytes]:
+def linked_pages_with_anchors(links: SkimmedLinks, url: str, site: str) -> tuple[bytes, bytes]:
     """Return the concatenated ids of the linked pages, and an `Anchor` byte for each."""
     anchors: dict[bytes, int] = {}
     for page_id, tag, text in zip(_target_ids(links, url, site), links.tags, links.texts, strict=False):
@@ -46,12 +46,12 @@ def worded_links(links: Written, url: str, site: str) -> tuple[bytes, bytes]:
     return b"".join(anchors), bytes(anchors.values())
 
 
-def _target_ids(links: Written, url: str, site: str) -> list[bytes | None]:
+def _target_ids(links: SkimmedLinks, url: str, site: str) -> list[bytes | None]:
     """Return the id of each link's target, or None if that is not a page of this site."""
     addresses = links.addresses
     if addresses and links.tags[0].lower() == "base":
         url, addresses = _resolve_base(url, addresses[0]), ["", *addresses[1:]]
-        if not url.startswith(WEB_SCHEMES) or address_of(url).site != site:
+        if not url.startswith(WEB_SCHEMES) or parse_address(url).site != site:
             return []
     # Pages in one folder share their menus. Resolving against the shortest possible base lets them share the cache.
     folder = url.partition("?")[0].rpartition("/")[0] + "/"
@@ -59,7 +59,7 @@ def _target_ids(links: Written, url: str, site: str) -> list[bytes | None]:
     ids: list[bytes | None] = []
     for href in addresses:
         if "&" in href:
-            href = plain_address(href)
+            href = unescape_href(href)
         if "#" in href:
             href = href.partition("#")[0]
         href = href.lstrip(" \t\n\r\f")  # as browsers do: " " and " ?page=2" are relative to the page, not its folder
@@ -74,7 +74,7 @@ def _target_ids(links: Written, url: str, site: str) -> list[bytes | None]:
 
 def _resolve_base(url: str, raw: str) -> str:
     try:
-        base = join_url(url, plain_address(raw)).partition("#")[0]
+        base = join_url(url, unescape_href(raw)).partition("#")[0]
     except ValueError:
         return url
     return base if len(base) <= MAX_URL_LENGTH else url
@@ -83,7 +83,7 @@ def _resolve_base(url: str, raw: str) -> str:
 @lru_cache(maxsize=8192)
 def _classify_anchor(raw: str) -> int:
     """Classify an anchor text by the whole text, or else by its first and last words."""
-    text = plain_text(raw)
+    text = unescape_text(raw)
     parts, anchors = text.lower().split(), _anchors_by_word()
     if not 0 < len(parts) <= MAX_ANCHOR_WORDS:
         return 0
@@ -94,6 +94,6 @@ def _classify_anchor(raw: str) -> int:
 
 @cache
 def _anchors_by_word() -> dict[str, int]:
-    lists = (each for each in cues().lists if each.name in ANCHOR_BY_CUE)
+    lists = (each for each in cue_keywords().lists if each.name in ANCHOR_BY_CUE)
     pairs = [(word, ANCHOR_BY_CUE[each.name].value) for each in lists for word in each.words]
     return {word.replace("*", end): anchor for word, anchor in pairs for end in ("", "s", "en")}

@@ -6,10 +6,10 @@ import numpy as np
 
 from pubwatch.discovery.homepages.graph import NONE, Array, Edges, Graph
 from pubwatch.discovery.homepages.links import Anchor
-from pubwatch.discovery.homepages.method import PAPERS_MODEL
-from pubwatch.discovery.homepages.paths import steps_to
-from pubwatch.discovery.homepages.terms import bits_of
-from pubwatch.discovery.keywords import normalised, researchers
+from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL
+from pubwatch.discovery.homepages.paths import path_segments
+from pubwatch.discovery.homepages.terms import unpack_bits
+from pubwatch.discovery.keywords import researcher_keywords, tokenise
 
 #: The score of a missing neighbour.
 ABSENT = -12.0
@@ -17,15 +17,15 @@ ABSENT = -12.0
 
 def group_features(graph: Graph) -> Array:
     """Return features for the first stage: the keyword lists that each page gains from its group."""
-    gained = PAPERS_MODEL.propagate(graph, researchers()) & ~graph.vectors
-    return bits_of(gained, len(researchers().lists)).astype(np.float32)
+    gained = DEFAULT_GROUP_MODEL.propagate(graph, researcher_keywords()) & ~graph.vectors
+    return unpack_bits(gained, len(researcher_keywords().lists)).astype(np.float32)
 
 
 def own_features(graph: Graph, pages: Array) -> Array:
     """Return a row of each page's own features. The sketches of these pages must have features."""
     sketches = [graph.sketches[page] for page in pages.tolist()]
     content = np.frombuffer(b"".join(sketch.features for sketch in sketches), np.float32).reshape(len(pages), -1)
-    position = [(each.score, each.address.is_entry, len(steps_to(each.address))) for each in sketches]
+    position = [(each.score, each.address.is_entry, len(path_segments(each.address))) for each in sketches]
     return np.hstack([np.array(position, np.float32), content])
 
 
@@ -83,11 +83,11 @@ def _by_name(graph: Graph, scores: Array) -> Iterator[Array]:
     """Yield features of the site's pages that name the same person. The homepage is the best and shallowest of them."""
     numbers: dict[Hashable, int] = {}
     keys = (
-        (sketch.address.site, frozenset(normalised(sketch.profile.name))) if sketch.profile.name else page
+        (sketch.address.site, frozenset(tokenise(sketch.profile.name))) if sketch.profile.name else page
         for page, sketch in enumerate(graph.sketches)
     )
     groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    depths = np.array([len(steps_to(sketch.address)) for sketch in graph.sketches], np.float32)
+    depths = np.array([len(path_segments(sketch.address)) for sketch in graph.sketches], np.float32)
     yield from _group_statistics(groups, scores)
     yield from (_group_maximum(grouping, -depths) + depths for grouping in (groups, graph.root[graph.folder]))
 

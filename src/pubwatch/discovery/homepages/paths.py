@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from pubwatch.discovery.homepages.addresses import Address
-from pubwatch.discovery.homepages.terms import Part, lists_in, part_of, single_terms
-from pubwatch.discovery.keywords import Texts, cues
+from pubwatch.discovery.homepages.addresses import PageAddress
+from pubwatch.discovery.homepages.terms import Part, hash_terms, keyword_list_terms, single_terms
+from pubwatch.discovery.keywords import Texts, cue_keywords
 
 #: The folders that hold people's own pages, as in "/users/li/".
 PEOPLE_FOLDERS = re.compile(r"u|(user|home|homepage|member|author|person|profile)s?|people|faculty|staff|team")
@@ -21,22 +21,24 @@ NUMBER = re.compile(r"\d+")
 PERSONAL, BELOW_PERSONAL = 1, 2
 
 
-def steps_to(address: Address) -> tuple[str, ...]:
+def path_segments(address: PageAddress) -> tuple[str, ...]:
     """Return the path's segments without language and extension: ("cv",) for both /ja/cv/ and /cv.html."""
     segments, name = _folders(address.folder), address.file.partition(".")[0].lower()
     is_index = INDEX_NAME.fullmatch(name) or (segments and name == segments[-1].lstrip("~"))
     return segments if is_index and "?" not in address.file else (*segments, name)
 
 
-def address_terms(addresses: Sequence[Address]) -> Part:
-    paths = list(map(steps_to, addresses))
+def address_terms(addresses: Sequence[PageAddress]) -> Part:
+    paths = list(map(path_segments, addresses))
     names = Texts.of([NUMBER.sub(" 0 ", segments[-1]) if segments else "" for segments in paths])
     folders = Texts.of([" ".join(segments[:-1]) for segments in paths])
     positions = [
         PERSONAL if segments and segments[-1].startswith("~") else _position_under(segments[:-1]) for segments in paths
     ]
-    cue_terms = map(lists_in, (cues().vectors(names), cues().vectors(folders), np.array(positions)))
-    return part_of(names.words(), *cue_terms, single_terms(np.minimum(list(map(len, paths)), 4)))
+    cue_terms = map(
+        keyword_list_terms, (cue_keywords().vectors(names), cue_keywords().vectors(folders), np.array(positions))
+    )
+    return hash_terms(names.words(), *cue_terms, single_terms(np.minimum(list(map(len, paths)), 4)))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pubwatch.discovery.homepages.addresses import Address
+from pubwatch.discovery.homepages.addresses import PageAddress
 
 HomepageVerdict = Literal["homepage", "uncertain", "rejected"]
 
@@ -23,7 +23,7 @@ class Sketch(NamedTuple):
 
     #: The URL as the input gave it.
     url: str
-    address: Address
+    address: PageAddress
     #: A bit for each keyword list.
     vector: int
     #: The distinct ids of the pages that it links to on its own site, concatenated.

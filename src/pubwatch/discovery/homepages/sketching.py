@@ -5,38 +5,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pubwatch.discovery.homepages.addresses import address_of
-from pubwatch.discovery.homepages.features import PageSummary, look_at, summarise_page
-from pubwatch.discovery.homepages.links import linked_pages, worded_links
+from pubwatch.discovery.homepages.addresses import parse_address
+from pubwatch.discovery.homepages.features import PageSummary, content_features, summarise_page
+from pubwatch.discovery.homepages.links import linked_pages, linked_pages_with_anchors
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.paths import address_terms
 from pubwatch.discovery.homepages.records import Sketch
-from pubwatch.discovery.homepages.terms import Part, first_terms, linear
-from pubwatch.discovery.homepages.thresholds import HOPELESS
+from pubwatch.discovery.homepages.terms import Part, first_terms, load_linear
+from pubwatch.discovery.homepages.thresholds import MIN_OWN_LOG_ODDS
 from pubwatch.discovery.keywords import Keywords, Texts
 from pubwatch.page import Page, read_page
 from pubwatch.page.html.document import skim_page
 from pubwatch.page.html.skim import skim
 from pubwatch.page.limits import LimitError
-from pubwatch.warc.batches import bundled
-from pubwatch.warc.pages import Markup
+from pubwatch.warc.batches import batched
+from pubwatch.warc.pages import RawPage
 
 
 class ParsedPage(NamedTuple):
-    """Takes the place of `Markup` for a page that is already read."""
+    """Takes the place of `RawPage` for a page that is already read."""
 
     reported: str
     url: str
     page: Page
 
 
-class Bundle:
+class SkimmedBatch:
     """A batch of skimmed pages."""
 
-    def __init__(self, pages: Sequence[Markup | ParsedPage], keywords: Keywords) -> None:
+    def __init__(self, pages: Sequence[RawPage | ParsedPage], keywords: Keywords) -> None:
         self.pages = pages
-        self._addresses = [address_of(page.url) for page in pages]
-        self._skims = [skim(each.html) if isinstance(each, Markup) else skim_page(each.page) for each in pages]
+        self._addresses = [parse_address(page.url) for page in pages]
+        self._skims = [skim(each.html) if isinstance(each, RawPage) else skim_page(each.page) for each in pages]
         self._texts = Texts.of(each.text for each in self._skims)
         self._vectors = keywords.vectors(self._texts)
 
@@ -50,38 +50,38 @@ class Bundle:
         columns = self.pages, self._addresses, self._skims, self._vectors.tolist(), scores
         for page, address, skimmed, vector, score in zip(*columns, strict=True):
             given = skimmed.links, page.url, address.site
-            links, anchors = worded_links(*given) if are_worded else (linked_pages(*given), b"")
+            links, anchors = linked_pages_with_anchors(*given) if are_worded else (linked_pages(*given), b"")
             yield Sketch(page.reported, address, vector, links, score, anchors)
 
     def view(self, at: int) -> PageSummary:
         """Parse one page of the batch. Raise `LimitError` if it is past a limit."""
         each = self.pages[at]
-        page = read_page(each.html, each.url) if isinstance(each, Markup) else each.page
+        page = read_page(each.html, each.url) if isinstance(each, RawPage) else each.page
         return summarise_page(page, self._addresses[at], len(self._skims[at].text))
 
 
-def sketches_of(
-    pages: Iterable[Markup], method: Method, on_skip: Callable[[LimitError], None] | None = None
+def sketch_pages(
+    pages: Iterable[RawPage], method: Method, on_skip: Callable[[LimitError], None] | None = None
 ) -> Iterator[Sketch]:
     """Yield a sketch for each page. If the second stage cannot parse one, skip it and pass the error to `on_skip`."""
-    for some in bundled(pages, lambda page: len(page.html)):
-        yield from _sketch_bundle(Bundle(some, method.keywords), method, on_skip)
+    for some in batched(pages, lambda page: len(page.html)):
+        yield from _sketch_bundle(SkimmedBatch(some, method.keywords), method, on_skip)
 
 
-def sketch_of(page: Page, url: str, method: Method) -> Sketch:
+def sketch_page(page: Page, url: str, method: Method) -> Sketch:
     """Sketch one page. `url` is the one to report, and `page.url` is its form from `web_url`."""
-    [sketch] = _sketch_bundle(Bundle([ParsedPage(url, page.url or url, page)], method.keywords), method)
+    [sketch] = _sketch_bundle(SkimmedBatch([ParsedPage(url, page.url or url, page)], method.keywords), method)
     return sketch
 
 
 def _sketch_bundle(
-    bundle: Bundle, method: Method, on_skip: Callable[[LimitError], None] | None = None
+    bundle: SkimmedBatch, method: Method, on_skip: Callable[[LimitError], None] | None = None
 ) -> Iterable[Sketch]:
     size, is_scored = len(bundle.pages), not (method.rough and method.model)
-    scores = linear("first").scores(bundle.terms(), size) if is_scored else np.zeros(size)
+    scores = load_linear("first").scores(bundle.terms(), size) if is_scored else np.zeros(size)
     sketches = dict(enumerate(bundle.sketches(scores.tolist(), are_worded=not method.rough)))
     views = {}
-    for at in [] if method.rough else np.flatnonzero(scores >= HOPELESS).tolist():
+    for at in [] if method.rough else np.flatnonzero(scores >= MIN_OWN_LOG_ODDS).tolist():
         try:
             views[at] = bundle.view(at)
         except LimitError as error:
@@ -96,5 +96,7 @@ def _sketch_bundle(
 def _pack_features(views: Sequence[PageSummary]) -> list[bytes]:
     if not views:
         return []
-    terms, features = look_at(views)
-    return [row.tobytes() for row in np.c_[linear("content").scores(terms, len(views)), features].astype(np.float32)]
+    terms, features = content_features(views)
+    return [
+        row.tobytes() for row in np.c_[load_linear("content").scores(terms, len(views)), features].astype(np.float32)
+    ]

@@ -8,7 +8,7 @@ import numpy as np
 from pubwatch import inference
 from pubwatch.discovery.homepages.evidence import trace_evidence
 from pubwatch.discovery.homepages.graph import Array, Graph
-from pubwatch.discovery.homepages.method import PAPERS_MODEL, Method
+from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL, Method
 from pubwatch.discovery.homepages.neighbours import group_features, neighbour_features, own_features
 from pubwatch.discovery.homepages.records import Candidate, HomepageVerdict, Sketch
 from pubwatch.discovery.homepages.terms import MODEL
@@ -17,7 +17,7 @@ from pubwatch.discovery.homepages.thresholds import (
     MIN_HOMEPAGE_PROBABILITY,
     MIN_UNCERTAIN_PROBABILITY,
 )
-from pubwatch.inference.forest import boosted
+from pubwatch.inference.forest import predict_boosted
 
 
 class Assessment(NamedTuple):
@@ -40,7 +40,7 @@ def assess(graph: Graph, method: Method) -> Assessment:
     second = np.zeros(graph.size)
     if len(pages := np.flatnonzero(passed & np.array([bool(sketch.features) for sketch in graph.sketches], bool))):
         features = np.hstack([own_features(graph, pages), neighbour_features(graph, pages)])
-        second[pages] = _sigmoid(boosted(inference.load(MODEL), "second", features))
+        second[pages] = _sigmoid(predict_boosted(inference.load(MODEL), "second", features))
     return Assessment(first, passed, second)
 
 
@@ -56,7 +56,7 @@ def find_candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Cand
     assessment = assess(graph, method)
     pages = np.flatnonzero(assessment.passed)
     scores = (assessment.first if method.rough else assessment.second)[pages].round(3).tolist()
-    evidence = trace_evidence(graph, pages, method.model or PAPERS_MODEL, method.keywords)
+    evidence = trace_evidence(graph, pages, method.model or DEFAULT_GROUP_MODEL, method.keywords)
     for page, score, supplied in zip(pages.tolist(), scores, evidence, strict=True):
         verdict = "uncertain" if method.rough else choose_verdict(score)
         yield Candidate(sketches[page].url, score, verdict, *sketches[page].profile, supplied)

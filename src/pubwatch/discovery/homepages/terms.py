@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pubwatch.discovery.homepages.graph import Array
-from pubwatch.discovery.keywords import Texts, cues
-from pubwatch.inference.weights import Weights, path_of, read
+from pubwatch.discovery.keywords import Texts, cue_keywords
+from pubwatch.inference.weights import Weights, model_path, read
 
 MODEL = "homepages"
 #: Only the start of a page is used. It says what the page is, and long lists further down would outweigh it.
-OPENING_WORDS, MOST_WORDS = 50, 160
+OPENING_WORDS, MAX_WORDS = 50, 160
 #: The terms of each part are hashed to this many bits.
 TERM_BITS = 18
 #: Fibonacci hashing: 2⁶⁴ over the golden ratio. The top bits of a product depend on all bits of the other factor.
@@ -38,7 +38,7 @@ class Cells(NamedTuple):
     values: Array
 
 
-def part_of(*kinds: Codes) -> Part:
+def hash_terms(*kinds: Codes) -> Part:
     hashed = [
         pages << TERM_BITS
         | ((codes.astype(np.uint64) + (kind << 40)) * HASH_MULTIPLIER >> 64 - TERM_BITS).view(np.int64)
@@ -49,14 +49,14 @@ def part_of(*kinds: Codes) -> Part:
     return Part(keys >> TERM_BITS, keys & (1 << TERM_BITS) - 1)
 
 
-def bits_of(vectors: Array, count: int) -> Array:
+def unpack_bits(vectors: Array, count: int) -> Array:
     """Return a row with the lowest `count` bits of each vector."""
     return np.asarray(vectors[:, None] >> np.arange(count) & 1)
 
 
-def lists_in(vectors: Array) -> Codes:
+def keyword_list_terms(vectors: Array) -> Codes:
     """Return the matched keyword lists as terms. These generalise to languages with little training data."""
-    return bits_of(vectors, int(vectors.max()).bit_length()).nonzero()
+    return unpack_bits(vectors, int(vectors.max()).bit_length()).nonzero()
 
 
 def single_terms(values: Array) -> Codes:
@@ -65,11 +65,11 @@ def single_terms(values: Array) -> Codes:
 
 def first_terms(titles: Texts, texts: Texts, vectors: Array, addresses: Part, are_entries: Array) -> list[Part]:
     """Return the terms for the first stage. `vectors` are the pages' own property keywords."""
-    start = texts.opening(MOST_WORDS)
+    start = texts.opening(MAX_WORDS)
     opening = start.opening(OPENING_WORDS)
-    cue_terms = map(lists_in, (cues().vectors(titles), cues().vectors(opening), vectors))
+    cue_terms = map(keyword_list_terms, (cue_keywords().vectors(titles), cue_keywords().vectors(opening), vectors))
     sizes = map(single_terms, (np.frexp(texts.lengths)[1], titles.lengths.clip(max=9), are_entries))
-    return [*(part_of(part.words()) for part in (start, opening, titles)), addresses, part_of(*cue_terms, *sizes)]
+    return [*(hash_terms(part.words()) for part in (start, opening, titles)), addresses, hash_terms(*cue_terms, *sizes)]
 
 
 def weighted_cells(parts: Sequence[Part]) -> Iterator[Cells]:
@@ -93,8 +93,8 @@ class Linear:
         return np.asarray(self._bias + np.sum(sums, 0))
 
 
-def linear(name: str) -> Linear:
-    return _load_linear(path_of(MODEL), name)
+def load_linear(name: str) -> Linear:
+    return _load_linear(model_path(MODEL), name)
 
 
 @cache

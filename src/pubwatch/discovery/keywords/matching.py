@@ -10,7 +10,7 @@ import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
-from pubwatch.discovery.keywords.texts import Texts, normalised
+from pubwatch.discovery.keywords.texts import Texts, tokenise
 from pubwatch.text.words import UNSPACED
 
 #: A vector is one signed 64-bit integer.
@@ -75,6 +75,6 @@ class Keywords:
 
 def _pattern(keyword: str) -> bytes:
     """Return the bytes to search for. Words are separated by single spaces, so a space marks a word boundary."""
-    text = b" ".join(normalised(keyword)).decode()
+    text = b" ".join(tokenise(keyword)).decode()
     is_open_ended = keyword.endswith("*") or text[-1] >= UNSPACED
     return f"{' ' * (text[0] < UNSPACED)}{text}{' ' * (not is_open_ended)}".encode()

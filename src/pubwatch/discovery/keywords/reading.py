@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from pubwatch.discovery.keywords.matching import MAX_LISTS, KeywordList, Keywords
-from pubwatch.discovery.keywords.texts import normalised
+from pubwatch.discovery.keywords.texts import tokenise
 from pubwatch.errors import InputError
 from pubwatch.text.decoding import decode
 
@@ -60,7 +60,7 @@ def _parse_list(name: str, table: object, path: Path) -> KeywordList:
 def _check_keyword(word: str, location: str) -> str:
     if len(word) > MAX_KEYWORD_LENGTH:
         raise InputError(f"{location} has a keyword of more than {MAX_KEYWORD_LENGTH} characters: {word[:30]!r}….")
-    if not any(letter.isalnum() for letter in b"".join(normalised(word)).decode()):
+    if not any(letter.isalnum() for letter in b"".join(tokenise(word)).decode()):
         raise InputError(f"{location} has the keyword {word!r}, which has no letter or digit to look for.")
     if "*" in word[:-1]:
         raise InputError(f"{location} has the keyword {word!r}, but a * can only end a keyword.")

@@ -6,12 +6,12 @@ from pubwatch.discovery.keywords.matching import KeywordList, Keywords
 from pubwatch.text import words
 
 
-def researchers() -> Keywords:
+def researcher_keywords() -> Keywords:
     """Return the twelve properties of a researcher's homepage, as in table 1 of the paper."""
     return _load("properties")
 
 
-def cues() -> Keywords:
+def cue_keywords() -> Keywords:
     """Return the further keyword lists that the trained stages use as features."""
     return _load("cues")
 

@@ -26,7 +26,7 @@ NON_ASCII_PUNCTUATION = re.compile(
 LENGTH_MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 
 
-def normalised(text: str) -> list[bytes]:
+def tokenise(text: str) -> list[bytes]:
     """Return the normalised words of a text."""
     return _fold(text).split()
 

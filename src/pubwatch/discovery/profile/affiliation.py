@@ -10,7 +10,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from pubwatch.discovery.profile.wording import ADDRESS, listed
 from pubwatch.page.facts import BREAK
-from pubwatch.page.lines import visible
+from pubwatch.page.lines import strip_invisible
 from pubwatch.text import words
 
 #: How many characters are read on each side of a keyword.
@@ -56,7 +56,7 @@ def find_affiliation(opening: str, title: str, name: str | None) -> str | None:
         if unit and institution and not _may_be_subunit(institution) and unit.end + MAX_GAP >= institution.start:
             break
     found = sorted(filter(None, (unit, institution)))
-    return visible(", ".join(mention.text for mention in found)) or None
+    return strip_invisible(", ".join(mention.text for mention in found)) or None
 
 
 def _is_lab(unit: _Organisation) -> bool:

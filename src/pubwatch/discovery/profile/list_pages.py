@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlsplit
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.fetch.media import OTHER_FILE
-from pubwatch.lists.classify.features import LONGEST_ANCHOR, promise
+from pubwatch.lists.classify.features import MAX_ANCHOR_LENGTH, link_score
 from pubwatch.page import Page, limits
 from pubwatch.page.facts import BREAK
 from pubwatch.text import words
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 MAX_LISTS, MAX_LINKS = 5, 300
 MIN_LINK_SCORE = 0.9
@@ -28,7 +28,7 @@ def find_list_pages(page: Page, name: str | None) -> tuple[str, ...]:
     links = page.outline.anchors
     texts = [link.text for link in links]
     worded = [(links[place].href, text) for place, text in _find_list_names(texts)]
-    urls = [url for href, text in worded if (url := _target(page, href)) and promise(text, url) >= MIN_LINK_SCORE]
+    urls = [url for href, text in worded if (url := _target(page, href)) and link_score(text, url) >= MIN_LINK_SCORE]
     urls = list(dict.fromkeys(urls or _list_files(page)))
     if urls and not words.keywords("owner", "members").isdisjoint(text.strip().lower() for text in texts):
         urls = [url for url in urls if not _is_group_list(url, page.url or "", name or "")]
@@ -50,7 +50,7 @@ def _find_list_names(texts: Sequence[str]) -> Iterator[tuple[int, str]]:
     place, at, last = 0, 0, None
     for _, start, _ in _automaton().find_matches_as_indexes(joined):
         place, at = place + joined.count(BREAK, at, start), start
-        if place != last and len(text := " ".join(texts[place].split())) <= LONGEST_ANCHOR:
+        if place != last and len(text := " ".join(texts[place].split())) <= MAX_ANCHOR_LENGTH:
             yield place, text
         last = place
 
@@ -78,8 +78,8 @@ def _is_group_list(url: str, home: str, name: str) -> bool:
     there, here = urlsplit(url), urlsplit(home)
     if there.netloc != here.netloc or there.path.startswith(here.path.rpartition("/")[0] + "/"):
         return False
-    address = letters(unquote(there.path + there.query))
-    return not any(len(word) > 2 and word in address for word in map(letters, name.split()))
+    address = letters_only(unquote(there.path + there.query))
+    return not any(len(word) > 2 and word in address for word in map(letters_only, name.split()))
 
 
 def _has_section(page: Page) -> bool:
@@ -89,5 +89,5 @@ def _has_section(page: Page) -> bool:
 
 @lru_cache(maxsize=8192)
 def _names_section(text: str) -> bool:
-    found = words.matches("heading", text) if len(text.split()) <= 5 else []
+    found = words.find_matches("heading", text) if len(text.split()) <= 5 else []
     return any("publications" in kinds or (kinds & SECTIONS and " " in text[a:b]) for a, b, kinds in found)

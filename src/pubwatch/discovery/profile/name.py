@@ -11,9 +11,9 @@ from pubwatch.discovery.profile.wording import ADDRESS, listed
 from pubwatch.lists.owner import NAME_WORD, SCRIPT_CHANGE, SEPARATOR, UNSPACED_NAME, is_common_name, name_key
 from pubwatch.page import Page
 from pubwatch.page.facts import BREAK
-from pubwatch.page.lines import visible
+from pubwatch.page.lines import strip_invisible
 from pubwatch.text import words
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 #: The points for each place and feature. A name needs `MIN_SCORE`, and the search stops at `DECISIVE_SCORE`.
 TITLE, MAIN_HEADING, HEADING, AUTHOR, TEXT = 3, 3, 2, 1, 1
@@ -35,7 +35,7 @@ class PrintedName(NamedTuple):
 
 
 def find_name(page: Page, opening: str) -> str | None:
-    address = letters(unquote(page.url or "").partition("//")[2])
+    address = letters_only(unquote(page.url or "").partition("//")[2])
     scores: Counter[frozenset[str]] = Counter()
     printed: dict[frozenset[str], str] = {}
     for place, (weight, texts) in enumerate(_places(page, opening)):
@@ -80,7 +80,7 @@ def find_names(text: str) -> tuple[PrintedName, ...]:
     if "@" in text:
         text = " ".join("|" if "@" in word else word for word in text.split())
     if not text.isascii():
-        text = SCRIPT_CHANGE.sub("|", visible(text))
+        text = SCRIPT_CHANGE.sub("|", strip_invisible(text))
     found = []
     if (inverted := INVERTED.match(text)) and _is_name(f"{inverted[2]} {inverted[1]}".split()):
         found.append(_name(f"{inverted[1]}, {inverted[2]}", f"{inverted[2]} {inverted[1]}", False))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
 from pubwatch.citations.citation import Citation, Resource
-from pubwatch.citations.parser.spans import Mark
+from pubwatch.citations.parser.spans import FieldPosition
 from pubwatch.formats.confidence import is_doubtful
 from pubwatch.formats.explain.markup import Html, element, join_html, link
 from pubwatch.lists.results import Item
@@ -71,11 +71,11 @@ def _highlight(item: Item) -> Iterator[str]:
     yield text[done:]
 
 
-def _identifier_marks(citation: Citation) -> Iterator[Mark]:
+def _identifier_marks(citation: Citation) -> Iterator[FieldPosition]:
     """Yield marks for the DOI and the arXiv ID. Patterns find these, so the tagger has not marked them."""
     for field, identifier in (("doi", citation.doi), ("arxiv", citation.arxiv)):
         if identifier and (start := citation.text.find(identifier)) >= 0:
-            yield Mark(field, start, start + len(identifier))
+            yield FieldPosition(field, start, start + len(identifier))
 
 
 def _fields(citation: Citation) -> Iterator[Html]:

@@ -15,7 +15,7 @@ from pubwatch.page import ICON, Line, Page
 MAX_LINES_SHOWN, LINES_AFTER_FOLD = 6, 3
 
 
-def explanation(name: str, page: Page, items: Sequence[Item]) -> Html:
+def explain_page(name: str, page: Page, items: Sequence[Item]) -> Html:
     prefix = sha256(name.encode(errors="replace")).hexdigest()[:6]  # a report may hold several pages
     anchors = [f"item-{prefix}-{at}" for at in range(len(items))]
     numbers = list(accumulate(int(not item.dropped) for item in items))

@@ -15,7 +15,7 @@ from ahocorasick_rs import AhoCorasick
 
 from pubwatch.inference.layers import Ints
 from pubwatch.lists.items.blocks import ParsedItem, SegmentedPage
-from pubwatch.lists.items.headings import group_by_headings, kinds_under
+from pubwatch.lists.items.headings import group_by_headings, section_kinds
 from pubwatch.lists.results import Item
 from pubwatch.page import Line, Style
 from pubwatch.text import words
@@ -29,7 +29,7 @@ NOT_LETTERS = re.compile(r"[\W\d_]+")
 YEAR = re.compile(r"(?:19(?<!\d19)|20(?<!\d20))\d\d(?!\d)")
 OTHER_TOPICS = frozenset(("talks", "news", "grants", "awards", "teaching", "people", "service", "career", "contact"))
 CV_TOPICS = frozenset(("grants", "awards", "teaching", "career", "patents", "media", "news"))
-LONGEST_ANCHOR = 60
+MAX_ANCHOR_LENGTH = 60
 
 #: The features that a verdict can give as reasons. The model also uses the others, but they are not shown.
 REASONS = {
@@ -44,17 +44,17 @@ REASONS = {
 }
 
 
-def promise(text: str, url: str) -> float:
+def link_score(text: str, url: str) -> float:
     """Score from 0 to 1 how likely a link is to lead to a list. From 0.9 up, its text plainly says publications."""
-    kinds = words.kinds_in("heading", text) if len(text) <= LONGEST_ANCHOR else frozenset()
+    kinds = words.find_kinds("heading", text) if len(text) <= MAX_ANCHOR_LENGTH else frozenset()
     folder, name = folder_and_name(url)
     if "publications" in kinds and len(text.split()) <= 6:
-        return 1.0 if names_list(name) else 0.9
-    if kinds & words.LIST_KINDS or names_list(name):
+        return 1.0 if has_list_keyword(name) else 0.9
+    if kinds & words.LIST_KINDS or has_list_keyword(name):
         return 0.8
-    if names_list(folder):
-        return 0.7 if YEAR.search(text) or name.isdigit() or "next" in words.kinds_in("link", text) else 0.3
-    kinds |= words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
+    if has_list_keyword(folder):
+        return 0.7 if YEAR.search(text) or name.isdigit() or "next" in words.find_kinds("link", text) else 0.3
+    kinds |= words.find_kinds("heading", NOT_LETTERS.sub(" ", name))
     return 0.6 if "research" in kinds else 0.4 if kinds & {"people", "projects"} else 0.1 if kinds else 0.2
 
 
@@ -67,14 +67,14 @@ def page_features(
     inside = {number for span in found.spans for number in span.lines}
     headings = [heading for heading in found.layout.headings if heading and heading.line not in inside]
     named = [heading for heading in headings if heading.kinds & words.LIST_KINDS]
-    about = words.kinds_in("heading", page.title) | words.kinds_in("heading", NOT_LETTERS.sub(" ", name))
+    about = words.find_kinds("heading", page.title) | words.find_kinds("heading", NOT_LETTERS.sub(" ", name))
     values = {
-        "title": names_list(page.title),
+        "title": has_list_keyword(page.title),
         "heading": any(page.lines[heading.line].heading for heading in named),
-        "anchor": any(map(names_list, anchors)),
-        "file": names_list(name),
+        "anchor": any(map(has_list_keyword, anchors)),
+        "file": has_list_keyword(name),
         "bold": any(not page.lines[heading.line].heading for heading in named),
-        "folder": names_list(folder),
+        "folder": has_list_keyword(folder),
         "entry": is_entry,
         "sure": fmean(parsed.span.confidence for parsed in kept),
         "sure_items": math.log1p(min(sum(parsed.span.confidence**4 for parsed in kept), 8)),
@@ -82,7 +82,7 @@ def page_features(
         "named_research": "research" in about,
         "topics": math.log1p(len({kind for heading in headings for kind in heading.kinds & OTHER_TOPICS})),
         "cv_sections": math.log1p(len({kind for heading in headings for kind in heading.kinds & CV_TOPICS})),
-        "named_often": sum(map(names_list, (page.title, name, folder))) > 1,
+        "named_often": sum(map(has_list_keyword, (page.title, name, folder))) > 1,
         "about_a_person": any(heading.kinds & {"career", "contact"} for heading in headings),
         "has_talks": any("talks" in heading.kinds for heading in headings),
         "first_heading": bool(headings) and any(heading in named for heading in headings[:2]),
@@ -98,7 +98,7 @@ def _item_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, flo
     names = [page.title, *(line.text for line in page.lines if line.heading == 1)]
     names = [name.lower() for name in names] if len(names) < 4 else [page.title.lower()]
     titles = [(citation.title or "").lower()[:30] for citation in citations[:3]]
-    under = [kinds_under(found.above[item.lines[0]]) & words.LIST_KINDS for item in items]
+    under = [section_kinds(found.above[item.lines[0]]) & words.LIST_KINDS for item in items]
     cited = [bool(citation.venue and (citation.year or citation.pages)) for citation in citations]
     return {
         "layout": fmean(_in_list(page.lines[item.lines[0]].tags) for item in items),
@@ -124,7 +124,7 @@ def _other_text_features(found: SegmentedPage, items: Sequence[Item]) -> dict[st
     is_listed = np.zeros(len(lines), bool)
     is_listed[[number for item in items for number in item.lines]] = True
     above, counts = group_by_headings(found.above)
-    kinds = list(map(kinds_under, above))
+    kinds = list(map(section_kinds, above))
     is_under = np.array([bool(found_kinds & words.LIST_KINDS) for found_kinds in kinds]).repeat(counts)
     is_other = np.array([bool(found_kinds & OTHER_TOPICS) for found_kinds in kinds]).repeat(counts) & ~is_under
     is_item = np.zeros(len(lines), bool)
@@ -152,11 +152,11 @@ def _visible_lengths(lines: Sequence[Line]) -> Ints:
     return np.array(sizes)
 
 
-def any_names_list(texts: Sequence[str]) -> bool:
+def any_has_list_keyword(texts: Sequence[str]) -> bool:
     """Return whether any text names a list. One substring search over all of them rules out most pages quickly."""
-    joined = "\n".join([text for text in texts if len(text) <= 2 * LONGEST_ANCHOR]).replace("İ", "i").lower()
+    joined = "\n".join([text for text in texts if len(text) <= 2 * MAX_ANCHOR_LENGTH]).replace("İ", "i").lower()
     is_likely = _list_words().find_matches_as_indexes(NOT_LETTERS.sub(" ", joined))
-    return bool(is_likely) and any(map(names_list, texts))
+    return bool(is_likely) and any(map(has_list_keyword, texts))
 
 
 @cache
@@ -164,13 +164,13 @@ def _list_words() -> AhoCorasick:
     return AhoCorasick([*FILE_STEMS, *(word for kind in NAMING_KINDS for word in words.keywords("heading", kind))])
 
 
-def names_list(text: str) -> bool:
-    return len(text) <= 2 * LONGEST_ANCHOR and _has_list_word(text)
+def has_list_keyword(text: str) -> bool:
+    return len(text) <= 2 * MAX_ANCHOR_LENGTH and _has_list_word(text)
 
 
 @lru_cache(maxsize=4096)
 def _has_list_word(text: str) -> bool:
-    kinds = words.kinds_in("heading", NOT_LETTERS.sub(" ", text))
+    kinds = words.find_kinds("heading", NOT_LETTERS.sub(" ", text))
     return bool(kinds & NAMING_KINDS or (" " not in text and IN_FILE_NAME.search(text)))
 
 

@@ -13,17 +13,17 @@ from pubwatch.lists.classify.features import (
     NOT_LETTERS,
     OTHER_TOPICS,
     YEAR,
-    any_names_list,
+    any_has_list_keyword,
     folder_and_name,
-    names_list,
+    has_list_keyword,
 )
 from pubwatch.page import Page
 from pubwatch.text import words
 
-LEAST_YEARS = 3
+MIN_YEARS = 3
 MAX_NAME_LENGTH = 300
 #: A page passes if either regression gives this probability. Missing a list is far worse than reading a page in vain.
-LEAST_CHANCES = {"list": 0.06, "short list": 0.12}
+MIN_PROBABILITIES = {"list": 0.06, "short list": 0.12}
 #: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
 TO_SHAPES = bytes.maketrans(
     (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode(), b"A" * 26 + b"a" * 26 + b"0" * 10
@@ -50,16 +50,18 @@ ADDRESSES = (".pdf", "doi.org/", "arxiv.org/", "/publication")
 PRESENT = 2
 
 
-def why_skipped(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
+def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False) -> str | None:
     """Return why a page is certainly not a list, or None if it may be one."""
     if is_called_a_list(page):
         return None
     if not has_years(page):
         return "no keyword and hardly a year"
-    if is_entry or any(map(names_list, anchors)) or is_about_research(page):
+    if is_entry or any(map(has_list_keyword, anchors)) or is_about_research(page):
         return None
-    values = signs(page)
-    if any(inference.chance("gate", question, values) >= minimum for question, minimum in LEAST_CHANCES.items()):
+    values = gate_features(page)
+    if any(
+        inference.probability("gate", question, values) >= minimum for question, minimum in MIN_PROBABILITIES.items()
+    ):
         return None
     return "no keyword, and too little that looks like a citation"
 
@@ -68,9 +70,9 @@ def is_called_a_list(page: Page) -> bool:
     """Return whether its title, its URL or any emphasized text names a list."""
     if not page.text or page.text.isspace():
         return False
-    if names_list(page.title) or any(map(names_list, folder_and_name(page.url or ""))):
+    if has_list_keyword(page.title) or any(map(has_list_keyword, folder_and_name(page.url or ""))):
         return True
-    return any_names_list(page.outline.emphasized)
+    return any_has_list_keyword(page.outline.emphasized)
 
 
 def is_about_research(page: Page) -> bool:
@@ -79,10 +81,10 @@ def is_about_research(page: Page) -> bool:
 
 
 def has_years(page: Page) -> bool:
-    return len(list(islice(YEAR.finditer(page.text), LEAST_YEARS))) == LEAST_YEARS
+    return len(list(islice(YEAR.finditer(page.text), MIN_YEARS))) == MIN_YEARS
 
 
-def signs(page: Page) -> list[float]:
+def gate_features(page: Page) -> list[float]:
     """Return the features for the gate's logistic regressions."""
     rows = filter(None, map(str.strip, page.text.split("\n")))  # far fewer pieces than words would be
     text = " ".join(["", *rows, ""]).replace("\xa0", " ").replace("   ", " ").replace("  ", " ")
@@ -105,7 +107,7 @@ def signs(page: Page) -> list[float]:
 
 
 def _topics(name: str) -> frozenset[str]:
-    return words.kinds_in("heading", NOT_LETTERS.sub(" ", name[:MAX_NAME_LENGTH]))
+    return words.find_kinds("heading", NOT_LETTERS.sub(" ", name[:MAX_NAME_LENGTH]))
 
 
 class _PatternCounter:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from pubwatch import inference
 from pubwatch.lists.classify.features import REASONS, page_features
-from pubwatch.lists.classify.gate import why_skipped
-from pubwatch.lists.items.blocks import blocks_of, complete_items, parse_items, segment_page
+from pubwatch.lists.classify.gate import skip_reason
+from pubwatch.lists.items.blocks import complete_items, group_into_blocks, parse_items, segment_page
 from pubwatch.lists.results import Item, Verdict
 from pubwatch.page import Page
 
 
-def judge(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False) -> Verdict:
+def classify_page(
+    page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False
+) -> Verdict:
     """Return the verdict of `classify_with_items` alone."""
     return classify_with_items(page, anchors, is_entry=is_entry, is_marked=is_marked)[0]
 
@@ -23,7 +25,7 @@ def classify_with_items(
     `anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
     A page that the user marked as a list (`is_marked`) is one if any of its items is a publication.
     """
-    if not is_marked and (why := why_skipped(page, anchors, is_entry=is_entry)):
+    if not is_marked and (why := skip_reason(page, anchors, is_entry=is_entry)):
         return Verdict(None, (why,)), ()
     if not page.lines:
         return Verdict(None, ("no keyword and hardly a year",)), ()
@@ -38,8 +40,8 @@ def classify_with_items(
     reasons = [wording for feature, wording in REASONS.items() if features[feature] > 0.5]
     if is_marked:
         reasons.append("it was marked as a list")
-    elif inference.chance("verdict", "list", features.values()) < 0.5:
+    elif inference.probability("verdict", "list", features.values()) < 0.5:
         return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
     is_dedicated = inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
     complete = complete_items(page, items)
-    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), blocks_of(complete)), complete
+    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), group_into_blocks(complete)), complete

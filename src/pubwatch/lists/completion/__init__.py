@@ -4,32 +4,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pubwatch.citations.citation import Citation
-from pubwatch.lists.completion.bib_links import bibliography_links
+from pubwatch.lists.completion.bib_links import find_bib_links
 from pubwatch.lists.completion.corrections import correct_item
 from pubwatch.lists.completion.matching import match
 from pubwatch.lists.completion.unmatched import IS_SOURCE, drop_bibtex_source, select_unmatched
-from pubwatch.lists.owner import owner_of
+from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Item
 from pubwatch.metadata.bibtex import has_bibtex, read_bibtex
-from pubwatch.metadata.embedded import records_on
+from pubwatch.metadata.embedded import read_records
 from pubwatch.page import Page
 
 __all__ = [
-    "bibliography_links",
+    "find_bib_links",
     "has_bibtex",
-    "records_on",
-    "with_bibliographies",
-    "with_stated",
+    "merge_embedded",
+    "merge_linked",
+    "read_records",
 ]
 
 
-def with_stated(page: Page, items: Sequence[Item]) -> list[Item]:
+def merge_embedded(page: Page, items: Sequence[Item]) -> list[Item]:
     """Return the items completed from the page's metadata, followed by the publications that are only in it."""
-    records = records_on(page)
+    records = read_records(page)
     return _merge(page, drop_bibtex_source(items), records) if records else list(items)
 
 
-def with_bibliographies(page: Page, items: Sequence[Item], texts: Sequence[str]) -> list[Item]:
+def merge_linked(page: Page, items: Sequence[Item], texts: Sequence[str]) -> list[Item]:
     """Return the items completed from these .bib files, followed by the publications that are only in them."""
     records = [record for text in texts for record in read_bibtex(text)]
     return _merge(page, items, records) if records else list(items)
@@ -37,7 +37,7 @@ def with_bibliographies(page: Page, items: Sequence[Item], texts: Sequence[str])
 
 def _merge(page: Page, items: Sequence[Item], records: Sequence[Citation]) -> list[Item]:
     pairs = match({at: item.citation for at, item in enumerate(items) if item.dropped != IS_SOURCE}, records)
-    merged, owner = list(items), owner_of(page)
+    merged, owner = list(items), find_owner(page)
     for number, at in pairs.items():
         if not merged[at].dropped:
             merged[at] = correct_item(merged[at], records[number], owner)

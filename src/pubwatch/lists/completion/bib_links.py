@@ -14,13 +14,13 @@ NOT_LETTERS = re.compile(r"[\W\d_]+")
 MAX_FILES = 4
 
 
-def bibliography_links(page: Page, citations: Iterable[Citation]) -> list[str]:
+def find_bib_links(page: Page, citations: Iterable[Citation]) -> list[str]:
     """Return the links as written, without their fragments. `citations` are those that the page shows."""
     labels: dict[str, str] = {}
     for link in page.outline.bib_links:
         if file := BIB_FILE.match(link.href.strip()):
             labels.setdefault(file[0], f"{link.text[:100]} {NOT_LETTERS.sub(' ', unquote(file[2]))}")
     of_papers = {link.url for citation in citations for link in citation.links}
-    named_as_list = [href for href, label in labels.items() if "publications" in words.kinds_in("heading", label)]
+    named_as_list = [href for href, label in labels.items() if "publications" in words.find_kinds("heading", label)]
     unattached = [href for href in labels if page.resolve(href) not in of_papers] if len(labels) <= MAX_FILES else []
     return list(dict.fromkeys(named_as_list + unattached))[:MAX_FILES]

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from pubwatch.citations.citation import Citation
-from pubwatch.citations.parser.spans import Mark
+from pubwatch.citations.parser.spans import FieldPosition
 from pubwatch.lists.completion.printed import family_name, find_title, is_title_misread, prints_authors
 from pubwatch.lists.results import Item
 from pubwatch.text import words as keywords
-from pubwatch.text.titles import is_cut_short, is_respelling, letters, overlap, words
+from pubwatch.text.titles import content_words, is_respelling, is_truncated, letters_only, stem_overlap
 
 #: Fields that all versions of a paper share, and fields that belong to one version.
 PAPER_FIELDS = ("arxiv", "pdf_url")
@@ -33,23 +33,27 @@ def correct_item(item: Item, record: Citation, owner: str | None) -> Item:
 
 def _correct_title(item: Item, record: Citation) -> Item:
     citation, recorded, read = item.citation, record.title or "", item.citation.title or ""
-    if letters(read) == letters(recorded):
+    if letters_only(read) == letters_only(recorded):
         return item
     span = find_title(recorded, citation.text)
     if span is None:
-        is_cut = letters(recorded).startswith(letters(read)) and is_cut_short(read, citation.text)
+        is_cut = letters_only(recorded).startswith(letters_only(read)) and is_truncated(read, citation.text)
         return replace(item, citation=replace(citation, title=recorded)) if is_cut else item
-    if overlap(read, recorded) > 0.3 and not is_title_misread(citation, record):
+    if stem_overlap(read, recorded) > 0.3 and not is_title_misread(citation, record):
         return item  # the page prints a subtitle that the record leaves out
     title = citation.text[span.start : span.stop]
     # Clear any field that was mistakenly read from the title. The record fills it later.
-    has_venue = letters(citation.venue) not in letters(title) or letters(citation.venue) == letters(record.venue)
-    names = tuple(name for name in citation.authors if letters(name) not in letters(title) or _is_author(name, record))
+    has_venue = letters_only(citation.venue) not in letters_only(title) or letters_only(citation.venue) == letters_only(
+        record.venue
+    )
+    names = tuple(
+        name for name in citation.authors if letters_only(name) not in letters_only(title) or _is_author(name, record)
+    )
     marks = [m for m in item.marks if m.field != "title" and (m.end <= span.start or m.start >= span.stop)]
     return replace(
         item,
         citation=replace(citation, title=title, authors=names, venue=citation.venue if has_venue else None),
-        marks=tuple(sorted([*marks, Mark("title", span.start, span.stop)], key=lambda mark: mark.start)),
+        marks=tuple(sorted([*marks, FieldPosition("title", span.start, span.stop)], key=lambda mark: mark.start)),
     )
 
 
@@ -69,8 +73,8 @@ def _are_authors_misread(citation: Citation, record: Citation) -> bool:
     if len(citation.authors) < len(record.authors):
         return True
     # A name that is nowhere in the record may be an author whom the record omits.
-    known = {word for value in (*record.authors, *record.editors, record.venue or "") for word in words(value)}
-    is_explained = all(word in known or len(word) <= 2 for name in citation.authors for word in words(name))
+    known = {word for value in (*record.authors, *record.editors, record.venue or "") for word in content_words(value)}
+    is_explained = all(word in known or len(word) <= 2 for name in citation.authors for word in content_words(name))
     return is_explained and not _authors_agree(citation, record)
 
 
@@ -100,14 +104,14 @@ def _is_same_version(citation: Citation, record: Citation) -> bool:
         return citation.doi.lower() == record.doi.lower()
     if not _is_same_kind(citation, record):
         return False
-    is_same_venue = overlap(citation.venue or "", record.venue or "") > 0.5
+    is_same_venue = stem_overlap(citation.venue or "", record.venue or "") > 0.5
     return not citation.year or not record.year or citation.year == record.year or is_same_venue
 
 
 def _is_same_kind(citation: Citation, record: Citation) -> bool:
     if not citation.venue:
         return True
-    return ("preprint" in keywords.kinds_in("cue", citation.venue)) == (record.type == "preprint")
+    return ("preprint" in keywords.find_kinds("cue", citation.venue)) == (record.type == "preprint")
 
 
 def _confidence(citation: Citation, record: Citation) -> float | None:
@@ -126,5 +130,5 @@ def _authors_agree(citation: Citation, record: Citation) -> bool:
 
 
 def _is_author(name: str, record: Citation) -> bool:
-    spelled = letters(name)
+    spelled = letters_only(name)
     return any(family_name(author) in spelled for author in record.authors)

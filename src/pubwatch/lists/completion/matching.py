@@ -7,7 +7,7 @@ from ahocorasick_rs import AhoCorasick
 
 from pubwatch.citations.citation import Citation
 from pubwatch.lists.completion.printed import find_title, is_title_misread, prints_authors
-from pubwatch.text.titles import is_generic, is_respelling, is_sequel, letters, overlap
+from pubwatch.text.titles import is_generic, is_respelling, letters_only, numbers_differ, stem_overlap
 
 #: Maps the index of a record to the index of its item.
 Pairs = dict[int, int]
@@ -23,9 +23,9 @@ MIN_TITLE_OVERLAP = 0.6
 def match(items: Mapping[int, Citation], records: Sequence[Citation]) -> Pairs:
     """Pair records with items. Several records share an item if the metadata has a paper more than once."""
     matcher = _Matcher(items, records)
-    matcher.by_key(lambda each: [(letters(each.title), each.year, letters(each.venue))], _is_title_enough)
-    matcher.by_key(lambda each: [(letters(each.title), each.year)], _is_title_enough)
-    matcher.by_key(lambda each: [letters(each.title)], _is_title_enough)
+    matcher.by_key(lambda each: [(letters_only(each.title), each.year, letters_only(each.venue))], _is_title_enough)
+    matcher.by_key(lambda each: [(letters_only(each.title), each.year)], _is_title_enough)
+    matcher.by_key(lambda each: [letters_only(each.title)], _is_title_enough)
     matcher.by_key(_identifiers, _is_identified)
     matcher.by_printed_title()
     matcher.by_key(_edges, _is_respelled)
@@ -64,16 +64,18 @@ class _Matcher:
                     break
 
     def by_printed_title(self) -> None:
-        unmatched = sorted(self.unmatched(), key=lambda pair: -len(letters(pair[1].title)))  # "Tides II" before "Tides"
-        titles = list({letters(record.title) for _, record in unmatched})
+        unmatched = sorted(
+            self.unmatched(), key=lambda pair: -len(letters_only(pair[1].title))
+        )  # "Tides II" before "Tides"
+        titles = list({letters_only(record.title) for _, record in unmatched})
         if not titles:
             return
         automaton, printing = AhoCorasick(titles), defaultdict(list)
         for at, citation in self.free.items():
-            for title, _, _ in automaton.find_matches_as_indexes(letters(citation.text), overlapping=True):
+            for title, _, _ in automaton.find_matches_as_indexes(letters_only(citation.text), overlapping=True):
                 printing[titles[title]].append(at)
         for number, record in unmatched:
-            self.take(number, printing[letters(record.title)][:MAX_CANDIDATES], _is_misread)
+            self.take(number, printing[letters_only(record.title)][:MAX_CANDIDATES], _is_misread)
 
     def by_position(self) -> None:
         """Try each record on the item after that of the record before it, and then the same in reverse."""
@@ -86,10 +88,11 @@ class _Matcher:
 
     def repeats(self) -> None:
         found = {
-            (letters(self.records[number].title), self.records[number].year): at for number, at in self.pairs.items()
+            (letters_only(self.records[number].title), self.records[number].year): at
+            for number, at in self.pairs.items()
         }
         for number, record in self.unmatched():
-            at = found.get((letters(record.title), record.year))
+            at = found.get((letters_only(record.title), record.year))
             if at is not None and _is_title_enough(self.citations[at], record):
                 self.pairs[number] = at
 
@@ -99,7 +102,7 @@ def _identifiers(citation: Citation) -> Iterator[str]:
 
 
 def _edges(citation: Citation) -> tuple[str, str]:
-    title = letters(citation.title)
+    title = letters_only(citation.title)
     return title[:EDGE_LENGTH], title[-EDGE_LENGTH:]
 
 
@@ -125,18 +128,20 @@ def _matches_by_position(citation: Citation, record: Citation) -> bool:
     """Return whether a record is that of the item in its position, although their titles differ."""
     if _has_other_doi(citation, record) or not _has_year(citation, record) or not prints_authors(citation, record):
         return False
-    title = letters(record.title)
-    is_shortened = title.startswith(letters(citation.title)) and _have_similar_titles(citation, record)
-    is_printed = title not in letters(citation.venue) and bool(find_title(record.title or "", citation.text))
+    title = letters_only(record.title)
+    is_shortened = title.startswith(letters_only(citation.title)) and _have_similar_titles(citation, record)
+    is_printed = title not in letters_only(citation.venue) and bool(find_title(record.title or "", citation.text))
     return _has_same_pages(citation, record) or is_shortened or (is_printed and not _is_sequel(citation, record))
 
 
 def _have_similar_titles(citation: Citation, record: Citation) -> bool:
-    return overlap(citation.title or "", record.title or "") >= MIN_TITLE_OVERLAP and not _is_sequel(citation, record)
+    return stem_overlap(citation.title or "", record.title or "") >= MIN_TITLE_OVERLAP and not _is_sequel(
+        citation, record
+    )
 
 
 def _is_sequel(citation: Citation, record: Citation) -> bool:
-    return is_sequel(citation.title or "", record.title or "")
+    return numbers_differ(citation.title or "", record.title or "")
 
 
 def _has_year(citation: Citation, record: Citation) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pubwatch.citations.citation import Citation
 from pubwatch.text import words as keywords
-from pubwatch.text.titles import letters, words
+from pubwatch.text.titles import content_words, letters_only
 
 WORD = re.compile(rf"[^\W_{keywords.UNSPACED}-\uffff]+|\w")  # an ideograph is a word
 #: Marks at a title's end that are part of it: "Why?", "(extended abstract)", "C++".
@@ -14,13 +14,13 @@ TITLE_END = re.compile(r"[^\w.,;:]{0,3}$")
 
 def find_title(title: str, text: str) -> range | None:
     """Return the position of the title in the text, matching whole words and ignoring case, accents and punctuation."""
-    wanted = letters(title)
-    if not wanted or wanted not in letters(text):
+    wanted = letters_only(title)
+    if not wanted or wanted not in letters_only(text):
         return None
     spelled, starts, ends = "", {}, {}
     for word in WORD.finditer(text):
         starts[len(spelled)] = word.start()
-        spelled += letters(word[0])
+        spelled += letters_only(word[0])
         ends[len(spelled)] = word.end()
     at = next((at for at in starts if at + len(wanted) in ends and spelled.startswith(wanted, at)), None)
     if at is None:
@@ -39,7 +39,7 @@ def is_title_misread(citation: Citation, record: Citation) -> bool:
     """
     if not find_title(record.title or "", citation.text):
         return False
-    surplus = [word for word in words(citation.title or "") if word not in words(record.title or "")]
+    surplus = [word for word in content_words(citation.title or "") if word not in content_words(record.title or "")]
     others = (
         *record.authors,
         *record.editors,
@@ -55,16 +55,18 @@ def is_title_misread(citation: Citation, record: Citation) -> bool:
 
 def family_name(name: str) -> str:
     """Return the letters of the name's last word that is not a suffix."""
-    parts = [part for part in map(letters, name.split()) if part and part not in keywords.keywords("name", "suffixes")]
+    parts = [
+        part for part in map(letters_only, name.split()) if part and part not in keywords.keywords("name", "suffixes")
+    ]
     return "".join(parts) if min(name.replace(" ", ""), default="") >= keywords.UNSPACED else "".join(parts[-1:])
 
 
 def prints_authors(citation: Citation, record: Citation) -> bool:
     """Return whether the item has the family name of each of the record's authors."""
-    text = letters(citation.text)
+    text = letters_only(citation.text)
     return bool(record.authors) and all(family_name(name) in text for name in record.authors)
 
 
 def _words_of(values: Iterable[object]) -> set[str]:
     """Return each word and its first letters, so that "J. Geophys. Res." matches the journal's full name."""
-    return {word[:size] for value in values if value for word in words(str(value)) for size in (1, 3, None)}
+    return {word[:size] for value in values if value for word in content_words(str(value)) for size in (1, 3, None)}

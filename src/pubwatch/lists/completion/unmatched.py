@@ -10,11 +10,11 @@ from ahocorasick_rs import AhoCorasick
 from pubwatch.citations.citation import Citation
 from pubwatch.lists.completion.matching import Pairs
 from pubwatch.lists.completion.printed import family_name
-from pubwatch.lists.items.headings import headings_of, kinds_under, stacks
+from pubwatch.lists.items.headings import find_headings, heading_stacks, section_kinds
 from pubwatch.lists.results import Item
 from pubwatch.metadata.bibtex import ENTRY
 from pubwatch.page import Page
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 from pubwatch.text.words import LIST_KINDS
 
 IS_SOURCE = "it is BibTeX source"
@@ -53,7 +53,7 @@ def select_unmatched(
     people = _main_authors(matched if kept else unmatched if len(unmatched) > 2 else []) | _people([owner or ""])
     # A page that is headed by a paper's title and lists nothing is about that paper.
     headings = [] if kept else [page.title, *(line.text for line in page.lines if line.heading in (1, 2))]
-    is_subject = len({letters(record.title) for record in unmatched}) == 1 and bool(
+    is_subject = len({letters_only(record.title) for record in unmatched}) == 1 and bool(
         _printed_titles(unmatched, headings)
     )
     listed = []
@@ -70,17 +70,17 @@ def _is_complete(record: Citation) -> bool:
 
 
 def _keys(citation: Citation) -> set[str]:
-    return {name.lower() for name in (letters(citation.title), citation.doi, citation.arxiv) if name}
+    return {name.lower() for name in (letters_only(citation.title), citation.doi, citation.arxiv) if name}
 
 
 def _printed_titles(records: Sequence[Citation], texts: Iterable[str]) -> set[str]:
-    titles = list({letters(record.title) for record in records})
-    return set(AhoCorasick(titles).find_matches_as_strings(" ".join(map(letters, texts)), overlapping=True))
+    titles = list({letters_only(record.title) for record in records})
+    return set(AhoCorasick(titles).find_matches_as_strings(" ".join(map(letters_only, texts)), overlapping=True))
 
 
 def _other_sections(page: Page) -> list[str]:
     """Return the lines under headings such as "Talks" and "Further reading"."""
-    sections = zip(page.lines, map(kinds_under, stacks(headings_of(page.lines))), strict=True)
+    sections = zip(page.lines, map(section_kinds, heading_stacks(find_headings(page.lines))), strict=True)
     return [line.text for line, kinds in sections if kinds and kinds.isdisjoint(OWN_WORK_KINDS)]
 
 
@@ -93,4 +93,4 @@ def _main_authors(records: Sequence[Citation]) -> set[tuple[str, str]]:
 
 def _people(names: Iterable[str]) -> set[tuple[str, str]]:
     """Return each name as a first initial and a family name."""
-    return {(letters(name)[:1], family_name(name)) for name in names if name}
+    return {(letters_only(name)[:1], family_name(name)) for name in names if name}

@@ -15,12 +15,12 @@ from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.inference.layers import Floats
-from pubwatch.lists.completion import with_stated
+from pubwatch.lists.completion import merge_embedded
 from pubwatch.lists.items.false_items import drop_reason
-from pubwatch.lists.items.headings import Stack, item_headings, stacks
+from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
 from pubwatch.lists.items.layout import Layout, compute_layout
 from pubwatch.lists.items.segmenter import ItemSpan, segment
-from pubwatch.lists.owner import owner_of
+from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Block, Item
 from pubwatch.page import Page, Run
 
@@ -51,10 +51,10 @@ def find_items(page: Page) -> tuple[Item, ...]:
 
 
 def find_blocks(page: Page) -> tuple[Block, ...]:
-    return blocks_of(find_items(page))
+    return group_into_blocks(find_items(page))
 
 
-def blocks_of(items: Sequence[Item]) -> tuple[Block, ...]:
+def group_into_blocks(items: Sequence[Item]) -> tuple[Block, ...]:
     groups = groupby((item for item in items if not item.dropped), lambda item: item.heading)
     return tuple(Block(heading, tuple(item.citation for item in group)) for heading, group in groups)
 
@@ -62,7 +62,10 @@ def blocks_of(items: Sequence[Item]) -> tuple[Block, ...]:
 def segment_page(page: Page) -> SegmentedPage:
     tokens, layout = tokenize(page.lines), compute_layout(page)
     spans, tags = segment(tokens, layout)
-    above, firsts = stacks(layout.headings, {n for s in spans for n in s.lines}), [span.lines[0] for span in spans]
+    above, firsts = (
+        heading_stacks(layout.headings, {n for s in spans for n in s.lines}),
+        [span.lines[0] for span in spans],
+    )
     for first, headings in zip(firsts, list(item_headings(above, page.lines, firsts)), strict=True):
         above[first] = headings
     return SegmentedPage(page, tokens, layout, spans, tags, above)
@@ -70,8 +73,8 @@ def segment_page(page: Page) -> SegmentedPage:
 
 def complete_items(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
     """Merge the page's embedded metadata into the items, and add the page's owner to those that omit the owner."""
-    items = with_stated(page, items)
-    owner = owner_of(page) if any(item.citation.omits_owner for item in items) else None
+    items = merge_embedded(page, items)
+    owner = find_owner(page) if any(item.citation.omits_owner for item in items) else None
     return tuple(
         replace(item, citation=replace(item.citation, owner=owner)) if owner and item.citation.omits_owner else item
         for item in items

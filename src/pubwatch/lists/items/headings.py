@@ -37,7 +37,7 @@ class Heading:
 Stack = tuple[Heading, ...]
 
 
-def headings_of(lines: Sequence[Line]) -> list[Heading | None]:
+def find_headings(lines: Sequence[Line]) -> list[Heading | None]:
     """Return a `Heading` for each line that is one, and None for each other line."""
     return [_parse_heading(line, number) for number, line in enumerate(lines)]
 
@@ -53,7 +53,7 @@ def _parse_heading(line: Line, number: int) -> Heading | None:
     name = _strip_remark(text)
     if not line.heading and (len(name) > MAX_HEADING_LENGTH or _is_row_of_links(line)):
         return _parse_introduction(line, number)
-    found = words.matches("heading", name)
+    found = words.find_matches("heading", name)
     has_year = "20" in text or "19" in text
     several = YEARS_HEADING.fullmatch(text) if has_year else None
     year = YEAR_HEADING.fullmatch(text) if has_year and not several else None
@@ -93,12 +93,12 @@ def _heading_kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> f
         and found[-1][2] & {"talks", "awards", "service"}
     ):
         found = [match for match in found if match[1] < found[-2][0] - 1 or match is found[-1]]
-    return words.kinds_of(found)
+    return words.merge_kinds(found)
 
 
 def _parse_introduction(line: Line, number: int) -> Heading | None:
     """Return a heading for a sentence that introduces a list, such as "Here are some of my recent papers:"."""
-    if line.text[-1] in ":：" and "publications" in words.kinds_in("heading", line.text[-60:]):
+    if line.text[-1] in ":：" and "publications" in words.find_kinds("heading", line.text[-60:]):
         return Heading(number, line.text[:-1], PLAIN, frozenset({"publications"}), None, False)
     return None
 
@@ -107,7 +107,7 @@ def _is_row_of_links(line: Line) -> bool:
     return line.text[0] in "[(" and any(run.href for run in line.runs[:2])
 
 
-def stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[Stack]:
+def heading_stacks(headings: Sequence[Heading | None], skipped: Container[int] = ()) -> list[Stack]:
     """Return the headings above each line, outermost first. Lines in `skipped` do not count as headings."""
     stack: Stack = ()
     result = []
@@ -133,7 +133,7 @@ def item_headings(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequenc
         yield tuple(h for h in above[first] if path[: len(block := scopes.get(h.line, ()))] == block)
 
 
-def kinds_under(stack: Sequence[Heading]) -> frozenset[str]:
+def section_kinds(stack: Sequence[Heading]) -> frozenset[str]:
     """Return the kinds of the nearest heading that has a keyword."""
     for heading in reversed(stack):
         if heading.kinds:

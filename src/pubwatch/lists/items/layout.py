@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pubwatch.inference.layers import Floats, Ints
-from pubwatch.lists.items.headings import Heading, group_by_headings, headings_of, kinds_under, stacks
+from pubwatch.lists.items.headings import Heading, find_headings, group_by_headings, heading_stacks, section_kinds
 from pubwatch.page import Line, Page
 from pubwatch.text import words
 
@@ -51,7 +51,7 @@ def compute_layout(page: Page) -> Layout:
     lines, numbers = page.lines, np.arange(len(page.lines))
     texts, runs, paths, tags, *amounts = zip(*lines, strict=True)
     breaks, ruled, pictured, levels = np.array(amounts)
-    headings = headings_of(lines)
+    headings = find_headings(lines)
     shares = [0, *map(Line.shared_depth, lines, lines[1:])]
     depths, shared = np.array([list(map(len, paths)), shares])
     opened, closed = depths - shared, depths[numbers - 1] - shared
@@ -78,7 +78,7 @@ def compute_layout(page: Page) -> Layout:
         _bits(list(map(_tag_bits, inner)), TAG_BITS),
         _bits(own[2], len(KINDS)),
         _bits(kinds_above, len(KINDS)),
-        _bits(np.full(len(lines), _kind_bits(words.kinds_in("heading", page.title))), len(KINDS)),
+        _bits(np.full(len(lines), _kind_bits(words.find_kinds("heading", page.title))), len(KINDS)),
     ]
     features = np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T)
     return Layout(features, headings, bibtex, boundaries, alike, sections, nearest)
@@ -90,10 +90,10 @@ def _heading_features(headings: Sequence[Heading | None]) -> Ints:
     They are its section, the line of its nearest heading, whether that heading is a date, whether it has a keyword, and
     the kinds of the nearest heading that has one.
     """
-    above, sizes = group_by_headings(stacks(headings))
+    above, sizes = group_by_headings(heading_stacks(headings))
     sections = _group_ids([next((h.line for h in reversed(stack) if h.kinds), None) for stack in above])
     nearest = [(stack[-1].line, stack[-1].is_date, bool(stack[-1].kinds)) if stack else (0, 0, 0) for stack in above]
-    kinds = [_kind_bits(kinds_under(stack)) for stack in above]
+    kinds = [_kind_bits(section_kinds(stack)) for stack in above]
     return np.array([sections, *zip(*nearest, strict=True), kinds]).repeat(sizes, axis=1)
 
 

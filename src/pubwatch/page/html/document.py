@@ -12,7 +12,7 @@ from pubwatch.page.html.links import find_base_url, find_links
 from pubwatch.page.html.nesting import check_nesting
 from pubwatch.page.html.outline import HtmlOutline
 from pubwatch.page.html.scripting import HtmlScripting
-from pubwatch.page.html.skim import Skim, Written, skim
+from pubwatch.page.html.skim import Skim, SkimmedLinks, skim
 from pubwatch.page.html.tags import IGNORED_TAGS
 from pubwatch.page.html.walk import flatten
 from pubwatch.page.lines import Line
@@ -74,4 +74,4 @@ class HtmlPage(Page):
 
 def skim_page(page: Page) -> Skim:
     """Return what `skim` gives for a page that is already read. Only HTML has links to skim."""
-    return skim(page.html) if isinstance(page, HtmlPage) else Skim(page.title, page.text, Written([], [], []))
+    return skim(page.html) if isinstance(page, HtmlPage) else Skim(page.title, page.text, SkimmedLinks([], [], []))

@@ -34,7 +34,7 @@ ENTITY = re.compile(r"&#?\w{1,32};?", re.ASCII)
 WHOLE_ENTITY = re.compile(r"&#?\w{1,32};", re.ASCII)
 
 
-class Written(NamedTuple):
+class SkimmedLinks(NamedTuple):
     """A page's links as three parallel lists. A refresh counts as a frame, and <base> as a link."""
 
     tags: list[str]
@@ -47,23 +47,25 @@ class Skim(NamedTuple):
     title: str
     #: Includes the title.
     text: str
-    links: Written
+    links: SkimmedLinks
 
 
 def skim(html: str) -> Skim:
     pieces = MARKUP.split(html)
     tags, title = pieces[1::3], TITLE.search(html)
-    links = Written([*filter(None, tags)], [*compress(pieces[2::3], tags)][:MAX_LINKS], [*compress(pieces[3::3], tags)])
+    links = SkimmedLinks(
+        [*filter(None, tags)], [*compress(pieces[2::3], tags)][:MAX_LINKS], [*compress(pieces[3::3], tags)]
+    )
     if not links.tags and (refresh := REFRESH.search(html)):
-        links = Written(["frame"], [refresh[1]], [""])
-    return Skim(plain_text(title[1]) if title else "", plain_text(" ".join(pieces[::3])), links)
+        links = SkimmedLinks(["frame"], [refresh[1]], [""])
+    return Skim(unescape_text(title[1]) if title else "", unescape_text(" ".join(pieces[::3])), links)
 
 
-def plain_text(written: str) -> str:
+def unescape_text(written: str) -> str:
     return ENTITY.sub(_character, written[:MAX_TEXT_LENGTH])
 
 
-def plain_address(written: str) -> str:
+def unescape_href(written: str) -> str:
     return WHOLE_ENTITY.sub(_character, written)
 
 

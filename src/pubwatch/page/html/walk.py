@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from pubwatch.page.html.links import icon_label
 from pubwatch.page.html.tags import BLOCKS, tag_set
-from pubwatch.page.lines import ICON, Line, Run, Style, visible
+from pubwatch.page.lines import ICON, Line, Run, Style, strip_invisible
 
 PICTURES = tag_set("img svg video audio canvas iframe picture")
 TEXTLESS = PICTURES | {"br", "hr"}
@@ -167,7 +167,7 @@ class _Walk:
             return
         words = " ".join(text.split())
         if not (words.isascii() and words.isprintable()):
-            text = visible(text)
+            text = strip_invisible(text)
             words = " ".join(text.split())
         if not words:
             self.space |= bool(text)

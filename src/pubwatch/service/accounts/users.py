@@ -19,7 +19,7 @@ NAME = re.compile(r"\w[\w.@+-]{0,149}")
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class Preferences:
     """Fields of a `User` to set. None leaves one as it is."""
 
     email: str | None = None
@@ -28,7 +28,7 @@ class Wishes:
     wants_published: bool | None = None
 
 
-def first() -> User:
+def get_operator() -> User:
     """Return the operator, creating one if there are no users."""
     if user := _appoint_operator():  # usually read-only, so it needs no write lock
         return user
@@ -36,18 +36,18 @@ def first() -> User:
         return _appoint_operator() or User.objects.create_user(FIRST_USER, is_staff=True)
 
 
-def everyone() -> list[User]:
+def list_all() -> list[User]:
     return list(User.objects.order_by("id"))
 
 
-def named(name: str) -> User:
+def get_by_name(name: str) -> User:
     if user := _find(name):
         return user
     raise InputError(f"There is no user {name}: `pubwatch user list` lists the users.")
 
 
 @transaction.atomic
-def add(name: str, wishes: Wishes) -> User:
+def add(name: str, wishes: Preferences) -> User:
     if not NAME.fullmatch(User.normalize_username(name)):
         raise InputError(f"{name!r} cannot be a user's name: use one word of letters, digits and . _ - + @")
     if is_taken(name):
@@ -57,7 +57,7 @@ def add(name: str, wishes: Wishes) -> User:
 
 
 @transaction.atomic
-def change(user: User, wishes: Wishes) -> None:
+def change(user: User, wishes: Preferences) -> None:
     """Update the user. Unsent digests go to the new address, or are deleted if no longer wanted."""
     if wishes.email and not MAIL_ADDRESS.fullmatch(wishes.email):
         raise InputError(f"{wishes.email!r} is not a mail address such as ada@example.org.")
@@ -90,7 +90,7 @@ def any_expects_mail() -> bool:
     return User.objects.exclude(email="").exclude(frequency=User.Frequency.NEVER).exists()
 
 
-def delivery_trouble(user: User) -> str:
+def delivery_error(user: User) -> str:
     """Return the error that holds up one of the user's digests, or ""."""
     return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
 

@@ -7,12 +7,12 @@ from uuid import UUID
 
 from pubwatch.changes import Finding
 from pubwatch.citations import Citation
-from pubwatch.formats import key_of
+from pubwatch.formats import citation_key
 from pubwatch.identity import Known, is_shared_paper, merge
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import sync
-from pubwatch.text.titles import letters
+from pubwatch.text.titles import letters_only
 
 TITLE_KEY_LETTERS = 200
 
@@ -41,7 +41,7 @@ class SiteCatalogue:
         models.Citation.objects.filter(site=self._site, publication__in=[id_ for _, id_ in pairs]).delete()
         models.Citation.objects.bulk_create(row for found, id_ in pairs for row in self._rows_for(found, id_, now))
         events = models.Event.objects.bulk_create(self._event(found, id_, now) for found, id_ in pairs if found.change)
-        sync.file_for_followers(self._site, [id_ for _, id_ in pairs])
+        sync.update_followers(self._site, [id_ for _, id_ in pairs])
         return events
 
     def _publications(self, findings: Sequence[Finding]) -> list[UUID]:
@@ -59,7 +59,7 @@ class SiteCatalogue:
             rows = (row for row in elsewhere[_title_key(citation)] if row.publication_id not in taken)
             id_ = next((row.publication_id for row in rows if is_shared_paper(citation, row.printed)), None)
             if id_ is None:
-                created.append(models.Publication(key=key_of(merge(found.citations))))
+                created.append(models.Publication(key=citation_key(merge(found.citations))))
                 id_ = created[-1].id
             ids.append(id_)
             taken.add(id_)
@@ -110,4 +110,4 @@ def _create(publications: Sequence[models.Publication]) -> None:
 
 
 def _title_key(citation: Citation) -> str:
-    return letters(citation.title)[:TITLE_KEY_LETTERS]
+    return letters_only(citation.title)[:TITLE_KEY_LETTERS]

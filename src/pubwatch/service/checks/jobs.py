@@ -15,8 +15,8 @@ from pubwatch.fetch import page_key
 from pubwatch.fetch.background import Stopped
 from pubwatch.service.checks import retry_after, rounds
 from pubwatch.service.db.leases import leased
+from pubwatch.service.display_text import pluralize
 from pubwatch.service.models import Crawl, Event, Site, Subscription
-from pubwatch.service.phrases import pluralize
 from pubwatch.service.sites import health
 from pubwatch.settings import Settings
 
@@ -124,7 +124,7 @@ def _discover(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tupl
     with transaction.atomic():
         if not _pending_row(crawl).exists():
             raise Stopped
-        _pending_row(crawl).update(department=departments.record(crawl.user, survey).department)
+        _pending_row(crawl).update(department=departments.store_survey(crawl.user, survey).department)
     sure = sum(each.candidate.verdict == "homepage" for each in survey.researchers)
     unsure = len(survey.researchers) - sure
     also = f" and {pluralize(unsure, 'uncertain page')}" if unsure else ""

@@ -148,7 +148,7 @@ def _store_status(site: Site, scan: Scan, error: str, now: datetime, round_: Rou
     if scan.retry_after:
         until = now + timedelta(seconds=min(scan.retry_after, MAX_RETRY_AFTER_SECONDS))
         site.due_at = max(site.due_at, until)
-        retry_after.grant(site.host, until)
+        retry_after.store(site.host, until)
     site.save(update_fields=STATUS)
 
 

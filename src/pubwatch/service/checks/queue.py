@@ -61,7 +61,7 @@ def pending(user: User) -> QuerySet[Crawl]:
 
 
 @contextmanager
-def working(settings: Settings) -> Iterator[None]:
+def run_in_background(settings: Settings) -> Iterator[None]:
     """Process the queue in the background. Crawls that are interrupted on exit run again at the next start."""
     stop = threading.Event()
     dispatcher = threading.Thread(target=_dispatch, args=(settings, stop), name="pubwatch-crawls", daemon=True)
@@ -105,7 +105,7 @@ def _ready(started: list[Crawl], settings: Settings) -> Iterator[Crawl]:
     queue = list(Crawl.objects.filter(state__in=PENDING).order_by("id"))
     if set(queue) <= set(started):
         return
-    taken = leases.taken(settings.home) | {name for crawl in started for name in jobs.lease_names(crawl)}
+    taken = leases.active_names(settings.home) | {name for crawl in started for name in jobs.lease_names(crawl)}
     running = Counter(crawl.user_id for crawl in queue if jobs.lease_names(crawl).own in taken)
     room = max(THREADS, settings.max_crawls) - len(started)
     for crawl in queue:

@@ -10,11 +10,11 @@ from pubwatch.service.models import Lease
 PREFIX = "rest "
 
 
-def grant(host: str, until: datetime) -> None:
+def store(host: str, until: datetime) -> None:
     Lease.objects.update_or_create(name=PREFIX + host, defaults={"holder": uuid.uuid4(), "expires_at": until})
 
 
-def resting_hosts() -> list[str]:
+def delayed_hosts() -> list[str]:
     rests = Lease.objects.filter(name__startswith=PREFIX, expires_at__gt=timezone.now())
     return [name.removeprefix(PREFIX) for name in rests.values_list("name", flat=True)]
 

@@ -7,21 +7,21 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from pubwatch import scan
-from pubwatch.engine import Engine, here, open_engine
-from pubwatch.scan.dispatch import Dispatch, OnPage
+from pubwatch.engine import Engine, in_process, open_engine
+from pubwatch.scan.scheduler import OnPage, Scheduler
 from pubwatch.scan.snapshot import Snapshot
-from pubwatch.scan.tasks import Order
+from pubwatch.scan.tasks import ScanJob
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.outcomes import Outcome, Round, load_snapshots, store_scan
 from pubwatch.service.db.leases import Holder, exchange, leased
-from pubwatch.service.delivery import Channels, trouble
+from pubwatch.service.delivery import Channels, failure_alerts
 from pubwatch.service.models import Event, Site, User
 from pubwatch.settings import Settings
 
 #: This many hosts are leased together, and their stored pages loaded, whenever there is room for more.
-HOSTS_IN_A_BATCH = 64
+HOSTS_PER_BATCH = 64
 #: One more worker process is worth starting for this many sites to check, or this many to crawl whole.
-CHECKS_FOR_A_WORKER, CRAWLS_FOR_A_WORKER = 1000, 100
+CHECKS_PER_WORKER, CRAWLS_PER_WORKER = 1000, 100
 #: A little under a week, so that the seventh night counts even if its check starts early.
 RECRAWL_AFTER = timedelta(days=6, hours=12)
 
@@ -35,7 +35,7 @@ def followed_sites(user: User | None = None) -> QuerySet[Site]:
 def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet[Site]:
     """Return the sites that are due and not paused. A site leaves this set once any process has checked it."""
     now = timezone.now()
-    due = Q(due_at__lte=now) & ~Q(host__in=retry_after.resting_hosts())
+    due = Q(due_at__lte=now) & ~Q(host__in=retry_after.delayed_hosts())
     wanted = Q(subscriptions__is_paused=False) & (Q(subscriptions__user=user) if user else Q())
     sites = Site.objects.filter(wanted).distinct().order_by("id")
     return sites.filter(due | ~Q(checked_at__gte=now) if everything else due)
@@ -50,16 +50,16 @@ def check(sites: QuerySet[Site], settings: Settings, on_page: OnPage | None = No
             if not outcome.skipped:
                 checked.append(outcome.site)
             yield outcome
-    trouble.review(checked, round_.channels)
+    failure_alerts.review(checked, round_.channels)
 
 
 def check_now(sites: QuerySet[Site], settings: Settings, on_page: OnPage) -> Generator[Outcome, None, None]:
     """Check a few sites between two rounds. Only the rounds notify users of failing sites."""
-    with here() as engine:
+    with in_process() as engine:
         yield from _check_on(engine, sites, Round(settings, Channels(settings), timezone.now()), on_page)
 
 
-def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:
+def find_unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:
     """Yield the events that a killed check stored but did not print, site by site, while the host is leased."""
     events = Event.objects.filter(is_printed=False, site__subscriptions__added_at__lte=F("at")).distinct()
     if left := list(sites.filter(id__in=events.values("site"))):
@@ -71,13 +71,13 @@ def unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site
 
 def _count_useful_workers(sites: QuerySet[Site], round_: Round) -> int:
     crawls = sites.exclude(crawled_at__gt=round_.began - RECRAWL_AFTER).count()
-    return sites.count() // CHECKS_FOR_A_WORKER + crawls // CRAWLS_FOR_A_WORKER
+    return sites.count() // CHECKS_PER_WORKER + crawls // CRAWLS_PER_WORKER
 
 
 def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
     with leased((), round_.settings.home) as holder:
         leased_sites = _LeasedSites(holder, round_)
-        for result in Dispatch(engine, round_.settings, one_off=False, on_page=on_page).scans(
+        for result in Scheduler(engine, round_.settings, one_off=False, on_page=on_page).scans(
             leased_sites.batches(sites)
         ):
             yield store_scan(*leased_sites.states.pop(result.site), result, holder, round_)
@@ -92,10 +92,10 @@ class _LeasedSites:
         self.states: dict[scan.Site, tuple[Site, Snapshot]] = {}
         self.skipped: list[Site] = []
 
-    def batches(self, sites: QuerySet[Site]) -> Iterator[list[Order]]:
+    def batches(self, sites: QuerySet[Site]) -> Iterator[list[ScanJob]]:
         hosts = list(dict.fromkeys(host for _, host in sites.values_list("id", "host")))
-        for start in range(0, len(hosts), HOSTS_IN_A_BATCH):
-            batch = hosts[start : start + HOSTS_IN_A_BATCH]
+        for start in range(0, len(hosts), HOSTS_PER_BATCH):
+            batch = hosts[start : start + HOSTS_PER_BATCH]
             done = self._holder.names - {site.lease for site, _ in self.states.values()}
             wanted = [Site.LEASE_PREFIX + host for host in batch]
             self._holder = exchange(self._holder, done, wanted, self._round.settings.home)
@@ -105,8 +105,8 @@ class _LeasedSites:
             snapshots = load_snapshots(own := [site for site in due if site.lease in self._holder.names])
             yield [self._order(site, snapshots[site.id]) for site in own]
 
-    def _order(self, site: Site, snapshot: Snapshot) -> Order:
+    def _order(self, site: Site, snapshot: Snapshot) -> ScanJob:
         self.states[site.target] = site, snapshot
-        return Order(
+        return ScanJob(
             site.target, snapshot.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
         )

@@ -37,7 +37,7 @@ REMEDY_FOR_A_SERVER = "see that the server runs and has that database, and check
 
 
 @contextmanager
-def opened(settings: Settings) -> Iterator[None]:
+def open_database(settings: Settings) -> Iterator[None]:
     """Open the configured database for all threads. Database errors are raised as `StorageError`."""
     home, server = settings.home, settings.database_url
     try:

@@ -68,7 +68,7 @@ def is_any_leased(prefix: str, home: Path) -> bool:
 
 
 @transaction.atomic
-def taken(home: Path) -> set[str]:
+def active_names(home: Path) -> set[str]:
     """Return the names of all active leases."""
     _free_abandoned(home)
     return set(Lease.objects.values_list("name", flat=True))

@@ -5,6 +5,6 @@ news into one message, which `compose` writes. `sender` passes it to the user's 
 """
 
 from pubwatch.service.delivery.channels import Channels
-from pubwatch.service.delivery.sending import SendResult, send_due
+from pubwatch.service.delivery.sender import SendResult, send_due
 
 __all__ = ["Channels", "SendResult", "send_due"]

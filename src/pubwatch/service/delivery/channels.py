@@ -11,7 +11,7 @@ from pubwatch.service.models import User
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
-    from pubwatch.service.delivery.services import AppriseChannel
+    from pubwatch.service.delivery.apprise_channel import AppriseChannel
 
 
 class Channel(Protocol):
@@ -54,7 +54,7 @@ class Channels:
 
 def _load_services(path: Path) -> list["AppriseChannel"]:
     try:
-        from pubwatch.service.delivery.services import load_channels
+        from pubwatch.service.delivery.apprise_channel import load_channels
     except ModuleNotFoundError:
         raise InputError("PUBWATCH_NOTIFY_CONFIG needs Apprise: run `pip install 'pubwatch[notify]'`.") from None
     return load_channels(path)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import is_any_leased
-from pubwatch.service.delivery import wording
+from pubwatch.service.delivery import compose
 from pubwatch.service.delivery.channels import Channels
 from pubwatch.service.folder import entries
 from pubwatch.service.models import Digest, News, Site, User
@@ -46,7 +46,7 @@ def _create_digest(user: User, channel: str, cutoff: datetime, settings: Setting
     everything = list(waiting.select_related("event__site").order_by("id"))
     wanted = [news for news in everything if news.event.site_id in subscriptions]
     if fresh := _drop_notified(_apply_corrections(wanted, user), user, channel):
-        message = wording.digest_message(fresh, subscriptions, user, channel, settings)
+        message = compose.digest_message(fresh, subscriptions, user, channel, settings)
         digest = Digest.objects.create(
             user=user,
             channel=channel,

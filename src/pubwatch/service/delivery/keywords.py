@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from pubwatch.citations import Citation
-from pubwatch.text.search import folded
+from pubwatch.text.search import fold
 
 
 def matches(keywords: Sequence[str], citation: Citation) -> bool:
     """Return whether the title, an author or the venue contains a keyword. No keywords match every paper."""
-    fields = [folded(text) for text in (citation.title, citation.venue, *citation.authors) if text]
-    return not keywords or any(_contains(text, folded(keyword)) for keyword in keywords for text in fields)
+    fields = [fold(text) for text in (citation.title, citation.venue, *citation.authors) if text]
+    return not keywords or any(_contains(text, fold(keyword)) for keyword in keywords for text in fields)
 
 
 def _contains(text: str, keyword: str) -> bool:

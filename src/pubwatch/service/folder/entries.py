@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pubwatch.citations import Citation
 from pubwatch.formats import Record, as_record
-from pubwatch.formats.confidence import EVERY_CONFIDENCE, Confidences
+from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.identity import merge
 from pubwatch.service import models
 from pubwatch.service.db.codec import from_json, to_json
@@ -35,7 +35,7 @@ class SiteCitation(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FolderEntry:
     #: The database row, with the user's marks and edits.
     row: models.Entry
     key: str
@@ -69,15 +69,15 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Filter:
+class EntryFilter:
     """A filter on entries. `since` and `until` are inclusive, and apply to the local date first seen."""
 
     years: range | None = None
     since: date | None = None
     until: date | None = None
-    confidences: Confidences = EVERY_CONFIDENCE
+    confidences: ConfidenceRange = ANY_CONFIDENCE
 
-    def admits(self, entry: Entry) -> bool:
+    def admits(self, entry: FolderEntry) -> bool:
         return (
             (self.years is None or (entry.citation.year or -1) in self.years)
             and (self.since or date.min) <= entry.first_seen.astimezone().date() <= (self.until or date.max)
@@ -132,26 +132,26 @@ def subscription_ids(user: models.User, site_id: int | None = None, tag: str = "
     ]
 
 
-def entries(user: models.User, subscriptions: Collection[int] | None = None) -> list[Entry]:
+def list_entries(user: models.User, subscriptions: Collection[int] | None = None) -> list[FolderEntry]:
     """Return the entries, sorted by the time first seen and then by year, latest first."""
     found = iter_entries(select(user, subscriptions=subscriptions))
     return sorted(found, key=lambda entry: (entry.first_seen, entry.citation.year or 0), reverse=True)
 
 
-def iter_entries(rows: QuerySet[models.Entry]) -> Iterator[Entry]:
+def iter_entries(rows: QuerySet[models.Entry]) -> Iterator[FolderEntry]:
     """Yield the entries in batches, to limit memory use."""
     ids = iter(list(rows.values_list("id", flat=True)))
     while some := list(islice(ids, BATCH_SIZE)):
         yield from load_by_ids(some)
 
 
-def load_by_ids(ids: Sequence[int]) -> list[Entry]:
+def load_by_ids(ids: Sequence[int]) -> list[FolderEntry]:
     """Return the entries with these row ids, in the same order."""
     rows = models.Entry.objects.in_bulk(ids)
     return load([rows[id_] for id_ in ids if id_ in rows])
 
 
-def load(rows: Sequence[models.Entry]) -> list[Entry]:
+def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
     """Load the entries for one user's rows, in three queries."""
     if not rows:
         return []
@@ -162,7 +162,7 @@ def load(rows: Sequence[models.Entry]) -> list[Entry]:
     for row in rows:
         seen = by_publication.get(row.publication_id, [])
         first, listed = seen[0].subscription if seen else None, any(each.row.listed for each in seen)
-        found.append(Entry(row, keys[row.publication_id], best_citation(row, seen), first, listed))
+        found.append(FolderEntry(row, keys[row.publication_id], best_citation(row, seen), first, listed))
     return found
 
 

@@ -11,7 +11,7 @@ from django.db.models import F, Min
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import entries
-from pubwatch.text.search import folded
+from pubwatch.text.search import fold
 
 BATCH_SIZE = 500
 #: Enough for about 150 authors. A longer row would not fit in a PostgreSQL index.
@@ -20,7 +20,7 @@ MAX_SEARCH_BYTES = 2500
 DERIVED_FIELDS = ("is_present", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
 
 
-def file_for_followers(site: models.Site, publications: Collection[UUID]) -> None:
+def update_followers(site: models.Site, publications: Collection[UUID]) -> None:
     """Update all followers' entries. Call this in the transaction that changed the site, after storing its events."""
     if publications:
         for user in models.User.objects.filter(subscriptions__site=site):
@@ -71,7 +71,7 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
 def _set_search_fields(row: models.Entry, seen: list[entries.SiteCitation]) -> None:
     citation = entries.best_citation(row, seen)
     owner = [citation.owner] if citation.omits_owner else []
-    words = " | ".join(map(folded, filter(None, [citation.title, citation.venue, *owner, *citation.authors])))
+    words = " | ".join(map(fold, filter(None, [citation.title, citation.venue, *owner, *citation.authors])))
     row.words = words.encode(errors="replace")[:MAX_SEARCH_BYTES].decode(errors="ignore")
     row.year = citation.year
     row.rank = int(row.announced_at.timestamp()) if row.announced_at else citation.year or 0

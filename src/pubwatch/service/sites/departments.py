@@ -11,7 +11,7 @@ from pubwatch.discovery.department.findings import Researcher, Survey, page_id
 from pubwatch.errors import FetchError
 from pubwatch.fetch import canonical_url
 from pubwatch.service.models import Department, Member, MemberPage, Subscription, User
-from pubwatch.service.sites import quota, subscriptions
+from pubwatch.service.sites import subscriptions, user_limits
 from pubwatch.settings import Settings
 
 Status = Member.Status
@@ -27,14 +27,14 @@ class StoredSurvey:
 
 
 @transaction.atomic
-def record(user: User, survey: Survey, tags: Sequence[str] = ()) -> StoredSurvey:
+def store_survey(user: User, survey: Survey, tags: Sequence[str] = ()) -> StoredSurvey:
     """Store a survey's researchers, keeping the user's earlier decisions. Nobody is followed yet."""
     if survey.error:
         raise FetchError(survey.error)
     department, _ = Department.objects.get_or_create(user=user, key=page_id(survey.url), defaults={"url": survey.url})
     department.tags = sorted(set(tags)) or department.tags or [page_id(survey.url).partition("?")[0]]
     department.save()
-    watched = {page_id(each.site.url): each for each in subscriptions.followed(user)}
+    watched = {page_id(each.site.url): each for each in subscriptions.list_all(user)}
     members: list[Member] = []
     for researcher in survey.researchers:
         members.append(_store_member(department, researcher, watched, taken=[member.id for member in members]))
@@ -56,7 +56,7 @@ def list_members(user: User) -> QuerySet[Member]:
     return Member.objects.filter(department__user=user).select_related("department", "subscription").order_by("id")
 
 
-def members_at(user: User, raw: str) -> list[Member]:
+def find_members(user: User, raw: str) -> list[Member]:
     """Return the members who own this page. One researcher may be in several departments."""
     return list(list_members(user).filter(pages__key=page_id(canonical_url(raw))))
 
@@ -76,10 +76,10 @@ def accept(member: Member, limits: Settings | None = None) -> bool:
     user, tags = member.department.user, member.department.tags
     subscription, is_new = member.subscription, False
     if subscription is None and limits:
-        subscription, is_new = quota.subscribe(user, member.site_url, member.target, limits)
+        subscription, is_new = user_limits.subscribe(user, member.site_url, member.target, limits)
     elif subscription is None:
         url, scope = member.target.url, member.target.scope
-        target = subscriptions.target_of(url, scope, None if member.external else False, None)
+        target = subscriptions.build_target(url, scope, None if member.external else False, None)
         is_new = subscriptions.follow(user, url, target, keeps_tags=True)
         subscription = user.subscriptions.get(site__url=url, site__scope=member.scope)
     subscription.researcher = subscription.researcher or member.name

@@ -23,7 +23,7 @@ class SiteSummary(NamedTuple):
     lists: int
 
 
-def state_of(subscription: Subscription, lists: int) -> SiteStatus:
+def site_status(subscription: Subscription, lists: int) -> SiteStatus:
     return _status(subscription.is_paused, subscription.site.trouble, subscription.site.has_baseline, lists)
 
 

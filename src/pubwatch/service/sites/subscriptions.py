@@ -50,7 +50,7 @@ def set_render(subscription: Subscription, render: bool, settings: Settings) -> 
         _switch_render(each.site, render)
 
 
-def target_of(
+def build_target(
     url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None, render: bool | None = None
 ) -> scan.Site:
     """Build a scan target. None keeps the stored option, so that one user's `add` does not undo another's."""
@@ -112,7 +112,7 @@ def unsubscribe(subscription: Subscription) -> None:
 def find_by_url(user: User, raw: str) -> list[Subscription]:
     """Return the user's subscriptions to a URL, one for each scope. The scheme and last slash are optional."""
     url = canonical_url(raw)
-    subscriptions = followed(user)
+    subscriptions = list_all(user)
     exact = [subscription for subscription in subscriptions if subscription.site.url == url]
     found = exact or [
         subscription for subscription in subscriptions if _url_key(subscription.site.url) == _url_key(url)
@@ -122,9 +122,9 @@ def find_by_url(user: User, raw: str) -> list[Subscription]:
     return found
 
 
-def chosen(user: User, urls: Sequence[str], tags: Sequence[str]) -> list[Subscription]:
+def select(user: User, urls: Sequence[str], tags: Sequence[str]) -> list[Subscription]:
     """Return the subscriptions that match one of the URLs and one of the tags. An empty list matches all."""
-    everything = followed(user)
+    everything = list_all(user)
     known = {tag.casefold() for subscription in everything for tag in subscription.tags}
     for tag in tags:
         if tag.casefold() not in known:
@@ -134,7 +134,7 @@ def chosen(user: User, urls: Sequence[str], tags: Sequence[str]) -> list[Subscri
     return [each for each in subscriptions if not wanted or wanted.intersection(map(str.casefold, each.tags))]
 
 
-def followed(user: User) -> list[Subscription]:
+def list_all(user: User) -> list[Subscription]:
     return list(user.subscriptions.select_related("site").order_by("id"))
 
 

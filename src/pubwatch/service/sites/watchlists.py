@@ -12,7 +12,7 @@ from pubwatch.errors import InputError
 from pubwatch.fetch import page_key
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Citation, Site, Subscription, User
-from pubwatch.service.sites import health, quota, subscriptions
+from pubwatch.service.sites import health, subscriptions, user_limits
 from pubwatch.service.sites.validation import clean_name, clean_tags, clean_url
 from pubwatch.settings import MAX_PAGES, Settings
 
@@ -44,8 +44,8 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
         result.warnings.append("The options external and max_pages were passed over: only the operator sets them.")
     if any(entry.render for entry in found.entries):
         result.warnings.append("The option render was passed over: set it for each site, under Edit.")
-    own = {(each.site.url, each.site.scope): each for each in subscriptions.followed(user)}
-    room, common = quota.remaining_sites(user, settings), clean_tags(tags)
+    own = {(each.site.url, each.site.scope): each for each in subscriptions.list_all(user)}
+    room, common = user_limits.remaining_sites(user, settings), clean_tags(tags)
     new: dict[SiteKey, Subscription] = {}
     for entry in found.entries:
         try:
@@ -57,7 +57,7 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
                 labels = clean_tags([*entry.tags, *common])
                 new[key] = Subscription(user=user, url=entry.url, researcher=name, tags=labels)
             else:
-                raise InputError(quota.limit_message(settings))
+                raise InputError(user_limits.limit_message(settings))
         except InputError as error:
             result.refusals.append(f"{entry.url}: {error}")
     _subscribe(user, new)
@@ -67,14 +67,14 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
 
 def as_csv(counted: Iterable[tuple[Subscription, int, int]]) -> str:
     """Write the coverage report, given each subscription with its counts of lists and publications."""
-    return watchlist.write_csv(FIELDS, (record_of(*site) for site in counted))
+    return watchlist.write_csv(FIELDS, (site_record(*site) for site in counted))
 
 
 def as_opml(followed: Iterable[Subscription]) -> str:
     return watchlist.write_opml(map(_watchlist_entry, followed))
 
 
-def record_of(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
+def site_record(subscription: Subscription, lists: int, publications: int) -> dict[str, object]:
     site = subscription.site
     return {
         "site": subscription.url,
@@ -85,7 +85,7 @@ def record_of(subscription: Subscription, lists: int, publications: int) -> dict
         "render": site.render,
         "researcher": subscription.researcher or None,
         "tags": subscription.tags,
-        "state": health.state_of(subscription, lists),
+        "state": health.site_status(subscription, lists),
         "trouble": site.trouble or None,
         "notice": site.notice or None,
         "lists": lists,
@@ -114,11 +114,11 @@ def _subscribe(user: User, new: dict[SiteKey, Subscription]) -> None:
     sync.update_entries(user, known.values_list("publication", flat=True))
 
 
-def _watchlist_entry(subscription: Subscription) -> watchlist.Entry:
+def _watchlist_entry(subscription: Subscription) -> watchlist.SiteEntry:
     site = subscription.site.target
     external, budget = None if site.external else False, None if site.max_pages == MAX_PAGES else site.max_pages
     url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
-    return watchlist.Entry(url, subscription.researcher, tags, site.scope, external, budget, site.render or None)
+    return watchlist.SiteEntry(url, subscription.researcher, tags, site.scope, external, budget, site.render or None)
 
 
 def _format_time(time: datetime) -> str:

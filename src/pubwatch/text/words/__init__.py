@@ -56,7 +56,7 @@ def _build_matcher(table: str) -> tuple[AhoCorasick, list[frozenset[str]]]:
     return AhoCorasick(list(kinds)), [frozenset(found) for found in kinds.values()]
 
 
-def matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
+def find_matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
     """Return the start, end and kinds of each keyword in `text` that is not inside a longer one."""
     automaton, kinds = _build_matcher(table)
     text = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
@@ -77,12 +77,12 @@ def matches(table: str, text: str) -> list[tuple[int, int, frozenset[str]]]:
     return longest
 
 
-def kinds_of(found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
+def merge_kinds(found: list[tuple[int, int, frozenset[str]]]) -> frozenset[str]:
     """Return the union of the kinds of these matches."""
     return found[0][2].union(*[kinds for _, _, kinds in found[1:]]) if found else NO_KINDS
 
 
 @lru_cache(maxsize=8192)
-def kinds_in(table: str, text: str) -> frozenset[str]:
+def find_kinds(table: str, text: str) -> frozenset[str]:
     """Return the kinds of keyword in a short text: {"talks"} for "Invited talks" in the table "heading"."""
-    return kinds_of(matches(table, WORD_JOINERS.sub(" ", text)))
+    return merge_kinds(find_matches(table, WORD_JOINERS.sub(" ", text)))

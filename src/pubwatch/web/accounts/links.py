@@ -29,10 +29,10 @@ class LinkSigner(PasswordResetTokenGenerator):
 PASSWORD, ENTRY = LinkSigner("password"), LinkSigner("entry")
 
 
-def to_set_password(user: User) -> str:
-    return f"{config.address()}/password/{PASSWORD.key_for(user)}"
+def password_url(user: User) -> str:
+    return f"{config.base_url()}/password/{PASSWORD.key_for(user)}"
 
 
-def to_enter(user: User) -> str:
+def login_url(user: User) -> str:
     """Return a link that logs in at once. It is only for the demo, since a mail scanner would use it up."""
-    return f"{config.address()}/login?key={ENTRY.key_for(user)}"
+    return f"{config.base_url()}/login?key={ENTRY.key_for(user)}"

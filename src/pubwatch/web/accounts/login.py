@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from pubwatch.service.accounts import login
 from pubwatch.service.models import User
 from pubwatch.web.accounts import links
-from pubwatch.web.posting import get_or_post, post_data
+from pubwatch.web.form_views import get_or_post, post_data
 
 MAX_NEXT_LENGTH = 2000
 

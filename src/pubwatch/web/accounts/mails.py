@@ -39,7 +39,7 @@ def _send(user: User, subject: str, opening: str) -> bool:
     if box := mailbox(user.email, config.current()):
         text = (
             f'{opening}\n\nYour user name is "{user.username}". Choose a password here:\n\n'
-            f"{links.to_set_password(user)}\n\nThe link works once, within {config.LINK_DAYS} days.\n"
+            f"{links.password_url(user)}\n\nThe link works once, within {config.LINK_DAYS} days.\n"
         )
         box.send(Message(subject, text, html=""))
     return box is not None

@@ -15,8 +15,8 @@ from pubwatch.service.models import User
 from pubwatch.web import config
 from pubwatch.web.accounts import links, mails
 from pubwatch.web.accounts.preferences import address_field
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user
-from pubwatch.web.posting import get_or_post, post_data
 
 PAGE_SIZE = 100
 
@@ -42,7 +42,7 @@ def users_page(request: HttpRequest) -> HttpResponse:
     _require_operator(request)
     if (form := InvitationForm(post_data(request))).is_valid():
         try:
-            user = users.add(form.cleaned_data["name"], users.Wishes(email=form.cleaned_data["email"]))
+            user = users.add(form.cleaned_data["name"], users.Preferences(email=form.cleaned_data["email"]))
         except InputError as error:
             form.add_error("name", str(error))
         else:
@@ -75,7 +75,7 @@ def _invite(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, f"The invitation was mailed to {user.email}.")
     except DeliveryError as error:
         messages.warning(request, f"The invitation was not mailed. {error}")
-    context = {"section": "settings", "account": user, "link": links.to_set_password(user), "days": config.LINK_DAYS}
+    context = {"section": "settings", "account": user, "link": links.password_url(user), "days": config.LINK_DAYS}
     return render(request, "accounts/invited.html", context)
 
 

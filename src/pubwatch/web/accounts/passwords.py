@@ -16,8 +16,8 @@ from pubwatch.service.models import User
 from pubwatch.web import config
 from pubwatch.web.accounts import links, mails
 from pubwatch.web.accounts.login import name_field, password_field, start_session
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user
-from pubwatch.web.posting import get_or_post, post_data
 
 RESETS_FROM_CLIENT = RateLimit("reset from", 10, timedelta(minutes=login.WINDOW_MINUTES))
 MAX_PASSWORD_LENGTH = 1000

@@ -16,8 +16,8 @@ from pubwatch.service.accounts import tokens, users
 from pubwatch.service.models import Token, User
 from pubwatch.settings import MAIL_ADDRESS
 from pubwatch.web import config
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_token
-from pubwatch.web.posting import get_or_post, post_data
 
 FREQUENCIES = {
     User.Frequency.EACH_CHECK: "After each check that finds something",
@@ -64,7 +64,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     present = {name: getattr(user, name) for name in DigestForm.base_fields} | {"keywords": "\n".join(user.keywords)}
     if (form := DigestForm(post_data(request), initial=present)).is_valid():
-        users.change(user, users.Wishes(**form.cleaned_data))
+        users.change(user, users.Preferences(**form.cleaned_data))
         messages.success(request, "Your settings are saved.")
         return redirect("settings")
     feed, settings = user.tokens.filter(kind=Token.Kind.FEED).first(), config.current()
@@ -72,9 +72,9 @@ def settings_page(request: HttpRequest) -> HttpResponse:
         "section": "settings",
         "form": form,
         "can_mail": bool(settings.smtp_url),
-        "trouble": users.delivery_trouble(user),
+        "trouble": users.delivery_error(user),
         "feed": feed,
-        "feed_url": feed and f"{config.address()}/feeds/{feed.secret}/folder.atom",
+        "feed_url": feed and f"{config.base_url()}/feeds/{feed.secret}/folder.atom",
         "tokens": user.tokens.filter(kind=Token.Kind.API).order_by("id"),
         "sites": user.subscriptions.filter(part_of=None).count(),
         "max_sites": settings.max_sites,
@@ -121,5 +121,5 @@ def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
     if not (user := tokens.authenticate(Token.Kind.UNSUBSCRIBE, secret)):
         raise Http404
     if request.method == "POST":
-        users.change(user, users.Wishes(frequency=User.Frequency.NEVER))
+        users.change(user, users.Preferences(frequency=User.Frequency.NEVER))
     return render(request, "accounts/unsubscribe.html", {"is_done": user.frequency == User.Frequency.NEVER})

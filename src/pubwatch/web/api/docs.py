@@ -11,16 +11,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from pubwatch.web.api import concurrency, extraction, fetching
+from pubwatch.web.api import concurrency, extraction, sources
 from pubwatch.web.api.bodies import MAX_BYTES, MAX_CHARACTERS
 from pubwatch.web.api.root import PREFIX, api
-from pubwatch.web.config import address
+from pubwatch.web.config import base_url
 
 Json = dict[str, Any]
 LIMITS = {
     "megabytes": MAX_BYTES // 1_000_000,
     "text": MAX_CHARACTERS,
-    "seconds": fetching.MAX_SECONDS,
+    "seconds": sources.MAX_SECONDS,
     "at_once": concurrency.MAX_CONCURRENT,
     "references": extraction.MAX_REFERENCES,
     "characters": extraction.MAX_REFERENCE_LENGTH,
@@ -47,7 +47,7 @@ def document(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    origin, records = address(), _schema()["components"]["schemas"]
+    origin, records = base_url(), _schema()["components"]["schemas"]
     operations = [
         _operation(method.upper(), origin, path, operation)
         for path, methods in _schema()["paths"].items()

@@ -10,7 +10,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from pubwatch import citations
-from pubwatch.api import items_at
+from pubwatch.api import read_items
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, page_key
 from pubwatch.fetch.media import check_content
@@ -23,8 +23,8 @@ from pubwatch.service.models import Site
 from pubwatch.web.api.bodies import MAX_CHARACTERS, Body, check_text_length
 from pubwatch.web.api.concurrency import extraction_slot
 from pubwatch.web.api.errors import responses
-from pubwatch.web.api.fetching import GuardedSources
 from pubwatch.web.api.records import Citation
+from pubwatch.web.api.sources import GuardedSources
 from pubwatch.web.config import current
 from pubwatch.web.ownership import current_user
 
@@ -66,7 +66,7 @@ def extract_url(request: HttpRequest, address: Address) -> object:
     with extraction_slot(current_user(request)), leased([Site.LEASE_PREFIX + host], settings.home) as holder:
         if not holder.names:
             raise HttpError(429, f"A check is visiting {host}: try again shortly.")
-        _, items = items_at(url, GuardedSources(url, settings))
+        _, items = read_items(url, GuardedSources(url, settings))
     return _response(item.citation for item in items if not item.dropped)
 
 

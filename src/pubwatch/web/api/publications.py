@@ -91,11 +91,11 @@ def mark_publication(request: HttpRequest, id: UUID, marks: Marks) -> object:
     return _record(_entry(row))
 
 
-def _entry(row: models.Entry) -> entries.Entry:
+def _entry(row: models.Entry) -> entries.FolderEntry:
     return entries.load([row])[0]
 
 
-def _record(entry: entries.Entry) -> dict[str, object]:
+def _record(entry: entries.FolderEntry) -> dict[str, object]:
     row = entry.row
     return entry.json | {
         "site_id": entry.subscription and entry.subscription.id,

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from pubwatch.service import models
 from pubwatch.service.checks import queue
 from pubwatch.service.folder import entries
-from pubwatch.service.sites import health, quota, subscriptions
+from pubwatch.service.sites import health, subscriptions, user_limits
 from pubwatch.web.api.bodies import Body, Limit, Offset
 from pubwatch.web.api.errors import responses
 from pubwatch.web.api.records import Timestamp, format_time
@@ -80,7 +80,7 @@ def list_sites(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> o
 def add_site(request: HttpRequest, new: NewSite) -> object:
     """Nothing is fetched before its first check. If you follow it already, it gains the name and tags, with a 200."""
     user = current_user(request)
-    site, is_new = quota.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
+    site, is_new = user_limits.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
     return Status(201 if is_new else 200, _record(site))
 
 
@@ -148,7 +148,7 @@ def _status_fields(subscription: models.Subscription, lists: int, publications: 
     return {
         "url": site.url,
         "render": site.render,
-        "state": health.state_of(subscription, lists),
+        "state": health.site_status(subscription, lists),
         "trouble": site.trouble or None,
         "notice": site.notice or None,
         "lists": lists,

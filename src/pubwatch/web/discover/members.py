@@ -13,8 +13,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.errors import InputError
+from pubwatch.service.display_text import pluralize
 from pubwatch.service.models import Department, Member
-from pubwatch.service.phrases import pluralize
 from pubwatch.service.sites import departments
 from pubwatch.web.config import current
 from pubwatch.web.ownership import current_user, own_department, own_member

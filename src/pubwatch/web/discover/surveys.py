@@ -13,8 +13,8 @@ from pubwatch.service.checks import queue
 from pubwatch.service.models import Crawl, Member
 from pubwatch.service.sites import departments
 from pubwatch.web.config import current
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_crawl, own_department
-from pubwatch.web.posting import get_or_post, post_data
 from pubwatch.web.sites.forms import AddressField
 
 PAGE_SIZE = 50

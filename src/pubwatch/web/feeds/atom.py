@@ -11,8 +11,8 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html, format_html_join
 from django.utils.xmlutils import SimplerXMLGenerator
 
-from pubwatch.service.folder.entries import Entry
-from pubwatch.service.phrases import format_venue, printable_line
+from pubwatch.service.display_text import format_venue, printable_line
+from pubwatch.service.folder.entries import FolderEntry
 from pubwatch.web.filters import best_link, byline, web_link
 
 #: The characters that XML forbids and `printable_line` does not remove.
@@ -31,7 +31,7 @@ class PaperFeed(Atom1Feed):
         super().__init__(_line(title), link, "", author_name="pubwatch", feed_guid=id_.urn)
         self._id = id_
 
-    def add_paper(self, entry: Entry, page: str) -> None:
+    def add_paper(self, entry: FolderEntry, page: str) -> None:
         """Add an entry. `page` is the paper's URL in the app."""
         citation, site = entry.citation, entry.subscription
         pdf, source = _link(citation.pdf_url), _link(citation.source)

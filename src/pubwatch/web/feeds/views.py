@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from pubwatch.service.accounts import tokens
 from pubwatch.service.folder import entries
 from pubwatch.service.models import Token
-from pubwatch.web.config import address
+from pubwatch.web.config import base_url
 from pubwatch.web.feeds.atom import PaperFeed
 from pubwatch.web.ownership import own_site
 
@@ -34,7 +34,7 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
     site, tag = choice.cleaned_data["site"], choice.cleaned_data["tag"]
     subject = ", ".join(filter(None, [site and own_site(user, site).name, tag]))
     query = urlencode({name: value for name, value in choice.cleaned_data.items() if value})
-    home = address() + reverse("folder")
+    home = base_url() + reverse("folder")
     atom = PaperFeed(
         # The feed's id stays the same when the secret or the server's URL changes.
         uuid5(NAMESPACE_URL, f"pubwatch:{user.id}:{int(user.date_joined.timestamp())}:{site}:{tag.casefold()}"),
@@ -43,7 +43,7 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
     )
     rows = entries.select(user, "new", subscriptions=entries.subscription_ids(user, site, tag))
     for entry in entries.load_by_ids(list(rows.values_list("id", flat=True)[:MAX_ENTRIES])):
-        atom.add_paper(entry, address() + reverse("paper", args=[entry.id]))
+        atom.add_paper(entry, base_url() + reverse("paper", args=[entry.id]))
     if not atom.items:
         atom.add_welcome(user.date_joined)
     headers = {"Cache-Control": "private, no-cache", "X-Robots-Tag": "noindex"}

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from pubwatch.service.folder import corrections, entries
 from pubwatch.web.folder.forms import CitationForm
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_entry
-from pubwatch.web.posting import get_or_post, post_data
 
 MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden"}
 

@@ -11,11 +11,11 @@ from pubwatch.errors import InputError
 from pubwatch.service.checks import queue
 from pubwatch.service.folder import corrections
 from pubwatch.service.models import Subscription
-from pubwatch.service.sites import quota, subscriptions
+from pubwatch.service.sites import subscriptions, user_limits
 from pubwatch.service.sites.validation import clean_url
 from pubwatch.web.config import current
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_site
-from pubwatch.web.posting import get_or_post, post_data
 from pubwatch.web.sites.forms import EditSiteForm, MarkPageForm, format_tags
 
 MAX_QUERY_LENGTH = 4000
@@ -99,7 +99,7 @@ def _mark_as_list(request: HttpRequest, subscription: Subscription, raw: str) ->
         corrections.exclude_page(subscription, url, is_excluded=False)
     if was_excluded or _has_list(subscription, url):
         messages.success(request, f"That page is read as a list{' again' if was_excluded else ' already'}.")
-    elif not (part := quota.mark_as_list(subscription, url, current())).site.has_baseline:
+    elif not (part := user_limits.mark_as_list(subscription, url, current())).site.has_baseline:
         request_check(request, part)
 
 

@@ -68,7 +68,7 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
     marked = [(part, sum(page.items for page in seen[part.id]), seen[part.id][:1]) for part in parts]
     shown_above = {*aside, *(part.site.url for part in parts)}
     count = len(lists) + sum(bool(items) for _, items, _ in marked)
-    state = health.state_of(subscription, count)
+    state = health.site_status(subscription, count)
     is_part_failing = state != "paused" and any(part.site.trouble for part in parts)
     is_corrected = subscription.site.has_baseline and (aside or count)
     return {

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from pubwatch.service.checks import queue
 from pubwatch.service.models import Subscription, User
 from pubwatch.service.sites import health, subscriptions, watchlists
-from pubwatch.text.search import folded, parse_query
+from pubwatch.text.search import fold, parse_query
 from pubwatch.web.ownership import current_user
 
 PAGE_SIZE = 50
@@ -82,14 +82,14 @@ def sites_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def export_opml(request: HttpRequest) -> HttpResponse:
-    return _download(watchlists.as_opml(subscriptions.followed(current_user(request))), "text/x-opml", "sites.opml")
+    return _download(watchlists.as_opml(subscriptions.list_all(current_user(request))), "text/x-opml", "sites.opml")
 
 
 @require_safe
 def export_csv(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     lists, papers = health.list_counts(user), health.publication_counts(user)
-    counted = ((each, lists.get(each.site_id, 0), papers.get(each.site_id, 0)) for each in subscriptions.followed(user))
+    counted = ((each, lists.get(each.site_id, 0), papers.get(each.site_id, 0)) for each in subscriptions.list_all(user))
     return _download(watchlists.as_csv(counted), "text/csv", "sites.csv")
 
 
@@ -97,13 +97,13 @@ def _matching(sites: list[health.SiteSummary], query: str, tag: str) -> list[hea
     if tag:
         sites = [site for site in sites if tag.casefold() in map(str.casefold, site.tags)]
     if terms := parse_query(query):
-        texts = ((site, folded(" ".join([site.researcher, site.url, *site.tags]))) for site in sites)
+        texts = ((site, fold(" ".join([site.researcher, site.url, *site.tags]))) for site in sites)
         sites = [site for site, text in texts if all(term in text for term in terms)]
     return sites
 
 
 def _by_name(site: health.SiteSummary) -> tuple[str, int]:
-    return folded(site.researcher or site.url.split("://")[-1].removeprefix("www.")), site.id
+    return fold(site.researcher or site.url.split("://")[-1].removeprefix("www.")), site.id
 
 
 def _rows(user: User, sites: list[health.SiteSummary], checking: set[int]) -> list[SiteRow]:

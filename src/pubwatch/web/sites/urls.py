@@ -2,12 +2,12 @@
 
 from django.urls import path
 
-from pubwatch.web.sites import actions, adding, detail, table
+from pubwatch.web.sites import actions, add, detail, table
 
 urlpatterns = [
     path("sites", table.sites_page, name="sites"),
-    path("sites/add", adding.add_page, name="add-site"),
-    path("sites/import", adding.import_page, name="import-sites"),
+    path("sites/add", add.add_page, name="add-site"),
+    path("sites/import", add.import_page, name="import-sites"),
     path("sites/export.opml", table.export_opml, name="sites-opml"),
     path("sites/export.csv", table.export_csv, name="sites-csv"),
     path("sites/<int:id_>", detail.site_page, name="site"),

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def refusing(url: str) -> Iterator[None]:
+def page_errors(url: str) -> Iterator[None]:
     """Turn an exceeded limit or a bug into a `FetchError`. A bug is also logged, with its traceback.
 
     Other errors of pubwatch's own, such as damaged models, are not the page's fault, and do end the round.

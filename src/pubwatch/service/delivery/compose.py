@@ -11,8 +11,8 @@ from django.template import Context, Engine
 from pubwatch.citations import Citation
 from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
+from pubwatch.service.display_text import format_venue, pluralize, printable_line
 from pubwatch.service.models import News, Subscription, User
-from pubwatch.service.phrases import format_venue, pluralize, printable_line
 from pubwatch.settings import Settings
 
 TEMPLATES = Engine(dirs=[str(Path(__file__).with_name("templates"))])
@@ -82,7 +82,7 @@ def digest_message(
     )
 
 
-def trial() -> Message:
+def trial_message() -> Message:
     headline = "A test from pubwatch"
     return _render(headline, headline=headline, is_trial=True)
 

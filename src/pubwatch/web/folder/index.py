@@ -14,10 +14,10 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.service.accounts import tokens
+from pubwatch.service.display_text import pluralize
 from pubwatch.service.folder import entries
 from pubwatch.service.models.sites import short_url
-from pubwatch.service.phrases import pluralize
-from pubwatch.web.folder.exporting import EXPORT_FORMATS
+from pubwatch.web.folder.exports import EXPORT_FORMATS
 from pubwatch.web.folder.view import TABS, FolderView, parse_view
 
 PAGE_SIZE = 50

@@ -9,9 +9,9 @@ from pubwatch.inference import weights
 PACKAGE = Path(__file__).parent.parent
 
 
-def edition() -> tuple[str, str]:
+def fingerprint() -> tuple[str, str]:
     """Return a hash of pubwatch's code and word lists, and a hash of the models in use."""
-    return _digest(PACKAGE, (".py", ".toml")), _digest(weights.path_of(weights.NAMES[0]).parent, (".npz",))
+    return _digest(PACKAGE, (".py", ".toml")), _digest(weights.model_path(weights.NAMES[0]).parent, (".npz",))
 
 
 @cache

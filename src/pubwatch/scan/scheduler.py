@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from pubwatch.engine import Ending, Engine, without_secrets
-from pubwatch.fetch.hosts import Hosts, name_of
+from pubwatch.engine import Engine, TaskStatus, without_secrets
+from pubwatch.fetch.hosts import Hosts, host_key
 from pubwatch.scan.results import Scan, Site
 from pubwatch.scan.state import PageState
-from pubwatch.scan.tasks import HandedBack, Order, Seen, Visitor
+from pubwatch.scan.tasks import HandedBack, PageRead, ScanJob, Scanner
 from pubwatch.settings import Settings
 
 OnPage = Callable[[Site, PageState], None]
@@ -25,7 +25,7 @@ MAX_RETURNS = 3
 @dataclass(slots=True, eq=False)
 class _Visit:
     #: The sites that have not come back yet.
-    orders: deque[Order]
+    orders: deque[ScanJob]
     hosts: frozenset[str]
     returns: int = 0
     #: Its worker has died once. It gets one to itself, so that a second death can be blamed on it.
@@ -36,18 +36,18 @@ class _Visit:
         return self.returns >= MAX_RETURNS
 
 
-class Dispatch:
+class Scheduler:
     """Calls `on_page` for each page that is read in this process, and for the entry page of a site on a worker."""
 
     def __init__(self, engine: Engine, settings: Settings, *, one_off: bool, on_page: OnPage | None) -> None:
         self._engine, self._on_page = engine, on_page or (lambda site, page: None)
-        self._visitor, self._hosts = Visitor(without_secrets(settings), one_off), Hosts(settings.delay)
+        self._visitor, self._hosts = Scanner(without_secrets(settings), one_off), Hosts(settings.delay)
         self._waiting: list[_Visit] = []
         self._running: dict[int, _Visit] = {}
         self._owned: set[str] = set()
         self._sites = 0
 
-    def scans(self, batches: Iterable[Sequence[Order]]) -> Iterator[Scan]:
+    def scans(self, batches: Iterable[Sequence[ScanJob]]) -> Iterator[Scan]:
         """Yield each order's scan as it finishes. A batch is taken when there is room, and holds whole hosts."""
         coming = iter(batches)
         self._fill(coming)
@@ -56,18 +56,20 @@ class Dispatch:
             if report and (scan := self._take(*report)):
                 self._sites -= 1
                 yield scan
-            if not report or isinstance(report[1], Ending):
+            if not report or isinstance(report[1], TaskStatus):
                 self._fill(coming)
 
-    def _fill(self, batches: Iterator[Sequence[Order]]) -> None:
+    def _fill(self, batches: Iterator[Sequence[ScanJob]]) -> None:
         self._start_ready()
         while not self._sites or (self._sites < MAX_SITES and self._engine.has_room(HOSTS_AT_ONCE)):
             if (batch := next(batches, None)) is None:
                 return
-            by_hosts: defaultdict[tuple[str, frozenset[str]], deque[Order]] = defaultdict(deque)
+            by_hosts: defaultdict[tuple[str, frozenset[str]], deque[ScanJob]] = defaultdict(deque)
             for order in batch:
-                own = name_of(order.site.url)
-                by_hosts[own, frozenset({own} if self._engine.is_here else {own, *_known_hosts(order)})].append(order)
+                own = host_key(order.site.url)
+                by_hosts[own, frozenset({own} if self._engine.is_in_process else {own, *_known_hosts(order)})].append(
+                    order
+                )
             self._waiting += (_Visit(orders, hosts) for (_, hosts), orders in by_hosts.items())
             self._sites += len(batch)
             self._start_ready()
@@ -83,7 +85,7 @@ class Dispatch:
                 self._start(visit)
 
     def _start(self, visit: _Visit) -> None:
-        if self._engine.is_here:
+        if self._engine.is_in_process:
             task = partial(self._visitor.visit_here, list(visit.orders), self._hosts)
         else:
             owned = None if visit.owns_all else visit.hosts
@@ -95,11 +97,11 @@ class Dispatch:
     def _take(self, number: int, content: object) -> Scan | None:
         visit = self._running[number]
         match content:
-            case Seen(site, page):
+            case PageRead(site, page):
                 self._on_page(site, page)
             case Scan():
                 visit.orders.popleft()
-                if content.pages and not self._engine.is_here:
+                if content.pages and not self._engine.is_in_process:
                     self._on_page(content.site, content.pages[0])
                 return content
             case HandedBack(hosts):
@@ -107,10 +109,10 @@ class Dispatch:
                 self._waiting.append(_Visit(again, visit.hosts | hosts, visit.returns + 1, visit.is_suspect))
             case list(paces):
                 self._hosts.adopt(paces)
-            case Ending():
+            case TaskStatus():
                 del self._running[number]
                 self._owned -= visit.hosts
-                return self._recover(visit) if content is Ending.DIED else None
+                return self._recover(visit) if content is TaskStatus.DIED else None
         return None
 
     def _recover(self, visit: _Visit) -> Scan | None:
@@ -127,8 +129,8 @@ class Dispatch:
         return None
 
 
-def _known_hosts(order: Order) -> set[str]:
+def _known_hosts(order: ScanJob) -> set[str]:
     """Return the hosts that the site led to last time. A task that owns them need not hand the site back."""
     files = (url for page in order.last for file in page.bibliographies for url in (file.url, file.found_at))
     pages = (url for page in order.last for url in (page.url, page.route.linked_as))
-    return {name_of(url) for url in (*pages, *files) if url}
+    return {host_key(url) for url in (*pages, *files) if url}

@@ -12,7 +12,7 @@ BASE = "https://papers.library.university-with-a-long-name.example"
 
 
 def opened():
-    return database.opened(Settings.from_environment())
+    return database.open_database(Settings.from_environment())
 
 
 def test_a_digest_links_to_the_app_and_unsubscribes_in_one_click(smtp, watch, run, monkeypatch):
@@ -21,7 +21,7 @@ def test_a_digest_links_to_the_app_and_unsubscribes_in_one_click(smtp, watch, ru
     run("check", "--all")
     [mail] = smtp.take()
     with opened():
-        link = f"{BASE}/unsubscribe/{tokens.unsubscribe_secret(users.first())}"
+        link = f"{BASE}/unsubscribe/{tokens.unsubscribe_secret(users.get_operator())}"
     assert dict(mail.raw_items())["List-Unsubscribe"] == f"<{link}>"
     assert mail["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     for kind in ("plain", "html"):
@@ -43,7 +43,7 @@ def test_a_waiting_paper_is_told_as_corrected(smtp, watch, run, days_pass, corre
     site.pages |= lab(TITLES)
     run("check", "--all")
     with opened():
-        user = users.first()
+        user = users.get_operator()
         correct(user.entries.get(words__contains=NEW.lower()[:13]), user.subscriptions.get())
     days_pass(8)
     run("check")
@@ -55,7 +55,7 @@ def test_a_paused_sites_trouble_is_told_only_to_its_other_followers(smtp, watch,
     run("user", "add", "bo", "--email", "bo@example.org")
     run("add", site.url(), "--user", "bo")
     with opened():
-        users.first().subscriptions.update(is_paused=True)
+        users.get_operator().subscriptions.update(is_paused=True)
     site.pages = {"/": 403, "/papers.html": 403}
     for _ in range(5):
         run("check", "--all")

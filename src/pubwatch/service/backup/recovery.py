@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from pubwatch.errors import InputError
 from pubwatch.service.backup import archive, tables
-from pubwatch.service.backup.saving import write_snapshot
+from pubwatch.service.backup.snapshot import write_snapshot
 from pubwatch.service.db import database
 from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
 from pubwatch.settings import Settings
@@ -31,7 +31,7 @@ class RestoreResult:
 def restore(settings: Settings, path: Path, *, replace: bool = False) -> RestoreResult:
     """Put the backup at `path` into the database, which must hold no data unless `replace` is true."""
     home = settings.home
-    with database.opened(settings), _open_backup(path, home) as (source, made_at):
+    with database.open_database(settings), _open_backup(path, home) as (source, made_at):
         displaced = _back_up_current(home) if replace and _holds_data() else None
         with transaction.atomic():
             if not displaced and _holds_data():

@@ -22,7 +22,7 @@ def save(settings: Settings, path: Path) -> None:
         raise InputError(f"{path} is a folder: name the file to write, as in {path / 'pubwatch.zip'}.")
     if path.exists() and not archive.is_backup(path) and not (path.is_file() and path.stat().st_size == 0):
         raise InputError(f"{path} exists and is not a pubwatch backup: choose another name.")
-    with database.opened(settings):
+    with database.open_database(settings):
         write_snapshot(home, path)
 
 

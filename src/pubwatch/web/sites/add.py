@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pubwatch.errors import InputError
-from pubwatch.service.sites import quota, watchlists
+from pubwatch.service.sites import user_limits, watchlists
 from pubwatch.web.config import current
+from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user
-from pubwatch.web.posting import get_or_post, post_data
 from pubwatch.web.sites.actions import request_check
 from pubwatch.web.sites.forms import AddSiteForm, ImportForm
 
@@ -23,7 +23,7 @@ def add_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            subscription, is_new = quota.add_site(
+            subscription, is_new = user_limits.add_site(
                 current_user(request), given["url"], current(), researcher=given["name"], tags=given["tags"]
             )
         except InputError as error:
