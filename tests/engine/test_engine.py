@@ -17,12 +17,12 @@ from tests.engine.conftest import Cluster, is_gone, local_workers, wait_until
 
 #: With no `__main__` guard.
 SCRIPT = """
-from pubwatch.engine import open_engine, spread
+from pubwatch.engine import open_engine, map_tasks
 from pubwatch.settings import Settings
 from tests.engine.test_engine import sleep
 try:
     with open_engine(Settings(workers=2), 2) as engine:
-        for _, item in spread(engine, "ab", lambda _: sleep):
+        for _, item in map_tasks(engine, "ab", lambda _: sleep):
             print(item, flush=True)
 except KeyboardInterrupt:
     pass

@@ -35,7 +35,7 @@ def answering(html, before):
 
 def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_workers, settings, serve, monkeypatch):
     spread_out, kill = two_workers
-    monkeypatch.setattr(rounds, "HOSTS_IN_A_BATCH", 2)
+    monkeypatch.setattr(rounds, "HOSTS_PER_BATCH", 2)
     first_to_ask, killed = threading.Lock(), threading.Event()
 
     def kill_once():

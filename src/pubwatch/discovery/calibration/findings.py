@@ -20,7 +20,7 @@ class CalibrationResults:
         self.settings = list(measure_settings(sample, confidence))
         self.chosen = choose_cheapest(self.settings, wanted)
         self.highest_recall = max(self.settings, key=lambda setting: (setting.recall, -setting.pages_kept))
-        #: If no setting is chosen, how many labelled homepages `highest_recall` would need. None if its recall is too low.
+        #: If no setting is chosen, how many labelled homepages `highest_recall` needs. None if its recall is too low.
         self.needed = (
             None if self.chosen else trials_needed(self.highest_recall.homepages, sample.homepages, wanted, confidence)
         )
