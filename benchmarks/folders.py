@@ -94,7 +94,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
         at = began + timedelta(minutes=random.randint(1, 500_000)) if number % 10 == 0 else None
         seen = {"publication_id": id_, "first_seen": at or began}
         publications.append(models.Publication(id_, f"paper{id_.hex[:16]}"))
-        rows.append(models.Citation(site_id=site, title_key=letters_only(citation.title), data=data, **seen))
+        rows.append(models.Citation(site_id=site, data=data, **seen))
         if at:
             events.append(models.Event(site_id=site, kind="new", at=at, publication_id=id_, data=data, is_printed=True))
         entries.append(

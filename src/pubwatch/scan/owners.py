@@ -7,11 +7,15 @@ from urllib.parse import unquote
 from pubwatch.citations import Citation
 from pubwatch.fetch import page_key
 from pubwatch.lists import Block
+from pubwatch.scan.results import Site
 from pubwatch.scan.state import PageState
 from pubwatch.text import words
 
 
-def name_owners(pages: Sequence[PageState]) -> list[PageState]:
+def attribute_lists(
+    site: Site, pages: Sequence[PageState], last: Sequence[PageState] = (), names: Sequence[str] = ()
+) -> list[PageState]:
+    """`last` are the pages as last stored, and `names` are those that followers or discovery gave the site."""
     entry = next((page for page in pages if page.hints.is_entry and page.extraction.masthead.owner), None)
     return [_with_owner(page, _find_owner(page, entry)) if page.verdict.index else page for page in pages]
 

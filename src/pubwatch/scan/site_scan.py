@@ -21,7 +21,7 @@ from pubwatch.scan.bibliographies import Bibliographies
 from pubwatch.scan.errors import page_errors
 from pubwatch.scan.last_scan import LastScan, select_retries
 from pubwatch.scan.notices import describe_forbidden, explain_no_list
-from pubwatch.scan.owners import name_owners
+from pubwatch.scan.owners import attribute_lists
 from pubwatch.scan.reading import read_stored
 from pubwatch.scan.results import Scan, Site
 from pubwatch.scan.state import PageState
@@ -42,7 +42,7 @@ async def scan_one_site(
     on_page: Callable[[PageState], None],
 ) -> Scan:
     """After an upgrade the stored pages are read again first, so that the scan is compared with a like reading."""
-    upgraded = await asyncio.wrap_future(thread.submit(_upgrade, last)) if any(map(_is_outdated, last)) else None
+    upgraded = await asyncio.wrap_future(thread.submit(_upgrade, site, last)) if any(map(_is_outdated, last)) else None
     scan = _SiteScan(site, upgraded or last, fetcher, recrawl, sitemaps, thread, on_page)
     return replace(await scan.run(), upgraded=upgraded)
 
@@ -51,14 +51,14 @@ def _is_outdated(page: PageState) -> bool:
     return page.content is not None and page.extraction.version != extractor_version()
 
 
-def _upgrade(pages: Sequence[PageState]) -> tuple[PageState, ...]:
+def _upgrade(site: Site, pages: Sequence[PageState]) -> tuple[PageState, ...]:
     """A page that today's extractor refuses stays as it was, and the scan will say why."""
     upgraded = list(pages)
     for at, page in enumerate(pages):
         if _is_outdated(page):
             with suppress(FetchError), page_errors(page.url):
                 upgraded[at] = read_stored(page, page.bibliographies)
-    return tuple(name_owners(upgraded))
+    return tuple(attribute_lists(site, upgraded, pages))
 
 
 class _SiteScan:
@@ -130,7 +130,7 @@ class _SiteScan:
         pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=select_retries(crawler.misses)))
         return Scan(
             self._site,
-            tuple(name_owners(pages)),
+            tuple(attribute_lists(self._site, pages)),
             (*(miss.failure for miss in crawler.misses), *self._reader.failures, *self._files.failures),
             budget_spent=crawler.budget_spent,
             notice=None if self._list_urls() else explain_no_list(pages, crawler.misses, self._reader.render_errors),

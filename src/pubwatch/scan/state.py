@@ -57,6 +57,10 @@ class Extraction:
     unlisted: tuple[Citation, ...] = ()
     #: The page shows no list, but looks as if a script would draw one.
     is_scripted: bool = False
+    #: The verdict as read, if blocks of other people's papers have since been taken out of it.
+    unfiltered: Verdict | None = field(default=None, repr=False)
+    #: It is a group's page, or about other people, so an item without authors is not the site owner's.
+    is_shared: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,3 +103,11 @@ class PageState:
     hints: Hints = Hints()
     extraction: Extraction = Extraction()
     rendering: Rendering = Rendering()
+
+    @property
+    def others(self) -> list[Citation]:
+        """The citations that were left out as other people's papers."""
+        if not (unfiltered := self.extraction.unfiltered):
+            return []
+        own = {citation.text for citation in self.verdict.citations}
+        return [citation for citation in unfiltered.citations if citation.text not in own]

@@ -48,8 +48,8 @@ class SiteCatalogue:
         """Each finding's publication: the one it had, the one that another site has for the paper, or a new one."""
         keys = {_title_key(found.citations[0]) for found in findings if not found.known}
         elsewhere = defaultdict(list)
-        for row in models.Citation.objects.filter(title_key__in=keys).exclude(site=self._site).order_by("id"):
-            elsewhere[row.title_key].append(row)
+        for row in models.Citation.objects.exclude(site=self._site).order_by("id"):
+            elsewhere[_title_key(row.printed)].append(row)
         ids, taken, created = [], set(self._rows), []
         for found in findings:
             if found.known:
@@ -76,7 +76,6 @@ class SiteCatalogue:
             models.Citation(
                 publication_id=publication,
                 site=self._site,
-                title_key=_title_key(citation),
                 data=to_json(citation),
                 listed=listed,
                 first_seen=first_seen,

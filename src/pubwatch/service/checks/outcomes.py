@@ -7,17 +7,15 @@ from datetime import datetime, timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from pubwatch.changes import compare, identify
 from pubwatch.scan import Scan
 from pubwatch.scan.snapshot import (
     Snapshot,
     apply_scan,
     collect_earlier_texts,
-    collect_texts,
     drop_truncated_lists,
     find_error,
 )
-from pubwatch.service.catalogue.publications import SiteCatalogue
+from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.schedule import next_check
 from pubwatch.service.db.leases import Holder
@@ -118,8 +116,7 @@ def _store_times(site: Site, scan: Scan, holder: Holder, round_: Round) -> bool:
 
 def _store_upgrade(site: Site, stored: Snapshot, upgraded: Snapshot) -> None:
     """Store what a new extractor finds on the old pages. None of it is news."""
-    catalogue = SiteCatalogue(site)
-    catalogue.write(identify(catalogue.known, upgraded.citations), timezone.now())
+    update_catalogue(site, upgraded, timezone.now())
     _store_pages(site, stored, upgraded)
 
 
@@ -154,19 +151,14 @@ def _store_status(site: Site, scan: Scan, error: str, now: datetime, round_: Rou
 
 def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Outcome:
     after = apply_scan(before, scan, now)
-    seen = after.citations
     events = []
     if not site.has_baseline:
-        catalogue = SiteCatalogue(site)
-        catalogue.write(identify(catalogue.known, seen), now)
+        update_catalogue(site, after, now)
         site.unread = [failure.url for failure in scan.failures if not failure.gone]
     elif _list_hashes(before) != _list_hashes(after):
-        catalogue = SiteCatalogue(site)
-        old, new = collect_earlier_texts(before, after, site.unread), collect_texts(after.pages)
-        events = catalogue.write(compare(catalogue.known, seen, before=old, after=new, today=now.date()), now)
-    elif seen != before.citations:  # a linked .bib file or the entry page has completed them, which is no news
-        catalogue = SiteCatalogue(site)
-        catalogue.write(identify(catalogue.known, seen), now)
+        events = update_catalogue(site, after, now, collect_earlier_texts(before, after, site.unread))
+    elif after.citations != before.citations:  # a linked .bib file or the entry page has completed them, which is no news
+        update_catalogue(site, after, now)
     if site.render and not before.had_browser:
         site.unread = [*site.unread, *(failure.url for failure in scan.failures if not failure.gone)]
     site.unread = sorted(set(site.unread) - {page.url for page in scan.pages})

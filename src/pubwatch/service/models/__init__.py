@@ -3,12 +3,12 @@
 from pubwatch.service.models.access import Attempt, Token
 from pubwatch.service.models.crawls import Crawl
 from pubwatch.service.models.departments import Department, Member, MemberPage
-from pubwatch.service.models.entries import Entry, Listing
+from pubwatch.service.models.entries import Entry, Listing, Parting
 from pubwatch.service.models.events import Event
 from pubwatch.service.models.leases import Lease
 from pubwatch.service.models.outbox import Digest, News
 from pubwatch.service.models.pages import Page
-from pubwatch.service.models.publications import Citation, Publication
+from pubwatch.service.models.publications import Citation, Identifier, Publication
 from pubwatch.service.models.sites import Site, Subscription
 from pubwatch.service.models.users import User
 
@@ -20,12 +20,14 @@ __all__ = [
     "Digest",
     "Entry",
     "Event",
+    "Identifier",
     "Lease",
     "Listing",
     "Member",
     "MemberPage",
     "News",
     "Page",
+    "Parting",
     "Publication",
     "Site",
     "Subscription",

@@ -2,11 +2,11 @@
 
 from django.db import models
 
-from pubwatch.service.models.publications import Publication
+from pubwatch.service.models.publications import Citation, Publication
 from pubwatch.service.models.sites import Subscription
 from pubwatch.service.models.users import User
 
-IN_ORDER = ("user", "-rank", "id", "is_present", "is_hidden", "is_read", "is_starred", "year")
+IN_ORDER = ("user", "-rank", "id", "is_present", "is_hidden", "is_doubtful", "is_read", "is_starred", "year")
 
 
 class Entry(models.Model):
@@ -14,9 +14,16 @@ class Entry(models.Model):
     publication = models.ForeignKey(Publication, models.PROTECT, related_name="entries")
     subscriptions = models.ManyToManyField(Subscription, related_name="entries", through="Listing")
 
+    #: Whose id and key the user sees, if not its publication's. Those that they were first given outlast any regrouping.
+    shown_as = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="+")
+    #: The entry that stands for this one, since the user or pubwatch found that they are one paper.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged_entries")
+
     is_read = models.BooleanField(default=True)
     is_starred = models.BooleanField(default=False)
     is_hidden = models.BooleanField(default=False)
+    #: The user has said that it is a paper, however doubtful its citations are.
+    is_confirmed = models.BooleanField(default=False)
     #: The fields of its citation that the user has corrected.
     edits = models.JSONField(default=dict)
     #: The last citation of a starred paper whose sites the user no longer follows.
@@ -25,6 +32,8 @@ class Entry(models.Model):
     # `folder.sync` derives the remaining fields from the citations and events of the user's sites.
     #: False if it is neither on a followed page nor starred. The row is kept to preserve the user's marks and edits.
     is_present = models.BooleanField(default=True)
+    #: It waits for the user to confirm or dismiss it.
+    is_doubtful = models.BooleanField(default=False)
     first_seen = models.DateTimeField()
     #: When it was announced to this user. None if it was already listed when they began to follow its site.
     announced_at = models.DateTimeField(null=True)
@@ -44,6 +53,17 @@ class Entry(models.Model):
             models.Index(fields=IN_ORDER, condition=models.Q(is_read=False), name="unread_entries"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_hidden=True), name="hidden_entries"),
         )
+
+
+class Parting(models.Model):
+    """One user has parted a citation from its publication. For them it belongs to a publication of its own."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="partings", db_index=False)
+    citation = models.ForeignKey(Citation, models.CASCADE, related_name="partings")
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="partings")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("user", "citation"), name="one_parting_of_a_citation"),)
 
 
 class Listing(models.Model):

@@ -11,10 +11,14 @@ from pubwatch.service.models.sites import Site
 class Event(models.Model):
     class Kind(models.TextChoices):
         NEW = "new"
+        #: An item was added that may be no paper. It is announced once it reads as one, or a user confirms it.
+        DOUBTFUL = "doubtful"
         UPDATED = "updated"
         REMOVED = "removed"
         FAILING = "failing"
         RECOVERED = "recovered"
+        #: The site is now followed at another address, which is the event's detail.
+        MOVED = "moved"
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=10, choices=Kind)

@@ -40,6 +40,9 @@ class Site(models.Model):
     #: Why the site has no readable list, if the last check could tell.
     notice = models.TextField(blank=True)
 
+    #: The version of the rules by which its citations were grouped into publications.
+    identity_version = models.PositiveSmallIntegerField(default=0)
+
     class Meta:
         constraints = (models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope"),)
 
