@@ -1,6 +1,6 @@
 import pytest
 
-from pubwatch.lists.owner import find_owner, read_masthead
+from pubwatch.lists.owner import find_owner, parse_person_name, read_masthead
 from pubwatch.page import read_page
 
 
@@ -55,3 +55,35 @@ def test_a_page_may_be_the_site_owner_s_unless_it_names_someone_else(title, may)
 
 def test_a_long_word_that_is_almost_a_name_is_given_up_at_once():
     assert find_owner(read_page(f"<title>Ana {'Lima' * 20}*</title>")) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Prof. Mara Okoro", "Mara Okoro"),
+        ("Okoro, Mara", "Mara Okoro"),
+        ("van Dijk, Noor", "Noor van Dijk"),
+        ("mara okoro", "Mara Okoro"),
+        ("noor van dijk", "Noor van Dijk"),
+        ("山田 太郎", "山田 太郎"),
+        ("Mara Okoro (Northfield)", "Mara Okoro"),
+        ("Mara Okoro (River Lab)", "Mara Okoro"),
+        ("Mara Okoro, University of Northfield", "Mara Okoro"),
+        ("Mara Okoro's papers", "Mara Okoro"),
+        ("M. Okoro", "M. Okoro"),
+    ],
+)
+def test_a_typed_name_gives_the_person(typed, name):
+    assert parse_person_name(typed) == name
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("Okoro Lab", "Mara Okoro's lab", "River Dynamics Group", "Department of Geography", "山田研究室"),
+        *("Marine Ecology", "Coastal Erosion", "soft robotics", "Okoro", "okoro.example.org", "", ",", ", Mara", "()"),
+        *("Mara Okoro and Ivo Brandt", "Mara Okoro, Ivo Brandt", "Mara & Ivo Brandt"),
+    ],
+)
+def test_a_typed_name_of_anything_else_gives_nobody(typed):
+    assert parse_person_name(typed) is None

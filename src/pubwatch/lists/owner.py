@@ -20,6 +20,10 @@ NAME_WORD = re.compile(r"(?:[^\W\d_][-'’.]?)+")  # "O'Neil", "Jean-Luc", "J.R.
 INITIAL = re.compile(r"(^| )[^\W\d_]\. ")
 UNSPACED_NAME = re.compile(r"[\u4e00-\u9fff々]{1,3} ?[\u4e00-\u9fff々]{1,3}|[\uac00-\ud7af] ?[\uac00-\ud7af]{2}")
 PERSON_IN_JSON = re.compile(r'"@type"\s*:\s*"Person"[^{}]{0,300}?"name"\s*:\s*"([^"]{1,100})"')
+ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")  # "(Northfield)"
+COUPLE = re.compile(r"[&+]")
+#: Endings that the names of subjects have and those of people lack: "Robotics", "Hydrology", "Computation".
+TOPIC_WORD = re.compile(r"\w{3}(tics|mics|nics|logy|graphy|metry|nomy|tions?|sions?|ments?|ical|ational|ity|isms?)\b")
 MAX_TEXT_LENGTH = 150
 #: An owner's name must be in one of these places. Metadata and footers also name the authors of themes.
 VISIBLE_PLACES = frozenset({"title", "banner"})
@@ -63,6 +67,28 @@ def find_owner(page: Page) -> str | None:
 def read_masthead(page: Page) -> Masthead:
     names = tuple(person.name for person in _people(page) if person.features & VISIBLE_PLACES)
     return Masthead(find_owner(page), names, _is_of_group(page))
+
+
+def parse_person_name(typed: str) -> str | None:
+    """Return the person's name in what a user called a site, or None for a lab, a department, a topic or two people."""
+    text = " ".join(ASIDE.sub(" ", typed[:MAX_TEXT_LENGTH]).split())
+    if "group" in words.find_kinds("owner", text) or "organisations" in words.find_kinds("name", text.split(",")[0]):
+        return None
+    if text.islower():
+        particles = words.keywords("name", "particles")
+        text = " ".join(word if word in particles else word.title() for word in text.split()).replace("'S", "'s")
+    head, _, tail = (part.strip() for part in text.partition(","))
+    if tail and not any(_find_names(head)):
+        text = f"{tail} {head}"
+    elif len(tail.split()) == 1 and head.partition(" ")[0].lower() in words.keywords("name", "particles"):
+        text = f"{tail} {head}"  # "Van Dijk, Noor"
+    names = [name for name, _ in _find_names(text) if not _is_topic(name)]
+    scripts = {name >= words.UNSPACED for name in names}  # one person may be named in two scripts
+    return names[0] if names and len(names) == len(scripts) and not COUPLE.search(text) else None
+
+
+def _is_topic(name: str) -> bool:
+    return bool(TOPIC_WORD.search(name.lower())) and not is_common_name(name)
 
 
 def _is_owner(person: _Person, page: Page) -> bool:
