@@ -37,13 +37,16 @@ async def scan_one_site(
     fetcher: Fetcher,
     *,
     recrawl: bool,
+    names: Sequence[str],
     sitemaps: Sitemaps,
     thread: Executor,
     on_page: Callable[[PageState], None],
 ) -> Scan:
     """After an upgrade the stored pages are read again first, so that the scan is compared with a like reading."""
-    upgraded = await asyncio.wrap_future(thread.submit(_upgrade, site, last)) if any(map(_is_outdated, last)) else None
-    scan = _SiteScan(site, upgraded or last, fetcher, recrawl, sitemaps, thread, on_page)
+    upgraded = None
+    if any(map(_is_outdated, last)):
+        upgraded = await asyncio.wrap_future(thread.submit(_upgrade, site, last, names))
+    scan = _SiteScan(site, upgraded or last, fetcher, recrawl, names, sitemaps, thread, on_page)
     return replace(await scan.run(), upgraded=upgraded)
 
 
@@ -51,14 +54,14 @@ def _is_outdated(page: PageState) -> bool:
     return page.content is not None and page.extraction.version != extractor_version()
 
 
-def _upgrade(site: Site, pages: Sequence[PageState]) -> tuple[PageState, ...]:
+def _upgrade(site: Site, pages: Sequence[PageState], names: Sequence[str]) -> tuple[PageState, ...]:
     """A page that today's extractor refuses stays as it was, and the scan will say why."""
     upgraded = list(pages)
     for at, page in enumerate(pages):
         if _is_outdated(page):
             with suppress(FetchError), page_errors(page.url):
                 upgraded[at] = read_stored(page, page.bibliographies)
-    return tuple(attribute_lists(site, upgraded, pages))
+    return tuple(attribute_lists(site, upgraded, pages, names))
 
 
 class _SiteScan:
@@ -68,11 +71,13 @@ class _SiteScan:
         last: Sequence[PageState],
         fetcher: Fetcher,
         recrawl: bool,
+        names: Sequence[str],
         sitemaps: Sitemaps,
         thread: Executor,
         on_page: Callable[[PageState], None],
     ) -> None:
         self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
+        self._stored, self._names = last, names
         self._scope = Scope(site.url, site.scope, external=site.external)
         self._last = LastScan(last, has_browser=site.render)
         self._files = Bibliographies(fetcher, self._scope, last)
@@ -128,12 +133,14 @@ class _SiteScan:
         # A list that failed to load was recalled for its links, but it does not count as seen.
         pages = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
         pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=select_retries(crawler.misses)))
+        pages = attribute_lists(self._site, pages, self._stored, self._names)
+        has_list = any(page.verdict.index for page in pages)
         return Scan(
             self._site,
-            tuple(attribute_lists(self._site, pages)),
+            tuple(pages),
             (*(miss.failure for miss in crawler.misses), *self._reader.failures, *self._files.failures),
             budget_spent=crawler.budget_spent,
-            notice=None if self._list_urls() else explain_no_list(pages, crawler.misses, self._reader.render_errors),
+            notice=None if has_list else explain_no_list(pages, crawler.misses, self._reader.render_errors),
             is_whole=crawler.is_whole,
             retry_after=self._find_retry_after(),
         )

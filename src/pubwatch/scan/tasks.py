@@ -25,6 +25,8 @@ class ScanJob(NamedTuple):
     #: Its pages as last seen.
     last: Sequence[PageState]
     recrawl: bool
+    #: The names that its followers have given its researcher.
+    names: Sequence[str] = ()
 
 
 class PageRead(NamedTuple):
@@ -98,6 +100,7 @@ class Scanner:
                 order.last,
                 fetcher,
                 recrawl=order.recrawl,
+                names=order.names,
                 sitemaps=sitemaps,
                 thread=_reading_thread(os.getpid()),
                 on_page=lambda page: emit(PageRead(site, page)),

@@ -157,7 +157,8 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
         site.unread = [failure.url for failure in scan.failures if not failure.gone]
     elif _list_hashes(before) != _list_hashes(after):
         events = update_catalogue(site, after, now, collect_earlier_texts(before, after, site.unread))
-    elif after.citations != before.citations:  # a linked .bib file or the entry page has completed them, which is no news
+    elif (after.citations, _others(after)) != (before.citations, _others(before)):
+        # A .bib file or the entry page has completed them, or other people's papers have changed. Neither is news.
         update_catalogue(site, after, now)
     if site.render and not before.had_browser:
         site.unread = [*site.unread, *(failure.url for failure in scan.failures if not failure.gone)]
@@ -175,6 +176,10 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
 
 def _list_hashes(snapshot: Snapshot) -> dict[str, str]:
     return {page.url: page.validators.body_hash for page in snapshot.pages if page.verdict.index}
+
+
+def _others(snapshot: Snapshot) -> dict[str, list[str]]:
+    return {page.url: [each.text for each in others] for page in snapshot.pages if (others := page.others)}
 
 
 def _store_pages(site: Site, before: Snapshot, after: Snapshot) -> None:

@@ -1,6 +1,6 @@
 """Runs a round of checks: leases the hosts, scans their sites, and stores each result."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
@@ -15,7 +15,7 @@ from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.outcomes import Outcome, Round, load_snapshots, store_scan
 from pubwatch.service.db.leases import Holder, exchange, leased
 from pubwatch.service.delivery import Channels, failure_alerts
-from pubwatch.service.models import Event, Site, User
+from pubwatch.service.models import Event, Site, Subscription, User
 from pubwatch.settings import Settings
 
 #: This many hosts are leased together, and their stored pages loaded, whenever there is room for more.
@@ -103,10 +103,19 @@ class _LeasedSites:
             due = list(sites.filter(host__in=batch))
             self.skipped += (site for site in due if site.lease not in self._holder.names)
             snapshots = load_snapshots(own := [site for site in due if site.lease in self._holder.names])
-            yield [self._order(site, snapshots[site.id]) for site in own]
+            names = _load_names(own)
+            yield [self._order(site, snapshots[site.id], names[site.id]) for site in own]
 
-    def _order(self, site: Site, snapshot: Snapshot) -> ScanJob:
+    def _order(self, site: Site, snapshot: Snapshot, names: Sequence[str]) -> ScanJob:
         self.states[site.target] = site, snapshot
-        return ScanJob(
-            site.target, snapshot.pages, not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
-        )
+        recrawl = not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
+        return ScanJob(site.target, snapshot.pages, recrawl, names)
+
+
+def _load_names(sites: Sequence[Site]) -> dict[int, list[str]]:
+    """Return the names that followers have given each site, by its id, in one query."""
+    names: dict[int, list[str]] = {site.id: [] for site in sites}
+    named = Subscription.objects.filter(site__in=names).exclude(researcher="").order_by("researcher")
+    for site, name in named.values_list("site", "researcher").distinct():
+        names[site].append(name)
+    return names
