@@ -16,7 +16,6 @@ from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.sites import subscriptions
 from pubwatch.text.search import fold
-from pubwatch.text.titles import letters_only
 
 WORDS = (
     *("tidal", "mixing", "estuaries", "sediment", "acoustic", "sensors", "storm", "surges", "marsh", "retreat"),
@@ -89,7 +88,9 @@ def _pages(site: models.Site, citations: list[Citation]) -> Iterator[models.Page
 
 def _add_papers(subscription: models.Subscription, citations: list[Citation], began: datetime, random: Random) -> None:
     site, publications, rows, events, entries = subscription.site_id, [], [], [], []
-    for number, citation in enumerate(citations):
+    for number, each in enumerate(citations):
+        is_doubtful = number % 100 == 3
+        citation = replace(each, confidence=0.1, pages=None) if is_doubtful else each
         id_, data = UUID(int=random.getrandbits(128), version=4), to_json(citation)
         at = began + timedelta(minutes=random.randint(1, 500_000)) if number % 10 == 0 else None
         seen = {"publication_id": id_, "first_seen": at or began}
@@ -104,6 +105,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
                 is_read=number % 20 != 0,
                 is_starred=number % 50 == 1,
                 is_hidden=number % 100 == 2,
+                is_doubtful=is_doubtful,
                 year=citation.year,
                 rank=int(at.timestamp()) if at else citation.year or 0,
                 words=" | ".join(map(fold, filter(None, [citation.title, citation.venue, *citation.authors]))),

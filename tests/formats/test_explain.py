@@ -43,8 +43,8 @@ def test_every_line_of_the_page_is_shown_once_and_in_order():
 
 def test_doubts_and_drops_are_summed_up_and_explained():
     tree = read(PAPER, TALK)
-    assert texts(tree, ".summary li") == ["1 publication", "1 of them doubtful:1", "1 dropped: it is a talk"]
-    assert texts(tree, "article header") == ["1doubtful, confidence 0.25", "Dropped: it is a talk"]
+    assert texts(tree, ".summary li") == ["1 publication", "1 of them to review:1", "1 dropped: it is a talk"]
+    assert texts(tree, "article header") == ["1to review, confidence 0.25", "Dropped: it is a talk"]
     assert all(tree.css_first(jump.attrs["href"]) for jump in tree.css(".summary a"))
 
 

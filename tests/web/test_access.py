@@ -13,7 +13,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens, users
-from pubwatch.service.folder import corrections, entries
+from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.web.accounts import links
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -42,6 +42,10 @@ ROUTES = {
     "export": Route("user", PAGE),
     "paper": Route("owner", FORM, "paper", {"title": "Another title"}),
     "mark-paper": Route("owner", ACTION, "paper", {"hidden": "1"}),
+    "merge-paper": Route("owner", FORM, "paper", {"other": "{other_paper}"}),
+    "unmerge-paper": Route("owner", ACTION, "paper", {"entry": "{merged}"}),
+    "part-paper": Route("owner", ACTION, "paper", {"version": "{version}"}),
+    "rejoin-paper": Route("owner", ACTION, "paper", {"version": "{parted}"}),
     "paper-bibtex": Route("owner", PAGE, "paper"),
     "sites": Route("user", PAGE),
     "add-site": Route("user", FORM, data={"url": "{lab}", "name": "Another name", "tags": "another"}),
@@ -93,6 +97,7 @@ WITHOUT_CSRF = ("unsubscribe", "api-nowhere")
 OWNED_THROUGH = {
     models.Subscription: "user",
     models.Entry: "user",
+    models.Parting: "user",
     models.Listing: "entry__user",
     models.Department: "user",
     models.Member: "department__user",
@@ -117,6 +122,10 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         served.pages["/papers.html"] = served.pages["/papers.html"].replace("<ul>", f"<ul>{item}")
     check()
     corrections.edit(entries.select(user, "new", subscriptions=[shared.id]).get(), {"venue": MARK})
+    paper, other, merged, parted = entries.load(list(entries.select(user, subscriptions=[site.id])[:4]))
+    regrouping.merge(paper.row, merged.row)
+    regrouping.merge(paper.row, parted.row)
+    regrouping.part(paper.row, parted.versions[0].row)
     url = own.url(f"/{MARK}/")
     department = user.departments.create(url=url, key=url)
     member = department.members.create(status="found", name=MARK, url=url, site_url=url, score=1)
@@ -126,7 +135,11 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         lab=lab.url(),
         list=own.url("/papers.html"),
         site=site.id,
-        paper=entries.select(user, "new", subscriptions=[site.id]).get().publication_id,
+        paper=paper.id,
+        other_paper=other.id,
+        merged=merged.row.id,
+        version=merged.versions[0].row.id,
+        parted=parted.versions[0].row.id,
         department=department.id,
         member=member.id,
         crawl=user.crawls.create(url=url, state="failed", outcome=MARK).id,

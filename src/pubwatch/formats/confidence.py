@@ -6,11 +6,11 @@ from pubwatch.citations.citation import Citation
 from pubwatch.errors import InputError
 
 #: Below this, a citation is likelier to hold a mistake than not.
-DOUBTFUL = 0.5
+REVIEW_BELOW = 0.5
 
 
-def is_doubtful(citation: Citation) -> bool:
-    return citation.confidence is not None and citation.confidence < DOUBTFUL
+def needs_review(citation: Citation) -> bool:
+    return citation.confidence is not None and citation.confidence < REVIEW_BELOW
 
 
 @dataclass(frozen=True, slots=True)

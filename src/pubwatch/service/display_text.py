@@ -7,6 +7,7 @@ from pubwatch.citations import Citation
 #: Control characters, bidirectional controls and lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
+MAX_AUTHORS = 12
 
 
 def pluralize(number: int, noun: str) -> str:
@@ -18,6 +19,19 @@ def format_venue(citation: Citation) -> str:
     """Return text such as "Marine Geology, 2023, to appear". A year in the venue is not repeated."""
     venue, year = citation.venue or "", str(citation.year or "")
     return ", ".join(filter(None, [venue, "" if year in venue else year, STATUS_WORDS.get(citation.status or "")]))
+
+
+def format_authors(citation: Citation, limit: int = MAX_AUTHORS) -> str:
+    """Format the authors, adding the page's owner if the item omits them."""
+    owner = [citation.owner] if citation.omits_owner and citation.owner else []
+    names = [*owner, *citation.authors]
+    lead = "with " if names and citation.omits_owner and not owner else ""
+    return lead + ", ".join(names[:limit]) + (" et al." if citation.et_al or len(names) > limit else "")
+
+
+def describe_waiting(number: int) -> str:
+    """Return text such as "2 doubtful items wait"."""
+    return f"{pluralize(number, 'doubtful item')} {'waits' if number == 1 else 'wait'}"
 
 
 def printable_line(text: str) -> str:

@@ -8,11 +8,12 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from pubwatch.citations import Citation
-from pubwatch.service.display_text import pluralize
+from pubwatch.service.display_text import format_authors, format_venue, pluralize
 
 register = template.Library()
 register.filter("counted", pluralize)
-MAX_AUTHORS = 12
+register.filter("byline", format_authors)
+register.filter("venue", format_venue)
 
 
 @register.filter
@@ -40,15 +41,6 @@ def day(moment: datetime) -> str:
     """Format a date, as in "today" and "on 4 November 2025"."""
     date = timezone.localdate(moment)
     return {0: "today", 1: "yesterday"}.get((timezone.localdate() - date).days, f"on {date.day} {date:%B %Y}")
-
-
-@register.filter
-def byline(citation: Citation) -> str:
-    """Format the authors, adding the page's owner if the item omits them."""
-    owner = [citation.owner] if citation.omits_owner and citation.owner else []
-    names = [*owner, *citation.authors]
-    lead = "with " if names and citation.omits_owner and not owner else ""
-    return lead + ", ".join(names[:MAX_AUTHORS]) + (" et al." if citation.et_al or len(names) > MAX_AUTHORS else "")
 
 
 @register.filter

@@ -1,11 +1,11 @@
 """Look up objects that a user owns. Another user's object gives a 404."""
 
 from typing import cast
-from uuid import UUID
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from pubwatch.service.folder.lookup import find_entry
 from pubwatch.service.models import Crawl, Department, Entry, Member, Subscription, Token, User
 
 
@@ -14,8 +14,10 @@ def current_user(request: HttpRequest) -> User:
     return cast("User", request.user)
 
 
-def own_entry(user: User, publication: UUID) -> Entry:
-    return get_object_or_404(Entry, user=user, is_present=True, publication=publication)
+def own_entry(user: User, id_or_key: str) -> Entry:
+    if not (row := find_entry(user, id_or_key)):
+        raise Http404
+    return row
 
 
 def own_site(user: User, id_: int) -> Subscription:

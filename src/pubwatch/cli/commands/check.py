@@ -71,6 +71,7 @@ def _check_sites(settings: Settings, everything: bool, user: User | None, format
             report.print_events(site, events)
     if not total:
         output.note("No site is due. `pubwatch check --all` checks them anyway." if followed.exists() else NO_SITES)
+        report.print_doubtful()
         return
     with (
         output.progress() as show,
@@ -79,5 +80,6 @@ def _check_sites(settings: Settings, everything: bool, user: User | None, format
         for outcome in outcomes:
             report.add(outcome)
     report.print_summary()
+    report.print_doubtful()
     if report.new_papers and not settings.smtp_url and users.any_expects_mail():
         output.warn(NO_SERVER)

@@ -20,6 +20,7 @@ GROUPS = {
         Command("add", "commands.watch", "Watch sites for new papers."),
         Command("check", "commands.check", "Report the new papers, and send the digests."),
         Command("papers", "commands.papers", "List or export the publications of the watched sites."),
+        Command("review", "commands.review", "List, confirm or dismiss the items that may be no papers."),
         Command("sites", "commands.watch", "List the watched sites, and how each stands."),
         Command("remove", "commands.watch", "Stop watching sites."),
         Command("demo", "demo.tour", "See it all work on an example department, with no network."),

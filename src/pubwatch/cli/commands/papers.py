@@ -12,7 +12,7 @@ from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.display import output
 from pubwatch.cli.display.watched import print_entries
 from pubwatch.errors import InputError
-from pubwatch.formats.confidence import ConfidenceRange
+from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.service.folder.entries import EntryFilter, list_entries
 from pubwatch.service.models import Subscription
 from pubwatch.service.sites.subscriptions import select
@@ -44,7 +44,8 @@ def papers(
         raise InputError(f"--since {since} is later than --until {until}.")
     with acting_for(user, Settings.from_environment()) as account:
         subscriptions = select(account, site, tag)
-        everything = list_entries(account, [each.id for each in subscriptions] if site or tag else None)
+        chosen = [each.id for each in subscriptions] if site or tag else None
+        everything = list_entries(account, chosen, with_doubtful=wanted.confidences != ANY_CONFIDENCE)
         print_entries(found := list(filter(wanted.admits, everything)), format)
         if not found:
             is_filtered = everything or (site and not subscriptions)

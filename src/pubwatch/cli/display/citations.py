@@ -6,7 +6,7 @@ from itertools import groupby
 from pubwatch.citations import Citation
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column, Detailed, Heading
-from pubwatch.formats.confidence import is_doubtful
+from pubwatch.formats.confidence import needs_review
 
 #: From this width on, authors and venue have columns of their own. Below it, and in a pipe, they go under the title.
 MIN_WIDE_WIDTH = 140
@@ -37,9 +37,9 @@ def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     title = citation.title or citation.text or "(empty)"
     authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MAX_AUTHORS)
     venue = ", ".join(filter(None, [citation.venue, citation.pages and f"pp. {citation.pages}"]))
-    doubt = f"? confidence {citation.confidence:.2f}" if is_doubtful(citation) else ""
+    flag = f"? confidence {citation.confidence:.2f}" if needs_review(citation) else ""
     described: list[Cell] = (
-        [Detailed(title, [doubt]), authors, venue] if is_wide else [Detailed(title, [authors, venue, doubt])]
+        [Detailed(title, [flag]), authors, venue] if is_wide else [Detailed(title, [authors, venue, flag])]
     )
     return [citation.year or "-", "yes" if citation.pdf_url else "-", *described]
 

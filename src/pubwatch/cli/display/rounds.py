@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from uuid import UUID
 
 from pubwatch.citations import Citation
 from pubwatch.cli.commands.options import Format
@@ -10,6 +11,9 @@ from pubwatch.cli.display.cells import Cell, Column, Detailed
 from pubwatch.cli.display.output import counted
 from pubwatch.formats import as_record
 from pubwatch.service.checks.outcomes import Outcome
+from pubwatch.service.display_text import describe_waiting, format_authors
+from pubwatch.service.folder import entries
+from pubwatch.service.folder import events as folder_events
 from pubwatch.service.models import Event, Site, Subscription, User
 
 COLUMNS = (Column("Year"), Column("New paper", 1))
@@ -23,7 +27,8 @@ class Report:
         subscriptions = user.subscriptions.all() if user else Subscription.objects.all()
         # A site that several users follow is named as the first of them added it.
         self._subscriptions = {each.site_id: each for each in subscriptions.order_by("-id")}
-        self._printed = Event.objects.filter(is_printed=True, site__in=subscriptions.values("site"))
+        self._users = User.objects.filter(id=user.id) if user else User.objects.order_by("id")
+        self._printed: set[UUID | None] = set()
         self._total, self._format = total, format
         self._sites: Counter[str] = Counter()
         self._events: Counter[str] = Counter()
@@ -46,26 +51,35 @@ class Report:
         """Print them, and only then mark them: a kill in between then repeats a line rather than losing it."""
         if not events:
             return
-        url, new = self._url(site), self._unseen(events)
+        followers = self._users.filter(subscriptions__site=site).order_by("subscriptions__id")
+        papers = [paper for user in followers for paper in folder_events.load(user, events).values()]
+        url, new = self._url(site), self._pick_news(papers)
+        for event in events:
+            if event.kind == Event.Kind.MOVED:
+                output.note(f"{url}: the site has moved, and is now followed at {event.detail}")
         self._events.update(event.kind for event in events)
         self.new_papers += len(new)
         rows = Event.objects.filter(id__in=[event.id for event in events])
         if self._format == "jsonl":
-            output.print_records(_record(event, url) for event in events)
+            ids = {paper.event.id: paper.row.shown_id for paper in reversed(papers)}  # those of the first follower
+            output.print_records(_record(event, url, ids.get(event.id, event.publication_id)) for event in events)
         else:
             researcher = subscription.researcher if (subscription := self._subscriptions.get(site.id)) else ""
             title = f"{researcher} ({url})" if researcher else url
-            output.print_table(COLUMNS, (_row(citation) for event in new if (citation := event.citation)), title)
+            output.print_table(COLUMNS, map(_row, new), title)
         rows.update(is_printed=True)
 
     def _url(self, site: Site) -> str:
         return self._subscriptions.get(site.id, site).url
 
-    def _unseen(self, events: Sequence[Event]) -> list[Event]:
-        """Return the new papers that have not been printed for another site."""
-        new = {event.publication_id: event for event in events if event.kind == "new"}
-        seen = set(self._printed.filter(kind="new", publication__in=new).values_list("publication", flat=True))
-        return [event for publication, event in new.items() if publication not in seen]
+    def _pick_news(self, papers: Sequence[folder_events.PaperEvent]) -> list[Citation]:
+        """Return the papers that are news to a follower, and that this round has not printed yet."""
+        new = []
+        for paper in papers:
+            if paper.is_announcement and paper.event.publication_id not in self._printed:
+                self._printed.add(paper.event.publication_id)
+                new.append(paper.citation)
+        return new
 
     def print_summary(self) -> None:
         parts = []
@@ -78,6 +92,12 @@ class Report:
         output.note(f"{checked}: {', '.join(parts)}." if parts else f"{checked}.")
         if self._sites["first"]:
             output.note("A first check raises no alerts. `pubwatch papers` lists what it found.")
+
+    def print_doubtful(self) -> None:
+        for user in self._users:
+            if waiting := entries.select(user, "doubtful").count():
+                option = f" --user {user.username}" if User.objects.exclude(id=user.id).exists() else ""
+                output.note(f"{describe_waiting(waiting)} to be confirmed or dismissed: run `pubwatch review{option}`.")
 
 
 def _print_page_notes(outcome: Outcome, url: str) -> None:
@@ -108,14 +128,13 @@ def _print_page_notes(outcome: Outcome, url: str) -> None:
         output.warn(f"{url}: stopped after {pages}, with links left to follow. `add --max-pages` sets the budget.")
 
 
-def _record(event: Event, url: str) -> dict[str, object]:
+def _record(event: Event, url: str, paper_id: UUID | None) -> dict[str, object]:
     record = {"event": event.kind, "site": url, "at": event.at.isoformat(timespec="seconds")}
-    paper = {"id": str(event.publication_id), **as_record(citation)} if (citation := event.citation) else {}
+    paper = {"id": str(paper_id), **as_record(citation)} if (citation := event.citation) else {}
     return {**record, "detail": event.detail or None, **paper}
 
 
 def _row(citation: Citation) -> list[Cell]:
-    is_cut = citation.et_al or len(citation.authors) > MAX_AUTHORS
-    authors = ", ".join(citation.authors[:MAX_AUTHORS]) + " et al." * is_cut
+    authors = format_authors(citation, MAX_AUTHORS)
     link = citation.pdf_url or citation.url or citation.source
     return [citation.year or "-", Detailed(citation.title or "", [authors, citation.venue or "", link or ""])]

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 
 from pubwatch.citations.citation import Citation, Resource
 from pubwatch.citations.parser.spans import FieldPosition
-from pubwatch.formats.confidence import is_doubtful
+from pubwatch.formats.confidence import needs_review
 from pubwatch.formats.explain.markup import Html, element, join_html, link
 from pubwatch.lists.results import Item
 from pubwatch.page import ICON, Line
@@ -38,7 +38,7 @@ SHOWN_ELSEWHERE = ("text", "confidence", "source")
 def item_card(item: Item, number: int, lines: Sequence[Line], anchor: str) -> Html:
     """Render an item, given its lines on the page."""
     citation = item.citation
-    state = "dropped" if item.dropped else "doubtful" if is_doubtful(citation) else "kept"
+    state = "dropped" if item.dropped else "review" if needs_review(citation) else "kept"
     unread = [
         text for line in lines if _alphanumeric(text := line.text.replace(ICON, "")) not in _alphanumeric(citation.text)
     ]
@@ -58,7 +58,7 @@ def _confidence(item: Item) -> Html | None:
     if confidence is None or item.dropped:
         return None
     bar = element("span.bar", element("span", style=f"width:{confidence:.0%}"))
-    return element("span.confidence", "doubtful, " * is_doubtful(item.citation), f"confidence {confidence:.2f}", bar)
+    return element("span.confidence", "to review, " * needs_review(item.citation), f"confidence {confidence:.2f}", bar)
 
 
 def _highlight(item: Item) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import accumulate
 
-from pubwatch.formats.confidence import is_doubtful
+from pubwatch.formats.confidence import needs_review
 from pubwatch.formats.explain.items import item_card
 from pubwatch.formats.explain.markup import Html, element, link
 from pubwatch.lists.results import Item
@@ -38,14 +38,14 @@ def explain_page(name: str, page: Page, items: Sequence[Item]) -> Html:
 def _summary(items: Sequence[Item], numbers: Sequence[int], anchors: Sequence[str]) -> Iterator[Html]:
     kept = sum(not item.dropped for item in items)
     yield element("li", element("b", kept), " publication" if kept == 1 else " publications")
-    doubtful, dropped = [], defaultdict(list)
+    to_review, dropped = [], defaultdict(list)
     for item, number, anchor in zip(items, numbers, anchors, strict=True):
         if item.dropped:
             dropped[item.dropped].append(anchor)
-        elif is_doubtful(item.citation):
-            doubtful.append(element("a", number, href=f"#{anchor}"))
-    if doubtful:
-        yield element("li", element("b", len(doubtful)), " of them doubtful:", element("span.jumps", *doubtful))
+        elif needs_review(item.citation):
+            to_review.append(element("a", number, href=f"#{anchor}"))
+    if to_review:
+        yield element("li", element("b", len(to_review)), " of them to review:", element("span.jumps", *to_review))
     for reason, places in dropped.items():
         yield element("li", element("b", len(places)), " dropped: ", element("a", reason, href=f"#{places[0]}"))
 

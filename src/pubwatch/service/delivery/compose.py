@@ -11,12 +11,12 @@ from django.template import Context, Engine
 from pubwatch.citations import Citation
 from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
-from pubwatch.service.display_text import format_venue, pluralize, printable_line
+from pubwatch.service.display_text import describe_waiting, format_authors, format_venue, pluralize, printable_line
+from pubwatch.service.folder.events import PaperEvent
 from pubwatch.service.models import News, Subscription, User
 from pubwatch.settings import Settings
 
 TEMPLATES = Engine(dirs=[str(Path(__file__).with_name("templates"))])
-MAX_AUTHORS = 12
 MAX_SUBJECT_LENGTH = 120
 
 
@@ -43,9 +43,16 @@ class DigestSection:
 
 
 def digest_message(
-    news: Sequence[News], subscriptions: Mapping[int, Subscription], user: User, channel: str, settings: Settings
+    news: Sequence[News],
+    events: Mapping[int, PaperEvent],
+    doubtful: int,
+    subscriptions: Mapping[int, Subscription],
+    user: User,
+    channel: str,
+    settings: Settings,
 ) -> Message:
-    by_site = _papers_by_site(news)
+    """Write a digest. `events` has the papers by event id, and `doubtful` counts the items that wait for the user."""
+    by_site = _papers_by_site(news, events)
     sites = [_section(subscriptions[site], papers=papers) for site, papers in by_site.items()]
     sites.sort(key=lambda section: section.name.casefold())
     failing = [
@@ -65,16 +72,17 @@ def digest_message(
         News.Kind.OFFLINE in network and "None of your sites can be read",
         News.Kind.ONLINE in network and "checks work again",
     ]
-    headline = ", ".join(part for part in parts if isinstance(part, str))
+    headline = ", ".join(part for part in parts if isinstance(part, str)) or describe_waiting(doubtful)
     headline = headline[0].upper() + headline[1:]
     return _render(
-        _subject(headline, sites, is_only_papers=not (failing or recovered or network)),
+        _subject(headline, sites, is_only_papers=bool(sites) and not (failing or recovered or network)),
         headline=headline,
         sites=sites,
         failing=failing,
         recovered=recovered,
         offline=_describe_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
         online=News.Kind.ONLINE in network,
+        doubtful=describe_waiting(doubtful) if doubtful else "",
         user=user.username,
         base_url=settings.base_url,
         unsubscribe=links.unsubscribe_url(user, channel, settings),
@@ -87,25 +95,23 @@ def trial_message() -> Message:
     return _render(headline, headline=headline, is_trial=True)
 
 
-def _papers_by_site(news: Sequence[News]) -> dict[int, list[DigestPaper]]:
+def _papers_by_site(news: Sequence[News], events: Mapping[int, PaperEvent]) -> dict[int, list[DigestPaper]]:
     """Group papers by site. One that is both new and published is shown once, as new, with its latest citation."""
-    about_papers = [(each, citation) for each in news if (citation := each.event.citation)]
-    latest = {each.event.publication_id: citation for each, citation in about_papers}
+    about_papers = [(each, events[each.event_id]) for each in news if each.kind in (News.Kind.NEW, News.Kind.PUBLISHED)]
+    latest = {paper.row.id: paper.citation for _, paper in about_papers}
     by_site = defaultdict(list)
-    for each, _ in about_papers:
-        if citation := latest.pop(each.event.publication_id, None):
+    for each, paper in about_papers:
+        if citation := latest.pop(paper.row.id, None):
             by_site[each.event.site_id].append(_format_paper(citation, is_update=each.kind == News.Kind.PUBLISHED))
     return by_site
 
 
 def _format_paper(citation: Citation, *, is_update: bool) -> DigestPaper:
-    is_cut = citation.et_al or len(citation.authors) > MAX_AUTHORS
-    authors = ", ".join(citation.authors[:MAX_AUTHORS]) + (" et al." if is_cut else "")
     doi = citation.doi and f"https://doi.org/{quote(citation.doi)}"
     arxiv = citation.arxiv and f"https://arxiv.org/abs/{citation.arxiv}"
     return DigestPaper(
         title=printable_line(citation.title or ""),
-        authors=printable_line(f"with {authors}" if citation.omits_owner and authors else authors),
+        authors=printable_line(format_authors(citation)),
         where=printable_line(format_venue(citation)),
         pdf=_web_link(citation.pdf_url),
         link=_web_link(doi, citation.url, arxiv, citation.source),

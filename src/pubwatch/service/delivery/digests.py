@@ -1,17 +1,16 @@
 """Collect each user's news into a digest when one is due."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time, timedelta
-from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import is_any_leased
 from pubwatch.service.delivery import compose
 from pubwatch.service.delivery.channels import Channels
-from pubwatch.service.folder import entries
+from pubwatch.service.folder import entries, events
+from pubwatch.service.folder.groups import Groups
 from pubwatch.service.models import Digest, News, Site, User
 from pubwatch.settings import Settings
 
@@ -20,6 +19,8 @@ WAIT_FOR_OTHER_CHECKS = timedelta(hours=6)
 #: An unsent digest delays the next one, so that an outage does not end in one mail for each night.
 #: The delay is limited, because a spam filter may never accept the unsent digest.
 WAIT_FOR_UNSENT = timedelta(days=7)
+#: Doubtful items alone cause a digest at most this often.
+REMINDER_INTERVAL = timedelta(days=7)
 PAPER_KINDS = (News.Kind.NEW, News.Kind.PUBLISHED)
 
 
@@ -40,13 +41,21 @@ def _create_digest(user: User, channel: str, cutoff: datetime, settings: Setting
         return
     waiting = user.news.filter(channel=channel, digest=None)
     unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
-    if not waiting.filter(at__lte=cutoff).exists() or unsent.exists():
+    reminders = user.news.filter(channel=channel, kind=News.Kind.DOUBTFUL)
+    is_reminded = reminders.filter(digest__created_at__gt=timezone.now() - REMINDER_INTERVAL).exists()
+    pressing = waiting.exclude(kind=News.Kind.DOUBTFUL) if is_reminded else waiting
+    if not pressing.filter(at__lte=cutoff).exists() or unsent.exists():
         return
     subscriptions = {each.site_id: each for each in user.subscriptions.filter(is_paused=False).select_related("site")}
     everything = list(waiting.select_related("event__site").order_by("id"))
     wanted = [news for news in everything if news.event.site_id in subscriptions]
-    if fresh := _drop_notified(_apply_corrections(wanted, user), user, channel):
-        message = compose.digest_message(fresh, subscriptions, user, channel, settings)
+    papers = events.load(user, [news.event for news in wanted])
+    fresh = _drop_notified([news for news in wanted if _still_holds(news, papers)], papers, user, channel)
+    if is_reminded and all(news.kind == News.Kind.DOUBTFUL for news in fresh):
+        waiting = pressing  # the doubtful items stay queued
+    elif fresh:
+        doubtful = entries.select(user, "doubtful").count()
+        message = compose.digest_message(fresh, papers, doubtful, subscriptions, user, channel, settings)
         digest = Digest.objects.create(
             user=user,
             channel=channel,
@@ -61,37 +70,30 @@ def _create_digest(user: User, channel: str, cutoff: datetime, settings: Setting
     waiting.filter(id__lte=everything[-1].id).delete()
 
 
-def _apply_corrections(waiting: Sequence[News], user: User) -> list[News]:
-    """Drop papers that the user has hidden or excluded, and apply their edits to the events in memory."""
-    papers = [paper for news in waiting if (paper := news.event.publication_id)]
-    rows = {row.publication_id: row for row in user.entries.filter(publication__in=papers)}
-    listed = {
-        (paper, each.row.site_id) for paper, seen in entries.site_citations(user.id, papers).items() for each in seen
-    }
-    kept = []
-    for news in waiting:
-        event = news.event
-        if event.publication_id and (citation := event.citation):
-            row = rows.get(event.publication_id)
-            if not row or row.is_hidden or (event.publication_id, event.site_id) not in listed:
-                continue
-            event.data = to_json(entries.apply_edits(citation, row))
-        kept.append(news)
-    return kept
+def _still_holds(news: News, papers: Mapping[int, events.PaperEvent]) -> bool:
+    """Return False if the user has since hidden, excluded, merged or confirmed the paper."""
+    if not news.event.publication_id:
+        return True
+    if not (paper := papers.get(news.event_id)):
+        return False
+    return paper.row.is_doubtful and not paper.row.is_hidden if news.kind == News.Kind.DOUBTFUL else paper.is_shown
 
 
-def _drop_notified(waiting: Sequence[News], user: User, channel: str) -> list[News]:
+def _drop_notified(
+    waiting: Sequence[News], papers: Mapping[int, events.PaperEvent], user: User, channel: str
+) -> list[News]:
     """Drop papers that the user has already been notified of, from any site."""
-    papers = {news.event.publication_id for news in waiting if news.kind in PAPER_KINDS}
-    earlier = user.news.filter(channel=channel, digest__isnull=False, event__publication__in=papers)
-    told: set[tuple[UUID | None, str]] = set(earlier.values_list("event__publication", "kind"))
+    groups = Groups(user.id)
+    entry_of = {each: paper.row.id for paper in papers.values() for each in groups.publications(paper.row)}
+    earlier = user.news.filter(channel=channel, digest__isnull=False, event__publication__in=entry_of)
+    told = {(entry_of[publication], kind) for publication, kind in earlier.values_list("event__publication", "kind")}
     fresh = []
     for news in waiting:
         if news.kind in PAPER_KINDS:
-            paper = news.event.publication_id
-            if (paper, news.kind) in told or (paper, News.Kind.PUBLISHED) in told:
+            entry = papers[news.event_id].row.id
+            if (entry, news.kind) in told or (entry, News.Kind.PUBLISHED) in told:
                 continue
-            told.add((paper, news.kind))
+            told.add((entry, news.kind))
         fresh.append(news)
     return fresh
 

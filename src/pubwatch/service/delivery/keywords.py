@@ -9,7 +9,8 @@ from pubwatch.text.search import fold
 
 def matches(keywords: Sequence[str], citation: Citation) -> bool:
     """Return whether the title, an author or the venue contains a keyword. No keywords match every paper."""
-    fields = [fold(text) for text in (citation.title, citation.venue, *citation.authors) if text]
+    owner = citation.owner if citation.omits_owner else None
+    fields = [fold(text) for text in (citation.title, citation.venue, owner, *citation.authors) if text]
     return not keywords or any(_contains(text, fold(keyword)) for keyword in keywords for text in fields)
 
 

@@ -29,7 +29,7 @@ class SendResult:
 
 
 def send_due(settings: Settings, *, back_off: bool = False) -> Iterator[SendResult]:
-    """Create the digests that are due and send all pending ones. `back_off` respects retry delays."""
+    """Create the digests that are due and send all pending ones. `back_off` respects the delays of a service."""
     channels, now = Channels(settings), timezone.now()
     unsent = Q(id__in=News.objects.filter(digest=None).values("user")) | Q(id__in=_pending_digests().values("user"))
     for user in User.objects.filter(unsent):
@@ -39,6 +39,7 @@ def send_due(settings: Settings, *, back_off: bool = False) -> Iterator[SendResu
     yield from _send_all(
         _pending_digests().filter(due_at__lte=now) if back_off else _pending_digests(), channels, down, settings
     )
+    outbox.route(channels, now - outbox.ROUTING_DELAY if back_off else now)
     digests.gather(settings, channels)
     yield from _send_all(_pending_digests().filter(failures=0), channels, down, settings)
 

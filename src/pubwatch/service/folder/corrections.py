@@ -24,12 +24,13 @@ def edit(row: models.Entry, fields: Mapping[str, object]) -> None:
 
 @transaction.atomic
 def mark(row: models.Entry, **marks: bool) -> None:
-    """Set `is_read`, `is_starred` or `is_hidden`."""
+    """Set `is_read`, `is_starred`, `is_hidden` or `is_confirmed`."""
     for name, value in marks.items():
         setattr(row, name, value)
     row.save(update_fields=marks)
-    if row.kept and not row.is_starred:  # only its star kept it in the folder
+    if marks.keys() & {"is_starred", "is_confirmed"}:  # they decide whether it is in the folder, and as a paper
         sync.update_entries(row.user, [row.publication_id])
+        row.refresh_from_db()
 
 
 @transaction.atomic

@@ -1,11 +1,10 @@
 """Query a user's folder, which has one entry for each publication on their sites, with their edits applied."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -16,22 +15,21 @@ from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.identity import merge
 from pubwatch.service import models
 from pubwatch.service.db.codec import from_json, to_json
+from pubwatch.service.folder import versions
+from pubwatch.service.folder.groups import Groups
+from pubwatch.service.folder.versions import Version
 from pubwatch.text.search import parse_query
 
-Tab = Literal["all", "new", "unread", "starred", "hidden"]
+Tab = Literal["all", "new", "unread", "starred", "doubtful", "hidden"]
 CONDITIONS: dict[Tab, dict[str, bool]] = {
     "all": {},
     "new": {"announced_at__isnull": False},
     "unread": {"is_read": False},
     "starred": {"is_starred": True},
+    "doubtful": {"is_doubtful": True},
     "hidden": {"is_hidden": True},
 }
 BATCH_SIZE = 500
-
-
-class SiteCitation(NamedTuple):
-    row: models.Citation
-    subscription: models.Subscription
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +39,22 @@ class FolderEntry:
     key: str
     #: The best of its citations on the followed sites, with the user's edits.
     citation: Citation
-    #: The first followed site that listed it. None for a starred paper whose sites are no longer followed.
-    subscription: models.Subscription | None
-    #: Whether any followed site still lists it.
-    listed: bool
+    #: Its citations on the followed sites, earliest first. A starred paper whose sites are gone has none.
+    versions: Sequence[Version]
+
+    @property
+    def subscription(self) -> models.Subscription | None:
+        """The first followed site that listed it."""
+        return self.versions[0].subscription if self.versions else None
+
+    @property
+    def listed(self) -> bool:
+        """Whether any followed site still lists it."""
+        return any(version.row.listed for version in self.versions)
 
     @property
     def id(self) -> UUID:
-        return self.row.publication_id
+        return self.row.shown_id
 
     @property
     def first_seen(self) -> datetime:
@@ -92,9 +98,11 @@ def select(
     query: str = "",
     subscriptions: Collection[int] | None = None,
     year: int | None = None,
+    with_doubtful: bool = False,
 ) -> QuerySet[models.Entry]:
     """Return matching rows: new papers, latest first, then the rest by year. `subscriptions` are ids, or None."""
-    rows = models.Entry.objects.filter(user=user, is_present=True, **{"is_hidden": False} | CONDITIONS[shown])
+    conditions = {"is_hidden": False} | ({} if with_doubtful or shown == "hidden" else {"is_doubtful": False})
+    rows = models.Entry.objects.filter(user=user, is_present=True, **conditions | CONDITIONS[shown])
     for term in parse_query(query):
         rows = rows.filter(words__contains=term)
     if subscriptions is not None:
@@ -132,9 +140,11 @@ def subscription_ids(user: models.User, site_id: int | None = None, tag: str = "
     ]
 
 
-def list_entries(user: models.User, subscriptions: Collection[int] | None = None) -> list[FolderEntry]:
+def list_entries(
+    user: models.User, subscriptions: Collection[int] | None = None, *, with_doubtful: bool = False
+) -> list[FolderEntry]:
     """Return the entries, sorted by the time first seen and then by year, latest first."""
-    found = iter_entries(select(user, subscriptions=subscriptions))
+    found = iter_entries(select(user, subscriptions=subscriptions, with_doubtful=with_doubtful))
     return sorted(found, key=lambda entry: (entry.first_seen, entry.citation.year or 0), reverse=True)
 
 
@@ -152,35 +162,19 @@ def load_by_ids(ids: Sequence[int]) -> list[FolderEntry]:
 
 
 def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
-    """Load the entries for one user's rows, in three queries."""
+    """Load the entries for one user's rows, in five queries."""
     if not rows:
         return []
-    publications = [row.publication_id for row in rows]
-    keys = dict(models.Publication.objects.filter(id__in=publications).values_list("id", "key"))
-    by_publication = site_citations(rows[0].user_id, publications)
-    found = []
-    for row in rows:
-        seen = by_publication.get(row.publication_id, [])
-        first, listed = seen[0].subscription if seen else None, any(each.row.listed for each in seen)
-        found.append(FolderEntry(row, keys[row.publication_id], best_citation(row, seen), first, listed))
-    return found
+    keys = dict(models.Publication.objects.filter(id__in=[row.shown_id for row in rows]).values_list("id", "key"))
+    groups = Groups(rows[0].user_id)
+    by_publication = versions.load(rows[0].user_id, [each for row in rows for each in groups.publications(row)])
+    found = ((row, versions.collect(by_publication, groups.publications(row))) for row in rows)
+    return [FolderEntry(row, keys[row.shown_id], best_citation(row, seen), seen) for row, seen in found]
 
 
-def site_citations(user_id: int, publications: Sequence[UUID]) -> dict[UUID, list[SiteCitation]]:
-    """Return each publication's citations on the user's sites, earliest first, except on excluded pages."""
-    rows = list(models.Citation.objects.filter(publication__in=publications).order_by("first_seen", "id"))
-    followed = models.Subscription.objects.filter(user=user_id, site__in={row.site_id for row in rows})
-    by_site, found = {each.site_id: each for each in followed}, defaultdict(list)
-    for row in rows:
-        if (subscription := by_site.get(row.site_id)) and row.data.get("source") not in subscription.not_lists:
-            found[row.publication_id].append(SiteCitation(row, subscription))
-    return dict(found)
-
-
-def best_citation(row: models.Entry, seen: Sequence[SiteCitation]) -> Citation:
-    rows = [each.row for each in seen]
-    listed = [each for each in rows if each.listed] or rows[-1:]
-    return apply_edits(merge([each.printed for each in listed]) if rows else from_json(Citation, row.kept or {}), row)
+def best_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
+    listed = [each for each in seen if each.row.listed] or seen[-1:]
+    return apply_edits(merge([each.citation for each in listed]) if seen else from_json(Citation, row.kept or {}), row)
 
 
 def apply_edits(citation: Citation, row: models.Entry) -> Citation:

@@ -1,23 +1,23 @@
 """Update folder entries from the citations on a user's sites and the user's edits."""
 
-from collections.abc import Collection, Iterable
-from datetime import datetime
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Min
 
+from pubwatch.identity.doubt import is_doubtful
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
-from pubwatch.service.folder import entries
+from pubwatch.service.folder import announcements, entries, merged_marks, versions
+from pubwatch.service.folder.groups import Groups
 from pubwatch.text.search import fold
 
 BATCH_SIZE = 500
 #: Enough for about 150 authors. A longer row would not fit in a PostgreSQL index.
 MAX_SEARCH_BYTES = 2500
 #: The fields of an entry that a sync sets.
-DERIVED_FIELDS = ("is_present", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
+DERIVED_FIELDS = ("is_present", "is_doubtful", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
 
 
 def update_followers(site: models.Site, publications: Collection[UUID]) -> None:
@@ -33,7 +33,7 @@ def update_site(subscription: models.Subscription) -> None:
 
 @transaction.atomic
 def update_entries(user: models.User, publications: Iterable[UUID]) -> None:
-    """Add or update the user's entries for these publications."""
+    """Add or update the user's entries for these publications, and those merged with them or parted from them."""
     rest = iter(dict.fromkeys(publications))
     while some := list(islice(rest, BATCH_SIZE)):
         _update_batch(user, some)
@@ -41,47 +41,89 @@ def update_entries(user: models.User, publications: Iterable[UUID]) -> None:
 
 def keep_starred(subscription: models.Subscription) -> None:
     """Copy the citations of starred papers into their entries. Call this before unsubscribing or excluding a page."""
-    rows = list(subscription.entries.filter(is_starred=True))
+    rows = list(subscription.entries.filter(is_starred=True, is_present=True))
     for row, entry in zip(rows, entries.load(rows), strict=True):
         row.kept = to_json(entry.citation)
     models.Entry.objects.bulk_update(rows, ["kept"])
 
 
 def _update_batch(user: models.User, publications: list[UUID]) -> None:
-    rows = {row.publication_id: row for row in user.entries.filter(publication__in=publications)}
-    sightings, announced = entries.site_citations(user.id, publications), _announcement_times(user, publications)
-    for publication in publications:
-        if seen := sightings.get(publication):
-            row = rows.setdefault(publication, models.Entry(user=user, publication_id=publication))
-            row.first_seen, row.kept = seen[0].row.first_seen, None
-            if publication in announced and not row.announced_at:  # once, however many sites come to list it
-                row.announced_at, row.is_read = announced[publication], False
+    parted = user.partings.filter(citation__publication__in=publications).values_list("publication", flat=True)
+    publications, groups = [*publications, *parted], Groups(user.id)
+    rows = _load_with_groups(user, publications, groups)
+    by_publication = versions.load(user.id, {*publications, *rows})
+    added = [each for each in dict.fromkeys(publications) if each in by_publication and each not in rows]
+    rows |= {each: models.Entry(user=user, publication_id=each, is_present=False) for each in added}
+    _alias_taken_ids(user, {each: rows[each] for each in added}, by_publication)
+    seen, arrivals = {each: by_publication.get(each, []) for each in rows}, []
+    for row in [row for row in rows.values() if not row.id or groups.root(row.id) == row.id]:
+        group = [rows[each] for each in groups.publications(row)]
+        was_paper = any(each.announced_at or (each.is_present and not each.is_doubtful) for each in group)
+        seen[row.publication_id] = found = versions.collect(by_publication, groups.publications(row))
+        _update_group(group, found)
+        if found and not (was_paper or row.is_doubtful or row.is_hidden):
+            arrivals.append(announcements.Arrival(row, found))
+    announcements.announce(user, arrivals)
     for publication, row in rows.items():
-        row.is_present = publication in sightings or bool(row.is_starred and row.kept)
         if row.is_present:
-            _set_search_fields(row, sightings.get(publication, []))
-    models.Listing.objects.filter(entry__in=[row.id for row in rows.values() if row.id]).delete()
+            _set_search_fields(row, seen[publication])
+    _save(list(rows.values()), seen)
+
+
+def _load_with_groups(user: models.User, publications: list[UUID], groups: Groups) -> dict[UUID, models.Entry]:
+    """Return the user's rows for these publications, and all that are merged with them."""
+    rows = list(user.entries.filter(publication__in=publications))
+    roots = {groups.root(row.id) for row in rows}
+    related = roots | {member.id for root in roots for member in groups.members(root)}
+    rows += user.entries.filter(id__in=related - {row.id for row in rows})
+    return {row.publication_id: row for row in rows}
+
+
+def _alias_taken_ids(
+    user: models.User, added: Mapping[UUID, models.Entry], by_publication: Mapping[UUID, Sequence[versions.Version]]
+) -> None:
+    """Give a new entry a fresh id and key if the user knows another paper by those of its publication."""
+    from pubwatch.service.catalogue.publications import create_publications  # here, because the catalogue imports this
+
+    for taken in set(user.entries.filter(shown_as__in=added).values_list("shown_as", flat=True)):
+        [alias] = create_publications([by_publication[taken][0].citation])
+        alias.merged_into_id = taken
+        alias.save(update_fields=["merged_into"])
+        added[taken].shown_as = alias
+
+
+def _update_group(group: Sequence[models.Entry], seen: Sequence[versions.Version]) -> None:
+    """Update an entry, which comes first, and those that are merged into it."""
+    row, *members = group
+    for member in members:
+        if member.passed_on is None:
+            merged_marks.pass_on(member, row)
+        member.is_present = False
+    if seen:
+        row.first_seen, row.kept = seen[0].row.first_seen, None
+    elif row.is_present and row.is_starred and not row.kept:  # its citations have just been set aside
+        set_aside = models.Citation.objects.filter(
+            publication__in=[each.publication_id for each in group], is_set_aside=True
+        )
+        row.kept = set_aside.values_list("data", flat=True).last()
+    row.is_present = bool(seen or (row.is_starred and row.kept))
+    is_vouched_for = row.is_confirmed or row.is_starred or row.edits
+    row.is_doubtful = bool(seen) and not is_vouched_for and all(is_doubtful(each.row.printed) for each in seen)
+
+
+def _save(rows: Sequence[models.Entry], seen: Mapping[UUID, Sequence[versions.Version]]) -> None:
+    models.Listing.objects.filter(entry__in=[row.id for row in rows if row.id]).delete()
     saved = models.Entry.objects.bulk_create(
-        rows.values(), update_conflicts=True, unique_fields=("user", "publication"), update_fields=DERIVED_FIELDS
+        rows, update_conflicts=True, unique_fields=("user", "publication"), update_fields=DERIVED_FIELDS
     )
-    pairs = ((row.id, each.subscription.id) for row in saved for each in sightings.get(row.publication_id, []))
+    pairs = ((row.id, each.subscription.id) for row in saved for each in seen[row.publication_id])
     models.Listing.objects.bulk_create(models.Listing(entry_id=a, subscription_id=b) for a, b in dict.fromkeys(pairs))
 
 
-def _set_search_fields(row: models.Entry, seen: list[entries.SiteCitation]) -> None:
+def _set_search_fields(row: models.Entry, seen: Sequence[versions.Version]) -> None:
     citation = entries.best_citation(row, seen)
     owner = [citation.owner] if citation.omits_owner else []
     words = " | ".join(map(fold, filter(None, [citation.title, citation.venue, *owner, *citation.authors])))
     row.words = words.encode(errors="replace")[:MAX_SEARCH_BYTES].decode(errors="ignore")
     row.year = citation.year
     row.rank = int(row.announced_at.timestamp()) if row.announced_at else citation.year or 0
-
-
-def _announcement_times(user: models.User, publications: list[UUID]) -> dict[UUID, datetime]:
-    events = models.Event.objects.filter(
-        publication__in=publications,
-        kind=models.Event.Kind.NEW,
-        site__subscriptions__user=user,
-        site__subscriptions__added_at__lte=F("at"),
-    )
-    return dict(events.values_list("publication").annotate(Min("at")))

@@ -1,5 +1,7 @@
 """A user's folder, indexed for searching and paging, with the user's marks and edits."""
 
+from uuid import UUID
+
 from django.db import models
 
 from pubwatch.service.models.publications import Citation, Publication
@@ -14,10 +16,12 @@ class Entry(models.Model):
     publication = models.ForeignKey(Publication, models.PROTECT, related_name="entries")
     subscriptions = models.ManyToManyField(Subscription, related_name="entries", through="Listing")
 
-    #: Whose id and key the user sees, if not its publication's. Those that they were first given outlast any regrouping.
+    #: Whose id and key the user sees, if not its publication's. Those first given out outlast any regrouping.
     shown_as = models.ForeignKey(Publication, models.PROTECT, null=True, related_name="+")
     #: The entry that stands for this one, since the user or pubwatch found that they are one paper.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged_entries")
+    #: The marks and edits that it has passed to that entry. Undoing the merge takes them back.
+    passed_on = models.JSONField(null=True)
 
     is_read = models.BooleanField(default=True)
     is_starred = models.BooleanField(default=False)
@@ -30,7 +34,7 @@ class Entry(models.Model):
     kept = models.JSONField(null=True)
 
     # `folder.sync` derives the remaining fields from the citations and events of the user's sites.
-    #: False if it is neither on a followed page nor starred. The row is kept to preserve the user's marks and edits.
+    #: False if it is merged, or neither on a followed page nor starred. The row is kept for its marks and edits.
     is_present = models.BooleanField(default=True)
     #: It waits for the user to confirm or dismiss it.
     is_doubtful = models.BooleanField(default=False)
@@ -52,7 +56,18 @@ class Entry(models.Model):
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_read=False), name="unread_entries"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_hidden=True), name="hidden_entries"),
+            models.Index(fields=IN_ORDER, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
+            models.Index(
+                fields=("user", "merged_into", "publication"),
+                condition=models.Q(merged_into__isnull=False),
+                name="merged_entries",
+            ),
         )
+
+    @property
+    def shown_id(self) -> UUID:
+        """The id that the user sees."""
+        return self.shown_as_id or self.publication_id
 
 
 class Parting(models.Model):

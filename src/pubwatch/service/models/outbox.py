@@ -32,8 +32,13 @@ class Digest(models.Model):
 class News(models.Model):
     """An event to report to one user on one channel. It is kept after sending, to prevent duplicates."""
 
+    #: The channel of news that was stored outside a check. The outbox routes it to the user's channels.
+    UNROUTED = ""
+
     class Kind(models.TextChoices):
         NEW = "new"
+        #: An item was added that waits for the user to confirm it.
+        DOUBTFUL = "doubtful"
         PUBLISHED = "published"
         FAILING = "failing"
         RECOVERED = "recovered"

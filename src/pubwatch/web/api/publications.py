@@ -1,10 +1,9 @@
 """The publications in a folder."""
 
 from typing import Annotated
-from uuid import UUID
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
 from pubwatch.service import models
@@ -15,6 +14,7 @@ from pubwatch.web.api.records import Citation, Id, Timestamp, format_time
 from pubwatch.web.ownership import current_user, own_entry, own_site
 
 router = Router(tags=["Publications"])
+IdOrKey = Annotated[str, Path(description="Any id or key that the paper has had.")]
 
 
 class Publication(Citation):
@@ -31,6 +31,8 @@ class Publication(Citation):
     read: bool
     starred: bool
     hidden: bool
+    doubtful: bool = Field(description="It may be no paper, and waits for you to confirm or hide it.")
+    confirmed: bool
 
 
 class Publications(BaseModel):
@@ -39,7 +41,7 @@ class Publications(BaseModel):
 
 
 class Wanted(BaseModel):
-    show: entries.Tab = Field("all", description="Hidden papers are in no view but their own.")
+    show: entries.Tab = Field("all", description="Hidden and doubtful items are in no view but their own.")
     q: str = Field("", max_length=500, description='Words or "phrases" in the title, authors or venue.')
     site: int | None = Field(None, ge=1, le=MAX_INTEGER, description="The id of a site.")
     tag: str = Field("", pattern=NO_NULL, description="A tag of your sites.")
@@ -52,6 +54,7 @@ class Marks(Body):
     read: bool | None = None
     starred: bool | None = Field(None, examples=[True])
     hidden: bool | None = Field(None, description="For an item that is no paper.")
+    confirmed: bool | None = Field(None, description="For a doubtful item that is a paper.")
 
 
 @router.get(
@@ -73,7 +76,7 @@ def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)
 @router.get(
     "/publications/{id}", response=responses(200, Publication, 404), summary="Get a publication", url_name="publication"
 )
-def get_publication(request: HttpRequest, id: UUID) -> object:
+def get_publication(request: HttpRequest, id: IdOrKey) -> object:
     """One paper in your folder."""
     return _record(_entry(own_entry(current_user(request), id)))
 
@@ -84,8 +87,8 @@ def get_publication(request: HttpRequest, id: UUID) -> object:
     summary="Mark a publication",
     url_name="publication",
 )
-def mark_publication(request: HttpRequest, id: UUID, marks: Marks) -> object:
-    """Set read, starred or hidden. What is left out stays as it is."""
+def mark_publication(request: HttpRequest, id: IdOrKey, marks: Marks) -> object:
+    """Set read, starred, hidden or confirmed. What is left out stays as it is."""
     row = own_entry(current_user(request), id)
     corrections.mark(row, **{f"is_{name}": value for name, value in marks.model_dump(exclude_none=True).items()})
     return _record(_entry(row))
@@ -103,4 +106,6 @@ def _record(entry: entries.FolderEntry) -> dict[str, object]:
         "read": row.is_read,
         "starred": row.is_starred,
         "hidden": row.is_hidden,
+        "doubtful": row.is_doubtful,
+        "confirmed": row.is_confirmed,
     }

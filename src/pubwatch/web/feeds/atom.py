@@ -11,9 +11,9 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html, format_html_join
 from django.utils.xmlutils import SimplerXMLGenerator
 
-from pubwatch.service.display_text import format_venue, printable_line
+from pubwatch.service.display_text import format_authors, format_venue, printable_line
 from pubwatch.service.folder.entries import FolderEntry
-from pubwatch.web.filters import best_link, byline, web_link
+from pubwatch.web.filters import best_link, web_link
 
 #: The characters that XML forbids and `printable_line` does not remove.
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
@@ -38,7 +38,7 @@ class PaperFeed(Atom1Feed):
         links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
         anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
         names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
-        paragraphs = (_line(byline(citation)), _line(format_venue(citation)), anchors)
+        paragraphs = (_line(format_authors(citation)), _line(format_venue(citation)), anchors)
         self.add_item(
             _line(citation.title or citation.text),
             _link(best_link(citation)) or page,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
-from uuid import UUID
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -46,6 +45,6 @@ def export_view(request: HttpRequest) -> StreamingHttpResponse:
 
 
 @require_safe
-def bibtex(request: HttpRequest, publication: UUID) -> HttpResponse:
+def bibtex(request: HttpRequest, publication: str) -> HttpResponse:
     [entry] = entries.load([own_entry(current_user(request), publication)])
     return HttpResponse(write([entry.record], "bibtex"), content_type="text/plain; charset=utf-8")

@@ -28,14 +28,16 @@ def folder_page(request: HttpRequest) -> HttpResponse:
     view = parse_view(request)
     ids = entries.pageable_ids(view.rows(), is_searched=bool(view.query))
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    has_hidden = view.shown == "hidden" or entries.select(view.user, "hidden").exists()
+    doubtful = entries.select(view.user, "doubtful").count()
+    is_offered = {"hidden": entries.select(view.user, "hidden").exists(), "doubtful": doubtful > 0}
     unread = entries.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
     context = {
         "section": "folder",
         "view": view,
         "page": page,
         "entries": entries.load_by_ids(list(page)),
-        "tabs": {shown: name for shown, name in TABS.items() if shown != "hidden" or has_hidden},
+        "tabs": {shown: name for shown, name in TABS.items() if shown == view.shown or is_offered.get(shown, True)},
+        "doubtful": doubtful,
         "files": EXPORT_FORMATS,
         "feed": _feed(view),
     }

@@ -1,6 +1,4 @@
-"""One paper: where it was found, its corrections, and its marks."""
-
-from uuid import UUID
+"""One paper: its versions and sites, its corrections, and its marks."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -9,30 +7,38 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from pubwatch.service.folder import corrections, entries
+from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.web.folder.forms import CitationForm
 from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_entry
 
-MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden"}
+MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden", "confirmed": "is_confirmed"}
 
 
 @get_or_post
-def paper_page(request: HttpRequest, publication: UUID) -> HttpResponse:
+def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
     user = current_user(request)
     [entry] = entries.load([own_entry(user, publication)])
     form = CitationForm.of(entry.citation, post_data(request))
     if (is_undone := "undo" in request.POST) or form.is_valid():
         corrections.edit(entry.row, {} if is_undone else form.cleaned_data)
         messages.success(request, "Saved. Only you see your corrections." if entry.row.edits else "It is as printed.")
-        return redirect("paper", publication)
-    sightings = entries.site_citations(user.id, [publication]).get(publication, [])
-    context = {"section": "folder", "entry": entry, "form": form, "sightings": sightings}
+        return redirect("paper", entry.id)
+    context = {
+        "section": "folder",
+        "entry": entry,
+        "form": form,
+        "sites": list(
+            {each.subscription.part_of_id or each.subscription.id: each.subscription for each in entry.versions}.items()
+        ),
+        "merged": regrouping.list_merged(entry.row),
+        "partings": regrouping.list_partings(entry.row),
+    }
     return render(request, "folder/paper.html", context)
 
 
 @require_POST
-def mark(request: HttpRequest, publication: UUID) -> HttpResponse:
+def mark(request: HttpRequest, publication: str) -> HttpResponse:
     """Set a mark. It is not toggled, so a repeated click does no harm."""
     user = current_user(request)
     row = own_entry(user, publication)
@@ -43,5 +49,7 @@ def mark(request: HttpRequest, publication: UUID) -> HttpResponse:
         return JsonResponse({"unread": entries.select(user, "unread").count()})
     if marks.get("is_hidden"):
         messages.success(request, "The paper is hidden. The tab Hidden has it, should you want it back.")
+    elif marks.get("is_confirmed"):
+        messages.success(request, "Confirmed. The paper is in your folder.")
     back = request.POST.get("next", "")
     return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "folder")

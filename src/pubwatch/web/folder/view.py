@@ -11,7 +11,13 @@ from pubwatch.service.folder import entries
 from pubwatch.service.models import Entry, Subscription, User
 from pubwatch.web.ownership import current_user, own_site
 
-TABS: dict[entries.Tab, str] = {"all": "All", "unread": "Unread", "starred": "Starred", "hidden": "Hidden"}
+TABS: dict[entries.Tab, str] = {
+    "all": "All",
+    "unread": "Unread",
+    "starred": "Starred",
+    "doubtful": "Doubtful",
+    "hidden": "Hidden",
+}
 
 
 class _FolderFilterForm(forms.Form):

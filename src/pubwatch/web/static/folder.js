@@ -27,7 +27,8 @@ function showUnread(number) {
 }
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.matches("[data-marks]") || event.submitter.name === "hidden") return;
+  if (!event.target.matches("[data-marks]") || ["hidden", "confirmed"].includes(event.submitter.name)) return;
+  if (event.submitter.closest(".doubtful")) return; // a star takes the item out of this view
   event.preventDefault();
   mark(event.submitter);
 });
