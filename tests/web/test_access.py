@@ -57,6 +57,8 @@ ROUTES = {
     "check-site": Route("owner", ACTION, "site"),
     "pause-site": Route("owner", ACTION, "site", {"paused": "1"}),
     "remove-site": Route("owner", ACTION, "site"),
+    "move-site": Route("owner", ACTION, "site", {"url": "{list}"}),
+    "accept-loss": Route("owner", ACTION, "site"),
     "mark-page": Route("owner", ACTION, "site", {"url": "{list}", "is_list": "0"}),
     "discover": Route("user", FORM, data={"url": "{lab}"}),
     "discovery": Route("owner", PAGE, "crawl"),

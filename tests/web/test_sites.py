@@ -19,7 +19,7 @@ from pubwatch.service.models import Page, Site
 from pubwatch.service.sites import subscriptions, user_limits, watchlists
 from pubwatch.web import config
 from pubwatch.web.sites.chart import build_chart
-from tests.lab import NEW, OLD, TITLES, lab, list_page
+from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
 from tests.web.waiting import finish_crawls
 
 
@@ -214,3 +214,45 @@ def test_a_chart_accounts_for_every_paper(counts):
         assert all(0 < bar.height <= 100 for bar in chart.bars if bar.papers)
     else:
         assert not any(counts)
+
+
+def test_a_lost_main_list_is_shown_and_can_be_accepted(client, user, serve, check):
+    site = serve({"/": home_page("/all", "/best"), "/all": list_page(TITLES), "/best": list_page(OLD[:4])})
+    address = client.post("/sites/add", {"url": site.url()}).url
+    check()
+    del site.pages["/all"]
+    check()
+    assert "404" in texts(client.get("/sites?state=list-lost"), ".problem")[0]
+    assert "Main list lost" in texts(client.get(address), ".badge")
+    assert "OK" in texts(client.post(f"{address}/accept-loss", follow=True), ".badge")
+
+
+def test_an_offered_address_is_followed_with_one_click(client, user, serve, settings):
+    new = serve(lab())
+    old = serve({"/": f'<h1>Nils Berg</h1><p>This site has moved <a href="{new.url()}">here</a>.</p>'})
+    address = client.post("/sites/add", {"url": old.url()}).url
+    finish_crawls(settings)
+    assert texts(client.get(address), ".notice button") == ["Follow the new address"]
+    refused = client.post(f"{address}/move", {"url": old.url("/other")}, follow=True)
+    assert "no longer gives that address" in refused.text
+    client.post(f"{address}/move", {"url": new.url()})
+    finish_crawls(settings)
+    assert titles_of(user) == sorted(OLD)
+    assert f"Now followed at {new.url()}" in texts(client.get(address), ".history td")
+
+
+def test_other_peoples_papers_are_left_out_with_a_reason_until_the_user_overrules_it(client, user, serve, settings):
+    theirs = [
+        f"Rents and commuting in {place}" for place in ("ports", "towns", "suburbs", "valleys", "capitals", "camps")
+    ]
+    reading = list_page(theirs)
+    for name in ("Z. Harlow", "D. Ferro", "H. Lunde", "T. Quill", "Y. Petrakis", "R. Amsel"):
+        reading = reading.replace("N. Berg and K. Moss", name, 1)
+    site = serve(lab() | {"/": home_page("/papers.html", "/more.html"), "/more.html": reading})
+    address = client.post("/sites/add", {"url": site.url(), "name": "Nils Berg"}).url
+    finish_crawls(settings)
+    assert titles_of(user) == sorted(OLD)
+    assert any("other people" in row.lower() for row in texts(client.get(address), ".others li"))
+    client.post(f"{address}/mark", {"url": site.url("/more.html"), "is_list": "1"})
+    finish_crawls(settings)
+    assert titles_of(user) == sorted(OLD + theirs)

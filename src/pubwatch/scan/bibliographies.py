@@ -13,8 +13,10 @@ from pubwatch.text.decoding import decode, find_invalid_line
 
 
 class Bibliographies:
-    def __init__(self, fetcher: Fetcher, scope: Scope, last: Iterable[PageState]) -> None:
-        self._fetcher, self._scope = fetcher, scope
+    def __init__(
+        self, fetcher: Fetcher, scope: Scope, last: Iterable[PageState], *, is_conditional: bool = True
+    ) -> None:
+        self._fetcher, self._scope, self._is_conditional = fetcher, scope, is_conditional
         self._known = {file.url: file for page in last for file in page.bibliographies if file.text}
         self._fetched: dict[str, Bibliography] = {}
         self.failures: list[Failure] = []
@@ -27,7 +29,7 @@ class Bibliographies:
         return tuple(self._fetched.get(file.url, file) for file in page.bibliographies)
 
     async def _fetch(self, old: Bibliography, source: str) -> Bibliography:
-        known = {old.found_at: old.validators} if old.text else {}
+        known = {old.found_at: old.validators} if old.text and self._is_conditional else {}
         try:
             response = await self._fetcher.fetch(
                 old.url, known, lambda target: self._scope.admits_file(target, source), any_type=True

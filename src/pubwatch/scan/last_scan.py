@@ -7,7 +7,7 @@ from pubwatch.fetch import page_key
 from pubwatch.fetch.failures import ForbiddenError, is_transient
 from pubwatch.fetch.urls import PageKey
 from pubwatch.lists import extractor_version, link_score
-from pubwatch.scan.state import PageState
+from pubwatch.scan.state import PageState, Validators
 
 #: The score of a link whose text or address names a kind of publication.
 NAMES_A_LIST = 0.8
@@ -15,7 +15,8 @@ MAX_RETRIES = 20
 
 
 class LastScan:
-    def __init__(self, pages: Sequence[PageState], *, has_browser: bool) -> None:
+    def __init__(self, pages: Sequence[PageState], *, has_browser: bool, is_conditional: bool) -> None:
+        """Unless `is_conditional`, watched pages are asked for in full: some servers answer 304 for a changed page."""
         version = extractor_version()
         #: A page that another extractor read, or that was read before the site had a browser, is treated as new.
         self.known = {
@@ -23,7 +24,6 @@ class LastScan:
             for page in pages
             if page.extraction.version == version and page.rendering.had_browser == has_browser
         }
-        self.validators = {url: page.validators for url, page in self.known.items()}
         #: This ignores the version, so that a half-loaded page is noticed after an upgrade too.
         self.rendered = {page.url: page for page in pages if page.rendering.is_rendered}
         #: Whether every page is known. If not, the whole site is crawled.
@@ -34,6 +34,12 @@ class LastScan:
         self._by_key = {key: page for page in self.known.values() for key in _keys(page)}
         self._watched = {key for page in _select_watched(pages) for key in _keys(page)}
         self._due = {page_key(url) for page in pages for url in page.route.to_retry}
+        self.validators = {
+            url: page.validators
+            if is_conditional or not self.is_watched(url)
+            else Validators(body_hash=page.validators.body_hash)
+            for url, page in self.known.items()
+        }
 
     def page_at(self, url: str) -> PageState | None:
         return self._by_key.get(page_key(url))

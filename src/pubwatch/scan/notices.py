@@ -31,6 +31,7 @@ PROFILES = {
     }.items()
 }
 SCRIPTED = "seems to be filled in by JavaScript, which pubwatch runs only for a site that is set to render."
+STAND_IN = "shows only a bot challenge, a login form or a placeholder."
 #: An application's shell has fewer words than the first, and a page with only a menu and a heading than the second.
 SHELL_WORDS, HEADING_WORDS = 4, 40
 
@@ -55,14 +56,20 @@ def explain_no_list(
 ) -> str | None:
     """Return a sentence on why no list was found, if the cause can be told."""
     for lead, error in misses:
-        if isinstance(error, ForbiddenError) and lead.priority >= NAMES_A_LIST and not _profile_at(lead.url):
+        if isinstance(error, ForbiddenError) and lead.priority >= NAMES_A_LIST and not profile_at(lead.url):
             return describe_forbidden(lead.url)
     for page in pages:
         if page.extraction.is_scripted and not page.rendering.is_rendered:
             return f"{page.url} {SCRIPTED}"
     for page in pages:
+        if page.extraction.is_stand_in and (page.hints.is_entry or page.route.is_sought):
+            return f"{page.url} {STAND_IN}"
+    for page in pages:
         if page.url in render_errors and (page.extraction.is_scripted or page.route.is_sought):
             return f"{page.url} shows no list in a browser. {render_errors[page.url]}"
+    for page in pages:
+        if page.others and (page.hints.is_entry or page.route.is_sought):
+            return f"{page.url} lists only other people's papers."
     links = (link for page in pages if page.hints.is_entry or page.route.is_sought for link in page.links)
     if names := _find_profiles(links):
         named = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
@@ -79,8 +86,8 @@ def _is_shorter(text: str, words: int) -> bool:
 
 
 def _find_profiles(links: Iterable[Link]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (_profile_at(link.url) for link in links))))
+    return list(dict.fromkeys(filter(None, (profile_at(link.url) for link in links))))
 
 
-def _profile_at(url: str) -> str | None:
+def profile_at(url: str) -> str | None:
     return next((name for name, address in PROFILES.items() if address.match(url)), None)

@@ -13,6 +13,7 @@ from pubwatch.lists.owner import Masthead, read_masthead
 from pubwatch.page import Link, Page, read_page
 from pubwatch.scan.notices import looks_scripted
 from pubwatch.scan.state import Bibliography, Extraction, Hints, PageState, Validators
+from pubwatch.scan.wording import find_new_addresses, is_stand_in
 
 MAX_LINKS_KEPT = 5000
 
@@ -44,11 +45,16 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
     verdict, items = classify_with_items(page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked)
     is_kept = verdict.index or hints.is_entry
     files = filter(None, map(page.resolve, find_bib_links(page, verdict.citations) if is_kept else ()))
+    is_watched = is_kept or is_sought
+    masthead = read_masthead(page) if is_kept else Masthead()
     extraction = Extraction(
         extractor_version(),
-        masthead=read_masthead(page) if is_kept else Masthead(),
+        masthead=masthead,
         sections=split_sections(page) if is_kept else None,
         is_scripted=not verdict.index and (hints.is_entry or is_sought) and looks_scripted(page, is_sought=is_sought),
+        is_stand_in=not verdict.index
+        and is_stand_in(page, response.body, is_entry=hints.is_entry, has_owner=bool(masthead.owner)),
+        new_addresses=find_new_addresses(page) if is_watched else (),
     )
     state = PageState(
         response.url,

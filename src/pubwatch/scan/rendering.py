@@ -8,8 +8,7 @@ from pubwatch.lists import link_score
 from pubwatch.scan.last_scan import NAMES_A_LIST
 from pubwatch.scan.notices import looks_scripted
 from pubwatch.scan.reading import ReadPage
-from pubwatch.scan.state import PageState
-from pubwatch.text.titles import letters_only
+from pubwatch.scan.state import PageState, collect_titles
 
 
 def needs_browser(unrendered: ReadPage, lead: PageRequest) -> bool:
@@ -27,11 +26,7 @@ def check_fully_loaded(rendered: Rendered, page: PageState, old: PageState | Non
 
     A request that also failed last time, such as one for a visitor counter, cannot be the cause.
     """
-    if old and _titles(old) - _titles(page):
+    if old and collect_titles([old]) - collect_titles([page]):
         for url, sentence in rendered.failures.items():
             if url not in old.rendering.unloaded:
                 raise FetchError(f"{page.url} did not load in full. {sentence}")
-
-
-def _titles(page: PageState) -> set[str]:
-    return {letters_only(citation.title) for citation in page.verdict.citations}

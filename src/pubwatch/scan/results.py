@@ -1,11 +1,14 @@
 """The input and the result of a scan. Both can be pickled."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pubwatch.citations import Citation
 from pubwatch.fetch.failures import Failure
 from pubwatch.identity import distinct
+from pubwatch.scan.moves import Move
 from pubwatch.scan.state import PageState
 from pubwatch.settings import MAX_PAGES, ScopeName
 
@@ -25,6 +28,20 @@ class Site:
     render: bool = False
 
 
+class ScanJob(NamedTuple):
+    """A site to scan."""
+
+    site: Site
+    #: Its pages as last seen.
+    last: Sequence[PageState]
+    recrawl: bool
+    #: The names that its followers have given its researcher.
+    names: Sequence[str] = ()
+    #: Whether to look at an address to which it says that it has moved, unless that is `probed`.
+    probes_moves: bool = False
+    probed: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Scan:
     """One visit to a site."""
@@ -37,12 +54,13 @@ class Scan:
     error: str | None = None
     #: The crawl stopped with links still to follow.
     budget_spent: bool = False
-    #: Why the site has no list that can be read, where that can be told: one sentence.
+    #: Why the site has no list that can be read, where that can be told, or that it has moved: one sentence.
     notice: str | None = None
     #: The whole site was crawled, rather than only its lists and the pages that lead to them.
     is_whole: bool = False
     #: The server's Retry-After, in seconds.
     retry_after: float | None = None
+    move: Move | None = None
     #: After an upgrade: the pages of the last scan, as today's extractor reads their stored content.
     upgraded: tuple[PageState, ...] | None = field(default=None, repr=False)
 

@@ -7,9 +7,9 @@ from functools import partial
 
 from pubwatch.engine import Engine, TaskStatus, without_secrets
 from pubwatch.fetch.hosts import Hosts, host_key
-from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.state import PageState
-from pubwatch.scan.tasks import HandedBack, PageRead, ScanJob, Scanner
+from pubwatch.scan.tasks import HandedBack, PageRead, Scanner
 from pubwatch.settings import Settings
 
 OnPage = Callable[[Site, PageState], None]

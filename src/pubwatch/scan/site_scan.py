@@ -20,10 +20,11 @@ from pubwatch.lists import extractor_version
 from pubwatch.scan.bibliographies import Bibliographies
 from pubwatch.scan.errors import page_errors
 from pubwatch.scan.last_scan import LastScan, select_retries
+from pubwatch.scan.moves import MAX_PROBE_PAGES, Move, is_same_site, select_addresses
 from pubwatch.scan.notices import describe_forbidden, explain_no_list
 from pubwatch.scan.owners import attribute_lists
 from pubwatch.scan.reading import read_stored
-from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.state import PageState
 from pubwatch.scan.steering import ListReader
 
@@ -32,22 +33,17 @@ SHARE_OF_LINKS = 0.8
 
 
 async def scan_one_site(
-    site: Site,
-    last: Sequence[PageState],
-    fetcher: Fetcher,
-    *,
-    recrawl: bool,
-    names: Sequence[str],
-    sitemaps: Sitemaps,
-    thread: Executor,
-    on_page: Callable[[PageState], None],
+    job: ScanJob, fetcher: Fetcher, *, sitemaps: Sitemaps, thread: Executor, on_page: Callable[[PageState], None]
 ) -> Scan:
     """After an upgrade the stored pages are read again first, so that the scan is compared with a like reading."""
     upgraded = None
-    if any(map(_is_outdated, last)):
-        upgraded = await asyncio.wrap_future(thread.submit(_upgrade, site, last, names))
-    scan = _SiteScan(site, upgraded or last, fetcher, recrawl, names, sitemaps, thread, on_page)
-    return replace(await scan.run(), upgraded=upgraded)
+    if any(map(_is_outdated, job.last)):
+        upgraded = await asyncio.wrap_future(thread.submit(_upgrade, job.site, job.last, job.names))
+        job = job._replace(last=upgraded)
+    scan = _SiteScan(job, fetcher, sitemaps, thread, on_page)
+    result = replace(await scan.run(), upgraded=upgraded)
+    move = await scan.find_move(result.pages)
+    return replace(result, move=move, notice=move.notice) if move else result
 
 
 def _is_outdated(page: PageState) -> bool:
@@ -66,26 +62,18 @@ def _upgrade(site: Site, pages: Sequence[PageState], names: Sequence[str]) -> tu
 
 class _SiteScan:
     def __init__(
-        self,
-        site: Site,
-        last: Sequence[PageState],
-        fetcher: Fetcher,
-        recrawl: bool,
-        names: Sequence[str],
-        sitemaps: Sitemaps,
-        thread: Executor,
-        on_page: Callable[[PageState], None],
+        self, job: ScanJob, fetcher: Fetcher, sitemaps: Sitemaps, thread: Executor, on_page: Callable[[PageState], None]
     ) -> None:
-        self._site, self._fetcher, self._sitemaps = site, fetcher, sitemaps
-        self._stored, self._names = last, names
+        site = job.site
+        self._job, self._site, self._fetcher, self._sitemaps, self._thread = job, site, fetcher, sitemaps, thread
         self._scope = Scope(site.url, site.scope, external=site.external)
-        self._last = LastScan(last, has_browser=site.render)
-        self._files = Bibliographies(fetcher, self._scope, last)
+        self._last = LastScan(job.last, has_browser=site.render, is_conditional=not job.recrawl)
+        self._files = Bibliographies(fetcher, self._scope, job.last, is_conditional=not job.recrawl)
         renderer = Renderer(fetcher) if site.render else None
         self._reader = ListReader(
             self._last, self._files, thread, on_page, is_marked=site.scope == "list", renderer=renderer
         )
-        is_whole = recrawl or not self._last.is_complete
+        is_whole = job.recrawl or not self._last.is_complete
         self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=is_whole, skips_copies=not site.render)
 
     async def run(self) -> Scan:
@@ -100,6 +88,24 @@ class _SiteScan:
             notice = describe_forbidden(self._site.url) if isinstance(error, ForbiddenError) else None
             retry_after = error.seconds if isinstance(error, BusyError) else None
             return Scan(self._site, error=str(error), notice=notice, retry_after=retry_after)
+
+    async def find_move(self, pages: Sequence[PageState]) -> Move | None:
+        """Return where the scanned pages say that the site has moved, after a look at that address if one is due."""
+        job, site = self._job, self._site
+        urls = list(filter(self._fetcher.may_look_up, select_addresses(pages, self._scope)))
+        if not urls:
+            return None
+        if not job.probes_moves or urls[0] == job.probed:
+            return Move(urls[0])
+        for url in urls:
+            if site.external or page_key(url).host == page_key(site.url).host:
+                there = replace(site, url=url, max_pages=min(site.max_pages, MAX_PROBE_PAGES))
+                # The same fetcher, so that the old site's guard decides which addresses may be reached.
+                probe = ScanJob(there, (), recrawl=True, names=job.names)
+                found = await _SiteScan(probe, self._fetcher, self._sitemaps, self._thread, lambda page: None).run()
+                if is_same_site([*job.last, *pages], found.pages, self._scope):
+                    return Move(url, is_probed=True, is_confirmed=True)
+        return Move(urls[0], is_probed=True)
 
     async def _crawl(self) -> None:
         crawler, budget = self._crawler, self._site.max_pages
@@ -133,7 +139,7 @@ class _SiteScan:
         # A list that failed to load was recalled for its links, but it does not count as seen.
         pages = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
         pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=select_retries(crawler.misses)))
-        pages = attribute_lists(self._site, pages, self._stored, self._names)
+        pages = attribute_lists(self._site, pages, self._job.last, self._job.names)
         has_list = any(page.verdict.index for page in pages)
         return Scan(
             self._site,

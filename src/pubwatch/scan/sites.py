@@ -3,10 +3,9 @@
 from collections.abc import Container, Generator, Sequence
 
 from pubwatch.engine import in_process
-from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.scheduler import OnPage, Scheduler
 from pubwatch.scan.state import PageState
-from pubwatch.scan.tasks import ScanJob
 from pubwatch.settings import Settings
 
 #: A site, and its pages as last seen.

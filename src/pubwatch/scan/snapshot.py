@@ -1,21 +1,20 @@
 """Decides which pages a site has after a scan. An error or an empty page never replaces a good list."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from pubwatch.changes.sections import Sections
 from pubwatch.citations import Citation
-from pubwatch.fetch.failures import Failure
 from pubwatch.lists import extractor_version
+from pubwatch.scan.losses import describe_loss
 from pubwatch.scan.results import Scan
-from pubwatch.scan.state import PageState
+from pubwatch.scan.state import PageState, collect_titles
+from pubwatch.scan.unread import find_revealed
 from pubwatch.text.titles import letters_only
 
 #: For this long, a list that cannot be found counts as missing. After that it counts as gone.
 GRACE_PERIOD = timedelta(days=30)
-END_OF_PAGE = re.compile(rb"</(body|html)\s*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +30,11 @@ class Snapshot:
         return [page.url for page in self.pages if page.verdict.index]
 
     @property
+    def missing_lists(self) -> list[PageState]:
+        urls = dict(self.missing)
+        return [page for page in self.pages if page.url in urls]
+
+    @property
     def had_browser(self) -> bool:
         return any(page.rendering.had_browser for page in self.pages)
 
@@ -39,22 +43,13 @@ class Snapshot:
         return [replace(citation, source=page.url) for page in self.pages for citation in page.verdict.citations]
 
 
-def drop_truncated_lists(before: Snapshot, scan: Scan) -> Scan:
-    """Treat a list that came cut off as not fetched. Its last title may be half of one, which would look new."""
-    lists = {page.url: page for page in before.pages if page.verdict.index}
-    cut = [page.url for page in scan.pages if page.url in lists and _is_truncated(lists[page.url], page)]
-    failures = (Failure(url, f"{url} came cut off: the end of the page is missing.", gone=False) for url in cut)
-    pages = tuple(page for page in scan.pages if page.url not in cut)
-    return replace(scan, pages=pages, failures=(*scan.failures, *failures))
-
-
 def find_error(before: Snapshot, scan: Scan) -> str:
     """Return why the check failed, or nothing. It fails if the site had lists and now has none."""
     if scan.error or scan.lists or not before.list_urls:
         return scan.error or ""
     # A login wall, a bot challenge and a half-deployed site all answer "200 OK".
-    failures = (failure.sentence for failure in scan.failures if failure.url in before.list_urls)
-    return next(failures, f"The publication list at {before.list_urls[0]} can no longer be found.")
+    failed = (failure.url for failure in scan.failures if failure.url in before.list_urls)
+    return describe_loss(next(failed, before.list_urls[0]), scan)
 
 
 def apply_scan(before: Snapshot, scan: Scan, now: datetime) -> Snapshot:
@@ -79,13 +74,15 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
 
     Some pages count as having always been as they are now: one that has not changed but is only now taken for a
     list, one that only an older extractor rejected, one that only the browser shows, and one that the first check
-    could not fetch (`unread`).
+    could not read (`unread`) or that was behind such a page.
     """
     version = extractor_version()
     rejected = {page.url: page for page in before.pages if page.content is None}
 
+    revealed = find_revealed(before.pages, after.pages, unread)
+
     def was_there(page: PageState) -> bool:
-        if page.url in unread or _was_hidden_by_scripts(page, before):
+        if page.url in revealed or _was_hidden_by_scripts(page, before):
             return True
         old = rejected.get(page.url)
         return bool(
@@ -98,17 +95,6 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
 def collect_texts(pages: Sequence[PageState]) -> dict[str, Sections]:
     """Return the text of each list and entry page. Of two pages with one URL, the later counts."""
     return {page.url: page.extraction.sections for page in pages if page.extraction.sections}
-
-
-def _is_truncated(last: PageState, page: PageState) -> bool:
-    """A page may drop its end tags on purpose, so it must also stop mid-text or be a prefix of what it was."""
-    old, new = last.content, page.content
-    if not (old and new) or END_OF_PAGE.search(new):
-        return False
-    if END_OF_PAGE.search(old):
-        return old.startswith(new) or not new.rstrip().endswith(b">")
-    # Without end tags, a page that has lost its last items is a prefix of the old one too, but it stops between two.
-    return old.startswith(new) and not new.endswith((b">", b"\n")) and old[len(new) :].lstrip()[:1] not in b"<"
 
 
 def _was_hidden_by_scripts(page: PageState, before: Snapshot) -> bool:
@@ -125,19 +111,15 @@ def _was_hidden_by_scripts(page: PageState, before: Snapshot) -> bool:
 def _with_current_urls(before: Snapshot, after: Snapshot) -> list[PageState]:
     """A list that has moved is still a known list, on which a paper is news whatever its year."""
     old_urls, new_urls = set(before.list_urls), set(after.list_urls)
-    arrivals = {page.url: _titles(page) for page in after.pages if page.url in new_urls - old_urls}
+    arrivals = {page.url: collect_titles([page]) for page in after.pages if page.url in new_urls - old_urls}
 
     def current_url(page: PageState) -> str:
         # Each must be mostly the other, or an archive that has absorbed a short list would be taken for that list.
-        titles = _titles(page)
+        titles = collect_titles([page])
         alike = (url for url, there in arrivals.items() if 2 * len(titles & there) > max(len(titles), len(there)))
         return next(alike, page.url)
 
     return [replace(page, url=current_url(page)) if page.url in old_urls - new_urls else page for page in before.pages]
-
-
-def _titles(page: PageState) -> set[str]:
-    return {letters_only(citation.title) for citation in page.verdict.citations}
 
 
 def _has_moved(page: PageState, arrived: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """What is kept of a page from one scan to the next. It can be pickled, and is stored as JSON."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pubwatch.changes.sections import Sections
@@ -7,6 +8,7 @@ from pubwatch.citations import Citation
 from pubwatch.lists.owner import Masthead
 from pubwatch.lists.results import Verdict
 from pubwatch.page import Link
+from pubwatch.text.titles import letters_only
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,10 @@ class Extraction:
     unfiltered: Verdict | None = field(default=None, repr=False)
     #: It is a group's page, or about other people, so an item without authors is not the site owner's.
     is_shared: bool = False
+    #: It is a bot challenge, a login wall or a placeholder, so what is behind it is unknown.
+    is_stand_in: bool = False
+    #: The addresses to which it says that it has moved.
+    new_addresses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,3 +117,8 @@ class PageState:
             return []
         own = {citation.text for citation in self.verdict.citations}
         return [citation for citation in unfiltered.citations if citation.text not in own]
+
+
+def collect_titles(pages: Iterable[PageState]) -> set[str]:
+    """Return the titles that the pages list, in a form for comparing lists."""
+    return {letters_only(citation.title) for page in pages for citation in page.verdict.citations}

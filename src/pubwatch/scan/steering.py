@@ -63,7 +63,8 @@ class ListReader:
     def continues(self, page: PageState, link: Link) -> bool:
         """Return whether a link leads from a list, or from a page that only names its years, to more of that list."""
         anchors = page.hints.anchors
-        if page.verdict.index != "dedicated" and not (anchors and link_score(anchors[0], page.url) >= TARGET_PRIORITY):
+        index = (page.extraction.unfiltered or page.verdict).index
+        if index != "dedicated" and not (anchors and link_score(anchors[0], page.url) >= TARGET_PRIORITY):
             return False
         text = link.text.lower().strip()
         return bool(PAGE_NUMBER.fullmatch(text)) or text.strip(" ›»>→‹«<←.…") in words.keywords("link", "next")

@@ -12,21 +12,10 @@ from typing import NamedTuple
 from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError
 from pubwatch.fetch.http import open_fetcher
-from pubwatch.scan.results import Scan, Site
+from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.site_scan import scan_one_site
 from pubwatch.scan.state import PageState
 from pubwatch.settings import Settings
-
-
-class ScanJob(NamedTuple):
-    """A site to scan."""
-
-    site: Site
-    #: Its pages as last seen.
-    last: Sequence[PageState]
-    recrawl: bool
-    #: The names that its followers have given its researcher.
-    names: Sequence[str] = ()
 
 
 class PageRead(NamedTuple):
@@ -96,11 +85,8 @@ class Scanner:
         site = order.site
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
             return await scan_one_site(
-                site,
-                order.last,
+                order,
                 fetcher,
-                recrawl=order.recrawl,
-                names=order.names,
                 sitemaps=sitemaps,
                 thread=_reading_thread(os.getpid()),
                 on_page=lambda page: emit(PageRead(site, page)),

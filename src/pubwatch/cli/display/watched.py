@@ -50,10 +50,11 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
     tags = ", ".join(subscription.tags)
     details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
     details.append("rendered in a browser" if site.render else "")
+    details.append(f"moved from {subscription.former_urls[-1]}" if subscription.former_urls else "")
     counts: list[Cell] = [lists, publications] if site.has_baseline else ["-", "-"]
     checked = f"{site.checked_at.astimezone():%Y-%m-%d %H:%M}" if site.checked_at else "-"
-    state = Detailed(site_status(subscription, lists), list(dict.fromkeys([site.trouble, site.notice])))
-    return [Detailed(subscription.url, details), *counts, checked, state]
+    state = Detailed(site_status(subscription, lists), list(dict.fromkeys([subscription.trouble, site.notice])))
+    return [Detailed(subscription.current_url, details), *counts, checked, state]
 
 
 def _origin(entry: FolderEntry) -> str:

@@ -8,24 +8,31 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from pubwatch.scan import Scan
+from pubwatch.scan.damage import drop_damaged_lists
+from pubwatch.scan.losses import find_loss
 from pubwatch.scan.snapshot import (
     Snapshot,
     apply_scan,
     collect_earlier_texts,
-    drop_truncated_lists,
     find_error,
 )
+from pubwatch.scan.unread import list_unread, update_unread
 from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.schedule import next_check
+from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import Holder
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.models import Event, Page, Site
+from pubwatch.service.sites import moves
 from pubwatch.settings import Settings
 
 MAX_RETRY_AFTER_SECONDS = 7 * 24 * 3600
 #: The fields of a site that a check sets.
-STATUS = ("trouble", "notice", "failures", "strikes", "checked_at", "crawled_at", "due_at", "has_baseline", "unread")
+STATUS = (
+    *("trouble", "notice", "lost_list", "failures", "strikes", "moved_to", "probed_at"),
+    *("checked_at", "crawled_at", "due_at", "has_baseline", "unread"),
+)
 STORE_TIMES = """
     UPDATE service_site SET checked_at = %s, crawled_at = %s, due_at = %s
     WHERE due_at = %s
@@ -57,6 +64,8 @@ class Outcome:
     before: Snapshot = field(default_factory=Snapshot)
     after: Snapshot = field(default_factory=Snapshot)
     budget_spent: bool = False
+    #: The site is to be checked again in this round: its move has begun, or another site has merged into it.
+    is_due_again: bool = False
 
 
 def load_snapshots(sites: Sequence[Site]) -> Mapping[int, Snapshot]:
@@ -76,12 +85,16 @@ def store_scan(site: Site, stored: Snapshot, scan: Scan, holder: Holder, round_:
     """Store a scan, unless the lease has expired or the site has been removed or reset since it was loaded."""
     before = replace(stored, pages=scan.upgraded) if scan.upgraded else stored
     if before != stored or not _is_unchanged(site, before, scan):
-        scan = drop_truncated_lists(before, scan)
+        scan = drop_damaged_lists(before, scan)
         with transaction.atomic():
             if _may_write(site, holder):
                 if before != stored:
                     _store_upgrade(site, stored, before)
-                return _store_changes(site, before, scan, round_)
+                if scan.move and scan.move.is_confirmed:
+                    moves.begin(site, scan.move.url)
+                    return Outcome(site, is_due_again=True)
+                outcome = _store_changes(site, before, scan, round_)
+                return _complete_move(outcome) if site.is_moving else outcome
     elif _store_times(site, scan, holder, round_):
         return Outcome(site, before=before, after=before, budget_spent=scan.budget_spent)
     return Outcome(site, skipped="this check lost its hold on the site, so its result was dropped")
@@ -90,7 +103,9 @@ def store_scan(site: Site, stored: Snapshot, scan: Scan, holder: Holder, round_:
 def _is_unchanged(site: Site, before: Snapshot, scan: Scan) -> bool:
     """Return whether only the times need storing, as for most sites on most nights."""
     is_healthy = site.has_baseline and not (site.trouble or scan.error or scan.retry_after or before.missing)
-    is_read = not any(page.url in site.unread for page in scan.pages)
+    is_read = not site.unread or update_unread(site.unread, before.pages, scan) == set(site.unread)
+    if site.is_moving or (scan.move and scan.move.is_probed):
+        return False
     old, new = ({page.url: page for page in pages} for pages in (before.pages, scan.pages))
     return is_healthy and is_read and site.notice == (scan.notice or "") and old == new
 
@@ -122,25 +137,41 @@ def _store_upgrade(site: Site, stored: Snapshot, upgraded: Snapshot) -> None:
 
 def _store_changes(site: Site, before: Snapshot, scan: Scan, round_: Round) -> Outcome:
     now, error = timezone.now(), find_error(before, scan)
+    was_well, old_loss = not (site.trouble or site.lost_list), site.loss
     outcome = Outcome(site, before=before, after=before) if error else _store_lists(site, before, scan, now)
-    if bool(error) != bool(site.trouble):
-        kind = Event.Kind.FAILING if error else Event.Kind.RECOVERED
-        event = Event.objects.create(site=site, kind=kind, detail=error, at=now)
+    loss = old_loss if error else find_loss(old_loss, outcome.after.missing_lists, scan)
+    site.lost_list = to_json(loss) if loss else None
+    if is_other_loss := (loss and loss.url) != (old_loss and old_loss.url):
+        site.subscriptions.update(accepts_loss=False)
+    cause = error or (loss.sentence if loss else "")
+    if was_well or not cause:
+        site.strikes = 0
+    if was_well == bool(cause) or is_other_loss:
+        kind = Event.Kind.FAILING if cause else Event.Kind.RECOVERED
+        event = Event.objects.create(site=site, kind=kind, detail=cause, at=now)
         outcome = replace(outcome, events=(event, *outcome.events))
     outbox.add(site, outcome.events, round_.channels)
     _store_status(site, scan, error, now, round_)
     return outcome
 
 
+def _complete_move(outcome: Outcome) -> Outcome:
+    site, event = moves.complete(outcome.site, timezone.now())
+    return replace(outcome, site=site, events=(event, *outcome.events), is_due_again=site.id != outcome.site.id)
+
+
 def _store_status(site: Site, scan: Scan, error: str, now: datetime, round_: Round) -> None:
     if not (error and site.trouble):
-        site.failures = site.strikes = 0
+        site.failures = 0
     if error:
         site.failures += 1
     else:
         site.has_baseline = True
         site.crawled_at = now if scan.is_whole else site.crawled_at
     site.trouble, site.notice, site.checked_at = error, scan.notice or "", now
+    if not site.is_moving:
+        site.moved_to = scan.move.url if scan.move else ""
+        site.probed_at = now if scan.move and scan.move.is_probed else site.probed_at
     site.due_at = next_check(round_.began, round_.settings, failures=site.failures)
     if scan.retry_after:
         until = now + timedelta(seconds=min(scan.retry_after, MAX_RETRY_AFTER_SECONDS))
@@ -154,15 +185,15 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
     events = []
     if not site.has_baseline:
         update_catalogue(site, after, now)
-        site.unread = [failure.url for failure in scan.failures if not failure.gone]
+        site.unread = sorted(list_unread(scan))
     elif _list_hashes(before) != _list_hashes(after):
         events = update_catalogue(site, after, now, collect_earlier_texts(before, after, site.unread))
     elif (after.citations, _others(after)) != (before.citations, _others(before)):
         # A .bib file or the entry page has completed them, or other people's papers have changed. Neither is news.
         update_catalogue(site, after, now)
     if site.render and not before.had_browser:
-        site.unread = [*site.unread, *(failure.url for failure in scan.failures if not failure.gone)]
-    site.unread = sorted(set(site.unread) - {page.url for page in scan.pages})
+        site.unread = sorted({*site.unread, *list_unread(scan)})
+    site.unread = sorted(update_unread(site.unread, before.pages, scan))
     _store_pages(site, before, after)
     return Outcome(
         site,

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from pubwatch import scan
 from pubwatch.engine import Engine, in_process, open_engine
+from pubwatch.scan.results import ScanJob
 from pubwatch.scan.scheduler import OnPage, Scheduler
 from pubwatch.scan.snapshot import Snapshot
-from pubwatch.scan.tasks import ScanJob
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.outcomes import Outcome, Round, load_snapshots, store_scan
 from pubwatch.service.db.leases import Holder, exchange, leased
@@ -24,6 +24,8 @@ HOSTS_PER_BATCH = 64
 CHECKS_PER_WORKER, CRAWLS_PER_WORKER = 1000, 100
 #: A little under a week, so that the seventh night counts even if its check starts early.
 RECRAWL_AFTER = timedelta(days=6, hours=12)
+#: A move takes a check of the old address, one of the new, and one of a site that was followed there already.
+MAX_PASSES = 3
 
 
 def followed_sites(user: User | None = None) -> QuerySet[Site]:
@@ -75,6 +77,20 @@ def _count_useful_workers(sites: QuerySet[Site], round_: Round) -> int:
 
 
 def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
+    """Check the sites, and then those that a move has made due again, each under the lease of its new host."""
+    for _ in range(MAX_PASSES):
+        again = []
+        for outcome in _check_once(engine, sites, round_, on_page):
+            if outcome.is_due_again:
+                again.append(outcome.site.id)
+            if outcome.events or not outcome.is_due_again:
+                yield outcome
+        if not again:
+            return
+        sites = Site.objects.filter(id__in=again).exclude(host__in=retry_after.delayed_hosts()).order_by("id")
+
+
+def _check_once(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:
     with leased((), round_.settings.home) as holder:
         leased_sites = _LeasedSites(holder, round_)
         for result in Scheduler(engine, round_.settings, one_off=False, on_page=on_page).scans(
@@ -82,6 +98,7 @@ def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnP
         ):
             yield store_scan(*leased_sites.states.pop(result.site), result, holder, round_)
         yield from (Outcome(site, skipped="another check is visiting its host") for site in leased_sites.skipped)
+        yield from (Outcome(site, is_due_again=True) for site in leased_sites.postponed)
 
 
 class _LeasedSites:
@@ -91,6 +108,8 @@ class _LeasedSites:
         self._holder, self._round = holder, round_
         self.states: dict[scan.Site, tuple[Site, Snapshot]] = {}
         self.skipped: list[Site] = []
+        #: Sites at an address to which another site of the batch is moving.
+        self.postponed: list[Site] = []
 
     def batches(self, sites: QuerySet[Site]) -> Iterator[list[ScanJob]]:
         hosts = list(dict.fromkeys(host for _, host in sites.values_list("id", "host")))
@@ -102,14 +121,23 @@ class _LeasedSites:
             # Read under the lease, since another check may just have finished some of them.
             due = list(sites.filter(host__in=batch))
             self.skipped += (site for site in due if site.lease not in self._holder.names)
-            snapshots = load_snapshots(own := [site for site in due if site.lease in self._holder.names])
+            own = self._one_per_address([site for site in due if site.lease in self._holder.names])
+            snapshots = load_snapshots(own)
             names = _load_names(own)
             yield [self._order(site, snapshots[site.id], names[site.id]) for site in own]
+
+    def _one_per_address(self, sites: Sequence[Site]) -> list[Site]:
+        first: dict[tuple[str, str], Site] = {}
+        for site in sorted(sites, key=lambda site: not site.is_moving):
+            if first.setdefault((site.target.url, site.scope), site) is not site:
+                self.postponed.append(site)
+        return list(first.values())
 
     def _order(self, site: Site, snapshot: Snapshot, names: Sequence[str]) -> ScanJob:
         self.states[site.target] = site, snapshot
         recrawl = not site.crawled_at or self._round.began - site.crawled_at >= RECRAWL_AFTER
-        return ScanJob(site.target, snapshot.pages, recrawl, names)
+        probed = site.moved_to if site.probed_at and self._round.began - site.probed_at < RECRAWL_AFTER else ""
+        return ScanJob(site.target, snapshot.pages, recrawl, names, probes_moves=not site.is_moving, probed=probed)
 
 
 def _load_names(sites: Sequence[Site]) -> dict[int, list[str]]:

@@ -1,4 +1,4 @@
-"""Notify users once when a site keeps failing, and once more when it recovers.
+"""Notify users once when a site keeps failing or has lost its main list, and once more when it recovers.
 
 This runs after a round, because only a whole round shows whether this machine was offline. It compares the
 state of each site with the user's last notification, so the next round makes up for one that was killed.
@@ -22,6 +22,7 @@ FLAPPING_WINDOW = timedelta(days=30)
 LONG_OUTAGE = timedelta(days=7)
 #: If this many hosts fail in a round and none succeeds, this machine is assumed to be offline.
 MIN_OUTAGE_HOSTS = 3
+WELL = Q(trouble="", lost_list__isnull=True)
 
 
 def review(checked: Sequence[Site], channels: Channels) -> None:
@@ -30,8 +31,8 @@ def review(checked: Sequence[Site], channels: Channels) -> None:
         return
     now, failed = timezone.now(), [site for site in checked if site.trouble]
     is_outage = len(failed) == len(checked) and len({site.host for site in failed}) >= MIN_OUTAGE_HOSTS
-    failed_ids = set() if is_outage else {site.id for site in failed}
-    Site.objects.filter(id__in=failed_ids).exclude(trouble="").update(strikes=F("strikes") + 1)
+    failed_ids = set() if is_outage else {site.id for site in checked if site.trouble or site.lost_list}
+    Site.objects.filter(id__in=failed_ids).exclude(WELL).update(strikes=F("strikes") + 1)
     for user in User.objects.order_by("id"):
         for channel in channels.queued_for(user):
             with transaction.atomic():
@@ -43,12 +44,12 @@ def _review_sites(user: User, channel: str, failed_ids: set[int], now: datetime)
     reports = user.news.filter(channel=channel, kind__in=(News.Kind.FAILING, News.Kind.RECOVERED))
     last = {news.event.site_id: news for news in reports.select_related("event").order_by("id")}
     warned = {site for site, news in last.items() if news.kind == News.Kind.FAILING}
-    changed = Q(id__in=failed_ids - warned, strikes__gte=MIN_SLOW_FAILURES) | Q(
-        id__in=warned, trouble="", has_baseline=True
-    )
-    for site in Site.objects.filter(changed, subscriptions__user=user, subscriptions__is_paused=False):
+    changed = Q(id__in=failed_ids - warned, strikes__gte=MIN_SLOW_FAILURES) | Q(WELL, id__in=warned, has_baseline=True)
+    accepted = user.subscriptions.filter(accepts_loss=True, site__trouble="", site__lost_list__isnull=False)
+    sites = Site.objects.filter(changed, subscriptions__user=user, subscriptions__is_paused=False)
+    for site in sites.exclude(id__in=accepted.values("site")):
         event = site.events.filter(kind__in=(Event.Kind.FAILING, Event.Kind.RECOVERED)).latest("id")
-        if not site.trouble:
+        if not (site.trouble or site.lost_list):
             _queue_news(News(user=user, channel=channel, kind=News.Kind.RECOVERED, event=event, at=now), last[site.id])
         elif _keeps_failing(site, now - event.at, last.get(site.id), now):
             _queue_news(

@@ -5,6 +5,8 @@ from typing import cast
 from django.db import models
 
 from pubwatch import scan
+from pubwatch.scan.losses import Loss
+from pubwatch.service.db.codec import from_json
 from pubwatch.service.models.users import User
 from pubwatch.settings import MAX_PAGES, ScopeName
 
@@ -37,11 +39,19 @@ class Site(models.Model):
     #: The number of consecutive failed checks. `strikes` leaves out those when this machine seemed offline.
     failures = models.PositiveIntegerField(default=0)
     strikes = models.PositiveIntegerField(default=0)
-    #: Why the site has no readable list, if the last check could tell.
+    #: Why the site has no readable list, if the last check could tell, or where it says that it has moved.
     notice = models.TextField(blank=True)
+    #: A `Loss`, while its main list is gone and smaller lists remain.
+    lost_list = models.JSONField(null=True)
 
-    #: The version of the rules by which its citations were grouped into publications.
-    identity_version = models.PositiveSmallIntegerField(default=0)
+    #: The address to which it says that it has moved, and when a check last looked at that address.
+    moved_to = models.TextField(blank=True, default="")
+    probed_at = models.DateTimeField(null=True)
+    #: The move is decided: the next check reads `moved_to`, whose host is now `host`, and completes it.
+    is_moving = models.BooleanField(default=False)
+
+    #: A migration sets this when the rules of identity change. `catalogue.upgrade` clears it.
+    needs_regrouping = models.BooleanField(default=False)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope"),)
@@ -49,7 +59,13 @@ class Site(models.Model):
     @property
     def target(self) -> scan.Site:
         scope = cast("ScopeName | None", self.scope or None)
-        return scan.Site(self.url, scope, self.external, self.max_pages, self.render)
+        return scan.Site(
+            self.moved_to if self.is_moving else self.url, scope, self.external, self.max_pages, self.render
+        )
+
+    @property
+    def loss(self) -> Loss | None:
+        return from_json(Loss, self.lost_list) if self.lost_list else None
 
     @property
     def lease(self) -> str:
@@ -74,6 +90,10 @@ class Subscription(models.Model):
     is_paused = models.BooleanField(default=False)
     #: The URLs of the pages that the user has marked as not being lists.
     not_lists = models.JSONField(default=list)
+    #: The user has accepted that the site's main list is gone for good.
+    accepts_loss = models.BooleanField(default=False)
+    #: The addresses that the site had before it moved. They still name it.
+    former_urls = models.JSONField(default=list)
     #: The parent subscription, if this is a single page that the user has marked as one of its lists.
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="marked_lists")
 
@@ -82,7 +102,18 @@ class Subscription(models.Model):
 
     @property
     def name(self) -> str:
-        return self.researcher or short_url(self.url)
+        return self.researcher or short_url(self.current_url)
+
+    @property
+    def current_url(self) -> str:
+        """The URL as typed, unless the site has moved since."""
+        return self.site.url if self.former_urls else self.url
+
+    @property
+    def trouble(self) -> str:
+        """Why the site cannot be relied on to tell this user of new papers, or empty."""
+        loss = None if self.accepts_loss else self.site.loss
+        return self.site.trouble or (loss.sentence if loss else "")
 
 
 def short_url(url: str) -> str:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, Q
 from django.db.models.functions import Coalesce
 
 from pubwatch.service.models import Citation, Listing, Page, Site, Subscription, User
 
-SiteStatus = Literal["ok", "failing", "no list found", "not checked yet", "paused"]
+SiteStatus = Literal["ok", "failing", "main list lost", "no list found", "not checked yet", "paused"]
 
 
 class SiteSummary(NamedTuple):
@@ -24,13 +24,17 @@ class SiteSummary(NamedTuple):
 
 
 def site_status(subscription: Subscription, lists: int) -> SiteStatus:
-    return _status(subscription.is_paused, subscription.site.trouble, subscription.site.has_baseline, lists)
+    site = subscription.site
+    is_lost = bool(site.lost_list) and not subscription.accepts_loss
+    return _status(subscription.is_paused, site.trouble, site.has_baseline, lists, is_lost=is_lost)
 
 
 def summarize_sites(user: User) -> list[SiteSummary]:
     """Return a summary of each of the user's sites, in two queries."""
-    fields = ("id", "part_of", "url", "researcher", "tags", "not_lists", "is_paused")
-    rows = list(user.subscriptions.values_list(*fields, "site", "site__trouble", "site__has_baseline", named=True))
+    fields = ("id", "part_of", "url", "researcher", "tags", "not_lists", "is_paused", "is_lost")
+    is_lost = ExpressionWrapper(Q(accepts_loss=False, site__lost_list__isnull=False), BooleanField())
+    followed = user.subscriptions.annotate(is_lost=is_lost)
+    rows = list(followed.values_list(*fields, "site", "site__trouble", "site__has_baseline", named=True))
     by_site, lists = {row.site: row for row in rows}, Counter[int]()
     pages = Page.objects.filter(site__in=user.subscriptions.values("site")).exclude(index="")
     for site, url in pages.values_list("site", "url"):
@@ -39,7 +43,9 @@ def summarize_sites(user: User) -> list[SiteSummary]:
     errors = {row.part_of or row.id: row.site__trouble for row in rows if row.site__trouble}
     found = []
     for row in (row for row in rows if not row.part_of):
-        state = _status(row.is_paused, errors.get(row.id, ""), row.site__has_baseline, lists[row.id])
+        state = _status(
+            row.is_paused, errors.get(row.id, ""), row.site__has_baseline, lists[row.id], is_lost=row.is_lost
+        )
         found.append(SiteSummary(row.id, row.url, row.researcher, row.tags, state, lists[row.id]))
     return found
 
@@ -52,13 +58,15 @@ def paper_counts(ids: Collection[int]) -> dict[int, int]:
     return dict(by_site.annotate(Count("entry", distinct=True)))
 
 
-def _status(is_paused: bool, error: str, has_baseline: bool, lists: int) -> SiteStatus:
+def _status(is_paused: bool, error: str, has_baseline: bool, lists: int, *, is_lost: bool) -> SiteStatus:
     if is_paused:
         return "paused"
     if error:
         return "failing"
     if not has_baseline:
         return "not checked yet"
+    if is_lost:
+        return "main list lost"
     return "ok" if lists else "no list found"
 
 

@@ -21,6 +21,8 @@ class PageOverview(NamedTuple):
     reasons: list[str]
     items: int
     missing_since: datetime | None
+    #: How many items were left out as other people's papers.
+    others: int
 
 
 class EditedEvent(NamedTuple):
@@ -33,11 +35,13 @@ def list_pages(family: Sequence[Subscription]) -> dict[int, list[PageOverview]]:
     """Return the pages by subscription id, without loading their links and content, which are large."""
     pages: dict[int, list[PageOverview]] = {each.site_id: [] for each in family}
     rows = Page.objects.filter(site__in=pages).order_by("url")
-    for site, url, index, verdict, missing in rows.values_list(
-        "site", "url", "index", "data__verdict", "missing_since"
+    for site, url, index, verdict, unfiltered, missing in rows.values_list(
+        "site", "url", "index", "data__verdict", "data__extraction__unfiltered", "missing_since"
     ):
-        items = sum(len(block["citations"]) for block in verdict["blocks"])
-        pages[site].append(PageOverview(url, index, verdict["reasons"], items, missing))
+        items, read = (
+            sum(len(block["citations"]) for block in each["blocks"]) for each in (verdict, unfiltered or verdict)
+        )
+        pages[site].append(PageOverview(url, index, verdict["reasons"], items, missing, read - items))
     return {each.id: pages[each.site_id] for each in family}
 
 

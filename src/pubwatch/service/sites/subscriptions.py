@@ -12,13 +12,27 @@ from pubwatch.fetch import canonical_url, page_key
 from pubwatch.fetch.browser.renderer import find_browser
 from pubwatch.fetch.failures import BrowserError
 from pubwatch.service.folder import sync
-from pubwatch.service.models import Member, Site, Subscription, User
+from pubwatch.service.models import Member, News, Site, Subscription, User
 from pubwatch.service.sites.validation import clean_name, clean_tags
 from pubwatch.settings import ScopeName, Settings
 
 
 def set_paused(subscription: Subscription, is_paused: bool) -> None:
     _update(subscription, is_paused=is_paused)
+
+
+@transaction.atomic
+def accept_loss(subscription: Subscription) -> None:
+    """Accept that the site's main list is gone for good. Other followers are still warned."""
+    if not Site.objects.filter(id=subscription.site_id, lost_list__isnull=False).exists():
+        raise InputError("This site has not lost its main list.")
+    subscription.accepts_loss = True
+    subscription.save(update_fields=["accepts_loss"])
+    # Forget the warning, or the user would never be told of the site's next failure.
+    warnings = subscription.user.news.filter(
+        event__site=subscription.site_id, kind__in=(News.Kind.FAILING, News.Kind.RECOVERED)
+    )
+    warnings.exclude(digest__isnull=False, digest__sent_at=None).delete()
 
 
 def set_name_and_tags(
@@ -110,13 +124,17 @@ def unsubscribe(subscription: Subscription) -> None:
 
 
 def find_by_url(user: User, raw: str) -> list[Subscription]:
-    """Return the user's subscriptions to a URL, one for each scope. The scheme and last slash are optional."""
+    """Return the user's subscriptions to a URL, one for each scope. The scheme and last slash are optional.
+
+    An address from which a site has moved still finds it.
+    """
     url = canonical_url(raw)
     subscriptions = list_all(user)
     exact = [subscription for subscription in subscriptions if subscription.site.url == url]
     found = exact or [
         subscription for subscription in subscriptions if _url_key(subscription.site.url) == _url_key(url)
     ]
+    found = found or [each for each in subscriptions if _url_key(url) in map(_url_key, each.former_urls)]
     if not found:
         raise InputError(f"You do not watch {raw}: `pubwatch sites` lists the sites that you do.")
     return found
@@ -154,7 +172,7 @@ def _switch_render(site: Site, render: bool) -> None:
 
 def _reset(site: Site) -> None:
     """Reset every field to its default, except those that identify the site."""
-    Site(id=site.id, url=site.url, scope=site.scope, host=site.host, due_at=timezone.now()).save()
+    Site(id=site.id, url=site.url, scope=site.scope, host=page_key(site.url).host, due_at=timezone.now()).save()
 
 
 def _url_key(url: str) -> tuple[str, str, str]:

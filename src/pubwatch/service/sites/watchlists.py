@@ -18,7 +18,7 @@ from pubwatch.settings import MAX_PAGES, Settings
 
 FIELDS = (
     *("site", "url", "scope", "external", "max_pages", "render", "researcher", "tags"),
-    *("state", "trouble", "notice", "lists", "publications", "why_no_papers", "checked_at", "due_at"),
+    *("state", "trouble", "notice", "lists", "publications", "why_no_papers", "checked_at", "due_at", "moved_to"),
 )
 #: A site's canonical URL and its scope.
 SiteKey = tuple[str, str]
@@ -44,7 +44,8 @@ def import_sites(user: User, found: watchlist.Watchlist, settings: Settings, tag
         result.warnings.append("The options external and max_pages were passed over: only the operator sets them.")
     if any(entry.render for entry in found.entries):
         result.warnings.append("The option render was passed over: set it for each site, under Edit.")
-    own = {(each.site.url, each.site.scope): each for each in subscriptions.list_all(user)}
+    followed = subscriptions.list_all(user)
+    own = {(url, each.site.scope): each for each in followed for url in (*each.former_urls, each.site.url)}
     room, common = user_limits.remaining_sites(user, settings), clean_tags(tags)
     new: dict[SiteKey, Subscription] = {}
     for entry in found.entries:
@@ -86,13 +87,14 @@ def site_record(subscription: Subscription, lists: int, publications: int) -> di
         "researcher": subscription.researcher or None,
         "tags": subscription.tags,
         "state": health.site_status(subscription, lists),
-        "trouble": site.trouble or None,
+        "trouble": subscription.trouble or None,
         "notice": site.notice or None,
         "lists": lists,
         "publications": publications,
         "why_no_papers": None if publications else health.why_no_papers(site, lists),
         "checked_at": site.checked_at and _format_time(site.checked_at),
         "due_at": _format_time(site.due_at),
+        "moved_to": site.moved_to or None,
     }
 
 
@@ -117,7 +119,7 @@ def _subscribe(user: User, new: dict[SiteKey, Subscription]) -> None:
 def _watchlist_entry(subscription: Subscription) -> watchlist.SiteEntry:
     site = subscription.site.target
     external, budget = None if site.external else False, None if site.max_pages == MAX_PAGES else site.max_pages
-    url, tags = subscription.url.replace(" ", "%20"), tuple(subscription.tags)
+    url, tags = subscription.current_url.replace(" ", "%20"), tuple(subscription.tags)
     return watchlist.SiteEntry(url, subscription.researcher, tags, site.scope, external, budget, site.render or None)
 
 

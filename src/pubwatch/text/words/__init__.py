@@ -3,10 +3,12 @@
 Each topic is a folder with one TOML file per language:
 
 - extraction: headings, links, statuses, months and names. Editing these changes the extractor's version.
+- identity: words that tell versions of a paper apart, and an announcement from a listing.
 - properties: the keyword lists of the first stage of discovery.
 - cues: further keyword lists that the trained stages of discovery use as features.
 - profile: words for reading a researcher's name and affiliation.
 - department: words in the links and headings of a department's site.
+- notices: how a page says that it has moved, or that it stands in for the real one.
 """
 
 import re
@@ -18,7 +20,7 @@ from typing import Any, Literal
 
 from ahocorasick_rs import AhoCorasick
 
-Topic = Literal["extraction", "properties", "cues", "profile", "department"]
+Topic = Literal["extraction", "identity", "properties", "cues", "profile", "department", "notices"]
 
 #: Kinds of heading that name a list of publications.
 LIST_KINDS = frozenset({"publications", "article", "conference", "preprint", "book", "chapter", "thesis", "report"})

@@ -34,8 +34,9 @@ class Site(BaseModel):
     render: bool = Field(description="Whether the pages that JavaScript may fill are loaded in a browser.")
     checking: bool = Field(description="Whether a check that you asked for is waiting or running.")
     state: health.SiteStatus
-    trouble: str | None = Field(description="Why the last check failed.")
+    trouble: str | None = Field(description="Why the last check failed, or why its main list is lost.")
     notice: str | None = Field(description="Why it has no list that can be read, where a check could tell.")
+    moved_to: str | None = Field(description="The address to which it says that it has moved, if that is not followed.")
     lists: int = Field(description="How many list pages the checks have found.")
     publications: int = Field(description="How many papers they list.")
     checked_at: Timestamp | None
@@ -64,6 +65,7 @@ class Changes(Body):
     tags: list[str] | None = Field(None, description="They replace the tags that it has.")
     paused: bool | None = Field(None, description="A paused site is not checked for you.", examples=[True])
     render: bool | None = Field(None, description="Only the operator or the site's sole follower may change it.")
+    accept_loss: bool = Field(False, description="Accept that its main list is gone for good.", examples=[False])
 
 
 @router.get("/sites", response=responses(200, Sites), summary="List sites", url_name="sites")
@@ -100,6 +102,8 @@ def change_site(request: HttpRequest, id: int, changes: Changes) -> object:
             subscriptions.set_paused(site, changes.paused)
         if changes.render is not None:
             subscriptions.set_render(site, changes.render, current())
+        if changes.accept_loss:
+            subscriptions.accept_loss(site)
     return _record(site)
 
 
@@ -149,7 +153,8 @@ def _status_fields(subscription: models.Subscription, lists: int, publications: 
         "url": site.url,
         "render": site.render,
         "state": health.site_status(subscription, lists),
-        "trouble": site.trouble or None,
+        "trouble": subscription.trouble or None,
+        "moved_to": site.moved_to or None,
         "notice": site.notice or None,
         "lists": lists,
         "publications": publications,

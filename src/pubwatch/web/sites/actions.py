@@ -1,4 +1,4 @@
-"""Views to edit, check, pause and remove a site, and to mark its pages."""
+"""Views to edit, check, pause, move and remove a site, and to mark its pages."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -11,7 +11,7 @@ from pubwatch.errors import InputError
 from pubwatch.service.checks import queue
 from pubwatch.service.folder import corrections
 from pubwatch.service.models import Subscription
-from pubwatch.service.sites import subscriptions, user_limits
+from pubwatch.service.sites import history, moves, subscriptions, user_limits
 from pubwatch.service.sites.validation import clean_url
 from pubwatch.web.config import current
 from pubwatch.web.form_views import get_or_post, post_data
@@ -72,6 +72,30 @@ def remove(request: HttpRequest, id_: int) -> HttpResponse:
 
 
 @require_POST
+def move(request: HttpRequest, id_: int) -> HttpResponse:
+    """Follow the site at the address that it offers."""
+    subscription = _parent_site(request, id_)
+    try:
+        subscription = moves.accept(subscription, request.POST.get("url", ""), current())
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, "The site is followed at its new address from its next check.")
+        request_check(request, subscription)
+    return redirect("site", subscription.id)
+
+
+@require_POST
+def accept_loss(request: HttpRequest, id_: int) -> HttpResponse:
+    subscription = _parent_site(request, id_)
+    try:
+        subscriptions.accept_loss(subscription)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("site", subscription.id)
+
+
+@require_POST
 def mark(request: HttpRequest, id_: int) -> HttpResponse:
     """Mark a page as a list, or as not a list."""
     subscription, form = _parent_site(request, id_), MarkPageForm(request.POST)
@@ -97,7 +121,8 @@ def _mark_as_list(request: HttpRequest, subscription: Subscription, raw: str) ->
     url = clean_url(raw)
     if was_excluded := url in subscription.not_lists:
         corrections.exclude_page(subscription, url, is_excluded=False)
-    if was_excluded or _has_list(subscription, url):
+    is_partial = any(page.url == url and page.others for page in history.list_pages([subscription])[subscription.id])
+    if was_excluded or (_has_list(subscription, url) and not is_partial):
         messages.success(request, f"That page is read as a list{' again' if was_excluded else ' already'}.")
     elif not (part := user_limits.mark_as_list(subscription, url, current())).site.has_baseline:
         request_check(request, part)

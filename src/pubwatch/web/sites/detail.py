@@ -74,6 +74,7 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
     return {
         "look": BADGES["failing" if is_part_failing else state],
         "lists": lists,
+        "overruled": [part.site.url for part in parts],
         "marked": marked,
         "others": [page for page in own if not page.kind and page.url not in shown_above],
         "why_none": "You have hidden or set aside all that was found."

@@ -31,6 +31,7 @@ class Badge(NamedTuple):
 BADGES: dict[health.SiteStatus, Badge] = {
     "ok": Badge("ok", "OK", "success"),
     "failing": Badge("failing", "Failing", "error"),
+    "main list lost": Badge("list-lost", "Main list lost", "error"),
     "no list found": Badge("no-list", "No list found", "warning"),
     "not checked yet": Badge("unchecked", "Not checked yet"),
     "paused": Badge("paused", "Paused"),
@@ -114,8 +115,8 @@ def _rows(user: User, sites: list[health.SiteSummary], checking: set[int]) -> li
     rows = []
     for site in (site for site in sites if site.id in found):
         checked = found[site.id].site
-        causes = {"failing": checked.trouble or errors.get(site.id, ""), "no list found": checked.notice}
-        cause = causes.get(site.state, "")
+        trouble = found[site.id].trouble or errors.get(site.id, "")
+        cause = "" if site.state == "paused" else trouble or checked.notice
         rows.append(SiteRow(found[site.id], BADGES[site.state], cause, papers.get(site.id, 0), site.id in checking))
     return rows
 

@@ -15,5 +15,7 @@ urlpatterns = [
     path("sites/<int:id_>/check", actions.check, name="check-site"),
     path("sites/<int:id_>/pause", actions.pause, name="pause-site"),
     path("sites/<int:id_>/remove", actions.remove, name="remove-site"),
+    path("sites/<int:id_>/move", actions.move, name="move-site"),
+    path("sites/<int:id_>/accept-loss", actions.accept_loss, name="accept-loss"),
     path("sites/<int:id_>/mark", actions.mark, name="mark-page"),
 ]
