@@ -13,6 +13,7 @@ import aiohttp
 import yarl
 
 from pubwatch.errors import FetchError
+from pubwatch.fetch.body import ACCEPT_ENCODING
 from pubwatch.fetch.failures import PrivateAddressError, UnreachableError
 from pubwatch.fetch.guard import Guard, RefusedAddressError
 from pubwatch.fetch.hosts import Hosts, retry_after
@@ -23,6 +24,7 @@ from pubwatch.fetch.urls import host_of
 HEADERS = {
     "User-Agent": f"{AGENT}/{version('pubwatch')} (a robot that watches publication lists for new papers)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.1",
+    "Accept-Encoding": ACCEPT_ENCODING,
 }
 #: The timeout for one page, including redirects and the whole body. Waiting for the rate limit does not count.
 PAGE_SECONDS = 15.0
@@ -118,7 +120,9 @@ class Connection:
 
 def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
     timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS)
-    return aiohttp.ClientSession(connector=connector, headers=HEADERS, timeout=timeout, max_field_size=MAX_HEADER_BYTES)
+    return aiohttp.ClientSession(
+        connector=connector, headers=HEADERS, timeout=timeout, max_field_size=MAX_HEADER_BYTES, auto_decompress=False
+    )
 
 
 def _retry_delay(reply: aiohttp.ClientResponse) -> float | None:

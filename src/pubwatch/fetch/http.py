@@ -8,6 +8,7 @@ from ada_url import join_url
 from aiohttp import ClientResponse
 
 from pubwatch.errors import FetchError
+from pubwatch.fetch.body import CHUNK_BYTES, Body
 from pubwatch.fetch.connection import Connection, TimeBudget
 from pubwatch.fetch.failures import NotFollowedError, StatusError, UnreachableError
 from pubwatch.fetch.fetcher import NOTHING_KNOWN, Fetcher, Response, Subresource, Version
@@ -20,8 +21,6 @@ from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import Settings
 
 MAX_REDIRECTS = 10
-#: Bodies are read in chunks, because aiohttp decompresses as much at once as it is asked for.
-CHUNK_BYTES = 262_144
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 #: A page's scripts and data belong to one visit, so they wait only this fraction of the delay between pages.
 SUBRESOURCE_DELAY_FRACTION = 0.1
@@ -48,7 +47,7 @@ class HttpFetcher(Fetcher):
     async def fetch_bytes(self, url: str, limit: int, may_follow: Callable[[str], bool]) -> bytes:
         async with self._follow(url, NOTHING_KNOWN, may_follow) as (at, reply):
             _check_status(at, reply)
-            return await _read(reply, limit)
+            return await Body(reply).read(limit)
 
     async def fetch_subresource(
         self, url: str, headers: Mapping[str, str], on_chunk: Callable[[int], None]
@@ -56,8 +55,8 @@ class HttpFetcher(Fetcher):
         async with self._follow(url, NOTHING_KNOWN, lambda _: True, resource_headers=headers) as (at, reply):
             if not 200 <= reply.status < 300:
                 raise StatusError(at, reply.status)
-            pieces = []
-            while piece := await reply.content.read(CHUNK_BYTES):
+            body, pieces = Body(reply), []
+            while piece := await body.read(CHUNK_BYTES):
                 on_chunk(len(piece))
                 pieces.append(piece)
             allowed_origin = _header(reply, "Access-Control-Allow-Origin")
@@ -115,8 +114,10 @@ class HttpFetcher(Fetcher):
             async with self._connection.get(url, budget) as reply:
                 if reply.status >= 500:
                     return Robots(error=f"{url} gave a server error (HTTP {reply.status}), so its site is left alone.")
+                if reply.status < 300:
+                    return Robots.parse(await Body(reply).read(MAX_ROBOTS_BYTES + 1))
                 if reply.status not in REDIRECTS:
-                    return Robots.parse(await _read(reply, MAX_ROBOTS_BYTES + 1)) if reply.status < 300 else Robots()
+                    return Robots()
                 url = _redirect_target(url, reply)
         return Robots()
 
@@ -158,21 +159,13 @@ async def _read_response(url: str, reply: ClientResponse, any_type: bool) -> Res
     content_type = _header(reply, "Content-Type")
     if not any_type:
         check_type(url, content_type)
-    body = await _read(reply, HEAD_BYTES)
+    stream = Body(reply)
+    body = await stream.read(HEAD_BYTES)
     check_content(url, body)  # before the rest is downloaded
-    body += await _read(reply, MAX_PAGE_BYTES + 1 - len(body))
+    body += await stream.read(MAX_PAGE_BYTES + 1 - len(body))
     check_content(url, body)
     body_hash = hashlib.sha256(body).hexdigest()
     return Response(url, body, body_hash, _header(reply, "ETag"), _header(reply, "Last-Modified"), content_type)
-
-
-async def _read(reply: ClientResponse, limit: int) -> bytes:
-    """Read the next `limit` bytes of the body, or all that is left of it."""
-    chunks = []
-    while limit and (chunk := await reply.content.read(min(limit, CHUNK_BYTES))):
-        chunks.append(chunk)
-        limit -= len(chunk)
-    return b"".join(chunks)
 
 
 def _header(reply: ClientResponse, name: str) -> str | None:
