@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pubwatch.page import limits
 from pubwatch.page.document import Link, Page
 from pubwatch.page.facts import Embedded, Outline, Scripting
+from pubwatch.page.html.cloudflare import restore_protected_text
 from pubwatch.page.html.embedded import HtmlEmbedded
 from pubwatch.page.html.links import find_base_url, find_links
 from pubwatch.page.html.nesting import check_nesting
@@ -25,6 +26,7 @@ class HtmlPage(Page):
         self.html, self._url, self._name = html, url, name
         check_nesting(name, html)
         self.tree = LexborHTMLParser(html)
+        restore_protected_text(html, self.tree)
         self._embedded = HtmlEmbedded(html, self.tree)
         self.tree.strip_tags(IGNORED_TAGS)
 
