@@ -17,11 +17,14 @@ from pubwatch.lists.classify.features import (
     folder_and_name,
     has_list_keyword,
 )
+from pubwatch.lists.items.headings import find_headings
 from pubwatch.page import Page
 from pubwatch.text import words
 
 MIN_YEARS = 3
 MAX_NAME_LENGTH = 300
+#: An entry page without years is searched for a short list only if its text is no longer than this.
+MAX_HOMEPAGE_LENGTH = 100_000
 #: A page passes if either regression gives this probability. Missing a list is far worse than reading a page in vain.
 MIN_PROBABILITIES = {"list": 0.06, "short list": 0.12}
 #: Turns "J. Lima (2020)" into "A. Aaaa (0000)".
@@ -55,7 +58,7 @@ def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
     if is_called_a_list(page):
         return None
     if not has_years(page):
-        return "no keyword and hardly a year"
+        return None if is_entry and _has_list_heading(page) else "no keyword and hardly a year"
     if is_entry or any(map(has_list_keyword, anchors)) or is_about_research(page):
         return None
     values = gate_features(page)
@@ -73,6 +76,12 @@ def is_called_a_list(page: Page) -> bool:
     if has_list_keyword(page.title) or any(map(has_list_keyword, folder_and_name(page.url or ""))):
         return True
     return any_has_list_keyword(page.outline.emphasized)
+
+
+def _has_list_heading(page: Page) -> bool:
+    """Return whether any heading names a kind of publication, even one in plain text or such as "Reports"."""
+    headings = find_headings(page.lines) if len(page.text) <= MAX_HOMEPAGE_LENGTH else ()
+    return any(heading and heading.kinds & words.LIST_KINDS for heading in headings)
 
 
 def is_about_research(page: Page) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pubwatch import inference
 from pubwatch.lists.classify.features import REASONS, page_features
 from pubwatch.lists.classify.gate import skip_reason
+from pubwatch.lists.classify.short_list import is_short_list
 from pubwatch.lists.items.blocks import complete_items, group_into_blocks, parse_items, segment_page
 from pubwatch.lists.results import Item, Verdict
 from pubwatch.page import Page
@@ -41,7 +42,9 @@ def classify_with_items(
     if is_marked:
         reasons.append("it was marked as a list")
     elif inference.probability("verdict", "list", features.values()) < 0.5:
-        return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
+        if not is_short_list(found, kept, features):
+            return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
+        reasons.append("a section for publications has a complete citation")
     is_dedicated = inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
     complete = complete_items(page, items)
     return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), group_into_blocks(complete)), complete
