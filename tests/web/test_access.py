@@ -11,8 +11,10 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from pubwatch.scan.losses import Loss
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens, users
+from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.web.accounts import links
 
@@ -98,6 +100,7 @@ ROUTES = {
 WITHOUT_CSRF = ("unsubscribe", "api-nowhere")
 OWNED_THROUGH = {
     models.Subscription: "user",
+    models.Site: "subscriptions__user",
     models.Entry: "user",
     models.Parting: "user",
     models.Listing: "entry__user",
@@ -115,6 +118,8 @@ def world(user, outsider, serve, lab, list_page, follow, check):
     users.change(user, users.Preferences(email=f"{MARK}@example.org", keywords=[MARK]))
     own = serve({"/": "<h1>Welcome</h1><a href=papers.html>Publications</a>"})
     own.pages["/papers.html"] = re.sub(r"\. (\w+) (\w+) (\w+) ", rf". The {MARK} and \3 ", list_page)
+    # Other volumes, pages and years make them other papers than those of the shared site.
+    own.pages["/papers.html"] = own.pages["/papers.html"].replace("12(3):45-67, 20", "8(1):101-119, 19")
     site = follow(own, researcher=MARK, tags=[MARK])
     shared = follow(lab, researcher=MARK, tags=[MARK])
     follow(lab, outsider)
@@ -129,6 +134,8 @@ def world(user, outsider, serve, lab, list_page, follow, check):
     regrouping.merge(paper.row, parted.row)
     regrouping.part(paper.row, parted.versions[0].row)
     url = own.url(f"/{MARK}/")
+    loss = to_json(Loss(url, "The main list is gone.", ()))
+    models.Site.objects.filter(id=site.site_id).update(moved_to=own.url("/papers.html"), lost_list=loss)
     department = user.departments.create(url=url, key=url)
     member = department.members.create(status="found", name=MARK, url=url, site_url=url, score=1)
     member.pages.create(key=url)

@@ -227,7 +227,7 @@ def test_every_refusal_is_one_sentence_that_names_its_cause(api):
         ("post", "/extract/html", {"html": "<p>"}, {}, 422, "the page itself"),
         ("get", "/publications", None, {"year": 10**30}, 400, "year"),
         ("get", "/publications", None, {"show": "some"}, 400, "'starred'"),
-        ("get", "/publications/7", None, {}, 400, "UUID"),
+        ("get", "/publications/7", None, {}, 404, "nothing with that id"),
         ("get", f"/sites/{10**30}", None, {}, 404, "nothing with that id"),
         ("get", "/papers", None, {}, 404, "/api/docs"),
         ("put", "/sites", {}, {}, 405, "only GET, POST"),
