@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pubwatch.changes import compare, identify
+from pubwatch.changes import Known, compare, identify
 from pubwatch.changes.sections import split_sections
 from pubwatch.citations import Citation
-from pubwatch.identity import Known, merge
+from pubwatch.identity import merge
 from pubwatch.page import read_page
 
 URL = "https://example.org/papers"
@@ -44,11 +44,17 @@ class History:
         seen = options.get("read", citations)
         findings = compare(self.known, seen, before=before, after=self.pages, today=date(2026, 6, 1))
         self._keep(findings)
-        return [(each.change, merge(each.citations or each.known.listed).title) for each in findings if each.change]
+        return [(each.change, merge(each.citations or each.were_listed).title) for each in findings if each.change]
 
     def _keep(self, findings):
         self.known = [
-            Known(each.known.id, each.citations, each.known.citations) if each.known else Known(uuid4(), each.citations)
+            Known(
+                each.known[0].id if each.known else uuid4(),
+                each.citations,
+                tuple({old for known in each.known for old in known.citations} - set(each.citations)),
+                is_waiting=each.change == "doubtful"
+                or (each.change != "new" and any(k.is_waiting for k in each.known)),
+            )
             for each in findings
         ]
 
@@ -197,8 +203,8 @@ def test_a_missed_item_that_is_found_when_its_title_is_repeated_is_not_new():
     assert History(read=[SLIDING, DRAFT]).show([SLIDING, repeated, DRAFT]) == []
 
 
-def test_a_name_taken_for_a_title_is_not_new():
-    assert History().show([*OLD, paper("Ola", venue=None, authors=())]) == []
+def test_a_name_taken_for_a_title_waits_as_doubtful():
+    assert History().show([*OLD, paper("Ola", venue=None, authors=())]) == [("doubtful", "Ola")]
 
 
 def test_a_new_item_run_together_with_its_neighbour_is_new():

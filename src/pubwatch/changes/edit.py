@@ -5,12 +5,13 @@ for the first time was added only if the pages now print its title more often.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.changes.sections import SectionKind, Sections, section_kind
 from pubwatch.citations import Citation
+from pubwatch.identity.features import is_published
 from pubwatch.text.titles import letters_only
 from pubwatch.text.words import find_kinds
 
@@ -22,12 +23,22 @@ Counts = defaultdict[str, Counter[SectionKind]]
 class Edit:
     """Counts how often, and in which sections, the lists print the given citations before and after an edit."""
 
-    def __init__(self, before: Iterable[Sections], after: Iterable[Sections], citations: Iterable[Citation]) -> None:
+    def __init__(
+        self, before: Collection[Sections], after: Collection[Sections], citations: Iterable[Citation]
+    ) -> None:
         phrases = list({phrase for citation in citations for phrase in _phrases(citation) if phrase})
         self._before, self._after = _count(phrases, before), _count(phrases, after)
+        was_garbled, is_garbled = (any(page.is_garbled for page in pages) for pages in (before, after))
+        #: The lists are in a broken encoding now, or were before. Either way, their non-ASCII text cannot be compared.
+        self.garbles, self._mends = is_garbled, was_garbled and not is_garbled
 
-    def adds(self, citation: Citation) -> bool:
-        """Return whether the edit listed this paper. If not, the extractor has only now noticed it."""
+    def adds(self, citation: Citation, namesakes: Sequence[Citation]) -> bool:
+        """Return whether the edit listed this paper. If not, the extractor has only now noticed it.
+
+        `namesakes` are the known citations of other publications with its title.
+        """
+        if self._mends and not (citation.title or "").isascii():
+            return False
         before, after = self._before[letters_only(citation.title)], self._after[letters_only(citation.title)]
         if not before:
             return not self._before[
@@ -36,6 +47,10 @@ class Edit:
         # A talk that is given again, or taken for a paper this time, is still a talk.
         if section_kind(find_kinds("heading", citation.section or "")) != "listed":
             return False
+        if namesakes:
+            is_next = all((each.year or 0) < (citation.year or 0) for each in namesakes) and is_published(citation)
+            is_added = after["listed"] > before["listed"]
+            return (is_added or is_next) and self._is_printed_more(citation)
         item = self._before[_title_in_context(citation)]
         # The item was listed all along, though its title may now be repeated in the news, a second list or a URL.
         if item["listed"]:
@@ -48,16 +63,25 @@ class Edit:
 
     def drops(self, citation: Citation) -> bool:
         """Return whether the title left the pages. If not, the extractor has only missed it this time."""
+        if self.garbles and not (citation.title or "").isascii():
+            return False
         before, after = self._before[letters_only(citation.title)], self._after[letters_only(citation.title)]
         if not before:  # its title was completed from a .bib file
             return not self._after[letters_only(citation.text)]
         return not after or after.total() < before.total()
 
+    def changes(self, citation: Citation) -> bool:
+        """Return whether the item is no longer printed as it was."""
+        return not self._after[letters_only(citation.text)]
 
-def _phrases(citation: Citation) -> tuple[str, str]:
-    """Return the title, and the title in its context. An item that prints only part of its title is used whole."""
-    title, text = letters_only(citation.title), letters_only(citation.text)
-    return title, _title_in_context(citation) if title in text else text
+    def _is_printed_more(self, citation: Citation) -> bool:
+        """The same text may be listed under another year's heading."""
+        text = letters_only(citation.text)
+        return self._after[text].total() > self._before[text].total()
+
+
+def _phrases(citation: Citation) -> tuple[str, str, str]:
+    return letters_only(citation.title), _title_in_context(citation), letters_only(citation.text)
 
 
 def _title_in_context(citation: Citation) -> str:

@@ -1,8 +1,8 @@
-"""Decides which publication a citation is. Nothing here does I/O."""
+"""Decides which publication a citation is, and whose. Nothing here does I/O."""
 
-from pubwatch.identity.copies import distinct
-from pubwatch.identity.evidence import is_shared_paper
+from pubwatch.identity.features import Features
+from pubwatch.identity.grouping import Member, distinct, join_groups
 from pubwatch.identity.merging import merge
-from pubwatch.identity.papers import Known
+from pubwatch.identity.relation import Relation, Situation, relate
 
-__all__ = ["Known", "distinct", "is_shared_paper", "merge"]
+__all__ = ["Features", "Member", "Relation", "Situation", "distinct", "join_groups", "merge", "relate"]

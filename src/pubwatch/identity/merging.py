@@ -1,40 +1,43 @@
-"""The copies of a paper, merged into one citation with the best fields of each."""
+"""Merges the citations of one publication into one, with the best fields of each."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
 from pubwatch.citations import Citation
-from pubwatch.identity.evidence import is_preprint, is_published, venues_differ, years_differ
+from pubwatch.identity.features import is_preprint, is_published
+from pubwatch.identity.fields import venues_differ, years_differ
+from pubwatch.text.garbling import is_garbled
 from pubwatch.text.titles import is_truncated, letters_only
 
+MIN_TITLE_CONFIDENCE = 0.9
 UNKNOWN = (None, "", ())
-#: What holds for a paper wherever it appeared.
-OF_THE_PAPER = ("title", "pdf_url", "arxiv")
+#: Fields that hold for a paper wherever it appeared.
+PAPER_FIELDS = ("title", "pdf_url", "arxiv")
 #: These go together, so they are all taken from one copy.
-AUTHORSHIP = ("authors", "et_al", "omits_owner", "owner")
-#: What describes one copy and no other. "To appear" on a stale copy says nothing of a finished one.
-OF_THE_COPY = ("status", "text", "confidence", "source", "links")
-#: What belongs to one venue, as pages and a DOI do.
-OF_THE_VENUE = tuple(f.name for f in fields(Citation) if f.name not in (*OF_THE_PAPER, *AUTHORSHIP, *OF_THE_COPY))
+AUTHOR_FIELDS = ("authors", "et_al", "omits_owner", "owner")
+#: Fields that describe one copy and no other. "To appear" on a stale copy says nothing of a finished one.
+COPY_FIELDS = ("status", "text", "confidence", "source", "links")
+#: Fields that belong to one venue, as pages and a DOI do.
+VENUE_FIELDS = tuple(f.name for f in fields(Citation) if f.name not in (*PAPER_FIELDS, *AUTHOR_FIELDS, *COPY_FIELDS))
 
 
 def merge(copies: Sequence[Citation]) -> Citation:
-    """The best of the copies, its gaps filled from the others."""
+    """Return the best of the copies, with its gaps filled from the others."""
     if len(copies) == 1:
         return copies[0]
-    best, *others = sorted(copies, key=_worth, reverse=True)
+    best, *others = sorted(copies, key=_rank, reverse=True)
     for other in others:
         is_same_venue = _is_same_venue(best, other)
-        names = OF_THE_PAPER + OF_THE_VENUE if is_same_venue else OF_THE_PAPER
+        names = PAPER_FIELDS + VENUE_FIELDS if is_same_venue else PAPER_FIELDS
         taken = {name: getattr(other, name) for name in names if getattr(best, name) in UNKNOWN}
         if best.pages or best.article_number:
             taken |= {"pages": best.pages, "article_number": best.article_number}
         if years_differ(best, other):
             taken.pop("month", None)
-        if _is_cut(best) and letters_only(other.title).startswith(letters_only(best.title)) and not _is_cut(other):
+        if _has_fuller_title(other, best):
             taken["title"] = other.title
         if _has_better_authors(other, best, is_same_venue):
-            taken |= {name: getattr(other, name) for name in AUTHORSHIP}
+            taken |= {name: getattr(other, name) for name in AUTHOR_FIELDS}
         elif best.omits_owner and other.omits_owner:
             taken["owner"] = best.owner or other.owner
         links = {link.url: link for link in (*other.links, *best.links)}
@@ -44,11 +47,12 @@ def merge(copies: Sequence[Citation]) -> Citation:
     return best
 
 
-def _worth(citation: Citation) -> tuple[bool, bool, bool, float, int]:
+def _rank(citation: Citation) -> tuple[bool, bool, bool, bool, float, int]:
     """A published copy beats a preprint, and then one that was surely read beats one with more fields."""
-    known = sum(getattr(citation, name) not in UNKNOWN for name in (*OF_THE_PAPER, *OF_THE_VENUE, "authors"))
+    known = sum(getattr(citation, name) not in UNKNOWN for name in (*PAPER_FIELDS, *VENUE_FIELDS, "authors"))
     sure = round(citation.confidence or 0, 1)
-    return is_published(citation), not is_preprint(citation), bool(citation.text), sure + known / 20, known
+    is_legible = not is_garbled(citation.text)
+    return is_legible, is_published(citation), not is_preprint(citation), bool(citation.text), sure + known / 20, known
 
 
 def _is_same_venue(best: Citation, other: Citation) -> bool:
@@ -58,8 +62,14 @@ def _is_same_venue(best: Citation, other: Citation) -> bool:
     return not (years_differ(best, other) or venues_differ(best, other) or is_earlier)
 
 
-def _is_cut(citation: Citation) -> bool:
-    return is_truncated(citation.title or "", citation.text)
+def _has_fuller_title(other: Citation, best: Citation) -> bool:
+    """The best copy's title may end in an ellipsis, or the parser may have stopped before its end."""
+    title = letters_only(other.title)
+    if title == letters_only(best.title) or not title.startswith(letters_only(best.title)):
+        return False
+    if is_truncated(best.title or "", best.text):
+        return not is_truncated(other.title or "", other.text)
+    return title in letters_only(best.text) and (other.confidence or 0) > MIN_TITLE_CONFIDENCE
 
 
 def _has_better_authors(other: Citation, best: Citation, is_same_venue: bool) -> bool:
@@ -72,7 +82,7 @@ def _has_better_authors(other: Citation, best: Citation, is_same_venue: bool) ->
 
 
 def _confidence(merged: Citation, best: Citation, other: Citation) -> float | None:
-    """That of the surest copy with the same title, authors and year. Copies err alike, so they do not add up."""
+    """Return that of the surest copy with the same title, authors and year. Copies err alike, so they do not add up."""
     known = [copy for copy in (best, other) if copy.confidence is not None]
     whole = [copy.confidence or 0 for copy in known if _essentials(copy) == _essentials(merged)]
     return max(whole) if whole else min((copy.confidence or 0 for copy in known), default=None)

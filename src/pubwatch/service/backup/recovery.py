@@ -13,6 +13,7 @@ from django.utils import timezone
 from pubwatch.errors import InputError
 from pubwatch.service.backup import archive, tables
 from pubwatch.service.backup.snapshot import write_snapshot
+from pubwatch.service.catalogue.upgrade import upgrade_catalogue
 from pubwatch.service.db import database
 from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
 from pubwatch.settings import Settings
@@ -44,8 +45,10 @@ def restore(settings: Settings, path: Path, *, replace: bool = False) -> Restore
                     Digest.objects.filter(id=digest.id).update(sent_at=sent_at, due_at=None, text="", html="")
             # A running check that loses its lease discards its results, which are based on the replaced data.
             Lease.objects.all().delete()
+            upgrade_catalogue()
             sites = Site.objects.filter(subscriptions__isnull=False).distinct()
-            return RestoreResult(made_at, User.objects.count(), sites.count(), Publication.objects.count(), displaced)
+            papers = Publication.objects.filter(merged_into=None)
+            return RestoreResult(made_at, User.objects.count(), sites.count(), papers.count(), displaced)
 
 
 @contextmanager

@@ -1,112 +1,72 @@
-"""A site's publications in the database: what was known, and what a check found."""
+"""Creates publications, indexes them, and finds those that a citation may belong to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
 from uuid import UUID
 
-from pubwatch.changes import Finding
 from pubwatch.citations import Citation
 from pubwatch.formats import citation_key
-from pubwatch.identity import Known, is_shared_paper, merge
+from pubwatch.identity import Features, Member
+from pubwatch.identity.keys import index_keys
 from pubwatch.service import models
-from pubwatch.service.db.codec import to_json
-from pubwatch.service.folder import sync
-from pubwatch.text.titles import letters_only
 
-TITLE_KEY_LETTERS = 200
+T = TypeVar("T")
 
-
-class SiteCatalogue:
-    """The publications of one site. Read and write it in one transaction."""
-
-    def __init__(self, site: models.Site) -> None:
-        self._site = site
-        self._rows: defaultdict[UUID, list[models.Citation]] = defaultdict(list)
-        for row in site.citations.order_by("id"):
-            self._rows[row.publication_id].append(row)
-        self.known = [
-            Known(
-                publication,
-                listed=tuple(row.printed for row in rows if row.listed),
-                earlier=tuple(row.printed for row in rows if not row.listed),
-            )
-            for publication, rows in self._rows.items()
-        ]
-
-    def write(self, findings: Sequence[Finding], now: datetime) -> list[models.Event]:
-        """Store the findings that differ from what was known, an event for each change, and the folders."""
-        changed = [found for found in findings if not found.known or found.known.listed != found.citations]
-        pairs = list(zip(changed, self._publications(changed), strict=True))
-        models.Citation.objects.filter(site=self._site, publication__in=[id_ for _, id_ in pairs]).delete()
-        models.Citation.objects.bulk_create(row for found, id_ in pairs for row in self._rows_for(found, id_, now))
-        events = models.Event.objects.bulk_create(self._event(found, id_, now) for found, id_ in pairs if found.change)
-        sync.update_followers(self._site, [id_ for _, id_ in pairs])
-        return events
-
-    def _publications(self, findings: Sequence[Finding]) -> list[UUID]:
-        """Each finding's publication: the one it had, the one that another site has for the paper, or a new one."""
-        keys = {_title_key(found.citations[0]) for found in findings if not found.known}
-        elsewhere = defaultdict(list)
-        for row in models.Citation.objects.exclude(site=self._site).order_by("id"):
-            elsewhere[_title_key(row.printed)].append(row)
-        ids, taken, created = [], set(self._rows), []
-        for found in findings:
-            if found.known:
-                ids.append(found.known.id)
-                continue
-            citation = found.citations[0]
-            rows = (row for row in elsewhere[_title_key(citation)] if row.publication_id not in taken)
-            id_ = next((row.publication_id for row in rows if is_shared_paper(citation, row.printed)), None)
-            if id_ is None:
-                created.append(models.Publication(key=citation_key(merge(found.citations))))
-                id_ = created[-1].id
-            ids.append(id_)
-            taken.add(id_)
-        _create(created)
-        return ids
-
-    def _rows_for(self, found: Finding, publication: UUID, now: datetime) -> list[models.Citation]:
-        """Rows for the citations listed now, after one for the last wording of each other title that it has had."""
-        former = (*found.known.earlier, *found.known.listed) if found.known else ()
-        titles = set(map(_title_key, found.citations))
-        earlier = {_title_key(citation): citation for citation in former if _title_key(citation) not in titles}
-        first_seen = self._rows[publication][0].first_seen if found.known else now
-        return [
-            models.Citation(
-                publication_id=publication,
-                site=self._site,
-                data=to_json(citation),
-                listed=listed,
-                first_seen=first_seen,
-            )
-            for citations, listed in ((earlier.values(), False), (found.citations, True))
-            for citation in citations
-        ]
-
-    def _event(self, found: Finding, publication: UUID, now: datetime) -> models.Event:
-        is_update = found.change in ("published", "retitled")
-        citations = found.citations or (found.known.listed if found.known else ())
-        return models.Event(
-            site=self._site,
-            kind=models.Event.Kind.UPDATED if is_update else str(found.change),
-            detail=str(found.change) if is_update else "",
-            at=now,
-            publication_id=publication,
-            data=to_json(merge(citations)),
-        )
+#: How many values go into one query.
+BATCH_SIZE = 500
+#: An identifier that more publications than this have is a group's favourite phrase, and tells none of them apart.
+MAX_SHARING = 24
 
 
-def _create(publications: Sequence[models.Publication]) -> None:
-    """A key that a namesake has already is lengthened by a part of the id."""
-    wanted = [publication.key for publication in publications]
-    taken = set(models.Publication.objects.filter(key__in=wanted).values_list("key", flat=True))
+def create_publications(citations: Sequence[Citation]) -> list[models.Publication]:
+    """Create a publication for each citation. If its key is taken, a part of its id is appended."""
+    publications = [models.Publication(key=citation_key(citation)) for citation in citations]
+    taken: set[str] = set()
+    for batch in batched(publication.key for publication in publications):
+        taken.update(models.Publication.objects.filter(key__in=batch).values_list("key", flat=True))
     for publication in publications:
         if publication.key in taken:
             publication.key += f"-{publication.id.hex[:8]}"
         taken.add(publication.key)
-    models.Publication.objects.bulk_create(publications)
+    return models.Publication.objects.bulk_create(publications)
 
 
-def _title_key(citation: Citation) -> str:
-    return letters_only(citation.title)[:TITLE_KEY_LETTERS]
+def index_publications(citations: Iterable[tuple[UUID, Features]]) -> None:
+    pairs = {(value, publication) for publication, features in citations for value in index_keys(features)}
+    rows = (models.Identifier(value=value, publication_id=publication) for value, publication in pairs)
+    models.Identifier.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def find_candidates(citations: Iterable[Features]) -> set[UUID]:
+    """Return the publications that share an identifier with any of the citations."""
+    sharing = defaultdict(list)
+    for batch in batched({value for features in citations for value in index_keys(features)}):
+        for value, publication in models.Identifier.objects.filter(value__in=batch).values_list("value", "publication"):
+            sharing[value].append(publication)
+    return {publication for each in sharing.values() if len(each) <= MAX_SHARING for publication in each}
+
+
+def load_citations(
+    publications: Collection[UUID], besides: models.Site | None = None
+) -> dict[UUID, list[models.Citation]]:
+    """Return the citations of each publication that has any, earliest first, optionally without one site's."""
+    rows = defaultdict(list)
+    for batch in batched(publications):
+        query = models.Citation.objects.filter(publication__in=batch).order_by("first_seen", "id")
+        for row in query.exclude(site=besides) if besides else query:
+            rows[row.publication_id].append(row)
+    return dict(rows)
+
+
+def as_members(rows: Sequence[models.Citation], *, is_open: bool = False) -> list[Member]:
+    """An outdated wording counts against a match only if no site lists the paper any longer."""
+    is_gone = not any(row.listed for row in rows)
+    return [Member(Features(row.printed), is_open, row.listed, can_veto=row.listed or is_gone) for row in rows]
+
+
+def batched(values: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(values)
+    while batch := list(islice(rest, BATCH_SIZE)):
+        yield batch

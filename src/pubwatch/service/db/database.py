@@ -12,6 +12,7 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
 from pubwatch.errors import StorageError
+from pubwatch.service.catalogue.upgrade import upgrade_catalogue
 from pubwatch.settings import DatabaseServer, Settings
 
 FILE_NAME = "pubwatch.sqlite3"
@@ -54,6 +55,7 @@ def open_database(settings: Settings) -> Iterator[None]:
     )
     try:
         _migrate(name)
+        upgrade_catalogue()
         yield
     except DatabaseError as error:
         remedy = transient_remedy(error) or (REMEDY_FOR_A_SERVER if server else REMEDY_FOR_DAMAGE)
