@@ -47,7 +47,7 @@ def test_an_unchanged_site_is_neither_downloaded_nor_parsed(lab, parsed):
     assert scan(lab.url(), first.pages) == replace(first, is_whole=False)
     assert [(request.path, request.status) for request in lab.requests[1:]] == [("/", 304), ("/papers.html", 304)]
     assert scan(lab.url(), first.pages, recrawl={first.site}) == first
-    assert [request.status for request in lab.requests[-3:]] == [304] * 3
+    assert [request.status for request in lab.requests[-3:]] == [200, 200, 304]
     assert len(parsed) == 3
 
 

@@ -53,7 +53,9 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
         sections=split_sections(page) if is_kept else None,
         is_scripted=not verdict.index and (hints.is_entry or is_sought) and looks_scripted(page, is_sought=is_sought),
         is_stand_in=not verdict.index
-        and is_stand_in(page, response.body, is_entry=hints.is_entry, has_owner=bool(masthead.owner)),
+        and is_stand_in(
+            page, response.body, is_entry=hints.is_entry, is_sought=is_sought, has_owner=bool(masthead.owner)
+        ),
         new_addresses=find_new_addresses(page) if is_watched else (),
     )
     state = PageState(

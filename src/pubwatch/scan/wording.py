@@ -23,7 +23,7 @@ def find_new_addresses(page: Page) -> tuple[str, ...]:
     return tuple(islice(dict.fromkeys(url for url in urls if url in known), MAX_NEW_ADDRESSES))
 
 
-def is_stand_in(page: Page, body: bytes, *, is_entry: bool, has_owner: bool) -> bool:
+def is_stand_in(page: Page, body: bytes, *, is_entry: bool, is_sought: bool, has_owner: bool) -> bool:
     """Return whether a page without a list is a bot challenge, a login wall or a placeholder.
 
     "Publications: coming soon" on a student's site is none of these: the papers that follow it are new.
@@ -31,16 +31,17 @@ def is_stand_in(page: Page, body: bytes, *, is_entry: bool, has_owner: bool) -> 
     text = " ".join(page.text.split(maxsplit=MAX_WALL_CHARACTERS))
     if len(text) > MAX_WALL_CHARACTERS:
         return False
+    has_login = bool(PASSWORD_FIELD.search(body))
+    if has_login and not (is_entry or is_sought):
+        return False  # the site's own login page, which hides no list
     said = f"{page.title} {text}"
     if _pattern("blocked").search(said):
         return True
     if has_owner:
         return False
-    if PASSWORD_FIELD.search(body):
-        return True
     is_blank = not (text or page.links)
     is_brief = len(text) <= MAX_PLACEHOLDER_CHARACTERS
-    return is_blank or (is_entry and is_brief and bool(_pattern("placeholder").search(said)))
+    return has_login or is_blank or (is_entry and is_brief and bool(_pattern("placeholder").search(said)))
 
 
 def _find_notice_links(page: Page) -> Iterator[str]:
@@ -64,7 +65,8 @@ def _locate_links(line: Line) -> Iterator[tuple[int, str]]:
 def _pattern(kind: str) -> re.Pattern[str]:
     """Match whole words, except in the scripts without spaces."""
     phrases = (phrase for lists in words.load("notices").values() for phrase in lists[kind])
-    spaced, unspaced = [], []
+    spaced: list[str] = []
+    unspaced: list[str] = []
     for phrase in phrases:
         (unspaced if phrase[0] >= words.UNSPACED else spaced).append(re.escape(phrase))
     return re.compile(rf"\b(?:{'|'.join(spaced)})\b|{'|'.join(unspaced)}", re.IGNORECASE)

@@ -109,7 +109,7 @@ def test_an_address_with_other_papers_is_only_offered(old, serve, check, user, s
     moves.accept(user.subscriptions.get(), new.url(), settings)
     check()
     [found] = subscriptions.find_by_url(user, old.url())
-    assert (found.site.url, found.tags) == (new.url(), ["ice"])
+    assert (found.site.url, found.tags, found.trouble) == (new.url(), ["ice"], "")
     assert models.Site.objects.filter(url=old.url(), subscriptions__isnull=False).exists() == is_shared
 
 

@@ -96,9 +96,9 @@ def test_one_failing_list_of_two_is_kept_until_it_returns(watch, check):
     site = watch({"/": home_page("/all", "/best"), "/all": list_page(OLD, 2010), "/best": list_page(OLD[:4], 2010)})
     check()
     site.pages["/all"] = 500
-    assert check() == []
+    assert check() == [("failing", None)]
     site.pages["/all"] = list_page(TITLES, 2010)
-    assert check() == [("new", NEW)]
+    assert check() == [("recovered", None), ("new", NEW)]
 
 
 def test_a_list_that_stays_away_for_a_month_is_given_up(watch, check):

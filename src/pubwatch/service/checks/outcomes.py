@@ -139,7 +139,7 @@ def _store_changes(site: Site, before: Snapshot, scan: Scan, round_: Round) -> O
     now, error = timezone.now(), find_error(before, scan)
     was_well, old_loss = not (site.trouble or site.lost_list), site.loss
     outcome = Outcome(site, before=before, after=before) if error else _store_lists(site, before, scan, now)
-    loss = old_loss if error else find_loss(old_loss, outcome.after.missing_lists, scan)
+    loss = old_loss if error else find_loss(None if site.is_moving else old_loss, outcome.after.missing_lists, scan)
     site.lost_list = to_json(loss) if loss else None
     if is_other_loss := (loss and loss.url) != (old_loss and old_loss.url):
         site.subscriptions.update(accepts_loss=False)
@@ -181,7 +181,8 @@ def _store_status(site: Site, scan: Scan, error: str, now: datetime, round_: Rou
 
 
 def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Outcome:
-    after = apply_scan(before, scan, now)
+    has_left = site.is_moving and not list_unread(scan)  # so the old address's lists are not missed
+    after = apply_scan(Snapshot() if has_left else before, scan, now)
     events = []
     if not site.has_baseline:
         update_catalogue(site, after, now)
