@@ -14,6 +14,7 @@ BENCHMARKS = {
     "check": ("peers",),
     "discover": ("corpus",),
     "web": (),
+    "matching": (),
     "scale": ("corpus",),
 }
 

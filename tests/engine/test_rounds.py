@@ -7,8 +7,8 @@ import pytest
 
 from pubwatch.engine import open_engine
 from pubwatch.scan import Site, scan_sites
-from pubwatch.scan.scheduler import Scheduler
 from pubwatch.scan.results import ScanJob
+from pubwatch.scan.scheduler import Scheduler
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
 from pubwatch.service.db import database

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pubwatch.citations import Citation
 from pubwatch.citations.citation import Resource
-from pubwatch.identity import distinct, merge
+from pubwatch.identity import Features, Member, distinct, join_groups, merge
 
 TITLE = "Winter water storage in crevasse fields"
 
@@ -115,3 +115,18 @@ def test_no_title_is_lost_and_repeats_add_nothing(found):
     once = distinct(found)
     assert {str(each.title).lower() for each in once} == {str(each.title).lower() for each in found}
     assert len(distinct(found + found)) == len(once)
+
+
+@given(st.lists(citations, max_size=8), st.randoms())
+def test_the_groups_do_not_depend_on_the_order(found, random):
+    def groups(ordered):
+        numbers = join_groups([[Member(Features(citation))] for citation in ordered])
+        return sorted(sorted(repr(ordered[at]) for at in group) for group in numbers)
+
+    assert groups(random.sample(found, len(found))) == groups(found)
+
+
+def test_a_preprint_does_not_join_a_conference_paper_to_its_journal_version():
+    preprint = replace(BRIEF, venue="arXiv", year=2022, source="/other")
+    conference = replace(BRIEF, venue="Symposium on Ice", type="conference", year=2023)
+    assert sorted(each.year for each in distinct([preprint, conference, FULL])) == [2023, 2025]

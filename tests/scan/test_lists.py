@@ -7,8 +7,7 @@ from uuid import uuid4
 import pytest
 
 import pubwatch
-from pubwatch.changes import compare, identify
-from pubwatch.identity import Known
+from pubwatch.changes import Known, compare, identify
 from pubwatch.scan import Site, reading, scan_sites
 from pubwatch.scan.snapshot import collect_texts
 from pubwatch.scan.state import Extraction
@@ -37,7 +36,7 @@ def changes(before, after):
     old, new = (collect_texts(each.lists) for each in (before, after))
     known = [Known(uuid4(), found.citations) for found in identify([], seen[0])]
     findings = compare(known, seen[1], before=old, after=new, today=date(2024, 6, 1))
-    return [(found.change, (found.citations or found.known.listed)[0].title) for found in findings if found.change]
+    return [(found.change, (found.citations or found.were_listed)[0].title) for found in findings if found.change]
 
 
 @pytest.fixture

@@ -28,9 +28,9 @@ class Edit:
     ) -> None:
         phrases = list({phrase for citation in citations for phrase in _phrases(citation) if phrase})
         self._before, self._after = _count(phrases, before), _count(phrases, after)
-        was_garbled, is_garbled = (any(page.is_garbled for page in pages) for pages in (before, after))
-        #: The lists are in a broken encoding now, or were before. Either way, their non-ASCII text cannot be compared.
-        self.garbles, self._mends = is_garbled, was_garbled and not is_garbled
+        old, new = (sum(page.garbled_lines for page in pages) for pages in (before, after))
+        #: The edit broke or mended the encoding, so text that is not ASCII cannot be compared. Some lists stay broken.
+        self.garbles, self._mends = new > 2 * old + 1, old > 2 * new + 1
 
     def adds(self, citation: Citation, namesakes: Sequence[Citation]) -> bool:
         """Return whether the edit listed this paper. If not, the extractor has only now noticed it.

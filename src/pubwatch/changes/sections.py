@@ -27,8 +27,8 @@ class Sections:
     listed: str = ""
     in_progress: str = ""
     mentioned: str = ""
-    #: Several lines are in a broken encoding.
-    is_garbled: bool = False
+    #: How many lines are in a broken encoding.
+    garbled_lines: int = 0
 
     def items(self) -> tuple[tuple[SectionKind, str], ...]:
         return ("listed", self.listed), ("in_progress", self.in_progress), ("mentioned", self.mentioned)
@@ -52,7 +52,7 @@ def split_sections(page: Page) -> Sections:
     printed = AhoCorasick(titles).find_matches_as_strings(" ".join(texts.values()), overlapping=True) if titles else ()
     texts["listed"] = " ".join([texts.get("listed", ""), *sorted(set(titles).difference(printed))])
     garbled = sum(is_garbled(line.text) for line in page.lines)
-    return Sections(texts["listed"], texts.get("in_progress", ""), texts.get("mentioned", ""), garbled > 1)
+    return Sections(texts["listed"], texts.get("in_progress", ""), texts.get("mentioned", ""), garbled)
 
 
 def _find_announcement(text: str) -> SectionKind | None:

@@ -52,13 +52,14 @@ def are_strangers(a: Features, b: Features) -> bool:
         return False
     if are_in_two_scripts(*(" ".join(person.family for person in each.people) for each in (a, b))):
         return False
-    # A name that the parser missed is still in the item's text.
-    printed = ((x, set(content_words(y.citation.text)) - set(content_words(y.title))) for x, y in ((a, b), (b, a)))
-    return not any(
-        person.family in words and all(person.family != other.family for other in (b if x is a else a).people)
-        for x, words in printed
-        for person in x.people
-    )
+    return not (_prints_unread_author(a, b) or _prints_unread_author(b, a))
+
+
+def _prints_unread_author(item: Features, other: Features) -> bool:
+    """Return whether an item's text has a family name of the other's that the parser did not take for an author."""
+    unread = set(content_words(item.citation.text)) - set(content_words(item.title))
+    unread -= {person.family for person in item.people}
+    return any(person.family in unread for person in other.people)
 
 
 def are_in_two_scripts(a: str, b: str) -> bool:

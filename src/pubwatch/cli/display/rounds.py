@@ -121,6 +121,10 @@ def _print_page_notes(outcome: Outcome, url: str) -> None:
             output.note(f"{url}: there is no longer a list at {page}")
         for page in sorted(dict(outcome.after.missing).keys() - dict(outcome.before.missing).keys()):
             output.warn(f"{url}: the list at {page} was not found this time. Its papers are kept.")
+    if loss := outcome.site.loss:
+        output.warn(f"{url}: {loss.sentence}")
+    if outcome.site.moved_to and outcome.site.notice and (after or not outcome.is_baseline):
+        output.warn(f"{url}: {outcome.site.notice}")
     if outcome.is_baseline and (unread := outcome.site.unread):
         output.warn(f"{url}: {counted(len(unread), 'page')} could not be read this time, such as {unread[0]}")
     if outcome.budget_spent:

@@ -21,6 +21,7 @@ from pubwatch.lists.items.headings import find_headings
 from pubwatch.page import Page
 from pubwatch.text import words
 
+MIN_PAPER_LINKS = 4
 MIN_YEARS = 3
 MAX_NAME_LENGTH = 300
 #: An entry page without years is searched for a short list only if its text is no longer than this.
@@ -58,7 +59,8 @@ def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
     if is_called_a_list(page):
         return None
     if not has_years(page):
-        return None if is_entry and _has_list_heading(page) else "no keyword and hardly a year"
+        may_be_list = is_entry and (_has_list_heading(page) or _links_to_papers(page))
+        return None if may_be_list else "no keyword and hardly a year"
     if is_entry or any(map(has_list_keyword, anchors)) or is_about_research(page):
         return None
     values = gate_features(page)
@@ -67,6 +69,11 @@ def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
     ):
         return None
     return "no keyword, and too little that looks like a citation"
+
+
+def _links_to_papers(page: Page) -> bool:
+    """A list of bare titles, in a language without keywords here, still links to its papers."""
+    return page.count("doi.org/") + page.count("arxiv.org/") + page.count(".pdf") >= MIN_PAPER_LINKS
 
 
 def is_called_a_list(page: Page) -> bool:

@@ -56,6 +56,12 @@ def split_publication(publication: models.Publication, parts: Sequence[Sequence[
         if visible and keeper not in visible:
             entry.shown_as_id, entry.publication_id = entry.shown_as_id or publication.id, ids[visible[0]]
             entry.save(update_fields=["shown_as", "publication"])
+        # A paper that the split brings to light was there before, so it is no news.
+        others = [ids[at] for at in visible if ids[at] != entry.publication_id]
+        models.Entry.objects.bulk_create(
+            models.Entry(user=entry.user, publication_id=id_, first_seen=entry.first_seen, is_present=True)
+            for id_ in others
+        )
         sync.update_entries(entry.user, ids)
     return ids
 
@@ -66,13 +72,9 @@ def _merge_entries(entries: Sequence[models.Entry], survivor: UUID) -> None:
         entries, key=lambda entry: (not entry.is_present, entry.announced_at or NEVER, entry.first_seen, entry.id)
     )
     for entry in others:
-        first.edits = entry.edits | first.edits
-        first.is_starred |= entry.is_starred
-        first.is_confirmed |= entry.is_confirmed
-        first.is_hidden &= entry.is_hidden or not entry.is_present  # a user may have hidden just the duplicate
-        first.kept = first.kept or entry.kept
         first.merged_into_id = first.merged_into_id or entry.merged_into_id
-        entry.merged_into, entry.kept = first, None
+        entry.merged_into, entry.passed_on = first, None
+        first.kept = first.kept or entry.kept
     if first.merged_into_id in {entry.id for entry in entries}:
         first.merged_into_id = None
     if first.publication_id != survivor:

@@ -57,7 +57,7 @@ def update_catalogue(
 
 def _load_known(site: models.Site, rows: Rows) -> list[Known]:
     elsewhere = load_citations(rows, besides=site)
-    events = site.events.filter(kind__in=(Kind.NEW, Kind.DOUBTFUL)).order_by("id")
+    events = site.events.filter(kind__in=(Kind.NEW, Kind.DOUBTFUL), detail="").order_by("id")
     last_event = dict(events.values_list("publication", "kind"))
     return [
         Known(

@@ -88,12 +88,12 @@ def store_scan(site: Site, stored: Snapshot, scan: Scan, holder: Holder, round_:
         scan = drop_damaged_lists(before, scan)
         with transaction.atomic():
             if _may_write(site, holder):
-                if before != stored:
-                    _store_upgrade(site, stored, before)
+                upgrade_events = _store_upgrade(site, stored, before, round_) if before != stored else ()
                 if scan.move and scan.move.is_confirmed:
                     moves.begin(site, scan.move.url)
-                    return Outcome(site, is_due_again=True)
+                    return Outcome(site, events=upgrade_events, is_due_again=True)
                 outcome = _store_changes(site, before, scan, round_)
+                outcome = replace(outcome, events=(*upgrade_events, *outcome.events))
                 return _complete_move(outcome) if site.is_moving else outcome
     elif _store_times(site, scan, holder, round_):
         return Outcome(site, before=before, after=before, budget_spent=scan.budget_spent)
@@ -129,10 +129,12 @@ def _store_times(site: Site, scan: Scan, holder: Holder, round_: Round) -> bool:
     return True
 
 
-def _store_upgrade(site: Site, stored: Snapshot, upgraded: Snapshot) -> None:
-    """Store what a new extractor finds on the old pages. None of it is news."""
-    update_catalogue(site, upgraded, timezone.now())
+def _store_upgrade(site: Site, stored: Snapshot, upgraded: Snapshot, round_: Round) -> tuple[Event, ...]:
+    """Store what a new extractor finds on the old pages. Only a waiting item that now reads as a paper is news."""
+    events = update_catalogue(site, upgraded, timezone.now())
+    outbox.add(site, events, round_.channels)
     _store_pages(site, stored, upgraded)
+    return tuple(events)
 
 
 def _store_changes(site: Site, before: Snapshot, scan: Scan, round_: Round) -> Outcome:
@@ -191,7 +193,7 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
         events = update_catalogue(site, after, now, collect_earlier_texts(before, after, site.unread))
     elif (after.citations, _others(after)) != (before.citations, _others(before)):
         # A .bib file or the entry page has completed them, or other people's papers have changed. Neither is news.
-        update_catalogue(site, after, now)
+        events = update_catalogue(site, after, now)
     if site.render and not before.had_browser:
         site.unread = sorted({*site.unread, *list_unread(scan)})
     site.unread = sorted(update_unread(site.unread, before.pages, scan))

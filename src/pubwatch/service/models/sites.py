@@ -73,7 +73,7 @@ class Site(models.Model):
         return self.LEASE_PREFIX + self.host
 
     def count_publications(self) -> int:
-        return self.citations.filter(listed=True).values("publication").distinct().count()
+        return self.citations.filter(listed=True, is_set_aside=False).values("publication").distinct().count()
 
 
 class Subscription(models.Model):

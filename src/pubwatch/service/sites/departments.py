@@ -82,10 +82,8 @@ def accept(member: Member, limits: Settings | None = None) -> bool:
         target = subscriptions.build_target(url, scope, None if member.external else False, None)
         is_new = subscriptions.follow(user, url, target, keeps_tags=True)
         subscription = user.subscriptions.get(site__url=url, site__scope=member.scope)
-    subscription.researcher = subscription.researcher or member.name
-    subscription.tags = sorted({*subscription.tags, *tags})
-    subscription.save()
-    subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
+    name = subscription.researcher or member.name
+    subscriptions.set_name_and_tags(subscription, researcher=name, tags=[*subscription.tags, *tags])
     _set_status(member, Status.FOLLOWED, subscription)
     return is_new
 

@@ -53,7 +53,7 @@ def summarize_sites(user: User) -> list[SiteSummary]:
 def paper_counts(ids: Collection[int]) -> dict[int, int]:
     """Return the number of papers in the folder for each of these subscription ids."""
     families = Subscription.objects.filter(Q(id__in=ids) | Q(part_of__in=ids))
-    listings = Listing.objects.filter(subscription__in=families, entry__is_hidden=False)
+    listings = Listing.objects.filter(subscription__in=families, entry__is_hidden=False, entry__is_doubtful=False)
     by_site = listings.values_list(Coalesce("subscription__part_of", "subscription"))
     return dict(by_site.annotate(Count("entry", distinct=True)))
 
@@ -78,7 +78,8 @@ def list_counts(user: User) -> dict[int, int]:
 
 def publication_counts(user: User) -> dict[int, int]:
     """Return the number of publications on each of the user's sites, by site id."""
-    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True)
+    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True, is_set_aside=False)
+    listed = listed.exclude(publication__in=user.entries.filter(is_doubtful=True).values("publication"))
     return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
 
 

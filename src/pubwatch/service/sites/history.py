@@ -6,12 +6,13 @@ A `family` is a subscription followed by the subscriptions to the pages that its
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 
 from pubwatch.citations import Citation
-from pubwatch.service.folder import entries
-from pubwatch.service.models import Event, Listing, Page, Subscription, User
+from pubwatch.service.folder import events as folder_events
+from pubwatch.service.models import Event, Page, Subscription, User
 
 
 class PageOverview(NamedTuple):
@@ -25,10 +26,13 @@ class PageOverview(NamedTuple):
     others: int
 
 
-class EditedEvent(NamedTuple):
-    event: Event
+class HistoryLine(NamedTuple):
+    at: datetime
+    kind: str
+    detail: str
     #: The event's citation, with the user's edits.
-    paper: Citation | None
+    paper: Citation | None = None
+    paper_id: UUID | None = None
 
 
 def list_pages(family: Sequence[Subscription]) -> dict[int, list[PageOverview]]:
@@ -46,22 +50,15 @@ def list_pages(family: Sequence[Subscription]) -> dict[int, list[PageOverview]]:
 
 
 def list_events(family: Sequence[Subscription]) -> QuerySet[Event]:
-    """Return the events, latest first, except for papers that are hidden or only on excluded pages."""
-    shown = Listing.objects.filter(
-        subscription__in=family,
-        entry__user=family[0].user_id,
-        entry__publication=OuterRef("publication"),
-        entry__is_hidden=False,
-    )
-    since = Event.objects.filter(site__subscriptions__in=family, site__subscriptions__added_at__lte=F("at"))
-    return since.filter(Q(publication=None) | Exists(shown)).order_by("-at", "id")
+    """Return the events that the user may see, latest first."""
+    return folder_events.select(family[0].user).filter(site__subscriptions__in=family).order_by("-at", "id")
 
 
-def apply_edits(user: User, events: Sequence[Event]) -> list[EditedEvent]:
-    stored = user.entries.filter(publication__in=[event.publication_id for event in events])
-    rows = {row.publication_id: row for row in stored}
-    found = []
+def describe_events(user: User, events: Sequence[Event]) -> list[HistoryLine]:
+    papers, lines = folder_events.load(user, events), []
     for event in events:
-        paper, row = event.citation, rows.get(event.publication_id) if event.publication_id else None
-        found.append(EditedEvent(event, entries.apply_edits(paper, row) if paper and row else paper))
-    return found
+        if not event.publication_id:
+            lines.append(HistoryLine(event.at, event.kind, event.detail))
+        elif (paper := papers.get(event.id)) and paper.is_shown:
+            lines.append(HistoryLine(event.at, paper.kind, paper.detail, paper.citation, paper.row.shown_id))
+    return lines

@@ -35,12 +35,17 @@ def accept_loss(subscription: Subscription) -> None:
     warnings.exclude(digest__isnull=False, digest__sent_at=None).delete()
 
 
+@transaction.atomic
 def set_name_and_tags(
     subscription: Subscription, *, researcher: str | None = None, tags: Sequence[str] | None = None
 ) -> None:
     """Replace the name, the tags or both. None leaves a value unchanged."""
     name = subscription.researcher if researcher is None else clean_name(researcher)
+    is_renamed = name != subscription.researcher
     _update(subscription, researcher=name, tags=subscription.tags if tags is None else clean_tags(tags))
+    if is_renamed:  # the name may be an author whom the items leave out
+        for each in (subscription, *subscription.marked_lists.all()):
+            sync.update_site(each)
 
 
 def may_set_render(subscription: Subscription) -> bool:
@@ -93,10 +98,8 @@ def follow(
     )
     _switch_render(site, target.render)
     subscription, is_new = Subscription.objects.get_or_create(user=user, site=site, defaults={"url": raw})
-    subscription.researcher = researcher or subscription.researcher
-    subscription.tags = sorted({*tags, *subscription.tags} if keeps_tags or not tags else set(tags))
-    subscription.save()
-    subscription.marked_lists.update(researcher=subscription.researcher, tags=subscription.tags)
+    all_tags = [*tags, *subscription.tags] if keeps_tags or not tags else tags
+    set_name_and_tags(subscription, researcher=researcher or None, tags=all_tags)
     if is_new:
         sync.update_site(subscription)
     return is_new

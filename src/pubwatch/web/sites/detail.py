@@ -47,7 +47,7 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
         "now": timezone.now(),
         "is_checking": crawl and crawl.state in PENDING,
         "page": page,
-        "happenings": history.apply_edits(user, list(page)),
+        "history": history.describe_events(user, list(page)),
         "feed": secret and reverse("feed", args=[secret], query={"site": subscription.id}),
     }
     return render(request, "sites/site.html", context | _pages(family) | _papers(user, family))
