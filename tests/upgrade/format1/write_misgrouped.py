@@ -57,9 +57,10 @@ def play(proxy):
     for name, sites in (("ada", (OKORO, ITO, HARLOW)), ("bo", (ITO, HARLOW))):
         run("user", "add", name)
         run("add", *sites, "--user", name)
-    for day in (0, 1):
+    before, after = pages(is_later=False), pages(is_later=True)
+    for day, shown in enumerate((before, before | {OKORO: after[OKORO]}, after)):
         set_day(day)
-        proxy.pages = pages(is_later=day)
+        proxy.pages = shown
         run("check", "--all")
     config.configure(Settings.from_environment())
     ada, bo = Account("ada"), Account("bo")

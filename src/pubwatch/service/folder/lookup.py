@@ -13,14 +13,14 @@ ID_OR_KEY = re.compile(r"[\w-]{1,100}", re.ASCII)
 
 
 def find_entry(user: models.User, id_or_key: UUID | str) -> models.Entry | None:
-    """Return the entry that now stands for the paper, or None if it is not in the user's folder."""
+    """Return the entry that now stands for the paper, also one that was set aside. None if the user has none."""
     publication = _find_publication(str(id_or_key))
     while publication:
         row = user.entries.filter(shown_as=publication).first() or user.entries.filter(publication=publication).first()
         if row:
             if row.merged_into_id:
                 row = user.entries.get(id=Groups(user.id).root(row.id))
-            if row.is_present:
+            if row.is_present or row.kept:
                 return row
         publication = publication.merged_into
     return None

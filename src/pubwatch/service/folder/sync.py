@@ -101,7 +101,7 @@ def _update_group(group: Sequence[models.Entry], seen: Sequence[versions.Version
         member.is_present = False
     if seen:
         row.first_seen, row.kept = seen[0].row.first_seen, None
-    elif row.is_present and row.is_starred and not row.kept:  # its citations have just been set aside
+    elif row.is_present and not row.kept:  # its citations may have just been set aside, and its id must still work
         set_aside = models.Citation.objects.filter(
             publication__in=[each.publication_id for each in group], is_set_aside=True
         )
