@@ -2,6 +2,6 @@
 
 from pubwatch.page.document import Link, Page
 from pubwatch.page.lines import ICON, Line, Run, Style
-from pubwatch.page.reader import read_page
+from pubwatch.page.reader import document_format, read_page
 
-__all__ = ["ICON", "Line", "Link", "Page", "Run", "Style", "read_page"]
+__all__ = ["ICON", "Line", "Link", "Page", "Run", "Style", "document_format", "read_page"]

@@ -30,6 +30,8 @@ class Page:
     #: What its links are relative to. If it is None, they stay as written.
     base_url: str | None = None
     title: str = ""
+    #: It is a PDF or Word file, or what was stored of one. Its headings and paragraphs were inferred from its looks.
+    is_document: bool = False
     #: All of its text, with a space between elements and other white space as in the source.
     text: str = ""
     lines: tuple[Line, ...] = ()

@@ -20,6 +20,11 @@ MAX_WORDS = 350_000
 MAX_LINES = 60_000
 MAX_CHARACTERS = 4_000_000
 MAX_BIBTEX_ENTRIES = 20_000
+#: These limit a PDF or Word file, and the process that converts it.
+MAX_DOCUMENT_PAGES = 300
+MAX_DOCUMENT_SECONDS = 20
+MAX_DOCUMENT_MEMORY = 1_000_000_000
+MAX_UNPACKED_XML_BYTES = 20_000_000
 #: One word for the models: a run of letters, a number, or one Chinese or Japanese character.
 WORD = re.compile(r"[^\W\d_\u2e80-\U0010ffff]+|\d+|[ァ-ヺー]+|[가-힣]+|[^\W_]")
 
