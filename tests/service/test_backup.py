@@ -27,7 +27,7 @@ SAMPLES = {
     "CharField": "é山",
     "DateField": LONG_AGO.date(),
     "DateTimeField": LONG_AGO,
-    "JSONField": {"title": ["é", None, 1.5]},
+    "JSONField": {"title": "é", "more": ["é", None, 1.5]},
     "TextField": "é\n山",
     "TimeField": time(3),
     "UUIDField": uuid.UUID(int=7),
@@ -49,7 +49,8 @@ class Migration(migrations.Migration):
 
 def sample(field):
     field = field.target_field if field.is_relation else field
-    return SAMPLES.get(field.get_internal_type(), 9000)
+    # The samples are no real pages, so they must not be regrouped.
+    return field.name != "needs_regrouping" and SAMPLES.get(field.get_internal_type(), 9000)
 
 
 def fill_every_table():

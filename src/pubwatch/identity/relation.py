@@ -217,7 +217,9 @@ class _Pair:
         has_volume = bool(first.volume and second.volume)
         if self.likeness is Likeness.TRANSLATED:
             return has_volume
-        return self.likeness >= Likeness.REWORDED and not self.is_together
+        few, many = sorted((set(self.a.words), set(self.b.words)), key=len)
+        is_one_title = self.likeness >= Likeness.SHORTENED or (self.likeness is Likeness.REWORDED and few <= many)
+        return is_one_title and not self.is_together
 
     def _is_reworded_copy(self) -> bool:
         """Words may be added or dropped. One word in the place of another makes another paper: "mice", "rats"."""
