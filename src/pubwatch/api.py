@@ -1,6 +1,6 @@
 """The functions that `import pubwatch` exports. docs/reference/library.md has examples."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,10 @@ from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url
 from pubwatch.lists import Item, find_items
 from pubwatch.lists.completion import find_bib_links, merge_linked
+from pubwatch.lists.data_files import read_data_file
 from pubwatch.page import Page, read_page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
-from pubwatch.sources import Sources
+from pubwatch.sources import Content, Sources
 
 if TYPE_CHECKING:
     from pubwatch.scan import Scan
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 def extract(
     source: str | Path, *, base_url: str | None = None, render: bool = False, settings: Settings | None = None
 ) -> list[Citation]:
-    """Return the citations on the page at a URL or in a file.
+    """Return the citations in the page, PDF, Word file or data file at a URL or a path.
 
     Links in a file stay as written unless `base_url` is given.
     """
@@ -40,11 +41,18 @@ def read_items(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, 
 
     Return it with its items, including dropped ones.
     """
-    page = sources.read(source)
-    items = find_items(page)
+    page, items = read_content(sources.load(source), lambda: sources.read(source))
     links = find_bib_links(page, (item.citation for item in items))
     merged = merge_linked(page, items, [sources.read_linked(source, page, href) for href in links])
     return page, tuple(replace(item, citation=replace(item.citation, source=str(source))) for item in merged)
+
+
+def read_content(content: Content, parse_page: Callable[[], Page]) -> tuple[Page, Sequence[Item]]:
+    """Return the page and the items of any format. `parse_page` is called for all but data files."""
+    if found := content.data_format:
+        return read_data_file(content.body, content.url, content.content_type, found, name=content.name)
+    page = parse_page()
+    return page, find_items(page)
 
 
 def parse(reference: str) -> Citation:
@@ -54,6 +62,8 @@ def parse(reference: str) -> Citation:
 
 def parse_all(references: Iterable[str]) -> list[Citation]:
     """Parse each reference into a citation. This is faster than calling `parse` in a loop."""
+    if isinstance(references, str | bytes):
+        raise InputError("parse_all takes a list of references: use parse for one, or split the text into lines.")
     return parse_references(list(references))
 
 

@@ -1,13 +1,15 @@
-"""Load a `Page` from a URL, a file or standard input."""
+"""Load a page, a document or a data file from a URL, a file or standard input."""
 
 import logging
 import os
 import sys
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from ada_url import join_url
@@ -15,19 +17,36 @@ from ada_url import join_url
 from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url, looks_like_url
-from pubwatch.fetch.media import check_content
-from pubwatch.page import Page, read_page
+from pubwatch.fetch.media import GZIP, HEAD_BYTES, check_content, check_type
+from pubwatch.lists.data_files import DataFormat, data_format
+from pubwatch.page import Page, document_format, read_page
 from pubwatch.page.limits import MAX_PAGE_BYTES, check_bibtex
 from pubwatch.settings import Settings
 from pubwatch.text.decoding import decode, find_invalid_line
 
 if TYPE_CHECKING:
-    from pubwatch.fetch.fetcher import Response
+    from pubwatch.fetch.fetcher import Fetcher, Response
     from pubwatch.fetch.hosts import Hosts
 
 STANDARD_INPUT = "-"
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
+
+
+class Content(NamedTuple):
+    """The bytes of a source, before they are parsed."""
+
+    body: bytes
+    #: What its links are relative to, if that is known.
+    url: str | None
+    content_type: str | None
+    #: What messages call it. Its ending helps to tell the format.
+    name: str
+
+    @property
+    def data_format(self) -> DataFormat | None:
+        return None if document_format(self.body) else data_format(self.name, self.content_type, self.body)
 
 
 def display_name(source: str) -> str:
@@ -51,27 +70,44 @@ class Sources:
 
         All fetching must end within `seconds` from now. `max_bytes` applies to each page or file that is fetched.
         """
-        self._settings, self._one_off, self._render = settings, one_off, render
-        self._started_at, self._seconds, self._max_bytes = time.monotonic(), seconds, max_bytes
+        self._settings, self._one_off, self.render = settings, one_off, render
+        self._started_at, self._seconds, self.max_bytes = time.monotonic(), seconds, max_bytes
         self._base_url = None if base_url is None else canonical_url(base_url)
+        self._loaded: tuple[str | Path, Content] | None = None
+
+    def load(self, source: str | Path) -> Content:
+        """A string that is both an existing file and a URL without a scheme is read as the file."""
+        if not self._loaded or self._loaded[0] != source:
+            self._loaded = source, self._load(source)
+        return self._loaded[1]
 
     def read(self, source: str | Path) -> Page:
-        """Read a page. A string that is both an existing file and a URL without a scheme is read as the file."""
+        """Parse a web page, or a PDF or Word file. One that has just been loaded is not loaded again."""
+        content = self.load(source)
+        return read_page(content.body, content.url, content.content_type, name=content.name)
+
+    def _load(self, source: str | Path) -> Content:
         if source == "":
             raise InputError("An empty name is neither a URL nor a file.")
-        if typed := _as_url(source):
-            response = self._fetch(typed, typed)
-            return read_page(response.body, self._base_url or response.url, response.content_type, name=typed)
-        if self._render:
-            raise InputError(f"{display_name(str(source))} cannot be rendered: a browser loads only pages at a URL.")
-        body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else _read_file(source)
-        check_content(display_name(str(source)), body)
-        return read_page(body, self._base_url, name=display_name(str(source)))
+        if typed := as_url(source):
+            response = self._fetch(typed, typed, render=self.render)
+            _refuse_archive(typed, response.body)
+            content = Content(response.body, self._base_url or response.url, response.content_type, typed)
+            if not (document_format(content.body) or content.data_format):
+                check_type(response.url, response.content_type)
+            return content
+        name = display_name(str(source))
+        if self.render:
+            raise InputError(f"{name} cannot be rendered: a browser loads only pages at a URL.")
+        body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else read_file(source)
+        _refuse_archive(name, body)
+        check_content(name, body)
+        return Content(body, self._base_url, None, name)
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
         """Return the text of a .bib file that a page links to within its site or folder, or "" if it is unavailable."""
         try:
-            if typed := _as_url(source):
+            if typed := as_url(source):
                 text = self._fetch_linked(typed, page, href)
             else:
                 text = "" if source == STANDARD_INPUT else _read_beside(Path(source), href)
@@ -95,37 +131,59 @@ class Sources:
         is_admitted = partial(Scope(address).admits_file, source=address)
         if not url.startswith(("http://", "https://")) or not is_admitted(url):
             return ""
-        response = self._fetch(typed, url, is_admitted, any_type=True)
+        response = self._fetch(typed, url, is_admitted)
         return decode(response.body, response.content_type)
 
-    def _fetch(
-        self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, any_type: bool = False
-    ) -> "Response":
+    def run(self, typed: str, work: Callable[["Fetcher"], Awaitable[T]]) -> T:
+        """Run `work` with a fetcher for the site at a typed URL, within the time that is left."""
         # Loading the HTTP client takes longer than extracting a file does.
         import asyncio
 
         from pubwatch.fetch.background import stream
-        from pubwatch.fetch.browser.renderer import Renderer
         from pubwatch.fetch.http import open_fetcher
 
-        async def fetch(emit: Callable[["Response"], None]) -> None:
+        async def run(emit: Callable[[T], None]) -> None:
             async with (
                 asyncio.timeout(self._seconds and self._started_at + self._seconds - time.monotonic()),
                 open_fetcher(typed, self._settings, self.hosts, one_off=self._one_off) as fetcher,
             ):
-                response = await fetcher.fetch(url, may_follow=may_follow, any_type=any_type)
-                emit((await Renderer(fetcher).render(response)).response if self._render and not any_type else response)
+                emit(await work(fetcher))
 
         try:
-            [response] = stream(fetch)
+            [result] = stream(run)
         except TimeoutError:
-            raise FetchError(f"{url} could not be fetched within {self._seconds} seconds.") from None
-        if len(response.body) > self._max_bytes:
-            raise FetchError(f"{url} is larger than {self._max_bytes // 1_000_000} MB, the limit here.")
+            raise FetchError(f"{typed} could not be fetched within {self._seconds} seconds.") from None
+        return result
+
+    def _fetch(
+        self, typed: str, url: str, may_follow: Callable[[str], bool] = lambda _: True, *, render: bool = False
+    ) -> "Response":
+        from pubwatch.fetch.browser.renderer import Renderer
+
+        async def fetch(fetcher: "Fetcher") -> "Response":
+            response = await fetcher.fetch(url, may_follow=may_follow, any_type=True)
+            content = Content(response.body, response.url, response.content_type, url)
+            if render and not (document_format(response.body) or content.data_format):
+                check_type(response.url, response.content_type)
+                return (await Renderer(fetcher).render(response)).response
+            return response
+
+        response = self.run(typed, fetch)
+        if len(response.body) > self.max_bytes:
+            raise FetchError(f"{url} is larger than {self.max_bytes // 1_000_000} MB, the limit here.")
         return response
 
 
-def _as_url(source: str | Path) -> str | None:
+def _refuse_archive(name: str, body: bytes) -> None:
+    head = body[:HEAD_BYTES]
+    if head.startswith(GZIP):
+        with suppress(zlib.error):
+            head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(body, HEAD_BYTES)
+    if head.startswith(b"WARC/"):
+        raise InputError(f"{name} is a web archive: use `pubwatch scan` to get the papers in it.")
+
+
+def as_url(source: str | Path) -> str | None:
     is_url = isinstance(source, str) and looks_like_url(source.strip()) and not os.path.lexists(source)
     return canonical_url(str(source)) if is_url else None
 
@@ -136,12 +194,12 @@ def _read_beside(page: Path, href: str) -> str:
     path = (folder / unquote(href.partition("?")[0])).resolve()
     if not path.is_relative_to(folder) or not path.is_file():
         return ""
-    body = _read_file(path)
+    body = read_file(path)
     check_content(str(path), body)
     return decode(body)
 
 
-def _read_file(path: str | Path) -> bytes:
+def read_file(path: str | Path) -> bytes:
     try:
         with Path(path).open("rb") as file:
             return file.read(MAX_PAGE_BYTES + 1)

@@ -5,6 +5,7 @@ import re
 
 from pubwatch.errors import FetchError
 from pubwatch.fetch.failures import NotAPageError
+from pubwatch.page import document_format
 from pubwatch.page.limits import LimitError, check_size
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
@@ -30,14 +31,18 @@ def check_type(name: str, content_type: str | None) -> None:
         raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
 
 
-def check_content(name: str, body: bytes) -> None:
-    """Raise `FetchError` if a body, or the start of one, is not a web page or is too large."""
+def check_content(name: str, body: bytes, *, any_type: bool = True) -> None:
+    """Raise `FetchError` if a body, or the start of one, is too large, or is neither text nor a PDF or Word file.
+
+    Without `any_type`, PDF and Word files are refused too.
+    """
     head = body[:HEAD_BYTES]
-    for signature, kind in SIGNATURES.items():
-        if head.startswith(signature):
-            raise NotAPageError(name, kind)
-    if b"\0" in head and not head.lstrip().startswith(MARKUP_STARTS):
-        raise NotAPageError(name, "a binary file")
+    if not (any_type and document_format(head)):
+        for signature, kind in SIGNATURES.items():
+            if head.startswith(signature):
+                raise NotAPageError(name, kind)
+        if b"\0" in head and not head.lstrip().startswith(MARKUP_STARTS):
+            raise NotAPageError(name, "a binary file")
     try:
         check_size(name, len(body))
     except LimitError as error:

@@ -18,7 +18,7 @@ from pubwatch.sources import Sources, display_name
 
 SOURCE = Parameter(
     name="SOURCE",
-    help="A URL, an HTML file, or - for standard input.",
+    help="A URL, a file, or - for standard input: a page, a CV in PDF or Word, or a data file.",
     allow_leading_hyphen=True,
     validator=options.refuse_options,
 )
@@ -37,7 +37,7 @@ def extract(
     ] = None,
     format: options.CitationFormat = "table",
 ) -> int:
-    """Show the publications on single pages."""
+    """Show the publications on single pages, in CVs and in data files such as BibTeX, RIS, JSON, YAML and CSV."""
     reader = Sources(Settings.from_environment(), base_url, render=render)
     results = Results(format, ConfidenceRange(min_confidence, max_confidence))
     if explain:

@@ -1,4 +1,4 @@
-"""Citations from a URL, from HTML or from references. Nothing is stored."""
+"""Citations from a URL, from an uploaded file or from references. Nothing is stored."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,16 +10,16 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from pubwatch import citations
-from pubwatch.api import read_items
+from pubwatch.api import read_content, read_items
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, page_key
 from pubwatch.fetch.media import check_content
 from pubwatch.formats import as_record
-from pubwatch.lists import find_items
 from pubwatch.page import read_page
 from pubwatch.page.limits import MAX_URL_LENGTH
 from pubwatch.service.db.leases import leased
 from pubwatch.service.models import Site
+from pubwatch.sources import Content
 from pubwatch.web.api.bodies import MAX_CHARACTERS, Body, check_text_length
 from pubwatch.web.api.concurrency import extraction_slot
 from pubwatch.web.api.errors import responses
@@ -32,7 +32,14 @@ router = Router(tags=["Extraction"])
 MAX_REFERENCES = 500
 MAX_REFERENCE_LENGTH = 2_000
 EXAMPLE = "M. Li and A. Sousa. Tidal mixing in narrow estuaries. Marine Geology 12(3):45-67, 2023."
-HTML_BODY = {"requestBody": {"required": True, "content": {"text/html": {"schema": {"type": "string"}}}}}
+MEDIA_TYPES = (
+    *("text/html", "application/pdf", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+    *("application/x-bibtex", "application/x-research-info-systems", "application/vnd.citationstyles.csl+json"),
+    *("application/yaml", "text/csv", "text/markdown"),
+)
+FILE_BODY = {
+    "requestBody": {"required": True, "content": {name: {"schema": {"type": "string"}} for name in MEDIA_TYPES}}
+}
 
 
 class Citations(BaseModel):
@@ -60,7 +67,7 @@ RESPONSES = responses(200, Citations, 413, 422, 429)
 
 @router.post("/extract/url", response=RESPONSES, summary="Extract from a URL", url_name="extract-url")
 def extract_url(request: HttpRequest, address: Address) -> object:
-    """The citations on one page. It is fetched as a check would: by robots.txt, paced, and from no private host."""
+    """The citations in one page, CV or data file. It is fetched as a check would: by robots.txt, paced, and from no private host."""
     url, settings = canonical_url(address.url), current()
     host = page_key(url).host
     with extraction_slot(current_user(request)), leased([Site.LEASE_PREFIX + host], settings.home) as holder:
@@ -71,16 +78,22 @@ def extract_url(request: HttpRequest, address: Address) -> object:
 
 
 @router.post(
-    "/extract/html", response=RESPONSES, summary="Extract from HTML", url_name="extract-html", openapi_extra=HTML_BODY
+    "/extract/html", response=RESPONSES, summary="Extract from a file", url_name="extract-html", openapi_extra=FILE_BODY
 )
 def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) -> object:
-    """The citations in the page that is the request's body. Nothing is fetched."""
+    """The citations in the page, CV or data file that is the request's body. Nothing is fetched."""
     url = canonical_url(origin.base_url) if origin.base_url else None
-    if request.content_type in ("application/json", "multipart/form-data") or not request.body:
-        raise InputError("Send the page itself as the body, with the header 'Content-Type: text/html'.")
-    check_content("The body", request.body)
+    refusal = InputError("Send the file itself as the body, with its type, as in 'Content-Type: text/html'.")
+    if request.content_type == "multipart/form-data" or not request.body:
+        raise refusal
+    content = Content(request.body, url, request.headers.get("Content-Type"), "The body")
+    check_content(content.name, content.body)
     with extraction_slot(current_user(request)):
-        items = find_items(check_text_length(read_page(request.body, url, request.headers.get("Content-Type"))))
+        _, items = read_content(
+            content, lambda: check_text_length(read_page(content.body, url, content.content_type, name=content.name))
+        )
+    if request.content_type == "application/json" and not items:  # most likely a page, wrapped in JSON
+        raise refusal
     return _response(replace(item.citation, source=url) for item in items if not item.dropped)
 
 
