@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Item
 from pubwatch.page import Page
-from pubwatch.page.conversion.markup import write_block, write_document
 
 
 def keep_publications(page: Page, items: Sequence[Item]) -> bytes:
-    """Return an HTML document with only the owner's name and the publications."""
-    blocks = [write_block("p", [page.lines[n].runs for n in item.lines]) for item in items if not item.dropped]
-    return write_document(find_owner(page) or "", ["<h2>Publications</h2>", *blocks]).encode()
+    """Return an HTML document with only the owner's name and the sections of these items, and no contact details.
+
+    It is the text that the items were parsed from, so `read_page` and `find_items` give the same citations for it.
+    """
+    return write_excerpt(page, find_owner(page), line_numbers(narrow_sections(find_sections(page), items))).encode()

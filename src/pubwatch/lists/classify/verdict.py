@@ -6,7 +6,7 @@ from pubwatch import inference
 from pubwatch.lists.classify.features import REASONS, page_features
 from pubwatch.lists.classify.gate import skip_reason
 from pubwatch.lists.classify.short_list import is_short_list
-from pubwatch.lists.items.blocks import complete_items, group_into_blocks, parse_items, segment_page
+from pubwatch.lists.items.blocks import complete_items, find_items, group_into_blocks, parse_items, segment_page
 from pubwatch.lists.results import Item, Verdict
 from pubwatch.page import Page
 
@@ -26,6 +26,8 @@ def classify_with_items(
     `anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
     A page that the user marked as a list (`is_marked`) is one if any of its items is a publication.
     """
+    if page.is_document:
+        return _classify_document(page)
     if not is_marked and (why := skip_reason(page, anchors, is_entry=is_entry)):
         return Verdict(None, (why,)), ()
     if not page.lines:
@@ -48,3 +50,11 @@ def classify_with_items(
     is_dedicated = inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
     complete = complete_items(page, items)
     return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), group_into_blocks(complete)), complete
+
+
+def _classify_document(page: Page) -> tuple[Verdict, tuple[Item, ...]]:
+    """Judge a PDF or Word file by its sections, so that what is stored of it gets the same verdict."""
+    items = find_items(page)
+    if not (blocks := group_into_blocks(items)):
+        return Verdict(None, ("no section of the document lists publications",)), ()
+    return Verdict("dedicated", ("a section of the document lists publications",), blocks), items

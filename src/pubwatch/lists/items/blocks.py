@@ -19,12 +19,14 @@ from pubwatch.lists.completion import merge_embedded
 from pubwatch.lists.items.false_items import drop_reason
 from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
 from pubwatch.lists.items.layout import Layout, compute_layout
+from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.items.segmenter import ItemSpan, segment
 from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Block, Item
-from pubwatch.page import Page, Run
+from pubwatch.page import Page, Run, read_page
 
 MAX_ASIDE_LINK_LENGTH = 30
+MAX_DOCUMENT_PASSES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,35 @@ class ParsedItem(NamedTuple):
 
 def find_items(page: Page) -> tuple[Item, ...]:
     """Return the items of a page that is assumed to be a list, including the dropped ones."""
+    return _find_document_items(page) if page.is_document else _find_all_items(page)
+
+
+def _find_all_items(page: Page) -> tuple[Item, ...]:
     return complete_items(page, [parsed.item for parsed in parse_items(segment_page(page))] if page.lines else [])
+
+
+def _find_document_items(page: Page) -> tuple[Item, ...]:
+    """Parse the sections that may list publications, then only those that do.
+
+    The networks read each line in the context of all others. The last pass therefore reads just what is stored.
+    """
+    owner, sections = find_owner(page), find_sections(page)
+    items: tuple[Item, ...] = ()
+    for _ in range(MAX_DOCUMENT_PASSES):
+        if not (numbers := line_numbers(sections)):
+            return ()
+        excerpt = read_page(write_excerpt(page, owner, numbers), page.url)
+        places = [numbers[0], *numbers] if owner else numbers
+        items = tuple(_move_item(item, places) for item in _find_all_items(excerpt))
+        if sections == (sections := list(narrow_sections(sections, items))):
+            break
+    return items
+
+
+def _move_item(item: Item, places: Sequence[int]) -> Item:
+    """Return an excerpt's item with the line numbers of the whole document."""
+    lines = range(places[item.lines[0]], places[item.lines[-1]] + 1) if item.lines else item.lines
+    return replace(item, lines=lines)
 
 
 def find_blocks(page: Page) -> tuple[Block, ...]:

@@ -8,7 +8,7 @@ import sys
 
 from pubwatch.errors import InputError
 from pubwatch.page import limits
-from pubwatch.page.conversion.paragraphs import write_paragraphs
+from pubwatch.page.conversion.structure import write_paragraphs
 
 
 def convert_here(file_format: str, body: bytes) -> str:
