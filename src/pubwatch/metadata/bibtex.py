@@ -48,6 +48,17 @@ def read_bibtex(text: str) -> list[Citation]:
     return [citation for record in records if (citation := record.citation())]
 
 
+def find_unclosed_entry(text: str) -> int | None:
+    """Return the number of the line at which the first entry with a missing closing brace begins."""
+    text = COMMENT_LINE.sub("", text)
+    for start, following in pairwise([*ENTRY.finditer(text), None]):
+        assert start is not None
+        entry = text[start.start() : following.start() if following else None]
+        if entry.count("{") - entry.count("\\{") > entry.count("}") - entry.count("\\}"):
+            return text.count("\n", 0, start.start()) + 1
+    return None
+
+
 def _parse_entries(text: str) -> Iterator[tuple[str, str, Fields]]:
     """Yield the type, key and fields of each entry, with its abbreviations expanded."""
     # Imported here, since the import takes 50 ms and most pages have no BibTeX.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pubwatch.metadata.data_limits import MAX_DEPTH, MAX_SCRIPT_BYTES
+from pubwatch.metadata.data.limits import MAX_DEPTH, MAX_SCRIPT_BYTES
 from pubwatch.metadata.scripts.elements import Element, render_element
 from pubwatch.metadata.scripts.strings import unescape
 from pubwatch.page.limits import LimitError
