@@ -13,4 +13,6 @@ def keep_publications(page: Page, items: Sequence[Item]) -> bytes:
 
     It is the text that the items were parsed from, so `read_page` and `find_items` give the same citations for it.
     """
-    return write_excerpt(page, find_owner(page), line_numbers(narrow_sections(find_sections(page), items))).encode()
+    return write_excerpt(
+        page, find_owner(page), line_numbers(narrow_sections(page, find_sections(page), items))
+    ).encode()

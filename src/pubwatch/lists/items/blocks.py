@@ -16,7 +16,7 @@ from pubwatch.citations.parser.tagger import tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.inference.layers import Floats
 from pubwatch.lists.completion import merge_embedded
-from pubwatch.lists.items.false_items import drop_reason
+from pubwatch.lists.items.false_items import drop_reason, drop_remark
 from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
 from pubwatch.lists.items.layout import Layout, compute_layout
 from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
@@ -68,8 +68,8 @@ def _find_document_items(page: Page) -> tuple[Item, ...]:
             return ()
         excerpt = read_page(write_excerpt(page, owner, numbers), page.url)
         places = [numbers[0], *numbers] if owner else numbers
-        items = tuple(_move_item(item, places) for item in _find_all_items(excerpt))
-        if sections == (sections := list(narrow_sections(sections, items))):
+        items = tuple(_move_item(drop_remark(item), places) for item in _find_all_items(excerpt))
+        if sections == (sections := narrow_sections(page, sections, items)):
             break
     return items
 

@@ -1,10 +1,12 @@
 """Rejects items that are formatted like publications but are something else, and gives the reason."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from pubwatch.citations.parser.fields import ParsedCitation
 from pubwatch.lists.items.headings import Heading
+from pubwatch.lists.results import Item
 from pubwatch.text import words
 
 #: Kinds of heading that list something else.
@@ -26,6 +28,7 @@ OTHER_LISTS = {
 #: or authors.
 AMBIGUOUS_KINDS = {"teaching", "media", "career", "service"}
 MAX_ITEM_NUMBER_LENGTH = 8  # "[J102] "
+MAX_REMARK_CONFIDENCE = 0.2
 
 
 def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | None:
@@ -52,3 +55,12 @@ def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | No
         if not citation.pdf_url and details.status == {"in_preparation"}:
             return "it is still in preparation"
     return None
+
+
+def drop_remark(item: Item) -> Item:
+    """Reject a document's footnote or introduction. Unlike on a web page, no markup sets it apart from the items."""
+    citation = item.citation
+    has_details = citation.authors or citation.year or citation.venue or citation.url or citation.pdf_url
+    if item.dropped or has_details or (citation.confidence or 0) >= MAX_REMARK_CONFIDENCE:
+        return item
+    return replace(item, dropped="it reads as a remark")

@@ -47,9 +47,10 @@ def heading_name(text: str) -> str:
     return re.split(r"(?<=\w\w) ?[(（\[*†]", text[: 3 * MAX_HEADING_LENGTH], maxsplit=1)[0].strip(" :：")
 
 
-def is_section_name(text: str) -> bool:
+def is_section_name(text: str, *, is_styled: bool = False) -> bool:
+    """Return whether the text is worded like a heading. Only a styled one may start in lower case."""
     name = heading_name(text)
-    if not 0 < len(name) <= MAX_HEADING_LENGTH or name[0].islower() or name[-1] in ".,":
+    if not 0 < len(name) <= MAX_HEADING_LENGTH or (name[0].islower() and not is_styled) or name[-1] in ".,":
         return False
     return sum(end - start for start, end, _ in words.find_matches("heading", name)) >= MIN_KEYWORD_SHARE * len(name)
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from pubwatch.page.conversion.paragraphs import DATE, MARKER, Paragraph, is_section_name, join_runs, look_of
+from pubwatch.page.conversion.paragraphs import DATE, MARKER, Paragraph, is_section_name, join_runs
 from pubwatch.page.lines import Run, Style
+from pubwatch.page.pdf.glyphs import Fragment
 from pubwatch.page.pdf.hyphens import Hyphens
 from pubwatch.page.pdf.rows import Row
 
 #: A gap of this many times the usual one starts a paragraph.
-PARAGRAPH_GAP = 1.13
+PARAGRAPH_GAP, LOOSE_GAP = 1.13, 1.45
 #: Edges this close, in points, are aligned.
 ALIGNED = 2
 #: An address that goes on in the next line: "https://doi.", "https://example.org/".
@@ -32,7 +33,9 @@ def find_paragraphs(rows: list[Row], hyphens: Hyphens) -> list[Paragraph]:
         is_new = not number or bool(marker or row.margin) or _looks_differ(previous, row, is_wrapped)
         if is_new or _starts_paragraph(first, previous, row, following, indent, leading, is_wrapped):
             runs = body.runs
-            if ((margin := row.margin) and (DATE.fullmatch(margin.text) or is_section_name(margin.text))) or (margin and not marker and margin.text[0].isupper() and body.left - margin.right > 1.5 * body.size):
+            if ((margin := row.margin) and (DATE.fullmatch(margin.text) or is_section_name(margin.text))) or (
+                margin and not marker and margin.text[0].isupper() and body.left - margin.right > 1.5 * body.size
+            ):
                 paragraphs.append(Paragraph([margin.runs], margin.size, is_margin=True))
             elif margin:
                 runs = join_runs(margin.runs, runs)
@@ -50,6 +53,13 @@ def find_paragraphs(rows: list[Row], hyphens: Hyphens) -> list[Paragraph]:
     return paragraphs
 
 
+def _stands_apart(margin: Fragment, body: Fragment) -> bool:
+    """Return whether the margin has a date, a heading or a label, not a number or the start of the text."""
+    text = margin.text
+    is_label = text[0].isupper() and body.left - margin.right > 1.5 * body.size and not MARKER.match(text)
+    return bool(is_label or DATE.fullmatch(text) or is_section_name(text, is_styled=True))
+
+
 def _marker(row: Row) -> str | None:
     found = MARKER.match((row.margin or row.body).text)
     return found[0] if found else None
@@ -62,13 +72,14 @@ def _is_under_text(first: Row, row: Row) -> bool:
 
 
 def _looks_differ(previous: Row, row: Row, is_wrapped: bool) -> bool:
-    if abs(previous.body.size - row.body.size) > 0.16 * row.body.size and not is_wrapped:
-        return True
+    if abs(previous.body.size - row.body.size) > 0.16 * row.body.size:
+        return not is_wrapped or _is_heading(previous) or _is_heading(row)
     return not is_wrapped and (_is_heading(previous) or _is_heading(row))
 
 
 def _is_heading(row: Row) -> bool:
-    return is_section_name(row.body.text) and bool(look_of(row.body.runs) & (Style.BOLD | Style.SMALL))
+    is_styled = row.body.runs[0].style & (Style.BOLD | Style.SMALL) or row.body.runs[0].text.isupper()
+    return bool(is_styled) and is_section_name(row.body.text, is_styled=True)
 
 
 def _starts_paragraph(
@@ -76,7 +87,14 @@ def _starts_paragraph(
 ) -> bool:
     body, drop = row.body, previous.body.y - row.body.y
     is_same_column = row.page == previous.page and drop > 0
-    if is_same_column and drop > PARAGRAPH_GAP * leading * max(body.size, previous.body.size):
+    # Line spacing varies within a document, so a wider gap is allowed where the text plainly goes on.
+    is_open = is_wrapped and (previous.body.text[-1] == "," or OPEN_END.search(previous.body.text[-6:]))
+    is_open = is_open or (is_wrapped and (body.text[0].islower() or previous.body.text[-1].islower()))
+    goes_on = is_open or (_marker(first) and _is_under_text(first, row))
+    gap = LOOSE_GAP if goes_on else PARAGRAPH_GAP
+    if is_same_column and drop > gap * leading * max(body.size, previous.body.size):
+        return True
+    if is_wrapped and _is_heading(row) and previous.body.text.endswith(".") and body.left < first.body.left + ALIGNED:
         return True
     if not is_same_column and row.page == previous.page:
         return not (is_wrapped and not previous.body.text.endswith("."))
@@ -132,10 +150,10 @@ def _usual_leading(rows: list[Row]) -> float:
         for above, below in pairwise(rows)
         if 0.9 < (step := (above.body.y - below.body.y) / max(below.body.size, above.body.size)) < 2.5
         and above.body.right - above.body.left > 15 * above.body.size
-        and not below.margin
+        and not (below.margin or above.body.text.endswith((".", ")", "]")) or MARKER.match(below.body.text))
     )
     most = max(steps.values(), default=0)
-    return min((step for step, count in steps.items() if count >= 0.4 * most), default=1.2)
+    return min((step for step, count in steps.items() if count >= max(2, 0.4 * most)), default=1.2)
 
 
 def _right_edges(rows: list[Row]) -> list[float]:

@@ -95,7 +95,8 @@ class PageText:
             if self._rotation:
                 left, right, baseline = _unrotate(self._rotation, left, baseline, box)
             if not (word.isascii() and word.isprintable()):
-                word = word.translate(SPELLINGS)
+                # PDFium gives the halves of a surrogate pair as two characters.
+                word = word.translate(SPELLINGS).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             href = self._href(x.value, box.right, y.value + 0.3 * size) if links else None
             if (is_icon and not href and last and abs(last.y - baseline) < size) or not word:
                 continue
@@ -130,7 +131,9 @@ class PageText:
             start, end = word.span()
             key = bytes(text_object(handle, start))
             font = fonts.get(key) or self._font(start)
-            if end - start == 1 or bytes(text_object(handle, end - 1)) == key or self._font(end - 1) == font:
+            is_uniform = end - start == 1 or bytes(text_object(handle, end - 1)) == key
+            # A raised mark may stand between a name and its comma.
+            if is_uniform or self._font(end - 1) == font == self._font(end - 2):
                 yield start, end, font
                 continue
             for font, group in groupby(range(start, end), self._font):

@@ -1,8 +1,9 @@
 """Puts a page's fragments in reading order, as rows with what stands in their margins."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pubwatch.page.conversion.paragraphs import DATE, MARKER, is_section_name, join_runs
 from pubwatch.page.pdf.glyphs import Fragment
@@ -72,6 +73,7 @@ def find_rows(fragments: list[Fragment], page: int) -> list[Row]:
     left, right = min(f.left for f in fragments), max(f.right for f in fragments)
     fragments = _column_by_column(fragments, left, right)
     rows: list[Row] = []
+    starts = Counter(round(fragment.left) for fragment in fragments)
     margin_end, taken = left + MARGIN_WIDTH * (right - left), 0
     for index, fragment in enumerate(fragments):
         if index < taken:
@@ -85,7 +87,7 @@ def find_rows(fragments: list[Fragment], page: int) -> list[Row]:
         elif last and _continues_margin(last, fragment):
             assert last.margin is not None
             last.margin.runs, last.margin.y = join_runs(last.margin.runs, fragment.runs), fragment.y
-        elif count := _margin_lines(fragments[index : index + MAX_MARGIN_LINES + 1], margin_end):
+        elif count := _margin_lines(fragments[index : index + MAX_MARGIN_LINES + 1], margin_end, starts):
             for below in fragments[index + 1 : index + count]:
                 fragment.runs = join_runs(fragment.runs, below.runs)
             rows.append(Row(fragments[index + count], page, fragment))
@@ -104,13 +106,18 @@ def _extend(body: Fragment, fragment: Fragment) -> None:
     body.right, body.second_left = fragment.right, body.second_left or fragment.left
 
 
-def _margin_lines(fragments: list[Fragment], margin_end: float) -> int:
+def _margin_lines(fragments: list[Fragment], margin_end: float, starts: Counter[int]) -> int:
     """Return how many of these fragments make one entry in the margin of the row that follows them."""
     first = fragments[0]
     if first.right > margin_end and not MARKER.fullmatch(first.text):
         return 0
     for count, fragment in enumerate(fragments[1:], 1):
         if _is_beside(first, fragment):
+            text = first.text
+            if starts[round(fragment.left)] < 2 and not (
+                DATE.match(text) or MARKER.match(text) or is_section_name(text)
+            ):
+                return 0  # a wide space in a justified line
             return count if all(above.right < fragment.left for above in fragments[:count]) else 0
         if fragment.right > margin_end or not 0 < fragments[count - 1].y - fragment.y < 1.6 * first.size:
             break
@@ -131,7 +138,7 @@ def _column_by_column(fragments: list[Fragment], left: float, right: float) -> l
     """Reorder two columns of text that were drawn line by line across the page."""
     width = right - left
     starts: defaultdict[int, int] = defaultdict(int)
-    for first, second in zip(fragments, fragments[1:], strict=False):
+    for first, second in pairwise(fragments):
         is_long = min(first.right - first.left, second.right - second.left) > 0.25 * width
         if is_long and abs(first.y - second.y) < first.size and second.left > first.right:
             starts[round(second.left)] += 1
