@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from pubwatch.metadata.bibtex import ENTRY
+from pubwatch.metadata.data.tables import has_header
 from pubwatch.text.decoding import decode
 
 DataFormat = Literal["json", "yaml", "csv", "bibtex", "ris", "markdown", "script"]
@@ -56,4 +57,5 @@ def data_format(name_or_url: str, content_type: str | None, body: bytes) -> Data
         return None
     if subtype == "html" or HTML_TAG.search(start):
         return next((name for name, sign in SIGNS if name != "markdown" and sign.match(start)), None)
-    return next((name for name, sign in SIGNS if sign.search(start)), None)
+    found = next((name for name, sign in SIGNS if sign.search(start)), None)
+    return found or ("csv" if has_header(start) else None)

@@ -79,6 +79,10 @@ def _judge_one(entry: Entry, citation: Citation, *, is_bibliography: bool) -> Ju
     is_listed = bool((kinds | stated) & PLAIN_LIST_KINDS)
     cues = words.find_kinds("cue", citation.venue or "")
     is_scholarly = bool(entry.text("journal") or cues & {"article", "conference", "preprint", "thesis", "report"})
+    if not (is_listed or is_in_print or is_scholarly) and any(
+        kinds_of(word) == {"talks"} for word in (citation.venue or "").partition("(")[0].split()
+    ):
+        return Judgement(0, "talks", "its venue is worded as that of a talk")
     if not (is_listed or is_in_print or (is_cited and is_scholarly) or stated & words.LIST_KINDS - {"article"}):
         keys = [key for key, value in entry.record.items() if value and other_kind_of(key)]
         if keys and (len(keys) > 1 or not is_cited):

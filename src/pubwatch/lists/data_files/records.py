@@ -1,5 +1,6 @@
 """Turns the entries of a data file into items, each with a line of text under its heading."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from pubwatch.metadata.bibtex import read_bibtex
 from pubwatch.metadata.data.entries import Entry, Findings, looks_like_reference, nearest_kinds
 from pubwatch.metadata.data.keys import kinds_of, split_key
 from pubwatch.metadata.data.mapping import add_type_and_status, fill_gaps, map_entry
-from pubwatch.metadata.data.values import plain_text, raw_text
+from pubwatch.metadata.data.values import plain_text, raw_text, replace_entities
 from pubwatch.page import Line, Page
 from pubwatch.page.limits import check_bibtex
 from pubwatch.page.lines import plain_line
@@ -27,6 +28,8 @@ def read_entries(found: Findings, page: Page, name: str, *, is_bibliography: boo
     """Return lines and items. A record that shows no sign of being a paper or one of its look-alikes gives neither."""
     mapped = _map_entries(found, page, name)
     judged = [*_judge(mapped, is_bibliography=is_bibliography)]
+    if _names_only_coauthors([(entry, citation) for entry, citation, judgement in judged if judgement.confidence]):
+        judged = [(entry, replace(citation, omits_owner=True), judgement) for entry, citation, judgement in judged]
     titles = {letters_only(citation.title) for _, citation, _ in judged}
     linked = [pair for pair in _read_bibtex(found, name) if letters_only(pair[1].title) not in titles]
     lines: list[Line] = []
@@ -53,6 +56,15 @@ def _judge(
     for (entry, citation), judgement in zip(pairs, judgements, strict=True):
         if judgement.confidence or (judgement.reason and (citation.year or citation.authors or citation.venue)):
             yield entry, citation, judgement
+
+
+def _names_only_coauthors(papers: Sequence[tuple[Entry, Citation]]) -> bool:
+    """Return whether the list leaves its owner out: several papers have no authors, and nobody is on most others."""
+    if any("omits_owner" in entry.record or "pdf_url" in entry.record for entry, _ in papers):
+        return False  # an export has the papers of many people
+    named = [citation.authors for _, citation in papers if citation.authors]
+    counts = Counter(word for authors in named for word in set(" ".join(authors).split()))
+    return len(papers) - len(named) > 1 and len(named) > 2 and 2 * max(counts.values()) <= len(named)
 
 
 def _map_entries(found: Findings, page: Page, name: str) -> list[tuple[Entry, Citation]]:
@@ -89,7 +101,7 @@ def _find_reference(entry: Entry, citation: Citation) -> str:
 
 
 def _read_bibtex(found: Findings, name: str) -> list[tuple[Entry, Citation]]:
-    texts = [(text, labels) for format, text, labels in found.documents if format == "bibtex"]
+    texts = [(replace_entities(text), labels) for format, text, labels in found.documents if format == "bibtex"]
     check_bibtex(name, "".join(text for text, _ in texts))
     pairs = [(Entry({}, {}, labels, 0), citation) for text, labels in texts for citation in read_bibtex(text)]
     return [(entry, add_type_and_status(citation, entry)) for entry, citation in pairs]

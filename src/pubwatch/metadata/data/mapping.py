@@ -35,6 +35,9 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
     """Return the citation that an entry's fields give, with no title if it has only a reference."""
     people, details = _authors(entry, found), _details(entry)
     venue = _venue(entry, found) or next(filter(_names_venue, details), "")
+    publisher, issue, kind = entry.text("publisher"), _number(entry, "issue"), _stated_type(entry)
+    if kind == "preprint" and not venue:  # CSL has the server as the publisher
+        venue, publisher = publisher, ""
     title = next((text for text in map(entry.text, ("title", "name")) if text and not is_address(text)), "")
     date = _date(entry)
     citation = RawRecord(
@@ -46,12 +49,12 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
         month=entry.text("month") or _month_word(date),
         venue=venue,
         volume=_number(entry, "volume"),
-        issue=_number(entry, "issue"),
+        issue="" if find_arxiv(issue, ()) else issue,
         pages=_number(entry, "pages") or page_range(_number(entry, "first_page"), _number(entry, "last_page")),
         article_number=_number(entry, "article_number"),
-        publisher=entry.text("publisher"),
-        type=_stated_type(entry),
-        identifiers=[entry.text("doi"), f"arXiv:{entry.text('arxiv')}", entry.text("issue")],
+        publisher=publisher,
+        type=kind,
+        identifiers=[entry.text("doi"), f"arXiv:{entry.text('arxiv')}", issue],
     ).citation()
     if citation is None:
         return None

@@ -68,6 +68,13 @@ def _split(text: str) -> list[str]:
     names: list[str] = []
     for chunk in _split_at_and(text):
         parts = [part for part in (part.strip() for part in chunk.split(",")) if any(map(str.isalnum, part))]
+        if (
+            len(parts) == 3
+            and parts[1].lower().rstrip(".") in words.keywords("name", "suffixes")
+            and " " not in parts[0]
+        ):
+            names.append(", ".join(parts))  # "King, Jr., Ben"
+            continue
         if len(parts) % 2 == 0 and all(map(_is_family_name, parts[::2])):
             names += [f"{family}, {given}" for family, given in zip(parts[::2], parts[1::2], strict=True)]
             continue

@@ -41,6 +41,12 @@ def parse_table(text: str, name: str) -> list[object]:
     return rows
 
 
+def has_header(text: str) -> bool:
+    """Return whether one of the first rows names several fields, in cells that are all short enough to be names."""
+    headers = (_find_header(text[:SAMPLE_LENGTH], delimiter) for delimiter in DELIMITERS)
+    return any(count > 1 and all(len(cell.split()) < 6 for cell in cells) for count, _, cells in headers)
+
+
 def _reader(text: str, delimiter: str) -> "Reader":
     return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
 

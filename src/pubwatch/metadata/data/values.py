@@ -51,10 +51,15 @@ def plain_text(value: object) -> str:
     """Return a value's text without HTML, Markdown or LaTeX."""
     text = INLINE_TAG.sub("", BLOCK_TAG.sub(" ", raw_text(value)))
     text = MARKDOWN_EMPHASIS.sub(r"\2", MARKDOWN_LINK.sub(r"\1", text)).replace("**", "")
-    text = ENTITY.sub(lambda found: html.unescape(found[0]), text)
+    text = replace_entities(text)
     if LATEX.search(text):
         text = latex_to_text(text) or text
     return " ".join(strip_invisible(text).split())
+
+
+def replace_entities(text: str) -> str:
+    """Replace "&amp;" and the like. Without its semicolon, the "&copy" in an address is not one."""
+    return ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
 def is_address(text: str) -> bool:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 #: A name is replaced only by a short value, since `b = a + a; c = b + b` would grow without bound.
 MAX_SUBSTITUTED_LENGTH, MAX_SUBSTITUTED_FIELDS = 300, 12
-MAX_PARAMETERS = 30
+MAX_PARAMETERS, MAX_MINIFIED_LENGTH = 30, 3
 WRITES_HTML = re.compile(r"write(?:ln)?|append|insertAdjacentHTML")
 JSX_EXPRESSION = re.compile(r"""\{\s*(?:(["'`])([^{}]*?)\1\s*|[^{}]*)\}""")
 CALLS = frozenset({"call_expression", "new_expression"})
@@ -56,6 +56,7 @@ class _Evaluator:
         self.source, self.data = source, ScriptData()
         self.constants: dict[str, object] = {}
         self.parameters: dict[str, list[str]] = {}
+        self.positions: dict[int, int] = {}  # of each list in `data.values`, by its id
         self.deferred: list[Node] = []
         self.written: list[str] = []  # HTML that is put out piece by piece
 
@@ -90,7 +91,15 @@ class _Evaluator:
 
     def _keep(self, name: str, value: object) -> None:
         if value and isinstance(value, str | list | dict):
+            if isinstance(value, list):
+                self.positions[id(value)] = len(self.data.values)
             self.data.values.append((name, value))
+
+    def _rename(self, variable: "Node", key: str) -> None:
+        """A minifier renames variables but not keys, so `{talks: a}` tells what the list `a` holds."""
+        at = self.positions.get(id(self.constants.get(self._text(variable))))
+        if at is not None and len(self.data.values[at][0]) <= MAX_MINIFIED_LENGTH:
+            self.data.values[at] = key, self.data.values[at][1]
 
     def _bind(self, node: "Node") -> None:
         target, source = map(node.child_by_field_name, BINDINGS[node.type])
@@ -148,6 +157,8 @@ class _Evaluator:
             if key and value and key.type != "computed_property_name":
                 name = unescape(self._text(key)[1:-1]) if key.type == "string" else self._text(key)
                 fields[name] = self._evaluate(value, depth + 1)
+                if value.type == "identifier":
+                    self._rename(value, name)
             elif pair.type == "shorthand_property_identifier":
                 fields[self._text(pair)] = _if_short(self.constants.get(self._text(pair)))
             else:
