@@ -10,13 +10,18 @@ if TYPE_CHECKING:
     from pubwatch.citations import Citation
     from pubwatch.citations.citation import Resource
     from pubwatch.citations.names import Name, split_names
+    from pubwatch.discovery.archives.results import ResearcherScan
+    from pubwatch.discovery.homepages.records import Candidate
     from pubwatch.formats import export
+    from pubwatch.formats.jsonl import load
     from pubwatch.lists.results import Block, Verdict
+    from pubwatch.researchers import discover, scan_archives
     from pubwatch.scan import PageState, Scan
     from pubwatch.settings import Settings
 
 __all__ = [
     "Block",
+    "Candidate",
     "Citation",
     "FetchError",
     "InputError",
@@ -24,15 +29,19 @@ __all__ = [
     "Name",
     "PageState",
     "PubwatchError",
+    "ResearcherScan",
     "Resource",
     "Scan",
     "Settings",
     "Verdict",
+    "discover",
     "export",
     "extract",
     "extract_html",
+    "load",
     "parse",
     "parse_all",
+    "scan_archives",
     "scan_site",
     "split_names",
 ]
@@ -43,8 +52,12 @@ _NAMES = {
     "pubwatch.citations": ("Citation",),
     "pubwatch.citations.names": ("Name", "split_names"),
     "pubwatch.citations.citation": ("Resource",),
+    "pubwatch.discovery.archives.results": ("ResearcherScan",),
+    "pubwatch.discovery.homepages.records": ("Candidate",),
     "pubwatch.formats": ("export",),
+    "pubwatch.formats.jsonl": ("load",),
     "pubwatch.lists.results": ("Block", "Verdict"),
+    "pubwatch.researchers": ("discover", "scan_archives"),
     "pubwatch.scan": ("PageState", "Scan"),
     "pubwatch.settings": ("Settings",),
 }

@@ -1,1 +1,1 @@
-"""Read web archives."""
+"""Read web archives, and replay them to a scan."""

@@ -3,12 +3,10 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
-from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from w3lib.encoding import html_to_unicode
 
@@ -18,21 +16,16 @@ from pubwatch.page import limits
 from pubwatch.page.html.nesting import check_nesting
 from pubwatch.warc.batches import batched
 from pubwatch.warc.pages import RawPage, normalise_archived_url
+from pubwatch.warc.payloads import unpack
 from pubwatch.warc.storage import WarcFile, find_files, open_file
 
 MessageCallback = Callable[[str], None]
 
 WARC = b"WARC/"
 GZIP_MEMBER = GZIP + b"\x08"
-#: The size of a first chunk: "1f40\r\n". Some crawlers join the chunks, and keep the header that announces them.
-CHUNK_START = re.compile(rb"[0-9a-fA-F]{1,16}[ \t]*(;[^\n]*)?\r?\n")
-DECODERS: dict[str, Callable[[BinaryIO], WarcReader]] = {
-    "gzip": GzipReader,
-    "x-gzip": GzipReader,
-    "deflate": lambda stream: GzipReader(stream, zlib=True),
-    "br": BrotliReader,
-    "zstd": ZstdReader,
-}
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+#: Types of file in which no scan finds a list.
+UNREAD_TYPES = ("image/", "audio/", "video/", "font/", "text/css", "application/postscript")
 MAX_HEADER_BYTES = 1 << 20
 SEARCH_BYTES = 1 << 16
 #: Enough of a gzip member to decompress its first word.
@@ -49,6 +42,18 @@ class Capture(NamedTuple):
     size: int
     #: Empty if the size is past the limit.
     body: bytes
+    #: The Location header of a redirect.
+    location: str = ""
+    #: Where its record starts, if records are compressed one by one or not at all.
+    offset: int = 0
+
+    @property
+    def media_type(self) -> str:
+        return _media_type(self.content_type)
+
+    @property
+    def is_page(self) -> bool:
+        return not self.location and (not self.media_type or self.media_type in PAGE_TYPES)
 
 
 class Shard(NamedTuple):
@@ -71,7 +76,11 @@ def read_raw_pages(
 
     `on_error` is called once if the file is damaged, and `on_skip` for each skipped page.
     """
-    for capture in filter(shard.has, _read_captures(file, on_error)):
+    return decode_pages(file, filter(shard.has, read_captures(file, on_error)), on_skip)
+
+
+def decode_pages(file: WarcFile, captures: Iterable[Capture], on_skip: MessageCallback) -> Iterator[RawPage]:
+    for capture in captures:
         try:
             yield _decode_page(capture)
         except FetchError:  # a PDF or an image that was sent as HTML
@@ -99,25 +108,36 @@ def skip_message(path: str, error: InputError) -> str:
 
 def _decode_page(capture: Capture) -> RawPage:
     limits.check_count(f"{capture.url[:60]}…", len(capture.url), limits.MAX_URL_LENGTH, "characters in its address")
-    url, body = normalise_archived_url(capture.url), capture.body
-    limits.check_size(url, capture.size)
-    for coding in reversed(capture.codings):
-        decoder = ChunkedReader if coding == "chunked" and CHUNK_START.match(body) else DECODERS.get(coding)
-        if decoder:
-            with suppress(OSError):  # the crawler has already decoded it
-                body = decoder(BytesIO(body)).read(limits.MAX_PAGE_BYTES + 1)
-            limits.check_size(url, len(body))
-    if capture.codings and body.startswith(GZIP):
-        raise InputError(f"{url} cannot be unpacked.")
+    url = normalise_archived_url(capture.url)
+    body = read_body(url, capture)
+    if body.startswith(GZIP) and capture.media_type:  # the crawler dropped the header that says so
+        body = unpack(url, body, ["gzip"])
     check_content(url, body[:HEAD_BYTES])
     return RawPage(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 
-def _read_captures(file: WarcFile, on_error: MessageCallback) -> Iterator[Capture]:
+def read_body(url: str, capture: Capture) -> bytes:
+    """Return the unpacked body. Raises `InputError`."""
+    limits.check_size(url, capture.size)
+    return unpack(url, capture.body, capture.codings)
+
+
+def read_capture_at(stream: BinaryIO, offset: int) -> Capture | None:
+    """Return the capture whose record starts at this offset, if one does."""
+    with suppress(OSError, EOFError, zlib.error):
+        stream.seek(offset)
+        for record in ArchiveIterator(stream, parse_http=False):
+            capture = _parse_record(record, any_type=True)
+            return capture and capture._replace(offset=offset)
+    return None
+
+
+def read_captures(file: WarcFile, on_error: MessageCallback, *, any_type: bool = False) -> Iterator[Capture]:
+    """Yield the captures of pages. `any_type` adds redirects, and the other files that a scan may read."""
     path = file.name
     try:
         with open_file(file) as stream:
-            reader = _RecordReader(stream)
+            reader = _RecordReader(stream, any_type=any_type)
             for batch in batched(reader.captures(), lambda capture: len(capture.body)):
                 yield from batch
     except OSError as error:
@@ -131,8 +151,8 @@ def _read_captures(file: WarcFile, on_error: MessageCallback) -> Iterator[Captur
 class _RecordReader:
     """One pass over a file. FastWARC stops at the first damage, often silently, so this detects that and resumes."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self.records, self.is_damaged = 0, False
+    def __init__(self, file: BinaryIO, *, any_type: bool) -> None:
+        self.records, self.is_damaged, self._any_type = 0, False, any_type
         self._file, self._head = file, file.read(len(WARC))
         #: The offset of the last record, if records are compressed one by one or not at all.
         self._last = 0
@@ -152,7 +172,7 @@ class _RecordReader:
         self._file.seek(start)
         for record in ArchiveIterator(self._file, parse_http=False):
             self._last = record.stream_pos
-            capture = _parse_record(record)
+            capture = _parse_record(record, any_type=self._any_type)
             left = record.content_length - len(capture.body if capture else b"")
             if not record.headers.get("Content-Length") or (left and record.consume() < left):
                 raise EOFError
@@ -193,21 +213,31 @@ class _RecordReader:
         return self._file.read(count)
 
 
-def _parse_record(record: WarcRecord) -> Capture | None:
-    kind, headers, codings = record.record_type, record.headers, ""
+def _parse_record(record: WarcRecord, *, any_type: bool) -> Capture | None:
+    kind, headers, codings, location = record.record_type, record.headers, "", ""
     if kind == WarcRecordType.response and record.is_http:
         # Decode the body later: an error here would stop the reading of the whole file.
         record.parse_http(auto_decode="none", max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
         headers = record.http_headers
-        if headers.status_code != 200:
+        if any_type and headers.status_code in REDIRECTS:
+            location = headers.get("Location") or ""
+        if headers.status_code not in (200, 203) and not location:
             return None
         codings = f"{headers.get('Content-Encoding', '')} {headers.get('Transfer-Encoding', '')}"
     elif kind != WarcRecordType.resource:
         return None
     url, content_type = record.headers.get("WARC-Target-URI"), headers.get("Content-Type")
-    if not url or (content_type and content_type.partition(";")[0].strip().lower() not in PAGE_TYPES):
+    media_type = _media_type(content_type)
+    is_wanted = not media_type.startswith(UNREAD_TYPES) if any_type else not media_type or media_type in PAGE_TYPES
+    if not url or not is_wanted:
         return None
     size = record.content_length
     body = record.reader.read() if size <= limits.MAX_PAGE_BYTES else b""
     url = url[1:-1] if url.startswith("<") and url.endswith(">") else url
-    return Capture(url, content_type, tuple(codings.lower().replace(",", " ").split()), size, body)
+    return Capture(
+        url, content_type, tuple(codings.lower().replace(",", " ").split()), size, body, location, record.stream_pos
+    )
+
+
+def _media_type(content_type: str | None) -> str:
+    return (content_type or "").partition(";")[0].strip().lower()

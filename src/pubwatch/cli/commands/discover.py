@@ -17,8 +17,8 @@ from pubwatch.cli.display.output import counted
 from pubwatch.cli.display.researchers import Printer
 from pubwatch.discovery.archives.pipeline import discover_homepages
 from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.inputs import DEPARTMENT_PAGES, is_file, parse_urls
 from pubwatch.errors import InputError
-from pubwatch.fetch import canonical_url, looks_like_url, page_key
 from pubwatch.settings import Settings
 
 Sources = Annotated[
@@ -39,11 +39,6 @@ Tags = Annotated[
 Work = Annotated[
     Path | None, Parameter(help="A folder that keeps what has been read of WARC files, so that a run can be resumed.")
 ]
-#: Enough for some 250 members, each with a profile, a site and its list.
-DEPARTMENT_PAGES = 1000
-#: A mistyped file name with one of these endings must not be looked up as a host.
-ARCHIVE_SUFFIXES = (".warc", ".arc", ".wacz", ".gz", ".zst", ".lz4")
-WARC_SUFFIXES = (".warc", ".warc.gz")
 
 
 def discover(
@@ -66,7 +61,7 @@ def discover(
 ) -> int:
     """Find researchers' homepages on a department's site or in a web crawl."""
     method, settings = method_from(model, threshold, keywords, rough), Settings.from_environment()
-    files = list(dict.fromkeys(filter(_is_file, sources)))
+    files = list(dict.fromkeys(filter(is_file, sources)))
     _validate_watch_options(watch, method, files, has_options=bool(tag or user))
     if not files and (work or cluster):
         raise InputError("--work and --cluster are for WARC files. A department is crawled by this process.")
@@ -76,7 +71,7 @@ def discover(
         errors.append(sentence)
         output.error(sentence)
 
-    pages, urls = 0, _parse_urls([source for source in sources if source not in files], fail)
+    pages, urls = 0, parse_urls([source for source in sources if source not in files], fail)
     with ExitStack() as stack:
         account = stack.enter_context(acting_for(user, settings)) if watch else None
         printer = Printer(format, everything=everything, has_status=watch)
@@ -104,15 +99,6 @@ def discover(
     return int(bool(errors))
 
 
-def _is_file(source: str) -> bool:
-    """A source that could be a path or a URL without a scheme is a path if that file exists."""
-    if source.lower().startswith(("http://", "https://")):
-        return source.partition("?")[0].lower().endswith(WARC_SUFFIXES)
-    if "://" in source:
-        return True
-    return source.lower().endswith(ARCHIVE_SUFFIXES) or not looks_like_url(source) or Path(source).is_file()
-
-
 def _validate_watch_options(watch: bool, method: Method, files: Sequence[str], *, has_options: bool) -> None:
     if has_options and not watch:
         raise InputError("--tag and --user say how researchers are followed, so they need --watch.")
@@ -123,21 +109,6 @@ def _validate_watch_options(watch: bool, method: Method, files: Sequence[str], *
             f"--watch needs a department's URL, which {files[0]} is not. "
             "To follow a crawl's researchers, save them with --format csv and give that file to `pubwatch add`."
         )
-
-
-def _parse_urls(sources: Sequence[str], fail: Callable[[str], None]) -> list[str]:
-    urls: dict[object, str] = {}
-    for source in sources:
-        try:
-            url = canonical_url(source)
-        except InputError as error:
-            fail(str(error))
-            continue
-        if url.lower().endswith(ARCHIVE_SUFFIXES):
-            fail(f"{source} is an archive, but only those that end in .warc or .warc.gz are read from the web.")
-        else:
-            urls.setdefault(page_key(url), url)
-    return list(urls.values())
 
 
 def _read_files(

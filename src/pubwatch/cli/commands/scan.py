@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urljoin
 
@@ -14,7 +16,8 @@ from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, Detailed
 from pubwatch.cli.display.citations import summary
 from pubwatch.cli.display.output import counted
-from pubwatch.cli.display.results import Results
+from pubwatch.cli.display.results import ResearcherPapers, Results
+from pubwatch.discovery.inputs import is_archive
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url
 from pubwatch.formats.confidence import ConfidenceRange
@@ -22,10 +25,12 @@ from pubwatch.scan import PageState, Scan, Site, scan_sites
 from pubwatch.settings import MAX_PAGES, Settings
 
 PAGE_COLUMNS = (Column("List"), Column("Papers", right=True), Column("Page, and why", 1))
+SOURCE_HELP = "A site, or a part of one such as example.edu/~li/. Or a crawl's WARC files, which are read offline."
+WORK_HELP = "A folder that keeps what has been done with WARC files, so that a run can be resumed."
 
 
 def scan(
-    urls: Annotated[list[str], Parameter(name="URL", help="A site, or a part of one such as example.edu/~li/.")],
+    urls: Annotated[list[str], Parameter(name="URL", help=SOURCE_HELP)],
     /,
     *,
     pages: Annotated[bool, Parameter(help="Show each page fetched, whether it is a list, and why.")] = False,
@@ -36,15 +41,26 @@ def scan(
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
     format: options.CitationFormat = "table",
+    work: Annotated[Path | None, Parameter(help=WORK_HELP)] = None,
+    cluster: options.Cluster = None,
 ) -> int:
     """Crawl sites, find their publication lists and show their papers.
 
-    A paper that is on several pages of a site is shown once.
+    A paper that is on several pages of a site is shown once. In WARC files, the researchers' sites are found first.
     """
     if pages and format not in ("table", "jsonl"):
         raise InputError(f"--pages shows pages, not papers, so its format is table or jsonl, not {format}.")
     results = Results(format, ConfidenceRange(min_confidence, max_confidence))
     settings = Settings.from_environment()
+    if archives := list(filter(is_archive, urls)):
+        if others := [url for url in urls if url not in archives]:
+            raise InputError(f"{archives[0]} is a file and {others[0]} is not: scan WARC files and sites separately.")
+        if scope or render:
+            raise InputError("--scope and --render are for live sites. WARC files are read offline, site by site.")
+        settings = replace(settings, cluster=cluster or settings.cluster)
+        return _scan_archives(archives, settings, work, results, pages=pages, external=external, max_pages=max_pages)
+    if work or cluster:
+        raise InputError("--work and --cluster are for WARC files. A live site is scanned by this process.")
     given_urls: dict[Site, str] = {}
     failed = False
     for url in urls:
@@ -64,6 +80,53 @@ def scan(
                 _report(result, given_urls[result.site], pages, results)
     results.finish()
     return int(failed)
+
+
+def _scan_archives(
+    sources: Sequence[str],
+    settings: Settings,
+    work: Path | None,
+    results: Results,
+    *,
+    pages: bool,
+    external: bool,
+    max_pages: int,
+) -> int:
+    from pubwatch.discovery.archives.scanning import scan_crawl  # imported late, because live sites do not need it
+
+    seen: Counter[str] = Counter()
+
+    def fail(sentence: str) -> None:
+        seen["errors"] += 1
+        output.error(sentence)
+
+    def on_page(count: int) -> None:
+        seen["pages"] = count
+        show(f"Reading WARC files: {counted(count, 'page')}")
+
+    def report() -> Iterator[ResearcherPapers]:
+        for found in scans:
+            seen.update(researchers=1, listed=bool(found.citations), papers=len(found.citations))
+            if not pages:
+                yield ResearcherPapers(found.name, found.homepage, found.citations)
+            elif results.format == "jsonl":
+                whose = {"researcher": found.name, "site": found.homepage}
+                output.print_records(_page_record(page) | whose for page in found.pages)
+            elif found.pages:
+                _print_pages(found.pages, f"{found.name}, " if found.name else "")
+            output.warn_of_failures(found.warnings, f"of {found.homepage}")
+            show(f"Scanning: {counted(seen['researchers'], 'researcher')}, {counted(seen['papers'], 'publication')}")
+
+    scans = scan_crawl(sources, settings, fail, output.warn, on_page, work=work, external=external, max_pages=max_pages)
+    with output.progress() as show, closing(scans):
+        results.stream(report())
+    if seen["pages"] or not seen["errors"]:
+        unlisted = seen["researchers"] - seen["listed"]
+        output.note(
+            f"{counted(seen['papers'], 'publication')} of {counted(seen['listed'], 'researcher')} "
+            f"in {counted(seen['pages'], 'page')}{f'; no list was found for {unlisted:,} more' if unlisted else ''}."
+        )
+    return int(bool(seen["errors"]))
 
 
 def _scan_with_progress(sites: Sequence[Site], settings: Settings) -> Generator[Scan, None, None]:
@@ -100,7 +163,7 @@ def _report(result: Scan, given_url: str, pages: bool, results: Results) -> None
         )
 
 
-def _print_pages(pages: Sequence[PageState]) -> None:
+def _print_pages(pages: Sequence[PageState], whose: str = "") -> None:
     """The title gives the entry page in full, so pages on its host are named by their paths."""
     top = re.compile("^" + re.escape(urljoin(pages[0].url, "/")))
     rows = [
@@ -111,7 +174,7 @@ def _print_pages(pages: Sequence[PageState]) -> None:
         ]
         for page in pages
     ]
-    output.print_table(PAGE_COLUMNS, rows, pages[0].url)
+    output.print_table(PAGE_COLUMNS, rows, whose + pages[0].url)
 
 
 def _page_record(page: PageState) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""Find the homepages in a web crawl's WARC files."""
+"""Find the homepages in a web crawl's WARC files, and scan each researcher's site there."""

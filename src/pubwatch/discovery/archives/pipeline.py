@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -50,19 +51,19 @@ def discover_homepages(
     Without `settings`, everything runs in this process. The folder `work` stores the sketches for the next run.
     """
     settings = settings or Settings(workers=1)
-    files = _list_files(sources, settings, on_error)
+    files = list_files(sources, settings, on_error)
     useful_workers = sum(file.size for file in files) // BYTES_PER_WORKER
     with (
-        open_persistent_spool(work, _digest(method)) if work else open_temporary_spool() as spool,
+        open_spool(work, method) as spool,
         open_engine(settings, useful_workers) as engine,
     ):
-        for pages in _sketch_files(engine, files, method, spool, on_error, on_skip or on_error):
+        for pages in sketch_files(engine, files, method, spool, on_error, on_skip or on_error):
             if on_page:
                 on_page(pages)
-        yield from _classify(engine, spool, method, on_error)
+        yield from classify_sites(engine, spool, method, on_error)
 
 
-def _list_files(sources: Sequence[str], settings: Settings, on_error: MessageCallback) -> list[WarcFile]:
+def list_files(sources: Sequence[str], settings: Settings, on_error: MessageCallback) -> list[WarcFile]:
     files: dict[str, WarcFile] = {}
     for source in sources:
         try:
@@ -72,19 +73,25 @@ def _list_files(sources: Sequence[str], settings: Settings, on_error: MessageCal
     return list(files.values())
 
 
-def _digest(method: Method) -> str:
+def open_spool(work: Path | None, method: Method, *, is_indexed: bool = False) -> AbstractContextManager[Spool]:
+    return open_persistent_spool(work, _digest(method, is_indexed)) if work else open_temporary_spool()
+
+
+def _digest(method: Method, is_indexed: bool) -> str:
     """Hash everything that a sketch depends on. The threshold and the choice of group model only matter later."""
-    inputs = fingerprint(), method.keywords.lists, method.rough, bool(method.rough and method.model)
+    inputs = fingerprint(), method.keywords.lists, method.rough, bool(method.rough and method.model), is_indexed
     return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
 
-def _sketch_files(
+def sketch_files(
     engine: Engine,
     files: Sequence[WarcFile],
     method: Method,
     spool: Spool,
     on_error: MessageCallback,
     on_skip: MessageCallback,
+    *,
+    is_indexed: bool = False,
 ) -> Iterator[int]:
     """Sketch the files that are not in the spool yet, and yield the running total of pages."""
     registered = spool.register([(file.location, file.version) for file in files])
@@ -94,11 +101,11 @@ def _sketch_files(
         if not (engine.is_in_process or progress.file.is_remote) and progress.file.size >= BYTES_PER_WORKER:
             progress.shards_left = max(1, MIN_TASKS // len(unread))
     shards = [(each, Shard(number, each.shards_left)) for each in unread for number in range(each.shards_left)]
-    for (progress, _), item in map_tasks(
-        engine, shards, lambda part: partial(tasks.sketch_file, part[0].file, part[1], method)
-    ):
+    task = tasks.index_file if is_indexed else tasks.sketch_file
+    for (progress, _), item in map_tasks(engine, shards, lambda part: partial(task, part[0].file, part[1], method)):
         if not isinstance(item, TaskStatus):
             spool.add(item.rows, progress.number)
+            spool.add_entries(item.entries, progress.number)
             progress.pages += len(item.rows)
             progress.errors.update(item.errors)
             for message in item.skips:
@@ -115,7 +122,7 @@ def _sketch_files(
                 spool.finish(progress.number, progress.pages)
 
 
-def _classify(engine: Engine, spool: Spool, method: Method, on_error: MessageCallback) -> Iterator[Candidate]:
+def classify_sites(engine: Engine, spool: Spool, method: Method, on_error: MessageCallback) -> Iterator[Candidate]:
     sized = ((batch, sum(map(len, batch))) for batch in spool.batches())
     results = map_tasks(
         engine,

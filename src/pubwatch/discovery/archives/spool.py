@@ -1,4 +1,7 @@
-"""Keep sketches on disk until the whole crawl has been read, then return them site by site."""
+"""Keep sketches on disk until the whole crawl has been read, then return them site by site.
+
+For a scan of the crawl, the spool also keeps the index of its captures and the result of each site.
+"""
 
 import marshal
 import sqlite3
@@ -12,6 +15,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from pubwatch.discovery.homepages.addresses import PageAddress
 from pubwatch.discovery.homepages.records import Profile, Sketch
 from pubwatch.errors import InputError, StorageError
+from pubwatch.warc.index import IndexEntry, index_key
 
 #: A serialised sketch: its sort key and its bytes.
 SketchRow = tuple[bytes, bytes]
@@ -22,12 +26,17 @@ MAX_SITE_BYTES = 60_000_000
 #: No further site is added to a batch of this size.
 BATCH_PAGES = 5_000
 BATCH_BYTES = 10_000_000
+#: The limits on what is sent with a site before it is asked for: in all, and for one capture.
+MAX_FOLDER_ENTRIES, MAX_FOLDER_BYTES, MAX_UNASKED_BYTES = 5_000, 10_000_000, 300_000
 FILE_NAME = "shelf.sqlite3"
 #: Sketches are read in key order, so no sort is needed. `pages` is NULL until a file has been read to its end.
 SETUP = """
     PRAGMA cache_size = -32000;
     CREATE TABLE IF NOT EXISTS sketches (place BLOB, file INTEGER, sketch BLOB, PRIMARY KEY (place, file));
     CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, place BLOB UNIQUE, version TEXT, pages INTEGER);
+    CREATE TABLE IF NOT EXISTS captures (place BLOB, file INTEGER, size INTEGER, entry BLOB);
+    CREATE INDEX IF NOT EXISTS captures_by_place ON captures (place, file, size);
+    CREATE TABLE IF NOT EXISTS scans (digest TEXT PRIMARY KEY, result BLOB);
     CREATE TABLE IF NOT EXISTS method (digest TEXT);
 """
 TEMPORARY = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
@@ -60,6 +69,7 @@ class Spool:
                 registered.append((stored[0], stored[2]))
             if stale:
                 sql("DELETE FROM sketches WHERE file IN (SELECT id FROM files WHERE pages IS NULL)")
+                sql("DELETE FROM captures WHERE file IN (SELECT id FROM files WHERE pages IS NULL)")
             self._database.commit()
         self._ranks = {number: rank for rank, (number, _) in enumerate(registered)}
         return registered
@@ -68,6 +78,49 @@ class Spool:
         """Store rows, replacing any with the same URL and file. If `rows` raises, the earlier rows are kept."""
         with self._storage_errors():
             self._database.executemany(f"INSERT OR REPLACE INTO sketches VALUES (?, {file:d}, ?)", rows)
+
+    def add_entries(self, entries: Iterable[IndexEntry], file: int) -> None:
+        packed = ((index_key(entry.url), marshal.dumps(tuple(entry))) for entry in entries)
+        with self._storage_errors():
+            rows = ((key, file, len(entry), entry) for key, entry in packed)
+            self._database.executemany("INSERT INTO captures VALUES (?, ?, ?, ?)", rows)
+
+    def find_entries(self, key: bytes) -> list[IndexEntry]:
+        """Return the entries with this key in the order of the crawl, without those that a later one replaces."""
+        with self._storage_errors():
+            rows = self._database.execute("SELECT file, rowid FROM captures WHERE place = ?", [key])
+            latest: dict[tuple[str, bool], IndexEntry] = {}
+            for _, row in sorted((self._ranks[file], row) for file, row in rows if file in self._ranks):
+                [packed] = self._database.execute("SELECT entry FROM captures WHERE rowid = ?", [row]).fetchone()
+                entry = IndexEntry._make(marshal.loads(packed))
+                latest.pop((entry.url, bool(entry.redirect)), None)
+                latest[entry.url, bool(entry.redirect)] = entry
+        return list(latest.values())
+
+    def find_keys(self, folder: bytes) -> list[bytes]:
+        """Return the keys in a folder, as far as its entries are few and small."""
+        query = "SELECT place, max(size) FROM captures WHERE place >= ? AND place < ? GROUP BY place LIMIT ?"
+        keys, total = [], 0
+        with self._storage_errors():
+            for key, size in self._database.execute(query, [folder, folder + b"\xff", MAX_FOLDER_ENTRIES]):
+                if size <= MAX_UNASKED_BYTES and (total := total + size) <= MAX_FOLDER_BYTES:
+                    keys.append(key)
+        return keys
+
+    def page_urls(self) -> Iterator[str]:
+        """Yield the URL of every page, sorted by address."""
+        with self._storage_errors():
+            yield from (key.rpartition(b"\0")[2].decode(errors="surrogatepass") for key, _ in self._latest())
+
+    def save_scan(self, digest: str, result: bytes) -> None:
+        with self._storage_errors():
+            self._database.execute("INSERT OR REPLACE INTO scans VALUES (?, ?)", [digest, result])
+            self._database.commit()
+
+    def find_scan(self, digest: str) -> bytes | None:
+        with self._storage_errors():
+            row = self._database.execute("SELECT result FROM scans WHERE digest = ?", [digest]).fetchone()
+        return row[0] if row else None
 
     def finish(self, file: int, pages: int) -> None:
         """Record that a file has been read to its end."""

@@ -50,7 +50,13 @@ class Persons:
     def groups(self) -> list[list[PageKey]]:
         """Return the pages of each researcher."""
         groups = {key: [key] for key in self._pages}
-        for one, other in [*self._entries(), *self._own_sites(), *self._translations(), *self._inner_pages()]:
+        for one, other in [
+            *self._frames(),
+            *self._entries(),
+            *self._own_sites(),
+            *self._translations(),
+            *self._inner_pages(),
+        ]:
             first, second = groups.get(one, [one]), groups.get(other, [other])
             names = ((self.person_name(a), self.person_name(b)) for a in first for b in second)
             if first is not second and one != other and not any(are_different_people(*pair) for pair in names):
@@ -61,6 +67,14 @@ class Persons:
     def _printed_name(self, key: PageKey) -> str | None:
         visit = self._trail.visits[key]
         return (self._found[key].name if key in self._found else None) or visit.sketch.profile.name or visit.owner
+
+    def _frames(self) -> Iterator[Pair]:
+        """Pair a frameset with the homepage that it shows. A frameset that lists people is the department's."""
+        trail, pages = self._trail, set(self._pages)
+        for key, visit in trail.visits.items():
+            framed = trail.framed(key)
+            if not any(trail.listings.get(each.url) for each in [visit, *(trail.visits[inner] for inner in framed)]):
+                yield from ((key, inner) for inner in framed if inner in pages)
 
     def _entries(self) -> Iterator[Pair]:
         """Pair the profile and the website that one directory entry links to."""

@@ -25,14 +25,14 @@ class SiteScopes:
         self._linking: defaultdict[PageKey, set[PageKey]] = defaultdict(set)
         for key in [*listings, *(key for group in groups for key in group)]:
             self._known_pages[key.host].add(key)
-            for url in _lists_linked(trail.visits[key]):
+            for url in _lists_linked(trail.as_shown(key)):
                 if key in listings and _is_in_an_entry(url, trail.visits[key]):
                     continue
                 self._linking[trail.key(url)].add(key)
 
     def own_lists(self, key: PageKey, group: Sequence[PageKey], name: str | None) -> list[str]:
         """Return the researcher's own publication lists among those that a page links to."""
-        return [url for url in _lists_linked(self._trail.visits[key]) if self.is_own(url, key, group, name)]
+        return [url for url in _lists_linked(self._trail.as_shown(key)) if self.is_own(url, key, group, name)]
 
     def is_own(self, url: str, key: PageKey, group: Sequence[PageKey], name: str | None) -> bool:
         there, visit = self._trail.key(url), self._trail.visits[key]
@@ -46,7 +46,7 @@ class SiteScopes:
         return is_named or not (is_among_others and (is_in_menu or not self._has_other_pages(key, group)))
 
     def choose_site(self, key: PageKey, group: Sequence[PageKey], name: str | None) -> Site:
-        visit = self._trail.visits[key]
+        visit = self._trail.as_shown(key)
         scope, own = Scope(visit.url), self.own_lists(key, group, name)
         others = (self._trail.visits[other].url for other in self._known_pages[key.host].difference(group))
         is_shared = any(map(scope.contains, others)) or (

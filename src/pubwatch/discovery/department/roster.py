@@ -83,7 +83,8 @@ class _Roster:
     def _build_researcher(self, group: Sequence[PageKey]) -> Researcher:
         name = next(filter(None, map(self._persons.person_name, group)), None)
         lists = {key: self._lists(key, group, name) for key in group}
-        ranked = sorted(group, key=lambda key: self._rank(key, bool(lists[key])))
+        framed = {inner for key in group for inner in self._trail.framed(key)}  # a frame alone lacks the menu
+        ranked = sorted(group, key=lambda key: (key in framed, self._rank(key, bool(lists[key]))))
         best, visits = ranked[0], self._trail.visits
         found = [self._found[key] for key in ranked if key in self._found]
         most_certain = max(

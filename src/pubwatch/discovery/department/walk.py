@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pubwatch.crawl.crawler import MAX_WASTED_REQUESTS, FailedRequest
@@ -50,6 +50,19 @@ class CrawlLog:
             seen.add(key)
             key = self.moved[key]
         return key
+
+    def framed(self, key: PageKey) -> list[PageKey]:
+        """Return the pages that a page shows in its frames, and in theirs."""
+        found = [key]
+        for outer in found:
+            inner = dict.fromkeys(map(self.key, find_frames(self.visits[outer])))
+            found += [each for each in inner if each in self.visits and each not in found]
+        return found[1:]
+
+    def as_shown(self, key: PageKey) -> Visit:
+        """Return a page with the links of its frames."""
+        inner = [mention for each in self.framed(key) for mention in self.visits[each].mentions]
+        return replace(self.visits[key], mentions=(*self.visits[key].mentions, *inner)) if inner else self.visits[key]
 
 
 class DepartmentCrawl:
@@ -107,7 +120,13 @@ class DepartmentCrawl:
         if visit and (target := next((part.url for part in visit.parts if part.kind == "refresh"), None)):
             self._record_move(visit.url, target)
             visit = await self._visit_once(target, PageRole.MEMBER)
-        for near in [*_frames(visit), *routes.find_neighbours(visit)] if visit else ():
+        if not visit:
+            return
+        frames = find_frames(visit)
+        for frame in frames:  # the list grows, since a frame may be a frameset too
+            if inner := await self._visit_once(frame, PageRole.NEIGHBOUR):
+                frames += find_frames(inner)
+        for near in routes.find_neighbours(self.trail.as_shown(page_key(visit.url))):
             await self._visit_once(near, PageRole.NEIGHBOUR)
 
     def _route(self, visit: Visit, role: PageRole) -> None:
@@ -120,7 +139,7 @@ class DepartmentCrawl:
                 self._add([part.url], role)
         if role == PageRole.ENTRY:
             self._hosts.add(page_key(visit.url).host)
-        self._add(_frames(visit), PageRole.NEIGHBOUR if role == PageRole.MEMBER else role)
+        self._add(find_frames(visit), PageRole.NEIGHBOUR if role == PageRole.MEMBER else role)
         if role == PageRole.ENTRY and (self.trail.is_personal or self._is_homepage(visit)):
             self._route_personal(visit)
             return
@@ -246,6 +265,6 @@ class DepartmentCrawl:
             self.trail.moved[page_key(old)] = page_key(new)
 
 
-def _frames(visit: Visit) -> list[str]:
+def find_frames(visit: Visit) -> list[str]:
     host = page_key(visit.url).host
     return [part.url for part in visit.parts if part.kind == "frame" and page_key(part.url).host == host]

@@ -1,0 +1,216 @@
+"""Give each researcher's papers in a crawl: discover the homepages, then replay a scan of each site."""
+
+import hashlib
+import marshal
+import sqlite3
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, partial
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+
+from pubwatch.crawl.crawler import LIKELY_PRIORITY
+from pubwatch.discovery.archives.pipeline import classify_sites, list_files, open_spool, sketch_files
+from pubwatch.discovery.archives.replaying import replay_site
+from pubwatch.discovery.archives.results import ResearcherScan
+from pubwatch.discovery.archives.spool import Spool
+from pubwatch.discovery.archives.territories import Territory, divide_host
+from pubwatch.discovery.homepages.addresses import parse_address
+from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.records import Candidate
+from pubwatch.engine import Engine, TaskStatus, map_tasks, open_engine
+from pubwatch.errors import StorageError
+from pubwatch.lists import link_score
+from pubwatch.lists.owner import name_key
+from pubwatch.settings import MAX_PAGES, Settings
+from pubwatch.warc.index import IndexEntry, folder_key, index_key
+from pubwatch.warc.pages import normalise_archived_url
+from pubwatch.warc.reader import MessageCallback
+
+#: A worker process is worth starting for each this many bytes of input.
+BYTES_PER_WORKER = 500_000
+#: The sites are scanned in waves of this many for each worker.
+SITES_PER_WORKER = 32
+#: A site is scanned again, up to this many times in all, if it asked for captures that were not sent with it.
+MAX_ATTEMPTS = 10
+#: A host with more candidates and lists is divided in parts, in address order.
+MAX_HOST_LEADS = 50_000
+SCRATCH = """
+    CREATE TABLE leads (host BLOB, place BLOB, lead BLOB);
+    CREATE INDEX leads_in_order ON leads (host, place);
+    CREATE TABLE reported (list BLOB PRIMARY KEY);
+"""
+
+
+@dataclass(slots=True, eq=False)
+class _Job:
+    territory: Territory
+    digest: str
+    #: The index keys of the captures to send with it.
+    keys: dict[bytes, None] = field(default_factory=dict)
+    attempts: int = 0
+    is_done: bool = False
+    scan: ResearcherScan | None = None
+
+
+def scan_crawl(
+    sources: Sequence[str],
+    settings: Settings,
+    on_error: MessageCallback,
+    on_skip: MessageCallback,
+    on_page: Callable[[int], None] = lambda count: None,
+    *,
+    work: Path | None = None,
+    external: bool = True,
+    max_pages: int = MAX_PAGES,
+) -> Generator[ResearcherScan, None, None]:
+    """Yield each researcher in the WARC files, host by host. The callbacks are those of `discover_homepages`."""
+    method, files = Method(), list_files(sources, settings, on_error)
+    versions = [(file.location, file.version or uuid4().hex) for file in files]
+    with (
+        open_spool(work, method, is_indexed=True) as spool,
+        open_engine(settings, sum(file.size for file in files) // BYTES_PER_WORKER) as engine,
+        closing(sqlite3.connect("")) as scratch,  # a temporary file
+    ):
+        pages = 0
+        for pages in sketch_files(engine, files, method, spool, on_error, on_skip, is_indexed=True):
+            on_page(pages)
+        run = hashlib.sha256(ascii((versions, pages, external, max_pages)).encode()).hexdigest()
+        scanner = _Scanner(engine, spool, run, on_error, external, max_pages)
+        try:
+            scratch.executescript(SCRATCH)
+            _store_leads(scratch, classify_sites(engine, spool, method, on_error), spool)
+            territories = _find_territories(scratch, spool)
+            while wave := list(islice(territories, SITES_PER_WORKER * max(engine.size, 1))):
+                yield from filter(None, (_without_repeats(scan, scratch) for scan in scanner.scan(wave)))
+        except sqlite3.OperationalError as error:
+            raise StorageError(
+                f"A temporary file cannot be written ({error}): set TMPDIR to a folder with room."
+            ) from None
+
+
+def _store_leads(scratch: sqlite3.Connection, candidates: Iterable[Candidate], spool: Spool) -> None:
+    """Store the candidates, and the URLs of the pages that are named like a list."""
+
+    def store(url: str, lead: Any) -> None:
+        host = parse_address(url).site.encode(errors="surrogatepass")
+        scratch.execute("INSERT INTO leads VALUES (?, ?, ?)", [host, index_key(url), marshal.dumps(lead)])
+
+    for candidate in candidates:
+        store(normalise_archived_url(candidate.url), asdict(replace(candidate, evidence=())))
+    for url in map(normalise_archived_url, spool.page_urls()):
+        if link_score("", url) >= LIKELY_PRIORITY:
+            store(url, url)
+
+
+def _find_territories(scratch: sqlite3.Connection, spool: Spool) -> Iterator[Territory]:
+    def find_page(url: str) -> str | None:
+        return next((entry.url for entry in reversed(spool.find_entries(index_key(url))) if entry.is_page), None)
+
+    for _, rows in groupby(scratch.execute("SELECT host, lead FROM leads ORDER BY host, place"), lambda row: row[0]):
+        while leads := [marshal.loads(lead) for _, lead in islice(rows, MAX_HOST_LEADS)]:
+            candidates = [Candidate(**lead) for lead in leads if isinstance(lead, dict)]
+            yield from divide_host(candidates, [lead for lead in leads if isinstance(lead, str)], find_page)
+
+
+def _without_repeats(scan: ResearcherScan, scratch: sqlite3.Connection) -> ResearcherScan | None:
+    """Leave out the lists that were given for this person before, as when a profile links to their own site's list."""
+    person = ascii(sorted(name_key(scan.name)) if scan.name else scan.homepage).encode()
+    new = {
+        source
+        for source in {citation.source or scan.homepage for citation in scan.citations}
+        if scratch.execute(
+            "INSERT OR IGNORE INTO reported VALUES (?)", [person + source.encode(errors="replace")]
+        ).rowcount
+    }
+    citations = tuple(citation for citation in scan.citations if (citation.source or scan.homepage) in new)
+    return replace(scan, citations=citations) if citations or not scan.citations else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Scanner:
+    """Sends each site to a worker with the index of its folder, since a worker may be on another machine."""
+
+    engine: Engine
+    spool: Spool
+    #: Identifies the files and options, so that a saved scan is used only for the same ones.
+    run: str
+    on_error: MessageCallback
+    external: bool
+    max_pages: int
+
+    def scan(self, territories: Sequence[Territory]) -> Iterator[ResearcherScan]:
+        """Yield the scans in the given order."""
+        jobs = list(map(self._prepare, territories))
+        while jobs:
+            for _ in self._attempt([job for job in jobs if not job.is_done]):
+                yield from _take_done(jobs)
+            yield from _take_done(jobs)
+
+    def _prepare(self, territory: Territory) -> _Job:
+        job = _Job(territory, hashlib.sha256(ascii((self.run, territory.pages)).encode()).hexdigest())
+        if saved := self.spool.find_scan(job.digest):
+            job.scan, job.is_done = _adapter().validate_python(marshal.loads(zlib.decompress(saved))), True
+        return job
+
+    def _attempt(self, jobs: Sequence[_Job]) -> Iterator[None]:
+        """Scan each site once, and yield after each."""
+        loaded = ((job, self._load_entries(job)) for job in jobs)
+        for (job, _), item in map_tasks(
+            self.engine,
+            loaded,
+            lambda each: partial(replay_site, each[0].territory, each[1], self.external, self.max_pages),
+            size_of=lambda each: sum(len(entry.copy) for entry in each[1]),
+        ):
+            if item is TaskStatus.DIED:
+                job.is_done = True
+                self.on_error(f"{job.territory.pages[0]} could not be scanned: its worker process died twice.")
+            elif not isinstance(item, TaskStatus):
+                self._record(job, item.scan, item.missing)
+            yield
+
+    def _load_entries(self, job: _Job) -> list[IndexEntry]:
+        if not job.attempts:
+            territory = job.territory
+            starts = [*filter(None, [territory.outer]), *territory.pages]
+            self._add(job, starts + list(territory.lists))
+        job.attempts += 1
+        entries = (entry for key in sorted(job.keys) for entry in self.spool.find_entries(key))
+        return [entry for entry in entries if job.territory.admits(entry.url)]
+
+    def _add(self, job: _Job, urls: Sequence[str]) -> None:
+        """Add the captures of these URLs, and those beside them, which the scan is likely to want next."""
+        job.keys |= dict.fromkeys(map(index_key, urls))
+        for folder in set(map(index_key if job.territory.is_shared else folder_key, urls)):
+            job.keys |= dict.fromkeys(
+                self.spool.find_keys(folder.removesuffix(b"/") if job.territory.is_shared else folder)
+            )
+
+    def _record(self, job: _Job, scan: ResearcherScan | None, missing: Iterable[str]) -> None:
+        unsent = [url for url in missing if index_key(url) not in job.keys and self.spool.find_entries(index_key(url))]
+        if unsent and job.attempts < MAX_ATTEMPTS:
+            self._add(job, unsent)
+            return
+        if unsent and scan:
+            scan = replace(
+                scan, warnings=(*scan.warnings, f"The scan of {scan.homepage} stopped before {min(unsent)}.")
+            )
+        job.scan, job.is_done, job.keys = scan, True, {}
+        self.spool.save_scan(job.digest, zlib.compress(marshal.dumps(scan and asdict(scan)), 1))
+
+
+def _take_done(jobs: list[_Job]) -> Iterator[ResearcherScan]:
+    while jobs and jobs[0].is_done:
+        if scan := jobs.pop(0).scan:
+            yield scan
+
+
+@cache
+def _adapter() -> TypeAdapter[ResearcherScan | None]:
+    return TypeAdapter(ResearcherScan | None)
