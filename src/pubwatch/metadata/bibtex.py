@@ -48,13 +48,13 @@ def read_bibtex(text: str) -> list[Citation]:
     return [citation for record in records if (citation := record.citation())]
 
 
-def find_unclosed_entry(text: str) -> int | None:
-    """Return the number of the line at which the first entry with a missing closing brace begins."""
+def find_broken_entry(text: str) -> int | None:
+    """Return the number of the line at which the first entry that cannot be parsed begins."""
     text = COMMENT_LINE.sub("", text)
     for start, following in pairwise([*ENTRY.finditer(text), None]):
         assert start is not None
         entry = text[start.start() : following.start() if following else None]
-        if entry.count("{") - entry.count("\\{") > entry.count("}") - entry.count("\\}"):
+        if start[1].lower() != "string" and not any(_parse_entries(entry)):
             return text.count("\n", 0, start.start()) + 1
     return None
 

@@ -1,3 +1,5 @@
+# The samples of scripts and tables read best unbroken.
+# ruff: noqa: E501
 import json
 import random
 from dataclasses import replace
@@ -61,26 +63,56 @@ SHAPES = [
     ("a.json", [{"title": TITLE, "citation": REFERENCE}]),
     ("a.json", [{"id": "a", "bibtex": BIBTEX}]),
     ("a.json", [{"title": TITLE, "subtitle": "Ana Lima, Ben King", "info": f"{VENUE}", "date": "2021-05-02"}]),
+    ("a.json", [{"what_it_is_called": TITLE, "authors": AUTHORS, "venue": VENUE, "year": 2021}]),
+    ("a.yml", f"- title:\xa0{TITLE}\n  authors: [Ana Lima, Ben King]\n  venue: {VENUE}\n  year: 2021"),
     ("pubs.json", [{"title": REFERENCE, "link": "a.pdf"}]),
     ("pubs.json", [["Ana Lima, Ben King", TITLE, VENUE, 2021]]),
-    ("a.json", {"papers": [PAPER | {"authors": [1, 2]}], "people": [{"id": 1, "name": "Ana Lima"}, {"id": 2, "name": "Ben King"}]}),
-    ("a.json", {"authors": {"al": "Ana Lima", "bk": {"name": "Ben King"}}, "venues": {"jcs": VENUE}, "papers": [PAPER | {"authors": ["al", "bk"], "venue": "jcs"}]}),
+    (
+        "a.json",
+        {
+            "papers": [PAPER | {"authors": [1, 2]}],
+            "people": [{"id": 1, "name": "Ana Lima"}, {"id": 2, "name": "Ben King"}],
+        },
+    ),
+    (
+        "a.json",
+        {
+            "authors": {"al": "Ana Lima", "bk": {"name": "Ben King"}},
+            "venues": {"jcs": VENUE},
+            "papers": [PAPER | {"authors": ["al", "bk"], "venue": "jcs"}],
+        },
+    ),
     ("a.jsonl", f"{json.dumps(PAPER)}\n\n{json.dumps(PAPER)}\n"),
-    ("a.yml", f"me: &me Ana Lima\nj: &j {{venue: {VENUE}}}\npapers:\n- title: {TITLE}\n  <<: *j\n  authors: [*me, Ben King]\n  date: 2021-13-45"),
-    ("a.csv", f'My list\n\nTitel;Autoren;Zeitschrift;Jahr\n{TITLE};"Lima, Ana; King, Ben";{VENUE};2021.0\n;;;\nTotal;;;'),
+    (
+        "a.yml",
+        f"me: &me Ana Lima\nj: &j {{venue: {VENUE}}}\npapers:\n- title: {TITLE}\n  <<: *j\n  authors: [*me, Ben King]\n  date: 2021-13-45",
+    ),
+    (
+        "a.csv",
+        f'My list\n\nTitel;Autoren;Zeitschrift;Jahr\n{TITLE};"Lima, Ana; King, Ben";{VENUE};2021.0\n;;;\nTotal;;;',
+    ),
     ("a.tsv", f"Author 1\tAuthor 2\tTitle\tJournal\tYear\nAna Lima\tBen King\t{TITLE}\t{VENUE}\t2021"),
     ("a.bib", BIBTEX),
     ("a.ris", f"TY  - JOUR\nAU  - Lima, Ana\nAU  - King, Ben\nTI  - {TITLE}\nJO  - {VENUE}\nPY  - 2021///\nER  -"),
-    ("a.md", f"---\ntitle: {TITLE}\nauthors: [Ana Lima, Ben King]\nvenue: {VENUE}\ndate: 2021-02-03\n---\nAn abstract."),
+    (
+        "a.md",
+        f"---\ntitle: {TITLE}\nauthors: [Ana Lima, Ben King]\nvenue: {VENUE}\ndate: 2021-02-03\n---\nAn abstract.",
+    ),
     ("a.js", f"const me = 'Ana Lima'; export default [{{{FIELDS}, authors: [me, `Ben ${{'King'}}`]}}]"),
-    ("a.js", f"const P = {{a: {{name: 'Ana Lima'}}, b: 'Ben' + ' King'}}; list.push({{{FIELDS}, authors: [P.a, P.b]}})"),
+    (
+        "a.js",
+        f"const P = {{a: {{name: 'Ana Lima'}}, b: 'Ben' + ' King'}}; list.push({{{FIELDS}, authors: [P.a, P.b]}})",
+    ),
     ("a.js", f"e.exports=JSON.parse({json.dumps(json.dumps([PAPER]))})"),
     ("a.js", f"function add(title, authors, venue, year) {{}} add('{TITLE}', 'Ana Lima, Ben King', '{VENUE}', 2021)"),
-    ("a.js", f"const C=()=>(0,n.jsx)(X,{{{FIELDS},authors:(0,n.jsxs)(n.Fragment,{{children:[n.jsx('b',{{children:'Ana Lima'}}),', Ben King']}})}})"),
+    (
+        "a.js",
+        f"const C=()=>(0,n.jsx)(X,{{{FIELDS},authors:(0,n.jsxs)(n.Fragment,{{children:[n.jsx('b',{{children:'Ana Lima'}}),', Ben King']}})}})",
+    ),
     ("a.js", f"const bib = `\n{BIBTEX}`"),
     ("a.js", f"const bib = String.raw`\n{BIBTEX}`"),
     ("a.ts", f"export const papers: Paper[] = [{{{FIELDS}, authors: 'Ana Lima & Ben King'}}];"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("name", "content"), SHAPES)
@@ -98,9 +130,15 @@ MARKUP = [
     ("a.js", f"box.innerHTML = `{LIST}`"),
     ("a.js", f"document.write('<h2>Publications</h2><ul><li>'); document.write('{REFERENCE}<li>' + '{SECOND}</ul>')"),
     ("a.js", f"const C = () => <div>{LIST}</div>"),
-    ("a.js", f"R.createElement('div',null,h('h2',null,'Publications'),h('ul',null,h('li',null,'{REFERENCE}'),h('li',null,t('{SECOND}'))))"),
-    ("a.js", f"s.jsxs('div',{{children:[s.jsx('h2',{{children:'Papers'}}),s.jsx('p',{{children:'{REFERENCE}'}}),s.jsx('p',{{children:['{SECOND}']}})]}})"),
-]  # fmt: skip
+    (
+        "a.js",
+        f"R.createElement('div',null,h('h2',null,'Publications'),h('ul',null,h('li',null,'{REFERENCE}'),h('li',null,t('{SECOND}'))))",
+    ),
+    (
+        "a.js",
+        f"s.jsxs('div',{{children:[s.jsx('h2',{{children:'Papers'}}),s.jsx('p',{{children:'{REFERENCE}'}}),s.jsx('p',{{children:['{SECOND}']}})]}})",
+    ),
+]
 
 
 @pytest.mark.parametrize(("name", "content"), MARKUP)
@@ -152,15 +190,23 @@ def test_links_are_classified_and_resolved_against_the_page():
         ("a.json", [{"title": TITLE, "speaker": "Ana Lima", "venue": "Workshop on Seas", "year": 2021}]),
         ("a.json", [{"title": TITLE, "author": "Ana Lima", "date": "2021-03-04", "excerpt": "On tides."}]),
         ("a.json", [{"title": TITLE, "year": 2021, "technologies": ["Rust"], "url": "https://git.example"}]),
-        ("a.json", {"education": [{"title": "PhD in the Physics of Cold Seas", "institution": "Bay University", "year": 2015}]}),
+        (
+            "a.json",
+            {
+                "education": [
+                    {"title": "PhD in the Physics of Cold Seas", "institution": "Bay University", "year": 2015}
+                ]
+            },
+        ),
         ("a.json", {"news": [f"March 2021: Our paper, “{TITLE}”, was accepted. Well done, Ben!"]}),
         ("package.json", {"name": "fjord-site", "author": "Ana Lima", "version": "1.0.0"}),
         ("a.js", "const menu = [{title: 'Publications', url: '/papers'}], book = [1, 'M4.3 18 2020. 5, 1, 2, 3 z', 2]"),
+        ("a.json", [PAPER | {"title": None}]),
         ("a.csv", "station,depth\nNorth,12\n"),
         ("a.yml", ""),
         ("README.md", "# My site\n\nBuilt in 2021. Run the server, then open it.\n"),
     ],
-)  # fmt: skip
+)
 def test_other_things_are_no_papers(name, content):
     assert papers(name, content) == []
 
@@ -177,6 +223,16 @@ def test_a_list_of_coauthors_leaves_the_owner_out():
     coauthors = [[], [], ["Ben King"], ["Mei Li"], ["Omar Sy"]]
     found = papers("papers.json", [PAPER | {"year": 2010 + n, "authors": each} for n, each in enumerate(coauthors)])
     assert [paper.omits_owner for paper in found] == [True] * 5
+
+
+@pytest.mark.parametrize(("date", "month"), [("14.03.2021", 3), ("3/14/2021", 3), ("01/02/2021", None), ("2021-03", 3)])
+def test_only_an_unambiguous_month_is_read(date, month):
+    assert papers("a.json", [PAPER | {"date": date}])[0].month == month
+
+
+def test_a_broken_bibtex_entry_is_reported_and_costs_only_itself(caplog):
+    assert [paper.title for paper in papers("a.bib", f"\n@article{{b, title={{Ice\n{BIBTEX}")] == [TITLE]
+    assert "The entry at line 2" in caplog.text
 
 
 def test_text_changes_only_with_the_record():
@@ -227,7 +283,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.yml", "&a [*a]", "an alias has no anchor"),
         ("a.csv", 'title,year\nA,1\n"B,2\nC,3\n', "line 3: a quotation mark is never closed"),
         ("a.ris", "\nTY  - JOUR\nTI  - A\n", "line 2: a record does not end with ER"),
-        ("a.bib", "\n@article{a, title={A", "line 2: an entry's braces are never closed"),
+        ("a.bib", "\n@article{a, title={A", "line 2: an entry lacks a brace"),
         ("a.yml", BOMB, "more than 1,000,000 values"),
         ("a.yml", "[" * 150 + "]" * 150, "levels deep"),
         ("a.json", "[" * 300 + "]" * 300, "levels deep"),

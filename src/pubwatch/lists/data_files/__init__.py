@@ -10,7 +10,7 @@ from pubwatch.lists.data_files.detection import DataFormat, data_format
 from pubwatch.lists.data_files.markup import read_documents, split_front_matter
 from pubwatch.lists.data_files.records import read_entries
 from pubwatch.lists.results import Item
-from pubwatch.metadata.bibtex import find_unclosed_entry
+from pubwatch.metadata.bibtex import find_broken_entry
 from pubwatch.metadata.data.entries import Findings, find_entries
 from pubwatch.metadata.data.keys import kinds_of
 from pubwatch.metadata.data.ris import parse_ris
@@ -50,10 +50,10 @@ def read_data_file(
     text, page = decode(body, content_type), Page(url=url, base_url=base_url or url)
     found = _find(text, format, label, name)
     lines, items = read_entries(found, page, name, is_bibliography=format == "ris")
-    if format == "bibtex" and (line := find_unclosed_entry(text)):
+    if format == "bibtex" and len(items) < text.count("@") and (line := find_broken_entry(text)):
         if not items:
-            raise damaged(name, "BibTeX", line, "an entry's braces are never closed")
-        log.warning("The entry at line %d of %s was left out: its braces are never closed.", line, name)
+            raise damaged(name, "BibTeX", line, "an entry lacks a brace, a comma or an equals sign")
+        log.warning("The entry at line %d of %s was left out: it is not valid BibTeX.", line, name)
     documents = [document for document in found.documents if document[0] != "bibtex"]
     if documents and not (format == "markdown" and any(not item.dropped for item in items)):
         is_list = format == "markdown" and (url is None or "publications" in kinds_of(label))

@@ -99,7 +99,7 @@ class _Walk:
         self.name, self.found = name, Findings()
 
     def visit(self, value: object, labels: Labels, group: int, depth: int) -> None:
-        if depth > 2 * MAX_DEPTH:
+        if depth > MAX_DEPTH + 2:  # a script's deepest literal may name a flat one
             raise too_deep(self.name)
         if isinstance(value, str):
             self._visit_text(value, labels, group, is_listed=False)
@@ -170,7 +170,9 @@ class _Walk:
             self._add({**record, "title": labels[-1]}, labels[:-1], group)  # it is filed under its title
         elif not is_group and self._has_reference(entry):
             self._add(record, labels, group)
-        elif is_group or entry.text("title") or not self._visit_row(record.values(), labels, group):
+        elif not is_group and _has_authors(entry) and (title := _guess_title(entry)):
+            self._add({**record, "title": title}, labels, group)
+        elif is_group or has_source or entry.text("title") or not self._visit_row(record.values(), labels, group):
             inner = _under(labels, *map(entry.text, ("id", "type", "category", "name", "title", "year")))
             for key, value in record.items():
                 if isinstance(value, str):
@@ -206,6 +208,14 @@ class _Walk:
 
 def _has_authors(entry: Entry) -> bool:
     return "authors" in entry.fields or "coauthors" in entry.fields
+
+
+def _guess_title(entry: Entry) -> str:
+    """Return the first phrase under an unknown key, if the record has a venue but no key for its title."""
+    if not entry.text(*VENUES) or any(field_of(key)[0] == "title" for key in entry.record):
+        return ""
+    texts = (plain_text(value) for key, value in entry.record.items() if not field_of(key)[0] and key != "source")
+    return next((text for text in texts if is_phrase(text, 3) and len(text) < 300 and not is_address(text)), "")
 
 
 def _has_details(entry: Entry) -> bool:

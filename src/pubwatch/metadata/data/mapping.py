@@ -20,8 +20,9 @@ from pubwatch.text import words
 
 Resolve = Callable[[str], str | None]
 
-#: "vol. 3", "pp. 1-9", and a spreadsheet's "12.0".
-AROUND_NUMBER = re.compile(r"(?i)^(?:vol|no|pp?)\.? +|(?<=\d)\.0+$")
+#: "vol. 3", "pp. 1-9", and a spreadsheet's "12.0" and "#N/A".
+AROUND_NUMBER = re.compile(r"(?i)^(?:vol|no|pp?)\.? +|(?<=\d)\.0+$|^#\D.*")
+DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}")
 SHORT_YEAR = re.compile(r"(?<=[A-Z]) ?['’](\d\d)\b")  # "CHI '21"
 QUOTED = re.compile(r'["“「]([^"“”「」]+?)[,.]?["”」][,.]?')
 MAX_DETAILS_LENGTH = 300
@@ -46,7 +47,7 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
         et_al=people.et_al or entry.record.get("et_al") is True,
         editors=read_people(entry.fields.get("editors"), found.people).names,
         date=date if YEAR.search(date) else _find_year([venue, *reversed(entry.labels[1:]), *details]),
-        month=entry.text("month") or _month_word(date),
+        month=_number(entry, "month") or _month(date),
         venue=venue,
         volume=_number(entry, "volume"),
         issue="" if find_arxiv(issue, ()) else issue,
@@ -162,7 +163,7 @@ def _date(entry: Entry) -> str:
         if isinstance(value, dict):  # {"date-parts": [[2020, 3]]}, {"year": 2020, "month": 3}
             value = value.get("date-parts") or [value[key] for key in ("year", "month") if key in value] or value
         text = plain_text(value)
-        dates.append(text.replace(", ", "-") if isinstance(value, list) else text)
+        dates.append(text.replace(".0,", ",").replace(", ", "-") if isinstance(value, list) else text)
     year = YEAR.search(entry.text("year").replace(",", ""))
     return next(
         (date for date in dates if YEAR.search(date) and (not year or year[0] in date)), year[0] if year else ""
@@ -178,7 +179,11 @@ def _find_year(texts: list[str]) -> str:
     return ""
 
 
-def _month_word(date: str) -> str:
+def _month(date: str) -> str:
+    """Return the month's name, or its number in "14/03/2021". That of "01/02/2021" is ambiguous, and is left out."""
+    if found := DAY_AND_MONTH.match(date):
+        low, high = sorted(map(int, found.groups()))
+        return str(low) if high > 12 or low == high else ""
     return found[0] if (found := re.search(r"[^\W\d]{3,}", date)) else ""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from pubwatch.citations.names.cjk import is_cjk
 from pubwatch.metadata.data.keys import field_of
 from pubwatch.metadata.data.values import MAX_NESTING, plain_text, unwrap
 from pubwatch.text import words
@@ -43,7 +44,7 @@ def name_of(person: Mapping[str, object]) -> str:
     if family := plain_text(parts.get("family")):
         given = plain_text(parts.get("given") or parts.get("name"))
         particles = [plain_text(parts.get(key)) for key in ("middle", "dropping-particle", "non-dropping-particle")]
-        ordered = [family, given] if min(family) >= words.UNSPACED else [given, *particles, family]
+        ordered = [family, given] if is_cjk(family) else [given, *particles, family]
         return " ".join(filter(None, [*ordered, plain_text(parts.get("suffix"))]))
     return plain_text(parts.get("name"))
 

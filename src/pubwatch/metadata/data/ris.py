@@ -7,7 +7,7 @@ from pubwatch.metadata.data.trees import damaged
 from pubwatch.page.limits import check_count
 
 #: "TI  - Tides". Editors strip the space after the last tag's dash, and some programs write one before it, not two.
-TAG = re.compile(r"[ \t]*([A-Z][A-Z0-9])\s{1,3}-(?:\s|$)(.*)")
+TAG = re.compile(r"[ \t]*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s|$)(.*)")
 #: For each key, its tags. The first that a record has is used.
 KEYS = {
     "entry type": ("TY",),

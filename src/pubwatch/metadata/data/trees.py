@@ -49,7 +49,10 @@ def parse_yaml(text: str, name: str) -> list[object]:
     if len(text) > MAX_YAML_BYTES:
         raise LimitError(name, f"has more than {MAX_YAML_BYTES // 1_000_000} MB of YAML")
     try:
-        return _compose(yaml.parse(CONTROLS.sub(" ", text), getattr(yaml, "CSafeLoader", yaml.SafeLoader)), name)
+        return _compose(
+            yaml.parse(CONTROLS.sub(" ", text).replace(":\xa0", ": "), getattr(yaml, "CSafeLoader", yaml.SafeLoader)),
+            name,
+        )
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise damaged(name, "YAML", line, error.problem or "it cannot be parsed") from None

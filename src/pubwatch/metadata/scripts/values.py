@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MAX_SUBSTITUTED_LENGTH, MAX_SUBSTITUTED_FIELDS = 300, 12
 MAX_PARAMETERS, MAX_MINIFIED_LENGTH = 30, 3
 WRITES_HTML = re.compile(r"write(?:ln)?|append|insertAdjacentHTML")
-JSX_EXPRESSION = re.compile(r"""\{\s*(?:(["'`])([^{}]*?)\1\s*|[^{}]*)\}""")
+JSX_EXPRESSION = re.compile(r"""\{(?: ?(["'`])([^{}]*)\1 ?|[^{}]*)\}""")
 CALLS = frozenset({"call_expression", "new_expression"})
 EXPRESSIONS = CALLS | {"string", "template_string", "binary_expression", "object", "array", "jsx_element"}
 #: The fields that hold the name and the value.
