@@ -13,7 +13,7 @@ from pubwatch.lists.completion import find_bib_links, merge_linked
 from pubwatch.lists.data_files import read_data_file
 from pubwatch.page import Page, read_page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
-from pubwatch.sources import Content, Sources
+from pubwatch.sources import Content, Sources, as_url
 
 if TYPE_CHECKING:
     from pubwatch.scan import Scan
@@ -44,7 +44,23 @@ def read_items(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, 
     page, items = read_content(sources.load(source), lambda: sources.read(source))
     links = find_bib_links(page, (item.citation for item in items))
     merged = merge_linked(page, items, [sources.read_linked(source, page, href) for href in links])
+    if not sources.render and not sources.load(source).data_format and not page.is_document:
+        merged += _read_drawn_items(source, sources, page, merged)
     return page, tuple(replace(item, citation=replace(item.citation, source=str(source))) for item in merged)
+
+
+def _read_drawn_items(source: str | Path, sources: Sources, page: Page, shown: Sequence[Item]) -> list[Item]:
+    """Return the papers that the page's scripts would add to it."""
+    if not (page.scripting.has_script or page.embedded.data_scripts):
+        return []
+    from pubwatch.scan.files.drawn import fetch_drawn_items, find_drawn_items  # late: it loads the HTTP client
+
+    items, state = find_drawn_items(page, shown)
+    if state and (typed := as_url(source)) and not sources.base_url:
+        items += sources.run(
+            typed, lambda fetcher: fetch_drawn_items(fetcher, state, [*shown, *items], sources.max_bytes)
+        )
+    return items
 
 
 def read_content(content: Content, parse_page: Callable[[], Page]) -> tuple[Page, Sequence[Item]]:

@@ -72,7 +72,7 @@ class Sources:
         """
         self._settings, self._one_off, self.render = settings, one_off, render
         self._started_at, self._seconds, self.max_bytes = time.monotonic(), seconds, max_bytes
-        self._base_url = None if base_url is None else canonical_url(base_url)
+        self.base_url = None if base_url is None else canonical_url(base_url)
         self._loaded: tuple[str | Path, Content] | None = None
 
     def load(self, source: str | Path) -> Content:
@@ -92,7 +92,7 @@ class Sources:
         if typed := as_url(source):
             response = self._fetch(typed, typed, render=self.render)
             _refuse_archive(typed, response.body)
-            content = Content(response.body, self._base_url or response.url, response.content_type, typed)
+            content = Content(response.body, self.base_url or response.url, response.content_type, typed)
             if not (document_format(content.body) or content.data_format):
                 check_type(response.url, response.content_type)
             return content
@@ -102,7 +102,7 @@ class Sources:
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else read_file(source)
         _refuse_archive(name, body)
         check_content(name, body)
-        return Content(body, self._base_url, None, name)
+        return Content(body, self.base_url, None, name)
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:
         """Return the text of a .bib file that a page links to within its site or folder, or "" if it is unavailable."""
@@ -126,8 +126,8 @@ class Sources:
         return Hosts(self._settings.delay)
 
     def _fetch_linked(self, typed: str, page: Page, href: str) -> str:
-        address = typed if self._base_url else page.url or typed
-        url = join_url(address, href) if self._base_url else page.resolve(href) or ""
+        address = typed if self.base_url else page.url or typed
+        url = join_url(address, href) if self.base_url else page.resolve(href) or ""
         is_admitted = partial(Scope(address).admits_file, source=address)
         if not url.startswith(("http://", "https://")) or not is_admitted(url):
             return ""

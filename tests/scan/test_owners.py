@@ -66,7 +66,6 @@ def attribute(pages, last=(), names=(), site=SITE):
     ],
 )
 def test_a_page_of_other_people_s_papers_is_no_list(masthead, course):
-    course = replace(course, extraction=Extraction(unlisted=READINGS.citations))
     _, own, left = attribute(own_site(course, masthead=masthead))
     assert (own.verdict.blocks, own.extraction.unfiltered) == ((OWN,), None)
     assert (left.verdict.index, left.verdict.blocks, left.extraction.unlisted) == (None, (), ())

@@ -10,7 +10,7 @@ from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
 from pubwatch.fetch.failures import Failure, NotAPageError, NotFollowedError, is_gone, is_transient
 from pubwatch.fetch.fetcher import Fetcher, Response, Version
-from pubwatch.fetch.media import OTHER_FILE
+from pubwatch.fetch.media import OTHER_FILE, check_content
 from pubwatch.fetch.urls import PageKey, page_key
 from pubwatch.page import Link
 
@@ -84,14 +84,17 @@ class Crawler(Generic[P]):
         #: The pages taken from the last crawl instead of being fetched: the request for each, by URL.
         self.recalled: dict[str, PageRequest] = {}
         self.misses: list[FailedRequest] = []
+        #: The links that led to something other than a page.
+        self.downloads: set[str] = set()
 
     @property
     def budget_spent(self) -> bool:
         return bool(self._frontier)
 
-    async def enter(self, url: str) -> P:
+    async def enter(self, url: str, *, any_type: bool = False) -> P:
         """Fetch and read the entry page. Raises `FetchError` if that fails; errors on inner pages go to `misses`."""
-        response = await self._fetcher.fetch(url, self._reader.known)
+        response = await self._fetcher.fetch(url, self._reader.known, any_type=any_type)
+        check_content(response.url, response.body, any_type=any_type)
         self._scope.move_entry(response.url)
         self._frontier.mark_visited(url)
         return await self._read(response, PageRequest(url, is_entry=True))
@@ -114,6 +117,10 @@ class Crawler(Generic[P]):
                 priority = self._priority("", url)
                 self._frontier.add(PageRequest(url, priority if priority >= LIKELY_PRIORITY else priority - 1))
 
+    def add_links(self, part: P) -> None:
+        """Queue the links of a part that a script adds to a page, such as its menu."""
+        self._queue_links(part, PageRequest(part.url))
+
     def widen(self) -> None:
         """Turn a partial crawl into a full one. Pages that were already fetched are not fetched again."""
         self.is_whole = True
@@ -132,10 +139,13 @@ class Crawler(Generic[P]):
     async def _visit(self, request: PageRequest) -> None:
         try:
             response = await self._fetcher.fetch(request.url, self._reader.known, partial(self._may_follow, request))
+            check_content(response.url, response.body, any_type=False)
             if not (self._skips_copies and response.body_hash in self._body_hashes):
                 await self._read(response, request)
                 return
         except (NotAPageError, NotFollowedError) as error:
+            if isinstance(error, NotAPageError):
+                self.downloads.add(request.url)
             if request.url in self._reader.known:  # it was a page, and may now be a login wall or an error in text
                 self.misses.append(FailedRequest(request, error))
         except FetchError as error:
@@ -169,6 +179,9 @@ class Crawler(Generic[P]):
     def _add_page(self, page: P, request: PageRequest) -> None:
         self.pages[page.url] = page
         self._frontier.mark_visited(page.url)
+        self._queue_links(page, request)
+
+    def _queue_links(self, page: P, request: PageRequest) -> None:
         for link in page.links:
             if not self._should_request(link.url):
                 continue

@@ -78,6 +78,18 @@ class Scope:
         is_beside = key.host == page.host and key.path.startswith(page.path.rpartition("/")[0] + "/")
         return self.contains(url) or (is_beside and self._name != "page")
 
+    def admits_part(self, url: str, source: str) -> bool:
+        """Return whether to fetch a page's script or data: from its host, but not from a colleague's folder."""
+        key, page = page_key(url), page_key(source)
+        folder = PERSONAL_FOLDER.match(key.path)
+        return self.contains(url) or (key.host == page.host and (not folder or page.path.startswith(folder[0])))
+
+    def admits_document(self, url: str, source: str) -> bool:
+        """Return whether to fetch a CV. Like a page of publications, it may be on another host."""
+        if self._name == "page":
+            return False
+        return self.admits_part(url, source) or (self._external and not self._is_on_own_host(url))
+
     def admits_next_page(self, url: str, source: str) -> bool:
         """Return whether to fetch a next page. Its URL may differ by a number: "?page=2", "/2019/", "papers-2.html"."""
         key, page = page_key(url), page_key(source)

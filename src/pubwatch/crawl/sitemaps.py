@@ -1,12 +1,14 @@
-"""Read page URLs from sitemaps and sitemap indexes, in XML or plain text, gzipped or not."""
+"""Read page URLs from sitemaps and sitemap indexes, in XML, RSS, Atom or plain text, gzipped or not."""
 
 import html
 import re
 import zlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+
+from ada_url import join_url
 
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch.fetcher import Fetcher
@@ -17,9 +19,18 @@ from pubwatch.text.decoding import decode
 
 MAX_SITEMAPS = 10
 MAX_URLS = 50_000
-#: "<loc>https://example.org/a</loc>". Without an XML parser, no entity is expanded and a truncated file still works.
-LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[\s*+)?(https?://[^<\s]+)")
-PLAIN_LOCATION = re.compile(r"^(https?://\S+)", re.MULTILINE)
+#: Without an XML parser no entity is expanded, and a file that is truncated or has a bare "&" still works.
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+ROOT = re.compile(r"<(\w[\w.-]*+:)?(\w++)")  # <s:urlset
+#: What follows an element's name: its attributes, then its text, as in ' id="1"><![CDATA[https://example.org/a]]>'.
+ELEMENT_REST = r"(\s[^<>]*+|/?)>((?:[^<]++|<!\[CDATA\[[^<>]*?\]\]>)*+)"
+HREF = re.compile(r"""\shref\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
+#: A CDATA section, or a reference that XML knows. HTML would also read the "&sect" in "?id=1&section=all".
+ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});", re.DOTALL)
+SITEMAP_INDEX = re.compile(r"[<:]sitemapindex[\s>]", re.IGNORECASE)
+MAX_PREFIX_LENGTH = 100
+FEED_ROOTS = ("rss", "feed", "rdf")
+PLAIN_LOCATION = re.compile(r"(?<![^\r\n])[ \t]*+(https?://\S+)", re.IGNORECASE)
 
 
 class Sitemaps:
@@ -49,7 +60,8 @@ async def _read_sitemaps(fetcher: Fetcher, sitemaps: Sequence[str], host: str) -
         requested.add(url)
         with suppress(FetchError, zlib.error):
             text = _decode_sitemap(await fetcher.fetch_bytes(url, MAX_PAGE_BYTES, is_on_host))
-            (waiting if "<sitemapindex" in text else pages).extend(filter(is_on_host, _locations(text)))
+            is_index, locations = _parse_sitemap(text, url)
+            (waiting if is_index else pages).extend(filter(is_on_host, _valid_urls(islice(locations, MAX_URLS))))
     return pages[:MAX_URLS]
 
 
@@ -59,14 +71,30 @@ def _decode_sitemap(body: bytes) -> str:
     return decode(body)
 
 
-def _locations(text: str) -> list[str]:
+def _parse_sitemap(text: str, url: str) -> tuple[bool, Iterator[str]]:
+    """Return whether a sitemap is an index of other sitemaps, and the addresses in it."""
     if not text.lstrip().startswith("<"):
-        return _valid_urls([found[1] for found in islice(PLAIN_LOCATION.finditer(text), MAX_URLS)])
-    found = islice(LOCATION.finditer(text), MAX_URLS)
-    return _valid_urls([html.unescape(each[1].removesuffix("]]>")) for each in found])
+        return False, (found[1] for found in PLAIN_LOCATION.finditer(text))
+    text = COMMENT.sub("", text)
+    if not (root := ROOT.search(text)):
+        return False, iter(())
+    # Extensions such as <image:loc> have another prefix than the root.
+    name = "link" if root[2].lower() in FEED_ROOTS else "loc"
+    elements = re.finditer(f"<(?:{re.escape((root[1] or '')[:MAX_PREFIX_LENGTH])})?{name}{ELEMENT_REST}", text, re.I)
+    return SITEMAP_INDEX.search(text) is not None, (_read_address(element, url) for element in elements)
 
 
-def _valid_urls(written: Sequence[str]) -> list[str]:
+def _read_address(element: re.Match[str], base: str) -> str:
+    href = HREF.search(element[1])
+    written = (href[1] or href[2] or "") if href else element[2]
+    address = ESCAPE.sub(lambda found: html.unescape(found[0]) if found[1] is None else found[1], written).strip()
+    try:
+        return join_url(base, address) if address.startswith("/") else address
+    except ValueError:
+        return ""
+
+
+def _valid_urls(written: Iterable[str]) -> list[str]:
     urls = []
     for text in written:
         with suppress(InputError):

@@ -37,6 +37,8 @@ class Outline:
     orcid_links: Sequence[WrittenLink] = ()
     #: Links that have ".bib" in their address, and the sources of BibTeX widgets.
     bib_links: Sequence[WrittenLink] = ()
+    #: The sources of <embed> and <object> elements.
+    embeds: Sequence[WrittenLink] = ()
     #: The last copyright notice near the end of the page.
     copyright: str = ""
     #: The page's text, with `BREAK` between the texts of different elements.
@@ -91,3 +93,8 @@ class Scripting:
     asks_for_javascript: bool = False
     #: It has an empty list, or an empty block with an id.
     has_empty_container: bool = False
+    #: The addresses of its scripts and modules, as written, and the code of its inline scripts.
+    sources: Sequence[str] = ()
+    inline_code: Sequence[str] = ()
+    #: The values of the attributes that tell a script what to load, such as `data-src`.
+    data_attributes: Sequence[str] = ()

@@ -56,7 +56,7 @@ def _is_garbage(title: str) -> bool:
 def _is_truncated(last: PageState, page: PageState) -> bool:
     """A page may drop its end tags on purpose, so it must also stop mid-text or be a prefix of what it was."""
     old, new = last.content, page.content
-    if not (old and new) or END_OF_PAGE.search(new):
+    if not (old and new) or page.format or END_OF_PAGE.search(new):
         return False
     if END_OF_PAGE.search(old):
         return old.startswith(new) or not new.rstrip().endswith(b">")

@@ -18,6 +18,16 @@ class LastScan:
     def __init__(self, pages: Sequence[PageState], *, has_browser: bool, is_conditional: bool) -> None:
         """Unless `is_conditional`, watched pages are asked for in full: some servers answer 304 for a changed page."""
         version = extractor_version()
+        everything, pages = pages, [page for page in pages if not page.is_linked_file]
+        files = [page for page in everything if page.is_linked_file and page.format != "bibliography"]
+        self._files = {key: page for page in files if page.extraction.version == version for key in _keys(page)}
+        self._hashes = {
+            page.url: page.validators.body_hash for page in everything if page.extraction.version == version
+        }
+        self._needed = {
+            key for page in _trace(everything, (each for each in files if each.verdict.index)) for key in _keys(page)
+        }
+        self.file_validators = {page.url: page.validators for page in self._files.values() if is_conditional}
         #: A page that another extractor read, or that was read before the site had a browser, is treated as new.
         self.known = {
             page.url: page
@@ -29,10 +39,10 @@ class LastScan:
         #: Whether every page is known. If not, the whole site is crawled.
         self.is_complete = bool(pages) and len(self.known) == len(pages)
         #: The lists that must be found where they were.
-        self.lists = {page.url for page in pages if page.verdict.index and not page.route.is_missing}
+        self.lists = {page.url for page in (*pages, *files) if page.verdict.index and not page.route.is_missing}
         self.from_sitemap = [page.route.linked_as for page in pages if page.route.is_from_sitemap]
         self._by_key = {key: page for page in self.known.values() for key in _keys(page)}
-        self._watched = {key for page in _select_watched(pages) for key in _keys(page)}
+        self._watched = {key for page in _select_watched(everything) if not page.is_linked_file for key in _keys(page)}
         self._due = {page_key(url) for page in pages for url in page.route.to_retry}
         self.validators = {
             url: page.validators
@@ -44,6 +54,16 @@ class LastScan:
     def page_at(self, url: str) -> PageState | None:
         return self._by_key.get(page_key(url))
 
+    def file_at(self, url: str) -> PageState | None:
+        return self._files.get(page_key(url))
+
+    def leads_to_list(self, url: str) -> bool:
+        """Return whether the file was a list, or named a file that was."""
+        return page_key(url) in self._needed
+
+    def has_changed(self, page: PageState) -> bool:
+        return self._hashes.get(page.url) != page.validators.body_hash
+
     def is_watched(self, url: str) -> bool:
         return page_key(url) in self._watched
 
@@ -54,7 +74,7 @@ class LastScan:
         """Mark as due the links that a changed page has gained, or a new page's links to unknown pages."""
         if not self.is_complete:  # every link is due already
             return
-        if old := self.known.get(page.url):
+        if old := self.known.get(page.url) or self.file_at(page.url):
             gained = set(page.links) - set(old.links)
         else:
             gained = {link for link in page.links if not self.page_at(link.url)}
@@ -74,19 +94,27 @@ def select_retries(misses: Iterable[FailedRequest]) -> tuple[str, ...]:
 
 def _select_watched(pages: Sequence[PageState]) -> Iterable[PageState]:
     """Return the entry page, the lists, the pages that are named like lists, and the pages that lead to them."""
+    ends = (
+        page
+        for page in pages
+        if page.hints.is_entry
+        or page.verdict.index
+        or page.format == "document"
+        or page.route.is_sought
+        or link_score("", page.url) >= NAMES_A_LIST
+    )
+    return _trace(pages, ends)
+
+
+def _trace(pages: Sequence[PageState], ends: Iterable[PageState]) -> Iterable[PageState]:
+    """Return the `ends`, and the pages through which they were reached."""
     by_url = {page.url: page for page in pages}
     watched: dict[str, PageState] = {}
-    for page in pages:
-        if (
-            page.hints.is_entry
-            or page.verdict.index
-            or page.route.is_sought
-            or link_score("", page.url) >= NAMES_A_LIST
-        ):
-            url = page.url
-            while url in by_url and url not in watched:
-                watched[url] = by_url[url]
-                url = by_url[url].route.linked_from
+    for page in ends:
+        url = page.url
+        while url in by_url and url not in watched:
+            watched[url] = by_url[url]
+            url = by_url[url].route.linked_from
     return watched.values()
 
 

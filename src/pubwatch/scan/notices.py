@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pubwatch.crawl.crawler import FailedRequest
 from pubwatch.fetch import host_of
 from pubwatch.fetch.failures import ForbiddenError
+from pubwatch.lists import link_score
 from pubwatch.page import Link, Page
 from pubwatch.scan.last_scan import NAMES_A_LIST
 from pubwatch.scan.state import PageState
@@ -58,6 +59,9 @@ def explain_no_list(
     for lead, error in misses:
         if isinstance(error, ForbiddenError) and lead.priority >= NAMES_A_LIST and not profile_at(lead.url):
             return describe_forbidden(lead.url)
+    for page in pages:
+        if page.extraction.error and (page.format == "document" or link_score("", page.url) >= NAMES_A_LIST):
+            return page.extraction.error
     for page in pages:
         if page.extraction.is_scripted and not page.rendering.is_rendered:
             return f"{page.url} {SCRIPTED}"

@@ -252,17 +252,27 @@ def _leave_out(page: PageState, others: Sequence[Block]) -> PageState:
     else:
         reason = f"lists other people's papers: the site's people are on hardly any of its {count} items"
         filtered = Verdict(None, (reason,))
-    unlisted = page.extraction.unlisted if blocks else ()
-    return replace(page, verdict=filtered, extraction=replace(page.extraction, unfiltered=verdict, unlisted=unlisted))
+    return replace(page, verdict=filtered, extraction=replace(page.extraction, unfiltered=verdict))
 
 
 def _attribute(page: PageState, entry: PageState | None, site: Site) -> PageState:
     """Give a list its own owner, or else the entry page's unless the list is shared."""
-    is_shared = _is_shared(page, entry, site)
+    is_shared = page.format != "document" and _is_shared(page, entry, site)  # only the owner's CV is read
     if is_shared != page.extraction.is_shared:
         page = replace(page, extraction=replace(page.extraction, is_shared=is_shared))
     inherited = entry.extraction.masthead.owner if entry and not is_shared else None
     return _with_owner(page, page.extraction.masthead.owner or inherited)
+
+
+def is_about_others(page: PageState, entry: PageState) -> bool:
+    """Return whether a CV on an inner page would be another person's, or a model for students."""
+    if page.hints.is_entry:
+        return False
+    return (
+        _is_reading(page)
+        or "people" in _page_kinds(page) - _page_kinds(entry)
+        or _is_shared(page, entry, Site(entry.url))
+    )
 
 
 def _is_shared(page: PageState, entry: PageState | None, site: Site) -> bool:

@@ -1,6 +1,5 @@
 """The input and the result of a scan. Both can be pickled."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -72,15 +71,4 @@ class Scan:
     def citations(self) -> list[Citation]:
         """The site's publications. A paper that is on several pages is given once, from a dedicated list if on one."""
         lists = sorted(self.lists, key=lambda page: page.verdict.index != "dedicated")
-        return distinct([citation for page in lists for citation in page.verdict.citations] + self._unlisted())
-
-    def _unlisted(self) -> list[Citation]:
-        """Return the papers that a .bib file has and that none of the lists which link to it shows."""
-        by_files = defaultdict(list)
-        for page in self.lists:
-            by_files[frozenset(file.url for file in page.bibliographies)].append(page.extraction.unlisted)
-        unlisted = []
-        for first, *others in by_files.values():
-            titles = [{citation.title for citation in other} for other in others]
-            unlisted += [citation for citation in first if all(citation.title in each for each in titles)]
-        return unlisted
+        return distinct([citation for page in lists for citation in page.verdict.citations])

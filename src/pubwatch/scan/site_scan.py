@@ -17,8 +17,9 @@ from pubwatch.fetch.browser.renderer import Renderer
 from pubwatch.fetch.failures import BrowserError, BusyError, ForbiddenError
 from pubwatch.fetch.fetcher import Fetcher
 from pubwatch.lists import extractor_version
-from pubwatch.scan.bibliographies import Bibliographies
+from pubwatch.scan.bibliographies import Bibliographies, list_bibliographies
 from pubwatch.scan.errors import page_errors
+from pubwatch.scan.files.following import FileFollower
 from pubwatch.scan.last_scan import LastScan, select_retries
 from pubwatch.scan.moves import MAX_PROBE_PAGES, Move, is_same_site, select_addresses
 from pubwatch.scan.notices import describe_forbidden, explain_no_list
@@ -47,17 +48,19 @@ async def scan_one_site(
 
 
 def _is_outdated(page: PageState) -> bool:
-    return page.content is not None and page.extraction.version != extractor_version()
+    """A document is fetched again instead, since only a part of it is stored."""
+    return page.format != "document" and page.content is not None and page.extraction.version != extractor_version()
 
 
 def _upgrade(site: Site, pages: Sequence[PageState], names: Sequence[str]) -> tuple[PageState, ...]:
     """A page that today's extractor refuses stays as it was, and the scan will say why."""
-    upgraded = list(pages)
-    for at, page in enumerate(pages):
+    upgraded = [page for page in pages if page.format != "bibliography"]
+    for at, page in enumerate(upgraded):
         if _is_outdated(page):
             with suppress(FetchError), page_errors(page.url):
                 upgraded[at] = read_stored(page, page.bibliographies)
-    return tuple(attribute_lists(site, upgraded, pages, names))
+    upgraded = attribute_lists(site, upgraded, pages, names)
+    return (*upgraded, *list_bibliographies(upgraded, ()))
 
 
 class _SiteScan:
@@ -69,6 +72,8 @@ class _SiteScan:
         self._scope = Scope(site.url, site.scope, external=site.external)
         self._last = LastScan(job.last, has_browser=site.render, is_conditional=not job.recrawl)
         self._files = Bibliographies(fetcher, self._scope, job.last, is_conditional=not job.recrawl)
+        self._follower = FileFollower(fetcher, self._scope, self._last, thread, names=job.names)
+        self._on_page = on_page
         renderer = Renderer(fetcher) if site.render else None
         self._reader = ListReader(
             self._last, self._files, thread, on_page, is_marked=site.scope == "list", renderer=renderer
@@ -109,11 +114,14 @@ class _SiteScan:
 
     async def _crawl(self) -> None:
         crawler, budget = self._crawler, self._site.max_pages
-        entry = await crawler.enter(self._site.url)
+        entry = await crawler.enter(self._site.url, any_type=True)
+        if entry.format:  # the site is one file
+            return
         if not crawler.is_whole:
             await crawler.follow(budget)
             crawler.suggest(self._last.from_sitemap)
             await crawler.follow(budget)
+            await self._follow_files()
             if self._last.lists <= self._list_urls():
                 return
             crawler.widen()
@@ -121,9 +129,25 @@ class _SiteScan:
         crawler.suggest(filter(self._last.is_watched, self._last.from_sitemap))
         crawler.suggest(await self._read_sitemaps(entry.url))
         await crawler.follow(budget)
+        await self._follow_files()
+
+    async def _follow_files(self) -> None:
+        """Fetch the files that the pages name, then the pages that a fetched menu links to, and their files."""
+        crawler, follower, count = self._crawler, self._follower, -1
+        while count != len(crawler.pages):
+            count, reported = len(crawler.pages), len(follower.files)
+            await follower.follow(list(crawler.pages.values()), is_whole=crawler.is_whole, downloads=crawler.downloads)
+            for file in list(follower.files.values())[reported:]:
+                self._on_page(file)
+                if file.links:
+                    self._last.note_change(file)
+                    crawler.add_links(file)
+            await crawler.follow(self._site.max_pages)
 
     def _list_urls(self) -> set[str]:
-        return {page.url for page in self._crawler.pages.values() if page.verdict.index}
+        return {
+            page.url for page in (*self._crawler.pages.values(), *self._follower.files.values()) if page.verdict.index
+        }
 
     async def _read_sitemaps(self, entry: str) -> list[str]:
         """A sitemap that robots.txt does not name is tried only if links have led to no list."""
@@ -139,12 +163,19 @@ class _SiteScan:
         # A list that failed to load was recalled for its links, but it does not count as seen.
         pages = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
         pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=select_retries(crawler.misses)))
+        pages += [file for url, file in self._follower.files.items() if url not in crawler.pages]
         pages = attribute_lists(self._site, pages, self._job.last, self._job.names)
+        pages += list_bibliographies(pages, self._job.last)
         has_list = any(page.verdict.index for page in pages)
         return Scan(
             self._site,
             tuple(pages),
-            (*(miss.failure for miss in crawler.misses), *self._reader.failures, *self._files.failures),
+            (
+                *(miss.failure for miss in crawler.misses),
+                *self._reader.failures,
+                *self._files.failures,
+                *self._follower.failures,
+            ),
             budget_spent=crawler.budget_spent,
             notice=None if has_list else explain_no_list(pages, crawler.misses, self._reader.render_errors),
             is_whole=crawler.is_whole,

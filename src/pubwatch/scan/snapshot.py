@@ -54,7 +54,7 @@ def find_error(before: Snapshot, scan: Scan) -> str:
 
 def apply_scan(before: Snapshot, scan: Scan, now: datetime) -> Snapshot:
     """Return the scanned pages, plus the lists that the scan missed unless they have moved or stayed away too long."""
-    found = {page.url for page in scan.lists}
+    found = {page.url for page in scan.pages if page.verdict.index or page.format == "bibliography"}
     lost = [page for page in before.pages if page.verdict.index and page.url not in found]
     if not lost:
         return Snapshot(tuple({page.url: page for page in scan.pages}.values()))
@@ -74,22 +74,36 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
 
     Some pages count as having always been as they are now: one that has not changed but is only now taken for a
     list, one that only an older extractor rejected, one that only the browser shows, and one that the first check
-    could not read (`unread`) or that was behind such a page.
+    could not read (`unread`) or that was behind such a page. So does a file that is read for the first time.
     """
     version = extractor_version()
     rejected = {page.url: page for page in before.pages if page.content is None}
 
-    revealed = find_revealed(before.pages, after.pages, unread)
+    earlier = _with_current_urls(before, after)
+    read = {page.url for page in earlier if page.extraction.sections}
+    hashes = {page.url: page.validators.body_hash for page in earlier}
+    first_read = {page.url for page in after.pages if page.is_linked_file and page.url not in read}
+    revealed = find_revealed(earlier, after.pages, first_read) | find_revealed(before.pages, after.pages, unread)
 
     def was_there(page: PageState) -> bool:
         if page.url in revealed or _was_hidden_by_scripts(page, before):
             return True
-        old = rejected.get(page.url)
+        if page.format == "document" and hashes.get(page.url) == page.validators.body_hash:
+            return True  # a newer extractor may find more in it
+        old = rejected.get(page.url) if page.format != "bibliography" else None
         return bool(
             old and (old.validators.body_hash == page.validators.body_hash or old.extraction.version != version)
         )
 
-    return collect_texts([*_with_current_urls(before, after), *filter(was_there, after.pages)])
+    texts = collect_texts([*earlier, *filter(was_there, after.pages)])
+    # A paper that has just been added to a known list is news, even if a file that is new to pubwatch has it too.
+    elsewhere = collect_titles(page for page in after.pages if not was_there(page)) - collect_titles(before.pages)
+    for url in first_read & texts.keys():
+        listed = texts[url].listed
+        for title in sorted(filter(None, elsewhere)):
+            listed = listed.replace(title, " ")
+        texts[url] = replace(texts[url], listed=listed)
+    return texts
 
 
 def collect_texts(pages: Sequence[PageState]) -> dict[str, Sections]:
@@ -112,12 +126,19 @@ def _with_current_urls(before: Snapshot, after: Snapshot) -> list[PageState]:
     """A list that has moved is still a known list, on which a paper is news whatever its year."""
     old_urls, new_urls = set(before.list_urls), set(after.list_urls)
     arrivals = {page.url: collect_titles([page]) for page in after.pages if page.url in new_urls - old_urls}
+    formats = {page.url: page.format for page in after.pages}
 
     def current_url(page: PageState) -> str:
         # Each must be mostly the other, or an archive that has absorbed a short list would be taken for that list.
         titles = collect_titles([page])
         alike = (url for url, there in arrivals.items() if 2 * len(titles & there) > max(len(titles), len(there)))
-        return next(alike, page.url)
+        # A renamed file may have grown by any amount.
+        renamed = (
+            url
+            for url, there in arrivals.items()
+            if page.format and formats[url] == page.format and 2 * len(titles & there) > len(titles)
+        )
+        return next(alike, None) or next(renamed, page.url)
 
     return [replace(page, url=current_url(page)) if page.url in old_urls - new_urls else page for page in before.pages]
 

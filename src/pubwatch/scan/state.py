@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pubwatch.changes.sections import Sections
 from pubwatch.citations import Citation
@@ -9,6 +10,9 @@ from pubwatch.lists.owner import Masthead
 from pubwatch.lists.results import Verdict
 from pubwatch.page import Link
 from pubwatch.text.titles import letters_only
+
+#: A CV; a file that is named like a list; a page's own script; any other file that is named; an address put together.
+FileKind = Literal["cv", "list", "script", "data", "guess"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +59,10 @@ class Extraction:
     #: These two are read for lists and entry pages.
     masthead: Masthead = field(default_factory=Masthead)
     sections: Sections | None = field(default=None, repr=False)
-    #: The list's papers that only its .bib files have. They are not in the verdict, so they raise no alert.
-    unlisted: tuple[Citation, ...] = ()
+    #: It shows few papers or none, though it is named like a list or has an empty element for one.
+    expects_list: bool = False
+    #: Why a file could not be read.
+    error: str = ""
     #: The page shows no list, but looks as if a script would draw one.
     is_scripted: bool = False
     #: The verdict as read, if blocks of other people's papers have since been taken out of it.
@@ -90,6 +96,18 @@ class Bibliography:
     found_at: str = ""
     validators: Validators = Validators()
     text: str = field(default="", repr=False)
+    #: The owner's papers that it has, and that the list does not show.
+    papers: tuple[Citation, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class FileLink:
+    """A file that a page links to or loads, and that may hold papers or name a file that does."""
+
+    url: str
+    kind: FileKind
+    #: Whose CV the link, or the text around it, says that it is.
+    person: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +119,7 @@ class PageState:
     verdict: Verdict
     links: tuple[Link, ...] = field(default=(), repr=False)
     #: The body is kept for lists, and for the entry page, whose few papers may grow into a list.
+    #: Of a document, only the publications are kept, as HTML.
     content: bytes | None = field(default=None, repr=False)
     content_type: str | None = None
     bibliographies: tuple[Bibliography, ...] = ()
@@ -109,6 +128,15 @@ class PageState:
     hints: Hints = Hints()
     extraction: Extraction = Extraction()
     rendering: Rendering = Rendering()
+    files: tuple[FileLink, ...] = field(default=(), repr=False)
+    #: What it is, if not a page. A "bibliography" is a .bib file that completes a list, which holds its text.
+    format: Literal["document", "data", "fragment", "bibliography"] | None = None
+    #: For a file: the page that loads it, to which the addresses in it are relative.
+    base_url: str = ""
+
+    @property
+    def is_linked_file(self) -> bool:
+        return bool(self.format) and not self.hints.is_entry
 
     @property
     def others(self) -> list[Citation]:

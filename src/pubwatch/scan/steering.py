@@ -14,10 +14,12 @@ from pubwatch.errors import FetchError
 from pubwatch.fetch.browser.renderer import Renderer
 from pubwatch.fetch.failures import Failure
 from pubwatch.fetch.fetcher import Response
+from pubwatch.fetch.media import check_type
 from pubwatch.lists import link_score
 from pubwatch.page import Link
 from pubwatch.scan.bibliographies import Bibliographies
 from pubwatch.scan.errors import page_errors
+from pubwatch.scan.files.reading import is_file, read_file
 from pubwatch.scan.last_scan import LastScan
 from pubwatch.scan.reading import ReadPage, read_response, read_stored
 from pubwatch.scan.rendering import check_fully_loaded, needs_browser
@@ -99,6 +101,13 @@ class ListReader:
         return await self._merge(page, partial(read_stored, page, files))
 
     async def _read_changed(self, response: Response, lead: PageRequest) -> PageState:
+        if lead.is_entry and not lead.source and is_file(response):
+            hints = Hints(is_entry=True, is_marked=self._is_marked)
+            file = await self._in_thread(partial(read_file, response, hints, response.url))
+            if file.extraction.error:
+                raise FetchError(file.extraction.error)
+            return replace(file, files=(), rendering=Rendering(had_browser=bool(self._renderer)))
+        check_type(response.url, response.content_type)
         read = await self._read_response(response, lead)
         if not self._renderer:
             return await self._complete(read)

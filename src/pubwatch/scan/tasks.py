@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError
 from pubwatch.fetch.http import open_fetcher
+from pubwatch.scan.files.local import is_local, scan_local_file
 from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.site_scan import scan_one_site
 from pubwatch.scan.state import PageState
@@ -83,6 +84,8 @@ class Scanner:
 
     async def _scan(self, order: ScanJob, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[PageRead], None]) -> Scan:
         site = order.site
+        if is_local(site.url):
+            return await asyncio.wrap_future(_reading_thread(os.getpid()).submit(scan_local_file, order))
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
             return await scan_one_site(
                 order,

@@ -3,11 +3,13 @@
 import os
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from pubwatch.api import read_content
 from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.commands.options import BUDGET, EXTERNAL, RENDER, Scope, SiteFormat, refuse_options
 from pubwatch.cli.display import output
@@ -16,12 +18,13 @@ from pubwatch.cli.display.output import counted
 from pubwatch.cli.display.watched import print_sites
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, looks_like_url
+from pubwatch.page import document_format, read_page
 from pubwatch.service.models import User
 from pubwatch.service.sites.departments import accept, find_members, reject
 from pubwatch.service.sites.health import list_counts, publication_counts
-from pubwatch.service.sites.subscriptions import build_target, follow, list_all, unfollow
+from pubwatch.service.sites.subscriptions import build_target, follow, list_all, unfollow, unsubscribe
 from pubwatch.settings import Settings
-from pubwatch.sources import STANDARD_INPUT, display_name
+from pubwatch.sources import STANDARD_INPUT, Content, display_name, read_file
 from pubwatch.watchlist import MAX_BYTES, SiteEntry, Watchlist, read
 
 Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
@@ -31,11 +34,13 @@ Sources = Annotated[
         name="SOURCE",
         allow_leading_hyphen=True,
         validator=refuse_options,
-        help="A URL, a file of sites as text, CSV or OPML, or - for standard input.",
+        help="A URL, a CV or data file of papers, a file of sites as text, CSV or OPML, or - for standard input.",
     ),
 ]
 #: A mistyped file name with one of these endings must not be watched as if it were a host.
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".opml", ".xml", ".list", ".xls", ".xlsx", ".ods")
+#: Files with these endings are archives like Word files, but hold sites.
+SPREADSHEET_SUFFIXES = (".xls", ".xlsx", ".ods")
 
 
 def add(
@@ -60,7 +65,11 @@ def add(
     with acting_for(user, Settings.from_environment()) as account:
         for source in sources:
             try:
-                if _is_list(source):
+                if _holds_papers(source):
+                    is_new = _follow_file(account, Path(source), given)
+                    output.note(f"{'Watching' if is_new else 'Already watching'} {Path(source).absolute()}")
+                    added += is_new
+                elif _is_list(source):
                     watchlist = _read_list(source)
                     added += _add_list(account, watchlist, given, source)
                     failed |= bool(watchlist.refusals)
@@ -99,6 +108,10 @@ def remove(urls: Urls, /, *, user: UserName = None) -> int:
 
 
 def _remove(user: User, url: str) -> str:
+    for subscription in list_all(user):
+        if subscription.site.url.startswith("file:") and subscription.site.url in (url, _file_url(Path(url))):
+            unsubscribe(subscription)
+            return f"No longer watching {url}"
     members = find_members(user, url)
     try:
         unfollow(user, url)
@@ -111,6 +124,30 @@ def _remove(user: User, url: str) -> str:
     for member in members:
         reject(member)
     return f"No longer watching {url}"
+
+
+def _holds_papers(source: str) -> bool:
+    """Return whether the source is a local CV or data file. A table that could list sites must have papers in it."""
+    if not os.path.lexists(source) or not Path(source).is_file() or source.lower().endswith(SPREADSHEET_SUFFIXES):
+        return False
+    content = Content(read_file(source), None, None, source)
+    parse_page = partial(read_page, content.body, name=source)
+    if document_format(content.body) or content.data_format in ("bibtex", "ris", "json"):
+        read_content(content, parse_page)  # refuses a file that cannot be read
+        return True
+    try:
+        return bool(content.data_format) and any(not item.dropped for item in read_content(content, parse_page)[1])
+    except InputError:
+        return False
+
+
+def _file_url(path: Path) -> str:
+    return (path.parent.resolve() / path.name).as_uri()
+
+
+def _follow_file(user: User, path: Path, given: SiteEntry) -> bool:
+    url, tags = _file_url(path), [tag for tag in map(plain, given.tags) if tag]
+    return follow(user, url, build_target(url, None, None, None), researcher=plain(given.name), tags=tags)
 
 
 def _is_list(source: str) -> bool:

@@ -28,6 +28,7 @@ class HtmlPage(Page):
         self.tree = LexborHTMLParser(html)
         restore_protected_text(html, self.tree)
         self._embedded = HtmlEmbedded(html, self.tree)
+        self._scripting = HtmlScripting(html, self.tree)
         self.tree.strip_tags(IGNORED_TAGS)
 
     @property
@@ -66,9 +67,9 @@ class HtmlPage(Page):
     def outline(self) -> Outline:
         return HtmlOutline(self.html, self.tree)
 
-    @cached_property
+    @property
     def scripting(self) -> Scripting:
-        return HtmlScripting(self.html, self.tree)
+        return self._scripting
 
     def count(self, fragment: str) -> int:
         return self.html.count(fragment)

@@ -57,6 +57,11 @@ class HtmlOutline(Outline):
         return [WrittenLink(href, node.text()) for href, node in hrefs if ".bib" in href.lower()]
 
     @cached_property
+    def embeds(self) -> Sequence[WrittenLink]:
+        nodes = (node.attrs for node in self._tree.css("embed[src], object[data]"))
+        return [WrittenLink(each.get("src") or each.get("data") or "", each.get("title") or "") for each in nodes]
+
+    @cached_property
     def copyright(self) -> str:
         footer = self._html.rpartition("<footer")[2].replace("&copy;", "©")[-FOOTER_LENGTH:]
         return "".join(COPYRIGHT.findall(footer)[-1:])

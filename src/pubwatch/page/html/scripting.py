@@ -1,7 +1,7 @@
 """Finds signs in the markup that JavaScript would add content to a page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,11 +17,41 @@ PLACEHOLDER = re.compile(r"(?<![a-z])(pubs?|publist|publications?|papers|bib|bib
 #: An element still counts as empty with a short text such as "Loading".
 MAX_EMPTY_WORDS, MAX_EMPTY_LENGTH = 3, 399
 MAX_NOSCRIPTS = 5
+#: An attribute that names a file to load: `data-src="papers.json"`, `w3-include-html="menu.html"`, `hx-get="a.html"`.
+DATA_ATTRIBUTE = re.compile(
+    r"""\s(?:data-[\w-]{1,30}|[\w-]{0,9}include[\w-]{0,9}|hx-get|src|bib)=["']{1,2}"""
+    r"""([^"'<>\s]{1,200}\.(?:json|ya?ml|[ct]sv|bib|md|html))["'?]"""
+)
+#: `<div data-include="publications">`, to which a script adds a folder and an ending.
+INCLUDED_NAME = re.compile(r"""data-(?:include|section|partial|page)=["']([\w-]{1,30})["']""")
 
 
 class HtmlScripting(Scripting):
     def __init__(self, html: str, tree: LexborHTMLParser) -> None:
+        """Call this while the tree still has its scripts."""
         self._html, self._tree = html, tree
+        self._sources: list[str] = []
+        self._inline_code: list[str] = []
+        for node in tree.tags("script"):
+            kind = node.attrs.get("type") or "javascript"
+            if "javascript" in kind or kind in ("module", "text/babel"):
+                if source := node.attrs.get("src"):
+                    self._sources.append(source)
+                else:
+                    self._inline_code.append(node.text())
+
+    @cached_property
+    def sources(self) -> Sequence[str]:
+        preloaded = self._tree.css("link[rel=modulepreload]") if "modulepreload" in self._html else []
+        return [*self._sources, *filter(None, (node.attrs.get("href") for node in preloaded))]
+
+    @property
+    def inline_code(self) -> Sequence[str]:
+        return self._inline_code
+
+    @cached_property
+    def data_attributes(self) -> Sequence[str]:
+        return [*DATA_ATTRIBUTE.findall(self._html), *INCLUDED_NAME.findall(self._html)]
 
     @cached_property
     def has_script(self) -> bool:

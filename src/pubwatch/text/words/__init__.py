@@ -9,6 +9,7 @@ Each topic is a folder with one TOML file per language:
 - profile: words for reading a researcher's name and affiliation.
 - department: words in the links and headings of a department's site.
 - records: the keys and column names of data files.
+- files: what a CV or a list of publications is called, in a link or a file name.
 - notices: how a page says that it has moved, or that it stands in for the real one.
 """
 
@@ -21,7 +22,7 @@ from typing import Any, Literal
 
 from ahocorasick_rs import AhoCorasick
 
-Topic = Literal["extraction", "identity", "properties", "cues", "profile", "department", "notices", "records"]
+Topic = Literal["extraction", "files", "identity", "properties", "cues", "profile", "department", "notices", "records"]
 
 #: Kinds of heading that name a list of publications.
 LIST_KINDS = frozenset({"publications", "article", "conference", "preprint", "book", "chapter", "thesis", "report"})

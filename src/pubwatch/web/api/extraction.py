@@ -67,7 +67,7 @@ RESPONSES = responses(200, Citations, 413, 422, 429)
 
 @router.post("/extract/url", response=RESPONSES, summary="Extract from a URL", url_name="extract-url")
 def extract_url(request: HttpRequest, address: Address) -> object:
-    """The citations in one page, CV or data file. It is fetched as a check would: by robots.txt, paced, and from no private host."""
+    """The citations in a page, CV or data file, fetched as in a check: by robots.txt, paced, from no private host."""
     url, settings = canonical_url(address.url), current()
     host = page_key(url).host
     with extraction_slot(current_user(request)), leased([Site.LEASE_PREFIX + host], settings.home) as holder:

@@ -1,0 +1,48 @@
+"""Reads what the name of a file, or the text of a link to it, says about the file."""
+
+import re
+from functools import cache
+from typing import Literal
+from urllib.parse import unquote
+
+from pubwatch.text import words
+
+#: Where words meet in a file name: "AnaLimaCV_2026", "CVLima", "pub-list".
+WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+
+
+def split_name(url: str) -> tuple[str, str]:
+    """Return the words of a file's name, and its ending in lower case."""
+    file = unquote(url.partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
+    stem, dot, ending = file.rpartition(".")
+    return (split_words(stem), ending.lower()) if dot else (split_words(file), "")
+
+
+def split_words(text: str) -> str:
+    return " ".join(WORD_BREAK.sub(" ", text).split())
+
+
+def names_cv(text: str) -> bool:
+    return bool(_pattern("cv").search(text))
+
+
+def names_list(text: str) -> bool:
+    return bool(_pattern("list").search(text))
+
+
+def other_words(text: str) -> str:
+    """Return what a label says besides "download my full CV"."""
+    text = split_words(re.sub(r"['’]s\b", "", text))
+    for pattern in (_pattern("cv"), _pattern("list"), _pattern("filler")):
+        text = pattern.sub(" ", text)
+    return " ".join(text.split())
+
+
+@cache
+def _pattern(kind: Literal["cv", "list", "filler"]) -> re.Pattern[str]:
+    """Match whole words, except in the scripts without spaces."""
+    phrases = sorted({each for lists in words.load("files").values() for each in lists[kind]}, key=len, reverse=True)
+    spaced = "|".join(re.escape(each) for each in phrases if each[0] < words.UNSPACED)
+    unspaced = "|".join(re.escape(each) for each in phrases if each[0] >= words.UNSPACED)
+    letter = r"[^\W\d_\u2e80-\U0010ffff]"
+    return re.compile(rf"(?<!{letter})(?:{spaced})(?!{letter})|{unspaced}", re.IGNORECASE)
