@@ -27,3 +27,5 @@ def test_comments_are_not_read():
 def test_names_cannot_multiply_a_string():
     source = "a = 'xx';" + "a = a + a;" * 60
     assert max(map(len, find_string_literals(source.encode()))) < 1000
+    source = f"a = '{'x' * 200}'; b = a" + "+a" * 5000
+    assert max(map(len, find_string_literals(source.encode()))) < 5 * len(source)

@@ -65,6 +65,11 @@ SHAPES = [
     ("a.json", [{"title": TITLE, "subtitle": "Ana Lima, Ben King", "info": f"{VENUE}", "date": "2021-05-02"}]),
     ("a.json", [{"what_it_is_called": TITLE, "authors": AUTHORS, "venue": VENUE, "year": 2021}]),
     ("a.yml", f"- title:\xa0{TITLE}\n  authors: [Ana Lima, Ben King]\n  venue: {VENUE}\n  year: 2021"),
+    ("a.json", [{"name": TITLE, "authors": AUTHORS, "publisher": VENUE, "releaseDate": "2021-02-03"}]),
+    ("pubs.json", [PAPER | {"type": "Poster", "pdf": "a.pdf"}]),
+    ("a.json", {"title": "My site", "author": "Ana Lima", "publications": [PAPER]}),
+    ("a.json", {"title": "Publications", "journal": [PAPER], "conference": []}),
+    ("a.json", [{"title": TITLE, "authors": ["Ana Lima 0001", "Ben King"], "journal": {"name": VENUE, "year": 2021}}]),
     ("pubs.json", [{"title": REFERENCE, "link": "a.pdf"}]),
     ("pubs.json", [["Ana Lima, Ben King", TITLE, VENUE, 2021]]),
     (

@@ -58,7 +58,9 @@ def _judge_one(entry: Entry, citation: Citation, *, is_bibliography: bool) -> Ju
     if is_export:
         return Judgement(CERTAIN)
     if other := _other_kind(stated):
-        if other != "progress" and not (other in ("talks", "projects") and is_in_print):
+        # Lists of papers note how each was presented, as in "poster".
+        is_paper_too = is_in_print or (is_cited and bool(citation.pdf_url) and "publications" in kinds)
+        if other != "progress" and not (other in ("talks", "projects") and is_paper_too):
             return Judgement(0, other, f"its type is “{entry.text('type')}”")
         if other == "progress" and not (citation.pdf_url or citation.url or citation.venue):
             return Judgement(0, other, "it is still in preparation")
@@ -102,7 +104,10 @@ def _judge_one(entry: Entry, citation: Citation, *, is_bibliography: bool) -> Ju
         or (has_people and is_dated_by_year and (len(citation.authors) > 1 or bool(stated & words.LIST_KINDS)))
         or (has_people and bool(citation.status or (kinds & words.LIST_KINDS and len(citation.authors) > 1)))
         or (is_identified and "title" in entry.fields)
-        or (bool(entry.text("journal") or (is_scholarly and citation.pdf_url)) and "title" in entry.fields)
+        or (
+            bool(entry.text("journal") or (is_scholarly and (citation.pdf_url or citation.url)))
+            and "title" in entry.fields
+        )
     )
     return Judgement(LIKELY if is_likely and _has_facts(citation) else 0)
 

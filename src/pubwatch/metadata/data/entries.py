@@ -160,8 +160,11 @@ class _Walk:
         fields = group_fields(record)
         entry = Entry(record, fields, labels, group)
         self._index(entry)
-        has_source = any(entry.text(name) for name in (*VENUES, "doi")) or _has_authors(entry)
-        is_group = any(_holds_records(key, value) for key, value in record.items())
+        nested = {key: value for key, value in record.items() if _holds_records(key, value)}
+        is_group = bool(nested)
+        # A site's settings have a title and an author too, beside the list.
+        has_source = not any(kinds_of(key) & LIST_KINDS and not _is_named(each) for key, each in nested.items())
+        has_source &= any(entry.text(name) for name in (*VENUES, "doi")) or _has_authors(entry)
         if entry.text("title", "name") and (
             (has_source and ("title" in fields or not is_group)) if is_group else _has_details(entry)
         ):
@@ -208,6 +211,10 @@ class _Walk:
 
 def _has_authors(entry: Entry) -> bool:
     return "authors" in entry.fields or "coauthors" in entry.fields
+
+
+def _is_named(value: object) -> bool:
+    return isinstance(value, dict) and bool(plain_text(value))
 
 
 def _guess_title(entry: Entry) -> str:

@@ -23,7 +23,7 @@ Resolve = Callable[[str], str | None]
 #: "vol. 3", "pp. 1-9", and a spreadsheet's "12.0" and "#N/A".
 AROUND_NUMBER = re.compile(r"(?i)^(?:vol|no|pp?)\.? +|(?<=\d)\.0+$|^#\D.*")
 DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}")
-SHORT_YEAR = re.compile(r"(?<=[A-Z]) ?['’](\d\d)\b")  # "CHI '21"
+SHORT_YEAR = re.compile(r"(?<=[A-Za-z]) ?['’](\d\d)\b")  # "CHI '21"
 QUOTED = re.compile(r'["“「]([^"“”「」]+?)[,.]?["”」][,.]?')
 MAX_DETAILS_LENGTH = 300
 #: Links in these fields lead to people, pictures or other works.
@@ -37,7 +37,8 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
     people, details = _authors(entry, found), _details(entry)
     venue = _venue(entry, found) or next(filter(_names_venue, details), "")
     publisher, issue, kind = entry.text("publisher"), _number(entry, "issue"), _stated_type(entry)
-    if kind == "preprint" and not venue:  # CSL has the server as the publisher
+    # CSL has a preprint's server as its publisher, and templates for CVs have the journal there.
+    if not venue and (kind == "preprint" or words.find_kinds("cue", publisher) & {"article", "conference"}):
         venue, publisher = publisher, ""
     title = next((text for text in map(entry.text, ("title", "name")) if text and not is_address(text)), "")
     date = _date(entry)
@@ -159,7 +160,8 @@ def _names_venue(text: str) -> bool:
 
 def _date(entry: Entry) -> str:
     dates = []
-    for value in (*entry.fields.get("date", ()), *entry.fields.get("year", ())):
+    venues = [each for field in VENUES for each in entry.fields.get(field, ()) if isinstance(each, dict)]
+    for value in (*entry.fields.get("date", ()), *entry.fields.get("year", ()), *(each.get("year") for each in venues)):
         if isinstance(value, dict):  # {"date-parts": [[2020, 3]]}, {"year": 2020, "month": 3}
             value = value.get("date-parts") or [value[key] for key in ("year", "month") if key in value] or value
         text = plain_text(value)

@@ -11,8 +11,8 @@ from pubwatch.metadata.data.values import MAX_NESTING, plain_text, unwrap
 from pubwatch.text import words
 
 INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,4}")
-#: Marks of affiliation and contribution, "(Corresponding author)", and the dots for names that are left out.
-MARKS = re.compile(r"[*∗†‡§¶#^✉⋆★¹²³⁴⁵…]+|\.{3,}|(?<=[^\W\d])\d(?:,\d)*\b|\([^()]* [^()]*\)")
+#: Marks of affiliation and contribution, "(Corresponding author)", DBLP's "0001", and dots for omitted names.
+MARKS = re.compile(r"[*∗†‡§¶#^✉⋆★¹²³⁴⁵…]+|\.{3,}| 0\d{3}\b|(?<=[^\W\d])\d(?:,\d)*\b|\([^()]* [^()]*\)")
 RAISED = re.compile(r"(?i)<sup>[^<]*</sup>")
 SEPARATOR = re.compile(r"[;；、，|·•]")
 ID = re.compile(r"\d+|[a-z\d]+[_\d][\w-]*")

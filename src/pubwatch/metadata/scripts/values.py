@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 #: A name is replaced only by a short value, since `b = a + a; c = b + b` would grow without bound.
 MAX_SUBSTITUTED_LENGTH, MAX_SUBSTITUTED_FIELDS = 300, 12
+SUBSTITUTED_PER_BYTE = 4
 MAX_PARAMETERS, MAX_MINIFIED_LENGTH = 30, 3
 WRITES_HTML = re.compile(r"write(?:ln)?|append|insertAdjacentHTML")
 JSX_EXPRESSION = re.compile(r"""\{(?: ?(["'`])([^{}]*)\1 ?|[^{}]*)\}""")
@@ -54,6 +55,7 @@ class _Evaluator:
 
     def __init__(self, source: bytes) -> None:
         self.source, self.data = source, ScriptData()
+        self.budget = SUBSTITUTED_PER_BYTE * len(source) + MAX_SUBSTITUTED_LENGTH
         self.constants: dict[str, object] = {}
         self.parameters: dict[str, list[str]] = {}
         self.positions: dict[int, int] = {}  # of each list in `data.values`, by its id
@@ -128,10 +130,10 @@ class _Evaluator:
             case "number":
                 return int(text) if len(text := self._text(node)) < 10 and text.isdecimal() else None
             case "identifier":
-                return _if_short(self.constants.get(self._text(node)))
+                return self._substitute(self.constants.get(self._text(node)))
             case "member_expression" if (owner := node.child_by_field_name("object")) and owner.type == "identifier":
                 table = self.constants.get(self._text(owner))
-                return _if_short(table.get(self._name(node))) if isinstance(table, dict) else None
+                return self._substitute(table.get(self._name(node))) if isinstance(table, dict) else None
             case "template_string" | "binary_expression":
                 return self._join(self._parts(node, depth))
             case "array":
@@ -160,7 +162,7 @@ class _Evaluator:
                 if value.type == "identifier":
                     self._rename(value, name)
             elif pair.type == "shorthand_property_identifier":
-                fields[self._text(pair)] = _if_short(self.constants.get(self._text(pair)))
+                fields[self._text(pair)] = self._substitute(self.constants.get(self._text(pair)))
             else:
                 self.deferred.append(pair)
         return fields
@@ -230,11 +232,13 @@ class _Evaluator:
         except (ValueError, RecursionError):
             return None
 
-
-def _if_short(value: object) -> object:
-    """Return a value that is small enough to be repeated: a short string, or a flat row or record of them."""
-    if isinstance(value, dict | list):
-        parts = value.values() if isinstance(value, dict) else value
-        is_flat = len(value) <= MAX_SUBSTITUTED_FIELDS and not any(isinstance(part, dict | list) for part in parts)
-        return value if is_flat and sum(len(str(part)) for part in parts) <= MAX_SUBSTITUTED_LENGTH else None
-    return None if isinstance(value, str) and len(value) > MAX_SUBSTITUTED_LENGTH else value
+    def _substitute(self, value: object) -> object:
+        """Return a name's value if it is small enough to repeat: a short string, or a flat row or record of them."""
+        parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
+        if len(parts) > MAX_SUBSTITUTED_FIELDS or any(isinstance(part, dict | list) for part in parts):
+            return None
+        length = sum(len(part) if isinstance(part, str) else 1 for part in parts)
+        if length > min(MAX_SUBSTITUTED_LENGTH, self.budget):
+            return None
+        self.budget -= length
+        return value
