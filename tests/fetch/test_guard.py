@@ -1,13 +1,15 @@
 """The guard's decisions. Nothing here opens a connection."""
 
 import asyncio
+import socket
 from ipaddress import ip_network
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pubwatch.fetch.guard import Guard
+from pubwatch.fetch.failures import PrivateAddressError
+from pubwatch.fetch.guard import Guard, RefusedAddressError
 from pubwatch.settings import EVERY_NETWORK
 
 PUBLIC = ["93.184.215.14", "2a00:1450::1", "64:ff9b::5db8:d70e"]
@@ -63,3 +65,32 @@ def test_a_local_copy_never_leaves_loopback(url):
 @pytest.mark.parametrize("address", ["64:ff9b::7f00:1", "2002:7f00:1::1"])
 def test_an_address_that_only_holds_loopback_is_off_loopback(address):
     assert not guard_for("http://127.0.0.1:8000/", EVERY_NETWORK).may_connect(address, 8000)
+
+
+@pytest.mark.parametrize(
+    "site", ["http://127.0.0.1:8000/", "http://127.9.9.9/", "https://[::1]/", "http://[::ffff:7f00:1]/"]
+)
+@pytest.mark.parametrize("one_off", [True, False])
+@given(address=st.ip_addresses(), port=st.integers(1, 65535))
+def test_no_socket_or_proxy_leads_from_a_local_copy_off_loopback(site, one_off, address, port):
+    plain = getattr(address, "ipv4_mapped", None) or address
+    assume(not (plain.is_loopback or plain.is_unspecified))
+    guard, url = (
+        guard_for(site, EVERY_NETWORK, one_off),
+        f"http://{f'[{address}]' if address.version == 6 else address}/",
+    )
+    assert not guard.may_look_up(url)
+    with pytest.raises(RefusedAddressError):
+        guard.open_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", (str(address), port)))
+    with pytest.raises(PrivateAddressError):
+        guard.check_proxied(url, [str(address)])
+
+
+def test_a_name_that_also_resolves_off_loopback_stays_on_it(monkeypatch):
+    async def resolve(url):
+        return ["127.0.0.1", PUBLIC[0]]
+
+    monkeypatch.setattr("pubwatch.fetch.guard.resolve_host", resolve)
+    guard = guard_for("http://copy.example/", EVERY_NETWORK)
+    assert guard.may_connect("127.0.0.1", 80)
+    assert not guard.may_connect(PUBLIC[0], 80)

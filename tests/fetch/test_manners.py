@@ -181,3 +181,18 @@ def test_no_proxy_is_obeyed(proxy, monkeypatch):
 def test_a_dead_proxy_is_named_as_the_cause(proxy, dead_url, monkeypatch):
     monkeypatch.setenv("http_proxy", dead_url)
     assert fetch("http://lab.example/").startswith("The proxy for lab.example could not be reached")
+
+
+@pytest.mark.parametrize(
+    ("rules", "path", "is_allowed"),
+    [
+        ("Disallow: /*?\nAllow: /pub", "/pub?page=2", True),
+        ("Disallow: /*?\nAllow: /pub", "/talks?page=2", False),
+        ("Allow: /*?\nDisallow: /pub", "/pub?page=2", False),
+        ("Disallow: /*&*:\nAllow: /papers", "/papers?a&b:c", True),
+        ("Disallow: /*;\nAllow: /pa", "/papers;a", True),
+        ("Disallow: /papers?\nAllow: /papers", "/papers?a", False),
+    ],
+)
+def test_the_longest_rule_wins_whatever_its_punctuation(rules, path, is_allowed):
+    assert allows(f"User-agent: *\n{rules}", path) == is_allowed

@@ -55,3 +55,28 @@ def test_a_broken_sitemap_costs_nothing(host, answer):
     host.pages["/map"] = answer
     [result] = scan(host.url("/~li/"))
     assert (len(result.pages), result.failures) == (1, ())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<urlset><url><loc>{url}</loc></url></urlset>",
+        "<urlset><url><loc xml:lang='en'>\n<![CDATA[ {url} ]]>\n</loc></url></urlset>",
+        "<urlset><!-- <loc>{old}</loc> --><url><image:loc>{old}</image:loc><loc>{escaped}</loc></url></urlset>",
+        "<?xml version='1.0'?><sm:urlset xmlns:sm='urn:a'><sm:url><sm:loc>{escaped}</sm:loc></sm:url></sm:urlset>",
+        "<urlset><url><loc>/~li/w?id=1&#38;section=all</loc></url></urlset>",
+        "<rss><channel><item><link>{escaped}</link></item></channel></rss>",
+        "<rdf:RDF><item><link><![CDATA[{url}]]></link></item></rdf:RDF>",
+        "<feed><entry><link rel='alternate' href='{escaped}'/></entry></feed>",
+        "\r  {url}\r",
+    ],
+)
+def test_each_form_of_sitemap_leads_to_the_list(host, list_page, form):
+    url = host.url(path := "/~li/w?id=1&section=all")
+    host.pages |= {
+        "/map": f"<s:sitemapindex><s:sitemap><s:loc>{host.url('/part')}</s:loc></s:sitemap></s:sitemapindex>",
+        "/part": form.format(url=url, escaped=url.replace("&", "&amp;"), old=host.url("/~li/old")),
+        path: list_page,
+    }
+    assert scan(host.url("/~li/"))[0].lists
+    assert host.paths == ["/~li/", "/map", "/part", path]

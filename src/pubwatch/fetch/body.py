@@ -4,7 +4,8 @@ aiohttp can decompress too, but it takes a gzip or Brotli stream that breaks off
 """
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Protocol
 
 import brotli  # type: ignore[import-untyped]
@@ -19,18 +20,29 @@ UNSUPPORTED_CODINGS = frozenset({"zstd", "compress", "x-compress"})
 CHUNK_BYTES = 262_144
 #: Compressed data is read in small pieces, because zlib copies the rest of a piece after each gzip member.
 COMPRESSED_CHUNK_BYTES = 16_384
+#: A page is compressed twice when both its application and its server do it.
+MAX_CODINGS = 2
+#: The most that is decompressed on the way to the last coding, and the most Brotli input that is kept for a retry.
+MAX_COMPRESSED_BYTES = 64_000_000
 
 
 class Body:
     """A reply's decompressed body. Reading raises `ClientPayloadError` if it is cut short or damaged."""
 
     def __init__(self, reply: ClientResponse) -> None:
-        coding = reply.headers.get("Content-Encoding", "").strip().lower()
-        if coding in UNSUPPORTED_CODINGS:
+        headers = dict.fromkeys(each.lower() for each in reply.headers.getall("Content-Encoding", ()))
+        codings = [coding.strip() for header in headers for coding in header.split(",")]
+        for coding in UNSUPPORTED_CODINGS.intersection(codings):
             raise UnreachableError(f"{reply.url} was compressed with {coding}, which pubwatch did not ask for.")
         self._reply, self._buffer, self._has_data = reply, b"", False
         # Other values are ignored, as in browsers: some servers put a charset in this header.
-        self._decoder = DECODERS[coding]() if coding in DECODERS else None
+        codings = [coding for coding in codings if coding in DECODERS]
+        if len(codings) > MAX_CODINGS:
+            raise UnreachableError(f"{reply.url} was compressed more than {MAX_CODINGS} times over.")
+        self._decoder: _Decoder | None = None
+        for coding in codings:
+            decoder = DECODERS[coding]()
+            self._decoder = _ChainedDecoder(decoder, self._decoder) if self._decoder else decoder
 
     async def read(self, limit: int) -> bytes:
         """Return the next `limit` bytes, or all that is left."""
@@ -102,14 +114,71 @@ class _ZlibDecoder:
 
 
 class _BrotliDecoder:
+    """Decodes Brotli. Text after the end of the stream is ignored."""
+
     def __init__(self) -> None:
         self._stream = brotli.Decompressor()
+        self._input: list[bytes] = []
+        self._input_bytes = self._output_bytes = 0
+        self._retry: Iterator[bytes] | None = None
 
     def decompress(self, data: bytes) -> bytes:
-        return b"" if self.is_complete() else bytes(self._stream.process(data, output_buffer_limit=CHUNK_BYTES))
+        if self._retry is None:
+            if self.is_complete():
+                return b""
+            self._input_bytes += len(data)
+            if data and self._input_bytes <= MAX_COMPRESSED_BYTES:
+                self._input.append(data)
+            try:
+                chunk = bytes(self._stream.process(data, output_buffer_limit=CHUNK_BYTES))
+            except brotli.error:
+                self._retry = self._decode_to_end()
+            else:
+                self._output_bytes += len(chunk)
+                return chunk
+        return next(self._retry, b"")
 
     def is_complete(self) -> bool:
         return bool(self._stream.is_finished())
+
+    def _decode_to_end(self) -> Iterator[bytes]:
+        """Start over, and take the last piece byte by byte: the library rejects a piece that goes past the end."""
+        self._stream, skip = brotli.Decompressor(), self._output_bytes
+        *whole, last = self._input
+        for piece in chain(whole, (last[at : at + 1] for at in range(len(last)))):
+            while not self.is_complete() and (chunk := self._stream.process(piece, output_buffer_limit=CHUNK_BYTES)):
+                if len(chunk) > skip:
+                    yield chunk[skip:]
+                piece, skip = b"", max(skip - len(chunk), 0)
+            if self.is_complete():
+                return
+        raise ClientPayloadError("The compressed stream is damaged.")
+
+
+class _ChainedDecoder:
+    """Decodes a body that was compressed twice."""
+
+    def __init__(self, outer: _Decoder, inner: _Decoder) -> None:
+        self._outer, self._inner = outer, inner
+        self._middle, self._middle_bytes = b"", 0
+
+    def decompress(self, data: bytes) -> bytes:
+        """`data` must be empty unless the previous call returned nothing."""
+        chunk = self._inner.decompress(b"")
+        while not chunk:
+            if not self._middle:
+                self._middle, data = self._outer.decompress(data), b""
+                self._middle_bytes += len(self._middle)
+                if self._middle_bytes > MAX_COMPRESSED_BYTES:
+                    raise ClientPayloadError("The compressed stream does not end.")
+                if not self._middle:
+                    break
+            piece, self._middle = self._middle[:COMPRESSED_CHUNK_BYTES], self._middle[COMPRESSED_CHUNK_BYTES:]
+            chunk = self._inner.decompress(piece)
+        return chunk
+
+    def is_complete(self) -> bool:
+        return self._outer.is_complete() and self._inner.is_complete()
 
 
 DECODERS: dict[str, Callable[[], _Decoder]] = {

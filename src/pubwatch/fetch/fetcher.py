@@ -44,6 +44,8 @@ class Subresource:
     content_type: str | None
     #: The Access-Control-Allow-Origin header.
     allowed_origin: str | None
+    #: All the reply's headers, by lower-case name.
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 class Fetcher(Protocol):

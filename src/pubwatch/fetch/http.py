@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
-from ada_url import join_url
 from aiohttp import ClientResponse
 
 from pubwatch.errors import FetchError
@@ -15,13 +14,13 @@ from pubwatch.fetch.fetcher import NOTHING_KNOWN, Fetcher, Response, Subresource
 from pubwatch.fetch.guard import Guard
 from pubwatch.fetch.hosts import Hosts
 from pubwatch.fetch.media import HEAD_BYTES, check_content, check_type
+from pubwatch.fetch.redirects import REDIRECTS, redirect_target, with_refresh
 from pubwatch.fetch.robots import MAX_ROBOTS_BYTES, Robots
 from pubwatch.fetch.urls import host_of, origin_of
 from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.settings import Settings
 
 MAX_REDIRECTS = 10
-REDIRECTS = frozenset({301, 302, 303, 307, 308})
 #: A page's scripts and data belong to one visit, so they wait only this fraction of the delay between pages.
 SUBRESOURCE_DELAY_FRACTION = 0.1
 
@@ -60,7 +59,8 @@ class HttpFetcher(Fetcher):
                 on_chunk(len(piece))
                 pieces.append(piece)
             allowed_origin = _header(reply, "Access-Control-Allow-Origin")
-            return Subresource(at, b"".join(pieces), _header(reply, "Content-Type"), allowed_origin)
+            received = {name.lower(): ", ".join(reply.headers.getall(name)) for name in set(reply.headers)}
+            return Subresource(at, b"".join(pieces), _header(reply, "Content-Type"), allowed_origin, received)
 
     async def robots(self, url: str) -> Robots:
         """Return the robots.txt for a URL. All the sites of a round share one copy of it."""
@@ -102,7 +102,9 @@ class HttpFetcher(Fetcher):
                 if reply.status not in REDIRECTS:
                     yield at, reply
                     return
-                at = _redirect_target(at, reply)
+                at = redirect_target(at, reply)
+            if resource_headers and origin_of(at) != origin_of(url):  # as in a browser, a login stays with its origin
+                resource_headers = {k: v for k, v in resource_headers.items() if k.lower() != "authorization"}
             if not may_follow(at):
                 raise NotFollowedError(f"{url} redirects to {at}, which is not followed.")
         raise FetchError(f"{url} redirects without end.")
@@ -118,7 +120,7 @@ class HttpFetcher(Fetcher):
                     return Robots.parse(await Body(reply).read(MAX_ROBOTS_BYTES + 1))
                 if reply.status not in REDIRECTS:
                     return Robots()
-                url = _redirect_target(url, reply)
+                url = redirect_target(url, reply)
         return Robots()
 
 
@@ -137,18 +139,6 @@ def _conditional_headers(last: Version | None) -> dict[str, str]:
     return {name: value for name, value in wanted.items() if value}
 
 
-def _redirect_target(url: str, reply: ClientResponse) -> str:
-    try:
-        target = join_url(url, reply.headers["Location"]).partition("#")[0]
-    except (KeyError, ValueError):
-        target = ""
-    if not target.startswith(("http://", "https://")):
-        raise FetchError(f"{url} redirects to something that is not a web address.")
-    if "@" in host_of(target):
-        raise FetchError(f"{url} redirects to an address that holds a login.")
-    return target
-
-
 def _check_status(url: str, reply: ClientResponse) -> None:
     if reply.status not in (200, 203):
         raise StatusError(url, reply.status)
@@ -161,14 +151,15 @@ async def _read_response(url: str, reply: ClientResponse, any_type: bool) -> Res
         check_type(url, content_type)
     stream = Body(reply)
     body = await stream.read(HEAD_BYTES)
-    check_content(url, body)  # before the rest is downloaded
+    check_content(url, body, any_type=any_type)  # before the rest is downloaded
     body += await stream.read(MAX_PAGE_BYTES + 1 - len(body))
-    check_content(url, body)
+    check_content(url, body, any_type=any_type)
+    body = with_refresh(body, reply)
     body_hash = hashlib.sha256(body).hexdigest()
     return Response(url, body, body_hash, _header(reply, "ETag"), _header(reply, "Last-Modified"), content_type)
 
 
 def _header(reply: ClientResponse, name: str) -> str | None:
-    """Return a header's value, or None if it has bytes that could not be stored or sent back."""
-    value = reply.headers.get(name)
+    """Return a header's last value, or None if it has bytes that could not be stored or sent back."""
+    value = reply.headers.getall(name, [""])[-1]
     return value if value and value.isprintable() else None

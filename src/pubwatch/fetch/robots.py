@@ -15,6 +15,8 @@ MAX_ROBOTS_BYTES = 512 * 1024
 MAX_AGE = 24 * 3600
 #: The product token in "User-agent: PubWatch/1.0".
 AGENT_LINE = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w-]+).*", re.IGNORECASE | re.MULTILINE)
+#: An ASCII character that Protego has escaped, other than "%" and "/": "%3F" for "?".
+ESCAPED_ASCII = re.compile(r"%(?!25|2F)[2-7][0-9A-F]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,9 @@ class Robots:
         lines = body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace").splitlines()
         if len(body) > MAX_ROBOTS_BYTES:
             lines.pop()  # "Allow: /papers", cut short, would allow everything
-        return cls(Protego.parse(AGENT_LINE.sub(_exact_agent, "\n".join(lines))))
+        rules = Protego.parse(AGENT_LINE.sub(_exact_agent, "\n".join(lines)))
+        _rank_by_length(rules)
+        return cls(rules)
 
     @property
     def is_stale(self) -> bool:
@@ -51,6 +55,14 @@ class Robots:
             raise UnreachableError(self.error)
         if not self.rules.can_fetch(url, AGENT):
             raise ForbiddenError(f"{url} is closed to robots by its site's robots.txt.")
+
+
+def _rank_by_length(rules: Protego) -> None:
+    """Make the longest rule win. Protego measures a rule after escaping it, so "?" or "&" counts as three."""
+    for group in rules._user_agents.values():
+        for rule in group._rules:
+            rule.value.priority = len(ESCAPED_ASCII.sub("_", rule.value._pattern))
+        group.finalize_rules()
 
 
 def _exact_agent(line: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from ada_url import URL
 
@@ -16,6 +16,8 @@ HOST = re.compile(r"(([\w-]+\.)+[\w-]+\.?(:\d+)?|localhost|[\w-]+:\d+|\[[\da-f:.
 FILE_NAME = re.compile(r"[^/]*\.([sx]?html?|php|aspx?|pdf|txt|bib|tex|xml|json|csv|docx?|gz)$", re.IGNORECASE)
 #: Tracking and session parameters, which do not select a page: "utm_source=mail", "PHPSESSID=4f2a".
 TRACKING_PARAMETER = re.compile(r"(utm_\w+|fbclid|gclid|phpsessid|jsessionid)=", re.IGNORECASE)
+#: A byte that is not UTF-8, as from "%F6". It stays escaped in a key, since a surrogate cannot be encoded as text.
+UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
 
 
 class PageKey(NamedTuple):
@@ -65,6 +67,7 @@ def page_key(url: str) -> PageKey:
     address, _, query = url.partition("?")
     _, _, host, path = address.split("/", 3)
     path = "/" + unquote(path.partition(";jsessionid=")[0], errors="surrogateescape")
+    path = UNDECODED_BYTE.sub(lambda byte: quote(byte[0], errors="surrogateescape"), path)
     parameters = sorted(part for part in query.split("&") if part and not TRACKING_PARAMETER.match(part))
     folded = path.removesuffix("index.html") if path.endswith("/index.html") else path
     return PageKey(host.removeprefix("www."), folded, "&".join(parameters))

@@ -2,7 +2,9 @@
 
 import asyncio
 import html
+import re
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 
 from playwright.async_api import Error, Request, Route
@@ -18,7 +20,17 @@ MAX_REQUESTS = 200
 MAX_BYTES = 50_000_000
 #: Only these resource types can add a paper to a page. The crawler reads frames as separate pages.
 NEEDED_TYPES = ("script", "xhr", "fetch")
-FORWARDED_HEADERS = ("accept", "origin", "referer", "x-requested-with")
+#: Request headers that the fetcher sets itself, or that would ask for another method or a reply without a body.
+UNSENT_HEADER = re.compile(
+    r"host|user-agent|cookie|accept-encoding|connection|keep-alive|te|upgrade|expect|transfer-encoding|content-length"
+    r"|(proxy|sec|if)-.*|x-(http-)?method(-override)?"
+)
+#: Reply headers that concern the connection or instruct the browser. Scripts may read all others.
+WITHHELD_HEADER = re.compile(
+    r"connection|keep-alive|transfer-encoding|content-(encoding|length|type|disposition)|set-cookie2?|location|refresh"
+    r"|alt-svc|nel|report.*|clear-site-data|strict-transport-security|x-content-type-options"
+    r"|content-security-policy.*|cross-origin-.*"
+)
 ALLOW_ORIGIN = "access-control-allow-origin"
 #: No pop-ups, downloads, dialogs, forms, frames, workers, plug-ins or WebSockets.
 POLICY = (
@@ -55,8 +67,9 @@ class Relay:
             elif request.resource_type == "stylesheet":  # a script may wait for it
                 await route.fulfill(content_type="text/css", body="")
             elif _is_needed(request) and (file := await self._file(request)):
+                headers = _without(file.headers, WITHHELD_HEADER)
                 # Without this header, Playwright adds one that lets a page read any other site.
-                headers = {ALLOW_ORIGIN: file.allowed_origin or "none"}
+                headers[ALLOW_ORIGIN] = file.allowed_origin or "none"
                 await route.fulfill(body=file.body, content_type=file.content_type, headers=headers)
             else:
                 await route.abort()
@@ -78,31 +91,32 @@ class Relay:
         await route.fulfill(body=body, content_type=UTF8_HTML, headers={"content-security-policy": POLICY})
 
     async def _file(self, request: Request) -> Subresource | None:
-        if request.url not in self._fetches:
+        headers = _without(request.headers, UNSENT_HEADER)
+        key = _cache_key(request, headers)
+        if key not in self._fetches:
             if len(self._fetches) >= MAX_REQUESTS:
                 self.exceeded_limit = f"makes more than {MAX_REQUESTS} requests"
             if self.exceeded_limit:
                 return None
-            self._fetches[request.url] = asyncio.create_task(self._fetch(request))
-        file = await self._fetches[request.url]
+            self._fetches[key] = asyncio.create_task(self._fetch(request, headers, key))
+        file = await self._fetches[key]
         return file if file and (request.resource_type == "script" or self._may_read(request, file)) else None
 
-    async def _fetch(self, request: Request) -> Subresource | None:
+    async def _fetch(self, request: Request, headers: Mapping[str, str], key: str) -> Subresource | None:
         url = request.url
         try:
             if request.method != "GET":
                 raise FetchError(f"{url} is asked for by {request.method}, and pubwatch sends only GET.")
             if "@" in host_of(url):
                 raise FetchError("A script asks for an address that holds a login.")
-            headers = {name: value for name, value in request.headers.items() if name in FORWARDED_HEADERS}
-            file = self._files.get(url) or await self._fetcher.fetch_subresource(url, headers, self._count_bytes)
+            file = self._files.get(key) or await self._fetcher.fetch_subresource(url, headers, self._count_bytes)
         except (FetchError, NotOwnedError) as error:  # after the latter, the site is scanned again
             self.failures[url.partition("?")[0]] = str(error)
             return None
         finally:
             self._answered_at = time.monotonic()
         if sum(len(each.body) for each in self._files.values()) < MAX_BYTES:
-            self._files[url] = file
+            self._files[key] = file
         return file
 
     def _count_bytes(self, size: int) -> None:
@@ -115,6 +129,15 @@ class Relay:
         """Apply CORS after a redirect to another host. The browser cannot, because it never sees redirects."""
         origin = origin_of(self._url)
         return page_key(file.url).host == page_key(request.url).host or file.allowed_origin in ("*", origin)
+
+
+def _without(headers: Mapping[str, str], unwanted: re.Pattern[str]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if not unwanted.fullmatch(name) and value.isprintable()}
+
+
+def _cache_key(request: Request, headers: Mapping[str, str]) -> str:
+    """Headers such as Range select the content. Referer is left out, so that a site's pages share their files."""
+    return repr((request.method, request.url, sorted(each for each in headers.items() if each[0] != "referer")))
 
 
 def _is_needed(request: Request) -> bool:

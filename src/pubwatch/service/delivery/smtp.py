@@ -10,6 +10,7 @@ from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 
+from pubwatch.fetch.tls import verifying_context
 from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, Message
 from pubwatch.settings import MAIL_ADDRESS, MailServer, Settings
 
@@ -113,12 +114,12 @@ def mailbox(address: str, settings: Settings) -> Mailbox | None:
 
 def _connect(server: MailServer) -> smtplib.SMTP:
     if server.scheme == "smtps":
-        return smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT, context=ssl.create_default_context())
+        return smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT, context=verifying_context())
     return smtplib.SMTP(server.host, server.port, timeout=TIMEOUT)
 
 
 def _log_in(session: smtplib.SMTP, server: MailServer) -> None:
     if server.scheme == "smtp+starttls":
-        session.starttls(context=ssl.create_default_context())
+        session.starttls(context=verifying_context())
     if server.user:
         session.login(server.user, server.password)
