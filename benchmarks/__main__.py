@@ -15,6 +15,7 @@ BENCHMARKS = {
     "discover": ("corpus",),
     "web": (),
     "matching": (),
+    "documents": (),
     "scale": ("corpus",),
 }
 

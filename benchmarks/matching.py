@@ -18,20 +18,28 @@ from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.db import database
 from pubwatch.settings import Settings
 
-SIZES, PAPERS_PER_SITE, TRIALS = (1_000, 100_000), 100, 200
+SIZES, PAPERS_PER_SITE, TEAMS_PER_SITE, TRIALS = (1_000, 100_000), 100, 10, 200
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
 #: Many real titles begin alike.
 OPENINGS = ["", "", "A note on the", "Deep learning for", "Towards a theory of"]
 SITE_NUMBERS = count()
 
 
-def invent_paper(random: Random) -> Citation:
-    def word(syllables: int) -> str:
-        return "".join(random.choices(SYLLABLES, k=syllables))
+def invent_word(random: Random, syllables: int) -> str:
+    return "".join(random.choices(SYLLABLES, k=syllables))
 
-    title = " ".join([random.choice(OPENINGS), *(word(3) for _ in range(5))]).strip()
-    authors = tuple(f"{word(1)[0].upper()}. {word(2).title()}" for _ in range(3))
-    venue, year, page = f"Journal of {word(2).title()}", random.randint(2000, 2026), random.randint(1, 900)
+
+def invent_team(random: Random) -> tuple[str, ...]:
+    return tuple(f"{invent_word(random, 1)[0].upper()}. {invent_word(random, 2).title()}" for _ in range(3))
+
+
+def invent_paper(random: Random, authors: tuple[str, ...]) -> Citation:
+    title = " ".join([random.choice(OPENINGS), *(invent_word(random, 3) for _ in range(5))]).strip()
+    venue, year, page = (
+        f"Journal of {invent_word(random, 2).title()}",
+        random.randint(2000, 2026),
+        random.randint(1, 900),
+    )
     text = f"{', '.join(authors)}. {title}. {venue}, {page}-{page + 9}, {year}."
     return Citation(title=title, authors=authors, venue=venue, year=year, pages=f"{page}-{page + 9}", text=text)
 
@@ -49,11 +57,12 @@ def main() -> None:
     with TemporaryDirectory() as home, database.open_database(Settings(home=Path(home))):
         for size in SIZES:
             while len(known) < size:
-                add_site(papers := [invent_paper(random) for _ in range(PAPERS_PER_SITE)])
+                teams = [invent_team(random) for _ in range(TEAMS_PER_SITE)]
+                add_site(papers := [invent_paper(random, random.choice(teams)) for _ in range(PAPERS_PER_SITE)])
                 known += papers
             before, started = models.Publication.objects.count(), time.process_time()
             for trial in range(TRIALS):  # every other paper is a co-author's, and must be found
-                add_site([random.choice(known) if trial % 2 else invent_paper(random)])
+                add_site([random.choice(known) if trial % 2 else invent_paper(random, invent_team(random))])
             costs.append((time.process_time() - started) / TRIALS)
             new = models.Publication.objects.count() - before
             print(

@@ -1,7 +1,7 @@
 """What identity compares of a citation. Each value is computed once, when it is first needed."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pubwatch.citations import Citation
@@ -100,14 +100,8 @@ class Features:
     @cached_property
     def people(self) -> tuple[Person, ...]:
         """The authors, with the page's owner if the item leaves the owner out."""
-        return tuple(
-            Person(
-                letters_only(name.family),
-                frozenset(letters_only(word)[:1] for word in name.given.replace("-", " ").split()),
-                frozenset([*content_words(f"{name.given} {name.family}"), letters_only(name.family + name.given)]),
-            )
-            for name in all_authors(self.citation)[:MAX_COMPARED_AUTHORS]
-        )
+        citation = self.citation
+        return _read_people(citation.authors[:MAX_COMPARED_AUTHORS], citation.owner if citation.omits_owner else None)
 
     @cached_property
     def has_all_authors(self) -> bool:
@@ -140,6 +134,19 @@ class Features:
     def digits(self) -> str:
         """No common encoding uses a digit's byte inside another character."""
         return "".join(filter(str.isdigit, self.skeleton))
+
+
+@lru_cache(maxsize=4096)
+def _read_people(authors: tuple[str, ...], owner: str | None) -> tuple[Person, ...]:
+    """Splitting names is the costliest step of matching, and a team writes many papers."""
+    return tuple(
+        Person(
+            letters_only(name.family),
+            frozenset(letters_only(word)[:1] for word in name.given.replace("-", " ").split()),
+            frozenset([*content_words(f"{name.given} {name.family}"), letters_only(name.family + name.given)]),
+        )
+        for name in all_authors(Citation(authors=authors, omits_owner=bool(owner), owner=owner))
+    )
 
 
 def _spell(text: str) -> str:

@@ -14,11 +14,12 @@ KEYED_AUTHORS = 2
 
 def index_keys(features: Features) -> set[int]:
     """Return 64-bit hashes for the database. Few papers share one, however many are known."""
-    digests = (blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in selective_keys(features))
+    keys = (*_content_keys(features), *_author_keys(features))
+    digests = (blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in keys)
     return {int.from_bytes(digest, signed=True) for digest in digests}
 
 
-def selective_keys(features: Features) -> Iterator[str]:
+def _content_keys(features: Features) -> Iterator[str]:
     citation, title = features.citation, features.spelled
     yield from (f"id {each}" for each in (features.doi, *features.preprint_ids) if each)
     if citation.pdf_url:
@@ -35,6 +36,10 @@ def selective_keys(features: Features) -> Iterator[str]:
         yield f"skeleton {skeleton}"
     if citation.year and first_page(citation) not in ("", "1"):
         yield f"place {citation.year} {citation.volume} {citation.pages}"
+
+
+def _author_keys(features: Features) -> Iterator[str]:
+    title = features.spelled
     families = [person.family for person in features.people]
     for family in families[:KEYED_AUTHORS]:
         yield from (f"start {title[:EDGE_LETTERS]} {family}", f"end {title[-EDGE_LETTERS:]} {family}")
@@ -43,9 +48,9 @@ def selective_keys(features: Features) -> Iterator[str]:
 
 
 def local_keys(features: Features) -> Iterator[str]:
-    """Yield more keys, which are selective enough among the papers of one site."""
+    """Yield the keys for the few citations that are grouped at once, among which the ends of a title suffice."""
     title = features.spelled
-    yield from selective_keys(features)
+    yield from _content_keys(features)
     yield from (f"start {title[:EDGE_LETTERS]}", f"end {title[-EDGE_LETTERS:]}")
     yield from (f"link {link}" for link in features.links)
     if features.text_letters:

@@ -18,4 +18,4 @@ def extractor_version() -> str:
 
 @cache
 def _words_digest() -> str:
-    return hashlib.sha256(json.dumps(words.languages()).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([words.languages(), words.load("records")]).encode()).hexdigest()[:16]
