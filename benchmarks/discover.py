@@ -23,6 +23,7 @@ ROUNDS = 5
 #: A page that triggers all lazy loading, so that loading is not timed.
 WARM_UP = b"""<title>Ana Lima's Home Page</title><h1>Ana Lima</h1>Professor, Department of Geology, Westhaven University
 <h2>Research interests</h2><a href=papers.html>Publications</a><a href=cv.html>Curriculum vitae</a>"""
+PAPER = "<li>A. Lima and R. Vale. The flood of {year} in valley {host}. <i>Marine Geology</i>, 8(1):1-19, {year}."
 
 
 def read_records(paths: Sequence[str]) -> Iterator[WarcRecord]:
@@ -78,6 +79,33 @@ def write_copies(paths: Sequence[str], copies: int, target: Path) -> int:
     return pages
 
 
+def write_invented_crawl(hosts: int, target: Path) -> None:
+    """Write hosts that each have one researcher with a list of ten papers, and 198 other pages."""
+    with target.open("wb") as file:
+        for host in range(hosts):
+            top = f"http://uni{host}.example/"
+            papers = "".join(PAPER.format(host=host, year=year) for year in range(2010, 2020))
+            file.write(resource_record(f"{top}~lima/", WARM_UP))
+            file.write(resource_record(f"{top}~lima/papers.html", f"<h1>Publications</h1><ul>{papers}</ul>".encode()))
+            for page in range(198):
+                file.write(resource_record(f"{top}news/{page}.html", b"<p>The canteen closes on day %d." % page))
+
+
+def measure_scan(path: str) -> tuple[int, int]:
+    """Return the number of papers in a crawl, and the peak memory in MB."""
+    from pubwatch import Settings, scan_archives
+
+    papers = sum(len(each.citations) for each in scan_archives(path, settings=Settings(workers=1)))
+    return papers, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def compare_scans(path: Path) -> None:
+    for hosts in (30, 300):
+        write_invented_crawl(hosts, path)
+        papers, peak = run_in_new_process(measure_scan, str(path))
+        print(f"peak memory of a scan of {200 * hosts:,} pages, with {papers:,} papers: {peak} MB")
+
+
 def compare(name: str, paths: Sequence[str], warm_up: str) -> None:
     rounds = [
         {work: run_in_new_process(measure, work, paths, warm_up)[0] for work in ("reading", *TARGETS)}
@@ -108,6 +136,7 @@ def main() -> None:
             pages = write_copies(webkb, copies, copied)
             _, peak = run_in_new_process(measure, "both stages", [str(copied)], str(warm_up))
             print(f"peak memory for {pages:,} pages: {peak} MB")
+        compare_scans(copied)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from pubwatch import scan_archives
 from pubwatch.cli import main
 from pubwatch.discovery.archives.pipeline import discover_homepages
 from pubwatch.discovery.homepages.method import Method
+from tests import crawl_pages
 from tests.warc_records import record
 
 HOME = (
@@ -80,3 +82,16 @@ def test_the_command_line_reads_a_file_on_the_web_on_a_cluster(cluster, serve, t
     assert json.loads(capsys.readouterr().out)["url"] == "http://u.example/~li/"
     assert main(["discover", site.url(), "--work", str(tmp_path)]) == 1
     assert "are for WARC files" in capsys.readouterr().err
+
+
+def test_a_scan_on_workers_equals_that_here_although_a_worker_is_killed(two_workers, write_warc, monkeypatch):
+    settings, kill = two_workers
+    monkeypatch.setattr("pubwatch.discovery.archives.scanning.BYTES_PER_WORKER", 1)
+    sites = (crawl_pages.site("Mei Li", f"http://u{number}.example/~li/") for number in range(8))
+    path, found = write_warc([record(*page) for site in sites for page in site.items()]), []
+    for scan in scan_archives(path, settings=settings):
+        found.append(scan)
+        if len(found) == 1:
+            kill()
+    assert [len(each.citations) for each in found] == [4] * 8
+    assert found == list(scan_archives(path))

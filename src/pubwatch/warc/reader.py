@@ -112,7 +112,7 @@ def _decode_page(capture: Capture) -> RawPage:
     body = read_body(url, capture)
     if body.startswith(GZIP) and capture.media_type:  # the crawler dropped the header that says so
         body = unpack(url, body, ["gzip"])
-    check_content(url, body[:HEAD_BYTES])
+    check_content(url, body[:HEAD_BYTES], any_type=False)
     return RawPage(capture.url, url, html_to_unicode(capture.content_type, body)[1])
 
 

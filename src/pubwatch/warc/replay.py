@@ -39,7 +39,7 @@ class ReplayFetcher(Fetcher):
         at, body, content_type = self._read(url, may_follow)
         if not any_type:
             check_type(at, content_type)
-            check_content(at, body)
+        check_content(at, body, any_type=any_type)
         return Response(at, body, hashlib.sha256(body).hexdigest(), None, None, content_type)
 
     async def fetch_bytes(self, url: str, limit: int, may_follow: Callable[[str], bool]) -> bytes:

@@ -193,3 +193,26 @@ def test_a_long_word_that_is_almost_a_name_is_passed_over(run, serve):
     done = run("discover", serve({"/": f"<p>Ana {'A' * 50}7"}).url())
     assert done.code == 0
     assert "No researcher's homepage was found in 1 page" in done.err
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+@pytest.mark.parametrize("folder", ["/", "/~li/", "/people/li/"])
+def test_a_members_frameset_is_followed_with_its_menu(discover, serve, run, folder, is_nested):
+    frames = '<title>Mei Li</title><frameset><frame src="menu.htm"><frame src="main.htm"></frameset>'
+    files = {
+        "": '<frameset><frame src="inner.htm"></frameset>' if is_nested else frames,
+        "inner.htm": frames,
+        "menu.htm": '<a href="main.htm">Home</a> <a href="papers.htm">Publications</a>',
+        "main.htm": homepage("Mei Li", menu="", papers=False),
+        "papers.htm": PAPERS.format(name="Mei Li", word="Lihaven"),
+    }
+    pages = {folder + name: html for name, html in files.items()}
+    if folder == "/":
+        url = serve(pages).url()
+        site = serve({"/": FRONT, "/people/": directory({url: "Mei Li"})})
+    else:
+        site = serve(pages | {"/": FRONT, "/people/": directory({folder: "Mei Li"})})
+        url = site.url() + folder[1:]
+    assert column(discover(site, "--watch"), "url") == [url]
+    run("check", "--all")
+    assert len(run("papers", "--format", "jsonl").records) == 4

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from pubwatch.citations import Citation
 from pubwatch.identity.people import People
 from pubwatch.scan import PageState
+from pubwatch.text.words import UNSPACED
 
 #: The share of the papers that must be the owner's. Without a name on the pages, it takes more evidence.
 MIN_NAMED_SHARE, MIN_UNNAMED_SHARE, MIN_UNNAMED_PAPERS = 0.6, 0.8, 3
+#: Items without authors, with "et al." or in another script tell nothing. At least this share of all items counts.
+MIN_TELLING_SHARE = 1 / 3
 MAX_AUTHORS_TRIED = 5
 
 
@@ -32,7 +35,8 @@ def find_sole_owner(pages: Sequence[PageState], citations: Sequence[Citation], n
     if len(citations) < MIN_UNNAMED_PAPERS or not leading:
         return None
     person = People.from_names(leading[:1])
-    return leading[0] if all(person.is_author_of(Citation(authors=(each,))) for each in leading) else None
+    rivals = (each for each in leading if _is_same_script(each, leading[0]))
+    return leading[0] if all(person.is_author_of(Citation(authors=(each,))) for each in rivals) else None
 
 
 def is_mostly_by(citations: Sequence[Citation], name: str) -> bool:
@@ -43,4 +47,14 @@ def is_mostly_by(citations: Sequence[Citation], name: str) -> bool:
 
 
 def _share(citations: Sequence[Citation], name: str) -> float:
-    return sum(map(People.from_names([name]).is_author_of, citations)) / len(citations)
+    """Return the share of the papers that name the person, among those that would show the name."""
+    own = list(map(People.from_names([name]).is_author_of, citations))
+    telling = sum(
+        is_own or (not each.et_al and any(_is_same_script(author, name) for author in each.authors))
+        for each, is_own in zip(citations, own, strict=True)
+    )
+    return sum(own) / max(telling, MIN_TELLING_SHARE * len(own))
+
+
+def _is_same_script(one: str, other: str) -> bool:
+    return (one >= UNSPACED) == (other >= UNSPACED)

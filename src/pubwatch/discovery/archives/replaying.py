@@ -70,6 +70,7 @@ class _Replay:
             tuple(citations),
             tuple(PageState(page.url, page.verdict) for page in pages),
             tuple(dict.fromkeys(warning for scan in scans for warning in _warnings(scan))),
+            candidate.verdict == "homepage",
         )
 
     async def _scan(self, url: str) -> Scan:
@@ -80,10 +81,12 @@ class _Replay:
         return replace(scan, pages=tuple(map(self._without_others, scan.pages)))
 
     def _without_others(self, page: PageState) -> PageState:
-        """Among colleagues, a list on another page counts only if it is mostly this researcher's."""
-        name, verdict = self._candidate.name, page.verdict
-        is_elsewhere = self._territory.is_shared and not page.hints.is_entry
-        if not (name and verdict.index and is_elsewhere) or is_mostly_by(verdict.citations, name):
+        """Outside a folder of their own, a list may be a colleague's: even that of one whom discovery missed."""
+        name, verdict, territory = self._candidate.name, page.verdict, self._territory
+        if not (name and verdict.index) or page.hints.is_entry or territory.has_own_folder:
+            return page
+        is_signed_by_other = are_different_people(page.extraction.masthead.owner, name)
+        if not is_signed_by_other and (not territory.is_shared or is_mostly_by(verdict.citations, name)):
             return page
         return replace(page, verdict=replace(verdict, index=None, reasons=("lists colleagues' papers",), blocks=()))
 

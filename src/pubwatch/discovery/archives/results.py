@@ -18,3 +18,5 @@ class ResearcherScan:
     pages: tuple[PageState, ...] = field(default=(), repr=False)
     #: A sentence for each archived page or file that could not be read, and for a spent page budget.
     warnings: tuple[str, ...] = ()
+    #: False if discovery doubted the homepage, and it counts only because its papers have one owner.
+    is_certain: bool = True

@@ -44,7 +44,7 @@ MAX_HOST_LEADS = 50_000
 SCRATCH = """
     CREATE TABLE leads (host BLOB, place BLOB, lead BLOB);
     CREATE INDEX leads_in_order ON leads (host, place);
-    CREATE TABLE reported (list BLOB PRIMARY KEY);
+    CREATE TABLE reported (list BLOB, person TEXT, PRIMARY KEY (list, person));
 """
 
 
@@ -120,15 +120,17 @@ def _find_territories(scratch: sqlite3.Connection, spool: Spool) -> Iterator[Ter
 
 
 def _without_repeats(scan: ResearcherScan, scratch: sqlite3.Connection) -> ResearcherScan | None:
-    """Leave out the lists that were given for this person before, as when a profile links to their own site's list."""
-    person = ascii(sorted(name_key(scan.name)) if scan.name else scan.homepage).encode()
-    new = {
-        source
-        for source in {citation.source or scan.homepage for citation in scan.citations}
-        if scratch.execute(
-            "INSERT OR IGNORE INTO reported VALUES (?)", [person + source.encode(errors="replace")]
-        ).rowcount
-    }
+    """Leave out the lists that were given before: for this person, or for anybody if the homepage is in doubt.
+
+    A department's profile often links to the list on the researcher's own site.
+    """
+    person, new = ascii(sorted(name_key(scan.name)) if scan.name else scan.homepage), set()
+    for source in {citation.source or scan.homepage for citation in scan.citations}:
+        row = source.encode(errors="surrogatepass"), person
+        query = "SELECT 1 FROM reported WHERE list = ? AND (person = ? OR ?)"
+        if not scratch.execute(query, [*row, not scan.is_certain]).fetchone():
+            scratch.execute("INSERT INTO reported VALUES (?, ?)", row)
+            new.add(source)
     citations = tuple(citation for citation in scan.citations if (citation.source or scan.homepage) in new)
     return replace(scan, citations=citations) if citations or not scan.citations else None
 
@@ -187,10 +189,10 @@ class _Scanner:
     def _add(self, job: _Job, urls: Sequence[str]) -> None:
         """Add the captures of these URLs, and those beside them, which the scan is likely to want next."""
         job.keys |= dict.fromkeys(map(index_key, urls))
-        for folder in set(map(index_key if job.territory.is_shared else folder_key, urls)):
-            job.keys |= dict.fromkeys(
-                self.spool.find_keys(folder.removesuffix(b"/") if job.territory.is_shared else folder)
-            )
+        # In a directory that colleagues share, only what is named after the researcher's page is likely.
+        is_shared = job.territory.is_shared
+        for start in {index_key(url).removesuffix(b"/") if is_shared else folder_key(url) for url in urls}:
+            job.keys |= dict.fromkeys(self.spool.find_keys(start))
 
     def _record(self, job: _Job, scan: ResearcherScan | None, missing: Iterable[str]) -> None:
         unsent = [url for url in missing if index_key(url) not in job.keys and self.spool.find_entries(index_key(url))]
@@ -202,7 +204,7 @@ class _Scanner:
                 scan, warnings=(*scan.warnings, f"The scan of {scan.homepage} stopped before {min(unsent)}.")
             )
         job.scan, job.is_done, job.keys = scan, True, {}
-        self.spool.save_scan(job.digest, zlib.compress(marshal.dumps(scan and asdict(scan)), 1))
+        self.spool.save_scan(job.digest, zlib.compress(marshal.dumps(asdict(scan) if scan else None), 1))
 
 
 def _take_done(jobs: list[_Job]) -> Iterator[ResearcherScan]:

@@ -40,6 +40,10 @@ class Territory(NamedTuple):
     #: The index keys of colleagues' pages and folders within theirs, and of lists that others claim.
     foreign: frozenset[bytes] = frozenset()
 
+    @property
+    def has_own_folder(self) -> bool:
+        return _is_folder_page(self.pages[0])
+
     def admits(self, url: str) -> bool:
         key = index_key(url)
         if key in map(index_key, self.pages):
@@ -66,15 +70,15 @@ def divide_host(candidates: Iterable[Candidate], list_urls: Iterable[str], find_
     """Yield the territories of a host. `list_urls` are its pages that are named like a publication list."""
     pages = [replace(each, url=normalise_archived_url(each.url)) for each in candidates]
     persons = _group([each for each in pages if each.verdict != "rejected"])
-    persons += _find_unclaimed(persons, pages, list_urls, find_page)
-    within: defaultdict[Place, dict[_Person, None]] = defaultdict(dict)
-    for person in persons:
-        for page in person.pages:
-            for place in _enclosing(_place(page.url)):
+    unclaimed = _find_unclaimed(persons, pages, list_urls, find_page)
+    # A site that only may be somebody's does not narrow the territory of a researcher who was found.
+    for some, neighbours in ((persons, persons), (unclaimed, persons + unclaimed)):
+        within: defaultdict[Place, dict[_Person, None]] = defaultdict(dict)
+        for person in neighbours:
+            for place in {each for page in person.pages for each in _enclosing(_place(page.url))}:
                 within[place][person] = None
-    claims = Counter(key for person in persons for key in {index_key(url) for url in _lists(person)})
-    for person in persons:
-        yield _build_territory(person, within, claims, find_page)
+        claims = Counter(key for person in neighbours for key in {index_key(url) for url in _lists(person)})
+        yield from (_build_territory(person, within, claims, find_page) for person in some)
 
 
 def _build_territory(
@@ -128,7 +132,7 @@ def _group(pages: Sequence[Candidate]) -> list[_Person]:
         by_place.setdefault(place, person)
         if key:
             by_name.setdefault(key, person)
-    return persons
+    return sorted(persons, key=lambda person: person.pages[0].url)
 
 
 def _outermost_first(page: Candidate) -> tuple[int, bool, int, str]:
@@ -167,6 +171,11 @@ def _find_unclaimed(
     linked = {index_key(url) for person in persons for url in _lists(person)}
     rejected = {index_key(page.url): page for page in pages if page.verdict == "rejected"}
     leads = [page.url for page in rejected.values() if page.lists or _is_site_entry(page.url)]
+    # Several pages with a name and a list, or from one script, are a department's profiles and not one site.
+    signed = _group([page for page in rejected.values() if (page.name and page.url in page.lists) or "?" in page.url])
+    members = [each for each in signed if taken.isdisjoint(_enclosing(_place(each.pages[0].url)))]
+    members = members if len(members) > 1 else []
+    occupied |= {each for person in members for page in person.pages for each in _enclosing(_place(page.url))}
     found: dict[Place, _Person] = {}
     for url in sorted({*leads, *list_urls}, key=lambda url: (len(_place(url)), url)):
         around = [each for each in _enclosing(_place(url)) if not _personal_folder(url) or _has_tilde(each)]
@@ -179,7 +188,7 @@ def _find_unclaimed(
         entry = url if _is_site_entry(url) else entry
         page = rejected.get(index_key(entry)) or Candidate(entry, 0, "rejected")
         found.setdefault(_place(entry), _Person([page]))
-    return [person for place, person in found.items() if place not in occupied]
+    return members + [person for place, person in found.items() if place not in occupied]
 
 
 def _owns(person: _Person) -> bool:
