@@ -99,6 +99,8 @@ class _LenientHandler(ResponseHandler):
         body = self._payload
         super().data_received(data)
         if body is not None and body.is_eof():
+            if self._payload not in (body, None) and self.transport:
+                self.transport.close()  # a surplus reply was parsed, which must not answer the next request
             # If bytes after the last chunk made the parser fail, aiohttp would blame the body, which is whole.
             self._payload, self._remaining = None, 0
 
