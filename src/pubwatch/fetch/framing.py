@@ -32,7 +32,7 @@ class ServerFaultError(aiohttp.ClientError):
 class LenientConnector(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._factory = partial[ResponseHandler](_LenientHandler, loop=self._loop)
+        self._factory = partial(_LenientHandler, loop=self._loop)  # type: ignore[assignment]
 
 
 class _Head(NamedTuple):
