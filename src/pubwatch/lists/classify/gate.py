@@ -17,11 +17,9 @@ from pubwatch.lists.classify.features import (
     folder_and_name,
     has_list_keyword,
 )
-from pubwatch.lists.items.headings import find_headings
 from pubwatch.page import Page
 from pubwatch.text import words
 
-MIN_PAPER_LINKS = 4
 MIN_YEARS = 3
 MAX_NAME_LENGTH = 300
 #: An entry page without years is searched for a short list only if its text is no longer than this.
@@ -59,7 +57,7 @@ def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
     if is_called_a_list(page):
         return None
     if not has_years(page):
-        may_be_list = is_entry and (_has_list_heading(page) or _links_to_papers(page))
+        may_be_list = is_entry and len(page.text) <= MAX_HOMEPAGE_LENGTH
         return None if may_be_list else "no keyword and hardly a year"
     if is_entry or any(map(has_list_keyword, anchors)) or is_about_research(page):
         return None
@@ -71,11 +69,6 @@ def skip_reason(page: Page, anchors: Sequence[str] = (), *, is_entry: bool = Fal
     return "no keyword, and too little that looks like a citation"
 
 
-def _links_to_papers(page: Page) -> bool:
-    """A list of bare titles, in a language without keywords here, still links to its papers."""
-    return page.count("doi.org/") + page.count("arxiv.org/") + page.count(".pdf") >= MIN_PAPER_LINKS
-
-
 def is_called_a_list(page: Page) -> bool:
     """Return whether its title, its URL or any emphasized text names a list."""
     if not page.text or page.text.isspace():
@@ -83,12 +76,6 @@ def is_called_a_list(page: Page) -> bool:
     if has_list_keyword(page.title) or any(map(has_list_keyword, folder_and_name(page.url or ""))):
         return True
     return any_has_list_keyword(page.outline.emphasized)
-
-
-def _has_list_heading(page: Page) -> bool:
-    """Return whether any heading names a kind of publication, even one in plain text or such as "Reports"."""
-    headings = find_headings(page.lines) if len(page.text) <= MAX_HOMEPAGE_LENGTH else ()
-    return any(heading and heading.kinds & words.LIST_KINDS for heading in headings)
 
 
 def is_about_research(page: Page) -> bool:
