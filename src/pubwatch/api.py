@@ -9,7 +9,7 @@ from pubwatch.citations import Citation, parse_references
 from pubwatch.errors import FetchError, InputError
 from pubwatch.fetch import canonical_url
 from pubwatch.lists import Item, find_items
-from pubwatch.lists.completion import find_bib_links, merge_linked
+from pubwatch.lists.completion import FULL_LIST, find_bib_links, merge_linked
 from pubwatch.lists.data_files import read_data_file
 from pubwatch.page import Page, read_page
 from pubwatch.settings import MAX_PAGES, ScopeName, Settings
@@ -51,7 +51,8 @@ def read_items(source: str | Path, sources: Sources) -> tuple[Page, tuple[Item, 
 
 def _read_drawn_items(source: str | Path, sources: Sources, page: Page, shown: Sequence[Item]) -> list[Item]:
     """Return the papers that the page's scripts would add to it."""
-    if not (page.scripting.has_script or page.embedded.data_scripts):
+    is_full_file = not as_url(source) and sum(not item.dropped for item in shown) >= FULL_LIST
+    if is_full_file or not (page.scripting.has_script or page.embedded.data_scripts):
         return []
     from pubwatch.scan.files.drawn import fetch_drawn_items, find_drawn_items  # late: it loads the HTTP client
 

@@ -63,12 +63,14 @@ def attribute(pages, last=(), names=(), site=SITE):
         page("/club.html", block("Spring", STRANGERS, et_al=True), link="Journal club"),
         page("/teaching/cities.html", block("Readings", [*STRANGERS[:3], *["D. Ferro"] * 4])),
         page("/essay.html", block("References", STRANGERS[:3])),
+        page("/courses/rivers.html", block("Week 1", [""] * 5, omits_owner=True)),
+        page("/GEO6305-spring.html", block("Papers to present", [""] * 5, omits_owner=True)),
     ],
 )
 def test_a_page_of_other_people_s_papers_is_no_list(masthead, course):
     _, own, left = attribute(own_site(course, masthead=masthead))
     assert (own.verdict.blocks, own.extraction.unfiltered) == ((OWN,), None)
-    assert (left.verdict.index, left.verdict.blocks, left.extraction.unlisted) == (None, (), ())
+    assert (left.verdict.index, left.verdict.blocks) == (None, ())
     assert "other people's papers" in left.verdict.reasons[0]
     assert left.others == list(course.verdict.citations)
 

@@ -25,6 +25,8 @@ from pubwatch.text import words
 from pubwatch.text.titles import letters_only
 
 YEAR = re.compile(r"(19|20)\d\d")
+#: A course's number, which is no year: "CS 772", "GEO-6305".
+COURSE_CODE = re.compile(r"(?<![A-Za-z])[A-Z]{2,4}[ _-]?(?!(?:19|20)\d\d)\d{3,4}(?!\d)")
 #: Kinds of heading and folder that announce other people's papers.
 READING_KINDS = frozenset({"teaching", "references"})
 #: A block on one of the site's own lists must have this many items to be left out.
@@ -176,6 +178,8 @@ def _select_blocks(page: PageState, authors: _Authors, *, is_given: bool) -> lis
         return is_by_strangers(citations, people, authors.coauthors, trusts_et_al=is_announced, min_items=min_items)
 
     blocks = page.verdict.blocks
+    if is_reading and _is_syllabus(page, people, authors):
+        return list(blocks)
     if not is_foreign(blocks) or (not is_reading and page.url in authors.own_lists):
         suspects = (block for block in blocks if _may_be_reading(block, is_personal=authors.is_personal))
         return [block for block in suspects if is_foreign([block], MIN_BLOCK_ITEMS)]
@@ -184,6 +188,15 @@ def _select_blocks(page: PageState, authors: _Authors, *, is_given: bool) -> lis
     # A week of a syllabus may hold only the teacher's papers, so there a small block is judged with its page.
     min_own = MIN_BLOCK_ITEMS if is_reading else 0
     return [block for block in blocks if len(block.citations) < min_own or not _is_own_block(block, people)]
+
+
+def _is_syllabus(page: PageState, people: People, authors: _Authors) -> bool:
+    """Return whether a course's page lists titles without authors, which the site's own lists do not have."""
+    citations = page.verdict.citations
+    if not authors.own_lists or len(citations) < MIN_BLOCK_ITEMS or _repeats(page, authors.titles):
+        return False
+    is_bare = 2 * sum(len(citation.authors) < 2 and not citation.et_al for citation in citations) > len(citations)
+    return is_bare and sum(map(people.is_named_in, citations)) <= RARE_SHARE * len(citations)
 
 
 def _is_claimed(page: PageState, authors: _Authors) -> bool:
@@ -232,7 +245,16 @@ def _is_reading(page: PageState) -> bool:
     label = page.hints.anchors[0] if page.hints.anchors else ""
     kinds = words.find_kinds("heading", label)
     is_both = bool(kinds & READING_KINDS and kinds & {*words.LIST_KINDS, "research"})
-    return not page.hints.is_entry and not is_both and bool(_page_kinds(page) & READING_KINDS)
+    return not page.hints.is_entry and not is_both and bool(_page_kinds(page) & READING_KINDS or _is_course(page))
+
+
+def _is_course(page: PageState) -> bool:
+    """Return whether a page that is not called a list has a course's number, or was found on a page of courses."""
+    if page.format or _page_kinds(page) & {*words.LIST_KINDS, "research"}:
+        return False
+    source = page_key(page.route.linked_from).path if page.route.linked_from else ""
+    name = " ".join([page_key(page.url).path.rstrip("/").rpartition("/")[2], *page.hints.anchors[:1]])
+    return bool(COURSE_CODE.search(name)) or "teaching" in words.find_kinds("heading", source.replace("-", " "))
 
 
 def _is_named_list(page: PageState) -> bool:

@@ -7,25 +7,24 @@ from pubwatch.changes.sections import split_sections
 from pubwatch.crawl.crawler import TARGET_PRIORITY
 from pubwatch.fetch.fetcher import Response
 from pubwatch.lists import Item, Verdict, classify_with_items, extractor_version, link_score
-from pubwatch.lists.completion import find_bib_links, merge_linked
+from pubwatch.lists.completion import FULL_LIST, find_bib_links, merge_linked
 from pubwatch.lists.items.blocks import group_into_blocks
 from pubwatch.lists.owner import Masthead, read_masthead
 from pubwatch.metadata.bibtex import read_bibtex
 from pubwatch.page import Link, Page, read_page
 from pubwatch.scan.files.cv_links import find_cv_links
 from pubwatch.scan.files.inline import read_inline_items
-from pubwatch.scan.files.names import names_cv, split_name
+from pubwatch.scan.files.names import names_cv, names_list, split_name
 from pubwatch.scan.files.reading import read_file
 from pubwatch.scan.files.script_links import find_page_files
-from pubwatch.scan.last_scan import NAMES_A_LIST
 from pubwatch.scan.notices import looks_scripted
 from pubwatch.scan.state import Bibliography, Extraction, FileLink, Hints, PageState, Validators
 from pubwatch.scan.wording import find_new_addresses, is_stand_in
 from pubwatch.text import words
 
 MAX_LINKS_KEPT = 5000
-#: A page that shows this many papers is not waiting for a script to draw them.
-FULL_LIST = 10
+#: A longer link or file name is the title of something, whatever keyword it has.
+MAX_LABEL_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +53,12 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
     """`is_sought` says that a link to the page was worded as a list."""
     page = read_page(response.body, response.url, response.content_type)
     verdict, items = classify_with_items(page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked)
-    labels = (*hints.anchors[:1], split_name(response.url)[0])
-    is_named = is_sought or hints.is_marked or link_score(labels[0], response.url) >= NAMES_A_LIST
+    labels = (hints.anchors[0] if hints.anchors else "", split_name(response.url)[0])
+    is_named = is_sought or hints.is_marked or names_list(labels[1])
     # A page called "Research", "About" or "CV" may hold a list too.
-    is_likely = (
-        hints.is_entry
-        or is_named
-        or any("research" in words.find_kinds("heading", each) or names_cv(each) for each in labels)
-    )
-    expects_list = is_likely and is_list_missing(page, len(verdict.citations), is_named=is_named)
+    kinds = words.find_kinds("heading", " / ".join(label for label in labels if len(label.split()) <= MAX_LABEL_WORDS))
+    is_likely = hints.is_entry or is_named or bool(kinds & {*words.LIST_KINDS, "research"}) or names_cv(labels[0])
+    expects_list = (hints.is_entry or is_named) and is_list_missing(page, len(verdict.citations), is_named=is_named)
     inline_text = ""
     if is_likely and len(verdict.citations) < FULL_LIST:
         held, inline_text = read_inline_items(page, items)
@@ -77,7 +73,7 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
     linked = []
     if is_likely:
         linked = [*find_cv_links(page, verdict.citations, label=labels[0] or page.title), *find_page_files(page)]
-    if is_likely and not verdict.index:
+    if (hints.is_entry or is_named) and not verdict.index:
         urls = filter(None, map(page.resolve, find_bib_links(page, ())))
         linked += [
             FileLink(url, "list" if is_named else "data") for url in urls if url.startswith(("http://", "https://"))

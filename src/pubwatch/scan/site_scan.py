@@ -42,7 +42,7 @@ async def scan_one_site(
         upgraded = await asyncio.wrap_future(thread.submit(_upgrade, job.site, job.last, job.names))
         job = job._replace(last=upgraded)
     scan = _SiteScan(job, fetcher, sitemaps, thread, on_page)
-    result = replace(await scan.run(), upgraded=upgraded)
+    result = replace(await scan.run(is_upgraded=upgraded is not None), upgraded=upgraded)
     move = await scan.find_move(result.pages)
     return replace(result, move=move, notice=move.notice) if move else result
 
@@ -73,7 +73,7 @@ class _SiteScan:
         self._last = LastScan(job.last, has_browser=site.render, is_conditional=not job.recrawl)
         self._files = Bibliographies(fetcher, self._scope, job.last, is_conditional=not job.recrawl)
         self._follower = FileFollower(fetcher, self._scope, self._last, thread, names=job.names)
-        self._on_page = on_page
+        self._on_page, self._wants_all_files = on_page, False
         renderer = Renderer(fetcher) if site.render else None
         self._reader = ListReader(
             self._last, self._files, thread, on_page, is_marked=site.scope == "list", renderer=renderer
@@ -81,7 +81,9 @@ class _SiteScan:
         is_whole = job.recrawl or not self._last.is_complete
         self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=is_whole, skips_copies=not site.render)
 
-    async def run(self) -> Scan:
+    async def run(self, *, is_upgraded: bool = False) -> Scan:
+        """After an upgrade, unchanged pages may name files that were never asked for."""
+        self._wants_all_files = is_upgraded
         try:
             with page_errors(self._site.url):
                 await self._crawl()
@@ -136,7 +138,8 @@ class _SiteScan:
         crawler, follower, count = self._crawler, self._follower, -1
         while count != len(crawler.pages):
             count, reported = len(crawler.pages), len(follower.files)
-            await follower.follow(list(crawler.pages.values()), is_whole=crawler.is_whole, downloads=crawler.downloads)
+            is_whole = crawler.is_whole or self._wants_all_files
+            await follower.follow(list(crawler.pages.values()), is_whole=is_whole, downloads=crawler.downloads)
             for file in list(follower.files.values())[reported:]:
                 self._on_page(file)
                 if file.links:
@@ -162,7 +165,8 @@ class _SiteScan:
         crawler = self._crawler
         # A list that failed to load was recalled for its links, but it does not count as seen.
         pages = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
-        pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=select_retries(crawler.misses)))
+        to_retry = (*select_retries(crawler.misses), *self._follower.to_retry)
+        pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=to_retry))
         pages += [file for url, file in self._follower.files.items() if url not in crawler.pages]
         pages = attribute_lists(self._site, pages, self._job.last, self._job.names)
         pages += list_bibliographies(pages, self._job.last)

@@ -33,7 +33,7 @@ def test_each_unreadable_input_is_one_line_and_the_others_are_still_done(run, la
     assert (done.code, len(done.records)) == (1, 5)
     assert done.err.splitlines() == [
         "error: There is no file missing.html.",
-        "error: paper.pdf is a PDF, not a web page.",
+        "error: paper.pdf is a damaged PDF file.",
         "error: . is a folder; name the pages in it, as in *.html.",
         f"error: {lab.url('/no')} was not found (HTTP 404).",
         f"error: {dead_url.split('/')[2]} refused the connection.",

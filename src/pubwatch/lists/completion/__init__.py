@@ -14,7 +14,11 @@ from pubwatch.metadata.bibtex import has_bibtex, read_bibtex
 from pubwatch.metadata.embedded import read_records
 from pubwatch.page import Page
 
+#: A page that shows this many papers is not waiting for a script to draw them.
+FULL_LIST = 10
+
 __all__ = [
+    "FULL_LIST",
     "find_bib_links",
     "has_bibtex",
     "merge_embedded",

@@ -1,4 +1,4 @@
-"""Finds links to .bib files that cover a named_as_list list rather than one paper."""
+"""Finds links to .bib files that cover a whole list rather than one paper."""
 
 import re
 from collections.abc import Iterable

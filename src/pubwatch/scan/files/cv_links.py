@@ -9,7 +9,7 @@ from pubwatch.fetch import page_key
 from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.lists.items.headings import find_headings, heading_stacks, section_kinds
 from pubwatch.lists.owner import parse_person_name
-from pubwatch.page import Line, Link, Page
+from pubwatch.page import Line, Link, Page, Style
 from pubwatch.scan.files.names import names_cv, names_list, other_words, split_name, split_words
 from pubwatch.scan.state import FileLink
 from pubwatch.text import words
@@ -49,11 +49,15 @@ def find_cv_links(page: Page, citations: Sequence[Citation], *, label: str) -> l
         if url not in named and (names_cv(phrase) or _is_label(phrase or above)):
             named.add(url)
         is_foreign = bool(kinds & FOREIGN_KINDS) and not kinds & words.LIST_KINDS
-        person = _find_person(re.split(r"[,(\[:|–—]", before)[0]) or (SOMEBODY if is_foreign else "")
+        opening = re.split(r"[,(\[:|–—]", before)[0]
+        person = ("" if opening.islower() or len(before) > CONTEXT_CHARACTERS else _find_person(opening)) or (
+            SOMEBODY if is_foreign else ""
+        )
         people[url] = person and people.get(url, person)  # one plain link, as in the menu, makes it the owner's
     links = []
     for url in [url for url in labels if url in named][:MAX_LINKS]:
-        person, in_name = _find_person(labels[url]) or people.get(url, ""), other_words(split_name(url)[0])
+        in_label = "" if labels[url].islower() else _find_person(labels[url])  # an icon's label is in lower case
+        person, in_name = in_label or people.get(url, ""), other_words(split_name(url)[0])
         if len(named) > MAX_OWN_CVS or person == SOMEBODY:
             person = person if person not in ("", SOMEBODY) else in_name or SOMEBODY
         elif not person and (len(named) > 1 or not _is_label(labels[url])):
@@ -129,6 +133,7 @@ def _locate(page: Page, urls: set[str]) -> Iterator[tuple[str, str, str, frozens
         for run in line.runs:
             if run.href and (url := (page.resolve(run.href) or "").partition("#")[0]) in urls:
                 stacks = stacks or heading_stacks(find_headings(lines))
+                kinds = words.NO_KINDS if run.style & Style.CHROME else section_kinds(stacks[number])
                 above = lines[number - 1].text if number else ""
-                yield url, line.text[max(0, start - 200) : start].strip(" ([:"), above, section_kinds(stacks[number])
+                yield url, line.text[max(0, start - 200) : start].strip(" ([:"), above, kinds
             start += len(run.text)

@@ -6,12 +6,13 @@ from pubwatch.crawl.scope import Scope
 from pubwatch.fetch.fetcher import Fetcher
 from pubwatch.identity import distinct
 from pubwatch.lists import Item, Verdict
+from pubwatch.lists.completion import FULL_LIST
 from pubwatch.page import Page
 from pubwatch.scan.files.following import FEW_PAPERS, FileFollower
 from pubwatch.scan.files.inline import read_inline_items
 from pubwatch.scan.files.script_links import find_page_files
 from pubwatch.scan.last_scan import LastScan
-from pubwatch.scan.reading import FULL_LIST, is_list_missing
+from pubwatch.scan.reading import is_list_missing
 from pubwatch.scan.state import PageState
 from pubwatch.text.titles import letters_only
 

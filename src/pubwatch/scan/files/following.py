@@ -20,7 +20,7 @@ from pubwatch.page import document_format
 from pubwatch.page.limits import MAX_PAGE_BYTES
 from pubwatch.scan.errors import page_errors
 from pubwatch.scan.files.cv_links import DOCUMENT_ENDINGS, SOMEBODY, is_named_among
-from pubwatch.scan.files.names import split_name
+from pubwatch.scan.files.names import names_list, split_name
 from pubwatch.scan.files.reading import is_file, read_file
 from pubwatch.scan.last_scan import LastScan
 from pubwatch.scan.owners import is_about_others
@@ -58,6 +58,8 @@ class FileFollower:
         #: By URL. A list that failed to load is not among them.
         self.files: dict[str, PageState] = {}
         self.failures: list[Failure] = []
+        #: The files that failed for now, which the next check asks for again.
+        self.to_retry: list[str] = []
 
     async def follow(self, pages: Collection[PageState], *, is_whole: bool, downloads: Collection[str] = ()) -> None:
         """Fetch the files of the pages. `downloads` are the URLs that the crawler has found to be no pages."""
@@ -109,9 +111,12 @@ class FileFollower:
     def _is_own(self, lead: _Lead, entry: PageState | None) -> bool:
         person, names = lead.link.person, self._own_names(entry)
         if not person:
-            return entry is None or not is_about_others(lead.page, entry)
+            is_labs_list = lead.page.route.is_sought and names_list(split_name(lead.link.url)[0])
+            return entry is None or is_labs_list or not is_about_others(lead.page, entry)
         home = page_key(entry.url if entry else lead.page.url)
         if is_named_among(person, [*names, home.host.partition(".")[0], home.path]):
+            return True
+        if any(is_named_among(name, split_name(lead.link.url)[:1]) for name in names):
             return True
         # With no name to compare it with, the only CV on the entry page is the owner's.
         is_comparable = any((name >= words.UNSPACED) == (person >= words.UNSPACED) for name in names)
@@ -137,6 +142,8 @@ class FileFollower:
             )
             file = await self._read(response, lead, old)
         except FetchError as error:
+            if is_transient(error):
+                self.to_retry.append(url)
             if is_needed or is_transient(error) or (kind == "cv" and not isinstance(error, NotAPageError)):
                 self.failures.append(Failure(old.url if old else url, str(error), is_gone(error)))
             if old and not old.verdict.index and not is_gone(error):

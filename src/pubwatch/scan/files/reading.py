@@ -1,5 +1,6 @@
 """Reads a CV, a data file, a script or a fragment of HTML as a list, and finds the files that it names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,9 +17,12 @@ from pubwatch.metadata.scripts import find_string_literals
 from pubwatch.page import document_format, read_page
 from pubwatch.scan.files.cv_links import find_cv_links
 from pubwatch.scan.files.names import names_list, split_name
-from pubwatch.scan.files.script_links import find_named_files, find_page_files, find_paths
+from pubwatch.scan.files.script_links import find_named_files, find_page_files, find_paths, find_written_links
 from pubwatch.scan.state import Extraction, FileLink, Hints, PageState, Validators
 from pubwatch.text.decoding import decode
+
+#: What a script replaces in a template: "{{ paper.title }}", "${title}".
+TEMPLATE_SLOT = re.compile(r"\{\{ ?[$a-z]\w*(\.\w+| ?[+|]| ?\}\})|\$\{\w+\.\w")
 
 
 def is_file(response: Response) -> bool:
@@ -42,7 +46,8 @@ def read_file(response: Response, hints: Hints, base: str) -> PageState:
 
 
 def judge_items(items: Sequence[Item], url: str, what: str) -> Verdict:
-    kept = [replace(item, citation=replace(item.citation, source=url)) for item in items if not item.dropped]
+    items = [item for item in items if not item.dropped and not TEMPLATE_SLOT.search(item.citation.text)]
+    kept = [replace(item, citation=replace(item.citation, source=url)) for item in items]
     if not kept:
         return Verdict(None, (f"it is {what} without publications",))
     return Verdict("mixed", (f"it is {what} with publications",), group_into_blocks(kept))
@@ -64,7 +69,9 @@ def _read_data(response: Response, format: DataFormat, blank: PageState) -> Page
     verdict = judge_items(items, url, "a script" if format == "script" else "a data file")
     files: list[FileLink] = []
     if format == "script":
-        files = find_named_files(find_string_literals(body), base, url)
+        strings = find_string_literals(body)
+        files = find_named_files(strings, base, url)
+        blank = replace(blank, links=find_written_links(strings, base))
     elif format in ("json", "yaml", "markdown") and not blank.hints.is_entry:
         files = find_named_files(find_paths(decode(body, response.content_type)), base, url)
     if verdict.index:  # the other files in its records belong to single papers
@@ -83,7 +90,8 @@ def _read_fragment(response: Response, blank: PageState) -> PageState:
     page = read_page(response.body, blank.base_url, response.content_type, name=response.url)
     name = split_name(response.url)[0]
     read, items = classify_with_items(page, (name,), is_marked=names_list(name))
-    verdict = replace(judge_items(items, response.url, "a part of a page"), index=read.index)
+    verdict = judge_items(items, response.url, "a part of a page")
+    verdict = replace(verdict, index=verdict.index and read.index)
     return replace(
         blank,
         verdict=verdict,

@@ -7,15 +7,23 @@ from itertools import islice, product
 
 from ada_url import join_url
 
+from pubwatch.crawl.crawler import LIKELY_PRIORITY
+from pubwatch.lists import link_score
 from pubwatch.metadata.scripts import find_string_literals
-from pubwatch.page import Page
+from pubwatch.page import Link, Page
 from pubwatch.scan.files.names import names_cv, names_list, other_words, split_name, split_words
 from pubwatch.scan.state import FileKind, FileLink
 from pubwatch.text import words
 
 DATA = r"json|ya?ml|[ct]sv|bib|bibtex|ris|md|markdown|txt"
 #: A string that is the address of a file: "data/papers.json?v=2", "./Publications-4f2a.js".
-FILE = re.compile(rf"(?:https?:)?[\w./~%:@ -]{{0,200}}[\w)]\.(?:{DATA}|html?|m?js|pdf)(?:\?[\w=&.-]*)?", re.IGNORECASE)
+FILE = re.compile(
+    r"(?:[\w./~%:@-]{0,200}/[\w.%@ -]{0,100}|[\w.~%@-]{0,100})"
+    rf"[\w)]\.(?:{DATA}|html?|m?js|pdf)(?:\?[\w=&.-]*)?",
+    re.IGNORECASE,
+)
+#: A link in a menu that a script writes: `<a class="nav" href="papers.html">Papers</a>`.
+ANCHOR = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>{}\s#]{1,200})["'][^<>]{0,200}>([^<]{0,60})""")
 #: The pieces of an address that a script joins: "content/" + "publications" + ".md".
 FOLDER = re.compile(r"(?:\.{0,2}/)?(?:[\w-]+/){1,4}")
 NAME = re.compile(r"[^\W\d][\w-]{2,30}")
@@ -26,12 +34,13 @@ MENTIONS_FILE = re.compile(rf"""\.(?:{DATA}|html?|m?js)["'`?]""")
 PATH_IN_DATA = re.compile(rf"""(?<![^\s"'(=,])[\w./~%:-]{{1,200}}\.(?:{DATA}|pdf)(?![\w.])""")
 #: Well-known libraries and a theme's plumbing, by a word in their path.
 LIBRARY = re.compile(
-    r"(?<![a-z])(jquery|bootstrap|popper|angular|react-dom|react\.|vue\.|vue-router|lodash|underscore|moment|d3|three"
+    r"(?<![a-z])(jquery|bootstrap|popper|angular|react-dom|react(?=\.)|vue(?=\.)|vue-router|lodash|underscore|moment|d3|three"
     r"|mathjax|katex|tex-(?:mml|chtml|svg)|highlight|prism|font-?awesome|modernizr|polyfills?|html5shiv|respond|skel"
     r"|breakpoints|browser\.min|analytics|gtag|mathtex|marked|showdown|markdown-it|js-yaml|papa-?parse|swiper|slick"
     r"|owl\.carousel|isotope|masonry|imagesloaded|lightbox|glightbox|fancybox|magnific|aos|wow|typed|waypoints?|gsap"
     r"|particles|tailwind|mdb|fuse|lunr|anchor|clipboard|headroom|tippy|medium-zoom|lazysizes|cookieconsent|livereload"
-    r"|vendors?|node_modules|site_libs|wp-includes|wp-content/plugins|cdn-cgi|wowchemy|webpack-runtime|framework)(?![a-z])",
+    r"|vendors?|node_modules|site_libs|wp-includes|wp-content/plugins|cdn-cgi|wowchemy|webpack-runtime|framework)"
+    r"(?![a-z])|[-@]\d+\.\d+\.\d+/",
     re.IGNORECASE,
 )
 #: Files that every project has, and that hold no papers.
@@ -71,11 +80,20 @@ def find_paths(text: str) -> list[str]:
     return PATH_IN_DATA.findall(text.replace("\\/", "/"))
 
 
+def find_written_links(strings: Sequence[str], base: str) -> tuple[Link, ...]:
+    """Return the links in a script's HTML strings that may lead to a list."""
+    anchors = (found for string in strings if "href=" in string for found in ANCHOR.findall(string))
+    links = (Link(url, text.strip()) for href, text in anchors if (url := _resolve(base, href)))
+    likely = dict.fromkeys(link for link in links if link_score(link.text, link.url) >= LIKELY_PRIORITY)
+    return tuple(islice(likely, MAX_NAMED))
+
+
 def find_named_files(strings: Sequence[str], base: str, script: str) -> list[FileLink]:
     """Data is relative to `base`, the address of the page, and a module to the `script` that imports it."""
     named: dict[str, FileKind] = {}
     guesses = list(_guess(strings))
-    for string in filter(FILE.fullmatch, strings):
+    hrefs = [href for string in strings if "href=" in string for href, _ in ANCHOR.findall(string)]
+    for string in filter(FILE.fullmatch, [*strings, *(href for href in hrefs if href.endswith(".pdf"))]):
         is_module = split_name(string)[1] in ("js", "mjs") and string.startswith(".")
         if (kind := _classify(string)) and (url := _resolve(script if is_module else base, string)):
             named.setdefault(url, kind)
