@@ -27,15 +27,18 @@ class Record:
 
     @property
     def provenance(self) -> list[str]:
-        """The lines of a note that say where a publication in a folder was found."""
+        """The lines of a note that say where a publication in a folder or a crawl was found."""
         facts = {
             "id": self.id,
             "researcher": self.researcher,
+            "site": None if self.id else self.site,
             "source": self.citation.source,
             "first-seen": self.first_seen,
         }
         # Zotero and pandoc would take a bare "source: ..." for a field of the work.
-        return [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact] if self.id else []
+        return (
+            [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact] if self.id or self.researcher else []
+        )
 
 
 def normalise(citation: Citation) -> Citation:

@@ -106,10 +106,11 @@ async def _guarded_client(url: str, allowed: tuple[Network, ...], **_: object) -
 
     from pubwatch.fetch.connection import HEADERS
     from pubwatch.fetch.guard import Guard
+    from pubwatch.fetch.tls import shared_web_context
 
     guard = await Guard.for_site(url, allowed, one_off=True)
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(socket_factory=guard.open_socket),
+        connector=aiohttp.TCPConnector(socket_factory=guard.open_socket, ssl=shared_web_context()),
         headers=HEADERS | {"Accept": "*/*", "Accept-Encoding": "identity"},
         timeout=aiohttp.ClientTimeout(sock_connect=TIMEOUT_SECONDS, sock_read=TIMEOUT_SECONDS),
         auto_decompress=False,

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from cyclopts import Parameter
-from django.db import transaction
 
 from pubwatch.cli.commands import options
 from pubwatch.cli.commands.account import UserName, acting_for
@@ -47,11 +46,7 @@ def _find(user: User, id_or_key: str) -> Entry:
 def _settle(confirmed: set[Entry], dismissed: set[Entry]) -> None:
     if confirmed & dismissed:
         raise InputError("An item cannot be both confirmed and dismissed.")
-    with transaction.atomic():
-        for row in sorted(confirmed, key=lambda each: each.id):
-            corrections.mark(row, is_confirmed=True, is_hidden=False)
-        for row in dismissed:
-            corrections.mark(row, is_hidden=True)
+    corrections.settle(confirmed, dismissed)
     for verb, rows in (("Confirmed", confirmed), ("Dismissed", dismissed)):
         if rows:
             output.note(f"{verb} {output.counted(len(rows), 'item')}.")

@@ -22,15 +22,6 @@ class ResearcherPapers(NamedTuple):
     citations: Sequence[Citation]
 
 
-class _ResearcherRecord(Record):
-    """A record whose note names its researcher and homepage, though it is in no folder."""
-
-    @property
-    def provenance(self) -> list[str]:
-        facts = {"researcher": self.researcher, "site": self.site, "source": self.citation.source}
-        return [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact]
-
-
 class Results:
     """Tables and JSON Lines are printed as they come. The other formats are one document, printed by `finish`."""
 
@@ -84,7 +75,7 @@ def _keyed_records(researchers: Iterable[ResearcherPapers]) -> Iterator[Record]:
     with closing(sqlite3.connect("")) as used:  # a temporary file, since a crawl's keys may not fit in memory
         used.execute("CREATE TABLE keys (key TEXT PRIMARY KEY, uses INTEGER)")
         for name, homepage, citations in researchers:
-            for record in assign_keys([_ResearcherRecord(each, site=homepage, researcher=name) for each in citations]):
+            for record in assign_keys([Record(each, site=homepage, researcher=name) for each in citations]):
                 used.execute(count, [record.key])
                 [uses] = used.execute("SELECT uses FROM keys WHERE key = ?", [record.key]).fetchone()
                 yield record if uses == 1 else replace(record, key=f"{record.key}_{uses}")

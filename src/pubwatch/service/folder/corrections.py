@@ -1,6 +1,6 @@
 """A user's edits and marks. They are stored apart from check results, so they survive checks and stay private."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 
@@ -31,6 +31,15 @@ def mark(row: models.Entry, **marks: bool) -> None:
     if marks.keys() & {"is_starred", "is_confirmed"}:  # they decide whether it is in the folder, and as a paper
         sync.update_entries(row.user, [row.publication_id])
         row.refresh_from_db()
+
+
+@transaction.atomic
+def settle(confirmed: Iterable[models.Entry], dismissed: Iterable[models.Entry]) -> None:
+    """Confirm some doubtful items and hide others."""
+    for row in sorted(confirmed, key=lambda each: each.id):
+        mark(row, is_confirmed=True, is_hidden=False)
+    for row in dismissed:
+        mark(row, is_hidden=True)
 
 
 @transaction.atomic
