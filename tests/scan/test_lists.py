@@ -94,13 +94,10 @@ def test_a_file_that_fails_stays_as_it_was_even_across_an_upgrade(site, trouble)
     assert [failure.url for failure in second.failures] == [site.url("/all.bib")]
 
 
-def test_a_file_that_comes_or_goes_changes_nothing_and_its_paper_is_new_once_the_page_lists_it(site):
-    with_file = scan(site.url())
-    del site.pages["/all.bib"]
-    without = scan(site.url())
-    assert changes(without, with_file) == changes(with_file, without) == []
-    site.pages["/papers.html"] = list_page(TITLES, below=LINK)
-    assert changes(with_file, scan(site.url(), with_file.pages)) == [("new", NEW)]
+def test_a_paper_that_only_the_file_has_is_on_a_list_of_its_own(site):
+    page, file = scan(site.url()).lists
+    assert [citation.title for citation in page.verdict.citations] == OLD
+    assert [(citation.title, citation.source) for citation in file.verdict.citations] == [(NEW, site.url("/all.bib"))]
 
 
 def test_lists_that_share_a_file_ask_for_it_once_and_give_each_paper_once(site):

@@ -91,8 +91,8 @@ class FileFollower:
                     is_wanted = is_wanted and not lead.page.rendering.is_rendered
                 if is_wanted:
                     seen.add(page_key(url))
-                    if file := await self._visit(lead, entry, is_whole=is_whole):
-                        leads += [_Lead(link, file, lead.page) for link in file.files]
+                    if read := await self._visit(lead, entry, is_whole=is_whole):
+                        leads += [_Lead(link, read, lead.page) for link in read.files]
 
     def _count_drawn(self) -> int:
         return len(collect_titles(file for file in self.files.values() if file.format != "document"))

@@ -83,7 +83,9 @@ def extract_url(request: HttpRequest, address: Address) -> object:
 def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) -> object:
     """The citations in the page, CV or data file that is the request's body. Nothing is fetched."""
     url = canonical_url(origin.base_url) if origin.base_url else None
-    refusal = InputError("Send the file itself as the body, with its type, as in 'Content-Type: text/html'.")
+    refusal = InputError(
+        "Send the file or the page itself as the body, with its type, as in 'Content-Type: text/html'."
+    )
     if request.content_type == "multipart/form-data" or not request.body:
         raise refusal
     content = Content(request.body, url, request.headers.get("Content-Type"), "The body")
