@@ -101,7 +101,7 @@ class Sources:
             raise InputError(f"{name} cannot be rendered: a browser loads only pages at a URL.")
         body = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1) if source == STANDARD_INPUT else read_file(source)
         _refuse_archive(name, body)
-        check_content(name, body)
+        check_content(name, body, any_type=True)
         return Content(body, self.base_url, None, name)
 
     def read_linked(self, source: str | Path, page: Page, href: str) -> str:

@@ -12,6 +12,7 @@ from pubwatch.service.db.leases import leased
 from pubwatch.service.folder import corrections, entries
 from pubwatch.service.sites import subscriptions
 from pubwatch.web import config
+from tests import cvs
 
 NEW = "<li>M. Li and K. Berg. {}. <i>Marine Geology</i>, 14(1):1-9, 2026.</li>"
 DUNES, KELP = "How dunes recover after winter storms", "Kelp forests damp long ocean waves"
@@ -200,6 +201,13 @@ def test_a_user_has_one_extraction_at_a_time_and_the_server_two(api_of, user, ou
         for thread in threads:
             thread.join()
     api_of(user)(*parse)
+
+
+def test_citations_come_from_a_cv_by_upload_and_by_url(api, serve):
+    assert titles_in(api("post", "/extract/html", cvs.pdf_cv(), kind="application/pdf")) == cvs.TITLES
+    assert (
+        titles_in(api("post", "/extract/url", {"url": serve({"/cv.pdf": cvs.pdf_cv()}).url("/cv.pdf")})) == cvs.TITLES
+    )
 
 
 def test_what_is_too_large_is_refused(api, serve):

@@ -10,7 +10,7 @@ from pubwatch.crawl.scope import Scope
 from pubwatch.errors import FetchError
 from pubwatch.fetch.failures import Failure, NotAPageError, NotFollowedError, is_gone, is_transient
 from pubwatch.fetch.fetcher import Fetcher, Response, Version
-from pubwatch.fetch.media import OTHER_FILE, check_content
+from pubwatch.fetch.media import OTHER_FILE
 from pubwatch.fetch.urls import PageKey, page_key
 from pubwatch.page import Link
 
@@ -94,7 +94,6 @@ class Crawler(Generic[P]):
     async def enter(self, url: str, *, any_type: bool = False) -> P:
         """Fetch and read the entry page. Raises `FetchError` if that fails; errors on inner pages go to `misses`."""
         response = await self._fetcher.fetch(url, self._reader.known, any_type=any_type)
-        check_content(response.url, response.body, any_type=any_type)
         self._scope.move_entry(response.url)
         self._frontier.mark_visited(url)
         return await self._read(response, PageRequest(url, is_entry=True))
@@ -139,7 +138,6 @@ class Crawler(Generic[P]):
     async def _visit(self, request: PageRequest) -> None:
         try:
             response = await self._fetcher.fetch(request.url, self._reader.known, partial(self._may_follow, request))
-            check_content(response.url, response.body, any_type=False)
             if not (self._skips_copies and response.body_hash in self._body_hashes):
                 await self._read(response, request)
                 return

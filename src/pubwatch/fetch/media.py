@@ -31,10 +31,10 @@ def check_type(name: str, content_type: str | None) -> None:
         raise NotAPageError(name, "a PDF" if media_type == "application/pdf" else f"a file of type {media_type}")
 
 
-def check_content(name: str, body: bytes, *, any_type: bool = True) -> None:
-    """Raise `FetchError` if a body, or the start of one, is too large, or is neither text nor a PDF or Word file.
+def check_content(name: str, body: bytes, *, any_type: bool = False) -> None:
+    """Raise `FetchError` if a body, or the start of one, is too large or is not text.
 
-    Without `any_type`, PDF and Word files are refused too.
+    With `any_type`, PDF and Word files pass too.
     """
     head = body[:HEAD_BYTES]
     if not (any_type and document_format(head)):

@@ -83,13 +83,11 @@ def extract_url(request: HttpRequest, address: Address) -> object:
 def extract_html(request: HttpRequest, origin: Annotated[Origin, Query(...)]) -> object:
     """The citations in the page, CV or data file that is the request's body. Nothing is fetched."""
     url = canonical_url(origin.base_url) if origin.base_url else None
-    refusal = InputError(
-        "Send the file or the page itself as the body, with its type, as in 'Content-Type: text/html'."
-    )
+    refusal = InputError("Send the file or the page itself as the body, with a type such as 'text/html'.")
     if request.content_type == "multipart/form-data" or not request.body:
         raise refusal
     content = Content(request.body, url, request.headers.get("Content-Type"), "The body")
-    check_content(content.name, content.body)
+    check_content(content.name, content.body, any_type=True)
     with extraction_slot(current_user(request)):
         _, items = read_content(
             content, lambda: check_text_length(read_page(content.body, url, content.content_type, name=content.name))
