@@ -20,10 +20,9 @@ def test_the_outline_has_what_stands_out():
     assert outline.counts == {"links": 4, "images": 1, "list items": 0, "frames": 0}
 
 
-def test_reading_the_main_text_leaves_the_rest_of_the_page_whole():
+def test_the_main_text_has_no_menus_or_links():
     page = read_page(HOME, "https://lab.example/")
-    assert page.outline.main_text.split() == ["Nia", "Okoro", "Ben", "King"]
-    assert (len(page.links), page.lines[0].text) == (4, "Papers")
+    assert page.outline.take_main_text().split() == ["Nia", "Okoro", "Ben", "King"]
 
 
 def test_a_format_without_markup_needs_to_give_only_its_text():

@@ -43,14 +43,19 @@ class Outline:
     copyright: str = ""
     #: The page's text, with `BREAK` between the texts of different elements.
     separated_text: str = ""
-    #: The page's text without menus, footers, links and buttons.
-    main_text: str = ""
     #: How many "links", "images", "list items" and "frames" it has. A missing key means none.
     counts: Mapping[str, int] = field(default_factory=dict)
 
     def headings(self, levels: Sequence[int], limit: int, separator: str = "") -> list[str]:
         """Return the first headings of these levels. `separator` joins the differently styled parts of one."""
         return []
+
+    def take_main_text(self) -> str:
+        """Return the text without menus, footers, links and buttons.
+
+        Call it last: it removes those from the page, because a second parse would slow discovery by a twentieth.
+        """
+        return ""
 
     def hrefs_containing(self, *fragments: str) -> list[str]:
         """Return the addresses, as written, that contain any of these words in any case."""

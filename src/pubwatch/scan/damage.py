@@ -4,7 +4,11 @@ import re
 import unicodedata
 from dataclasses import replace
 
+from ahocorasick_rs import AhoCorasick
+from w3lib.encoding import html_to_unicode
+
 from pubwatch.fetch.failures import Failure
+from pubwatch.fetch.fetcher import Response
 from pubwatch.scan.results import Scan
 from pubwatch.scan.snapshot import Snapshot
 from pubwatch.scan.state import PageState, collect_titles
@@ -23,6 +27,24 @@ def drop_damaged_lists(before: Snapshot, scan: Scan) -> Scan:
     failures = (Failure(url, f"{url} {cause}", gone=False) for url, cause in causes.items() if cause)
     pages = tuple(page for page in scan.pages if not causes.get(page.url))
     return replace(scan, pages=pages, failures=(*scan.failures, *failures))
+
+
+def keep_encoding(last: PageState | None, response: Response) -> Response:
+    """Read a list in the encoding that it had, if more of its known titles are found that way.
+
+    A stray byte or a server's new default would otherwise garble all of it.
+    """
+    titles = [title for each in last.verdict.citations if not (title := each.title or "").isascii()] if last else []
+    if not (last and last.content and titles) or last.format:
+        return response
+    was = html_to_unicode(last.content_type, last.content)[0]
+    now, text = html_to_unicode(response.content_type, response.body)
+    if was == now:
+        return response
+    as_before = replace(response, content_type=f"text/html; charset={was}")
+    find = AhoCorasick(titles).find_matches_as_indexes
+    is_better = len(find(html_to_unicode(as_before.content_type, response.body)[1])) > len(find(text))
+    return as_before if is_better else response
 
 
 def _find_damage(last: PageState, page: PageState) -> str:

@@ -18,6 +18,7 @@ from pubwatch.fetch.media import check_type
 from pubwatch.lists import link_score
 from pubwatch.page import Link
 from pubwatch.scan.bibliographies import Bibliographies
+from pubwatch.scan.damage import keep_encoding
 from pubwatch.scan.errors import page_errors
 from pubwatch.scan.files.reading import is_file, read_file
 from pubwatch.scan.last_scan import LastScan
@@ -108,7 +109,7 @@ class ListReader:
                 raise FetchError(file.extraction.error)
             return replace(file, files=(), rendering=Rendering(had_browser=bool(self._renderer)))
         check_type(response.url, response.content_type)
-        read = await self._read_response(response, lead)
+        read = await self._read_response(keep_encoding(self._last.known.get(response.url), response), lead)
         if not self._renderer:
             return await self._complete(read)
         old = self._last.rendered.get(response.url)

@@ -56,7 +56,7 @@ def summarise_page(page: Page, address: PageAddress, length: int) -> PageSummary
     headings = [text[:100] for text in outline.headings([1, 2, 3, 4], 20)]
     anchors = " ".join(link.text[:60] for link in outline.anchors[:25])
     links, *others = (outline.counts.get(name, 0) for name in ("links", "images", "list items", "frames"))
-    counts, own = [links, len(headings), *others], outline.main_text
+    counts, own = [links, len(headings), *others], outline.take_main_text()
     printed = [*map(bool, (profile.affiliation, profile.orcid, profile.lists)), page.url in profile.lists]
     shown = [*counts, len(own) / (length + 1), *printed]
     return PageSummary(address, profile, page.title, headings, anchors, own[:MAX_TEXT_LENGTH], shown)

@@ -7,7 +7,6 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pubwatch.page.facts import BREAK, Outline, WrittenLink
-from pubwatch.page.html.tags import IGNORED_TAGS
 
 BANNERS = "h1, .navbar-brand, .site-title, .site-name, .brand, .author__name, #name, header h2"
 EMPHASIZED = "h1, h2, h3, h4, h5, h6, b, strong, dt, th, summary, font, u"
@@ -71,11 +70,10 @@ class HtmlOutline(Outline):
         body = self._tree.body
         return body.text(separator=BREAK, strip=True, skip_empty=True) if body else ""
 
-    @cached_property
-    def main_text(self) -> str:
-        copy = LexborHTMLParser(self._html)  # parsed again, since `clone` fails on some pages
-        copy.strip_tags([*IGNORED_TAGS, *NOT_MAIN_TEXT], recursive=True)
-        return copy.body.text(separator=" ") if copy.body else ""
+    def take_main_text(self) -> str:
+        self.__dict__.pop("_label_nodes", None)  # some of these nodes are about to be freed
+        self._tree.strip_tags(NOT_MAIN_TEXT, recursive=True)
+        return self._tree.body.text(separator=" ") if self._tree.body else ""
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
