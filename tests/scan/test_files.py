@@ -160,3 +160,11 @@ def test_a_table_of_sites_stays_a_list_of_sites(migrated, tmp_path, capsys):
     (path := tmp_path / "sites.csv").write_text("name,title,url\nAna Lima,Professor of Tides,https://lima.example/\n")
     assert main(["add", str(path)]) == 0
     assert "1 site added" in capsys.readouterr().err
+
+
+def test_a_homepage_with_selected_papers_has_its_script_read_for_the_rest(serve):
+    selected = list_page(OLD).partition("</h1>")[2]
+    home = f'{home_page()}<h2>Selected publications</h2>{selected}<script src="site.js"></script>'
+    script = 'fetch("data/publications.json").then(draw)'
+    site = serve({"/": home, "/site.js": script, "/data/publications.json": records(TITLES)})
+    assert titles(pubwatch.scan_site(site.url()).citations) == sorted(TITLES)

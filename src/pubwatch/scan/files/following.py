@@ -31,6 +31,8 @@ from pubwatch.text import words
 BUDGETS: dict[FileKind, int] = {"list": 10, "script": 12, "guess": 12, "data": 10, "cv": 3}
 #: A site whose pages show fewer papers than this may have a script draw the rest.
 FEW_PAPERS = 5
+#: So may one that shows fewer than this and has no page of its own for them, but nothing is guessed for it.
+SELECTED_PAPERS = 20
 
 
 class _Lead(NamedTuple):
@@ -65,7 +67,9 @@ class FileFollower:
         """Fetch the files of the pages. `downloads` are the URLs that the crawler has found to be no pages."""
         if not any(page.files for page in pages):
             return
-        has_few = len(collect_titles(pages)) < FEW_PAPERS
+        shown = len(collect_titles(pages))
+        has_full_list = any(page.verdict.index == "dedicated" and not page.hints.is_entry for page in pages)
+        has_few, may_be_selection = shown < FEW_PAPERS, shown < SELECTED_PAPERS and not has_full_list
         entry = next((page for page in pages if page.hints.is_entry), None)
         seen = self._asked | {page_key(url) for page in pages for url in (page.url, page.route.linked_as) if url}
         leads = [_Lead(link, page, page) for page in pages for link in page.files]
@@ -86,7 +90,8 @@ class FileFollower:
                     is_document = split_name(url)[1] in DOCUMENT_ENDINGS or url in downloads or self._last.file_at(url)
                     is_wanted = bool(is_document) and self._is_own(lead, entry)
                 else:
-                    is_missing = (has_few or lead.page.extraction.expects_list) and not is_found
+                    is_expected = has_few or lead.page.extraction.expects_list or (may_be_selection and kind != "guess")
+                    is_missing = is_expected and not is_found
                     is_wanted = kind == "list" or is_missing or self._last.leads_to_list(url)
                     is_wanted = is_wanted and not lead.page.rendering.is_rendered
                 if is_wanted:
