@@ -18,6 +18,8 @@ FILE_NAME = re.compile(r"[^/]*\.([sx]?html?|php|aspx?|pdf|txt|bib|tex|xml|json|c
 TRACKING_PARAMETER = re.compile(r"(utm_\w+|fbclid|gclid|phpsessid|jsessionid)=", re.IGNORECASE)
 #: A byte that is not UTF-8, as from "%F6". It stays escaped in a key, since a surrogate cannot be encoded as text.
 UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
+#: The page that a server gives for a folder: "/index.php", "/default.aspx".
+INDEX_PAGE = re.compile(r"/(index|default)\.(s?html?|php|aspx?)$", re.IGNORECASE)
 
 
 class PageKey(NamedTuple):
@@ -71,3 +73,9 @@ def page_key(url: str) -> PageKey:
     parameters = sorted(part for part in query.split("&") if part and not TRACKING_PARAMETER.match(part))
     folded = path.removesuffix("index.html") if path.endswith("/index.html") else path
     return PageKey(host.removeprefix("www."), folded, "&".join(parameters))
+
+
+def site_key(url: str) -> PageKey:
+    """Return a key that every spelling of a site's address shares: `/~li`, `/~li/` and `/%7Eli/index.php`."""
+    key = page_key(url)
+    return key._replace(path=INDEX_PAGE.sub("", key.path).rstrip("/"))

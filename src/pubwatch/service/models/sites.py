@@ -1,14 +1,20 @@
 """Sites and subscriptions."""
 
+import re
+from collections.abc import Iterable
 from typing import cast
 
 from django.db import models
 
 from pubwatch import scan
+from pubwatch.fetch.urls import PageKey, site_key
 from pubwatch.scan.losses import Loss
 from pubwatch.service.db.codec import from_json
 from pubwatch.service.models.users import User
 from pubwatch.settings import MAX_PAGES, ScopeName
+
+#: An ending that a site may drop from its links: "/reading.html" is also "/reading".
+PAGE_SUFFIX = re.compile(r"\.(s?html?|php|aspx?)$", re.IGNORECASE)
 
 
 class Site(models.Model):
@@ -114,6 +120,20 @@ class Subscription(models.Model):
         """Why the site cannot be relied on to tell this user of new papers, or empty."""
         loss = None if self.accepts_loss else self.site.loss
         return self.site.trouble or (loss.sentence if loss else "")
+
+    def excludes(self, page_url: str | None) -> bool:
+        """Return whether the user has marked this page as not being a list, under any spelling of its URL."""
+        return is_among(page_url, self.not_lists)
+
+
+def is_among(page_url: str | None, marked: Iterable[str]) -> bool:
+    """Return whether a URL is a spelling of one of the marked pages."""
+    return bool(page_url and any(_mark_key(page_url) == _mark_key(url) for url in marked))
+
+
+def _mark_key(url: str) -> PageKey:
+    key = site_key(url)
+    return key._replace(path=PAGE_SUFFIX.sub("", key.path))
 
 
 def short_url(url: str) -> str:
