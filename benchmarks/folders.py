@@ -14,8 +14,8 @@ from pubwatch.citations import Citation
 from pubwatch.scan.state import Extraction, PageState
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
+from pubwatch.service.folder.search import search_text
 from pubwatch.service.sites import subscriptions
-from pubwatch.text.search import fold
 
 WORDS = (
     *("tidal", "mixing", "estuaries", "sediment", "acoustic", "sensors", "storm", "surges", "marsh", "retreat"),
@@ -69,6 +69,7 @@ def _citation(random: Random, source: str) -> Citation:
         venue=venue,
         pages="45-67",
         type="article",
+        doi=None if is_japanese or random.random() < 0.5 else f"10.5555/marine.{year}.{random.getrandbits(24)}",
         pdf_url=f"{source}/{random.getrandbits(32)}.pdf",
         text=f"{', '.join(authors)}. {title}. {venue}, 45-67, {year}.",
         confidence=0.95,
@@ -90,7 +91,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
     site, publications, rows, events, entries = subscription.site_id, [], [], [], []
     for number, each in enumerate(citations):
         is_doubtful = number % 100 == 3
-        citation = replace(each, confidence=0.1, pages=None) if is_doubtful else each
+        citation = replace(each, confidence=0.1, pages=None, doi=None) if is_doubtful else each
         id_, data = UUID(int=random.getrandbits(128), version=4), to_json(citation)
         at = began + timedelta(minutes=random.randint(1, 500_000)) if number % 10 == 0 else None
         seen = {"publication_id": id_, "first_seen": at or began}
@@ -108,7 +109,7 @@ def _add_papers(subscription: models.Subscription, citations: list[Citation], be
                 is_doubtful=is_doubtful,
                 year=citation.year,
                 rank=int(at.timestamp()) if at else citation.year or 0,
-                words=" | ".join(map(fold, filter(None, [citation.title, citation.venue, *citation.authors]))),
+                **search_text(citation, [subscription.researcher])._asdict(),
                 **seen,
             )
         )

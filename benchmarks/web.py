@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.parse import quote
 
 from django.db import connection
 from django.test import Client
@@ -48,6 +49,13 @@ def view_urls(user: User) -> dict[str, str]:
         "doubtful": "/?show=doubtful",
         "search, common word": "/?q=tidal",
         "search, one letter": "/?q=e",
+        "search, beginning": "/?q=sed",
+        "search, name and year": "/?q=sousa+2019",
+        "search, author": "/?q=author:li",
+        "search, author's full name": '/?q=author:"Mei+Li"',
+        "search, DOI": "/?q=10.5555/marine.2019.1",
+        "search, whole title": f"/?q={quote(entries.load([rows[0]])[0].citation.title or '')}",
+        "search, middle page": "/?q=tidal&page=350",
         "search, three words": "/?q=tidal+marsh+sousa",
         "search, Japanese": "/?q=機械学習",
         "search, no match": "/?q=volcano",
@@ -68,6 +76,8 @@ def view_urls(user: User) -> dict[str, str]:
         "department": f"/discover/{department}",
         "settings": "/settings",
         "feed": feed,
+        "feed of a search": f"{feed}?q=volcano",
+        "feed of starred": f"{feed}?show=starred",
         "feed of a site": f"{feed}?site={site}",
         "feed of tag of all sites": f"{feed}?tag=everyone",
         "API page": "/api/docs",

@@ -76,7 +76,7 @@ def test_correcting_and_hiding_work_without_scripts(open_page, pubwatch, serve):
     page.get_by_role("article", name=OLD[0]).get_by_role("link", name="Edit").click()
     page.get_by_label("Venue").fill("Annals of Ice")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("article")).to_contain_text("Annals of Ice")
+    page.get_by_role("article").filter(has_text="Annals of Ice").get_by_role("link", name="Edit").click()
     page.get_by_role("button", name="Hide this item").click()
     expect(page.locator(".title a")).to_have_text(OLD[1:])
     page.get_by_role("article", name=OLD[1]).get_by_role("button", name="Star").click()

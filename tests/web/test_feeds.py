@@ -1,5 +1,4 @@
-from xml.etree import ElementTree
-
+import feedparser
 import pytest
 from hypothesis import HealthCheck, given
 from hypothesis import settings as hypothesis_settings
@@ -20,7 +19,12 @@ def link(user):
 
 @pytest.fixture
 def read(client_of, link):
-    return lambda url=link, **query: ElementTree.fromstring(client_of(None).get(url, query).content)
+    def parse(**query):
+        feed = feedparser.parse(client_of(None).get(link, query).content, sanitize_html=False)
+        assert (feed.version, feed.bozo) == ("atom10", False)
+        return feed
+
+    return parse
 
 
 @pytest.fixture
@@ -32,30 +36,30 @@ def news(user, lab, follow, check):
     return entries.select(user, "new").get()
 
 
-def texts(element, path):
-    return [each.text for each in element.findall("/".join(f"{{*}}{name}" for name in path.split("/")))]
+def titles(feed):
+    return [entry.title for entry in feed.entries]
 
 
 def test_an_entry_is_a_new_paper_with_its_authors_venue_and_pdf(read, news, lab):
-    [entry] = read().findall("{*}entry")
-    assert (texts(entry, "title"), texts(entry, "id")) == ([DUNES], [f"urn:uuid:{news.publication_id}"])
-    assert texts(entry, "author/name") == ["M. Li", "K. Berg"]
-    assert "Marine Geology, 2026" in texts(entry, "summary")[0]
-    assert entry.find("{*}link[@type='application/pdf']").get("href") == lab.url("/dunes.pdf")
+    [entry] = read().entries
+    assert (entry.title, entry.id) == (DUNES, f"urn:uuid:{news.publication_id}")
+    assert [author.name for author in entry.authors] == ["M. Li", "K. Berg"]
+    assert "Marine Geology, 2026" in entry.summary
+    assert [link.href for link in entry.links if link.type == "application/pdf"] == [lab.url("/dunes.pdf")]
 
 
 def test_a_feed_without_news_says_so_and_announces_no_old_paper(read, lab, follow, check):
     follow(lab)
     check()
-    assert texts(read(), "entry/title") == ["No new papers yet"]
+    assert titles(read()) == ["No new papers yet"]
 
 
 def test_a_tag_and_a_site_have_feeds_of_their_own(read, news, serve, follow):
     listing, other = news.subscriptions.get(), follow(serve(), tags=["land"])
     feeds = [read(), read(tag="Sea"), read(site=listing.id), read(tag="land"), read(site=other.id)]
-    assert [DUNES in texts(feed, "entry/title") for feed in feeds] == [True, True, True, False, False]
-    assert len({texts(feed, "id")[0] for feed in feeds}) == 5
-    assert texts(feeds[2], "title") == ["pubwatch: Mei Li"]
+    assert [DUNES in titles(feed) for feed in feeds] == [True, True, True, False, False]
+    assert len({feed.feed.id for feed in feeds}) == 5
+    assert feeds[2].feed.title == "pubwatch: Mei Li"
 
 
 def test_a_new_link_revokes_the_old_one_and_changes_nothing_in_the_feed(client_of, user, link, news):
@@ -84,5 +88,5 @@ def test_junk_and_other_secrets_find_no_feed(client_of, user, link):
 def test_whatever_a_page_held_the_feed_is_xml_and_its_text_stays_text(read, news, text):
     news.edits = {"title": text, "venue": text, "authors": [text], "pdf_url": f"https://li.example/{text}"}
     news.save()
-    [summary] = texts(read(), "entry/summary")
-    assert {node.tag for node in LexborHTMLParser(summary).css("body *")} == {"p", "a"}
+    [entry] = read().entries
+    assert {node.tag for node in LexborHTMLParser(entry.summary).css("body *")} == {"p", "a"}

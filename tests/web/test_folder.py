@@ -36,7 +36,7 @@ def entry_of(user, title):
 
 
 def correct(client, entry, **changes):
-    fields = {name: value or "" for name, value in CitationForm.of(entry.citation).initial.items()}
+    fields = {name: value or "" for name, value in CitationForm(entry.citation).initial.items()}
     return client.post(f"/papers/{entry.id}", fields | changes)
 
 

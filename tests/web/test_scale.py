@@ -15,6 +15,6 @@ def test_the_benchmark_fills_a_folder_as_filing_would(app):
 
     user = fill("ada", 3, 100)
     filled = rows()
-    user.entries.update(words="", rank=0, year=None)
+    user.entries.update(words="", authors="", rank=0, year=None)
     sync.update_entries(user, user.entries.values_list("publication", flat=True))
     assert (len(filled[0]), rows()) == (100, filled)

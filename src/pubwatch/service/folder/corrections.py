@@ -7,17 +7,37 @@ from django.db import transaction
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import entries, sync
+from pubwatch.service.models.sites import is_among
+
+#: These fields say together who wrote a paper. If some followed the site, its owner could vanish or appear twice.
+BYLINE = ("authors", "et_al", "omits_owner", "owner")
 
 
 @transaction.atomic
-def edit(row: models.Entry, fields: Mapping[str, object]) -> None:
-    """Store the fields that differ from the sites' citation. The other fields keep following the sites."""
-    row.edits = {}
+def edit(row: models.Entry, changes: Mapping[str, object]) -> None:
+    """Add the fields that the user changed to their edits. One that is set back follows the sites again."""
+    row.refresh_from_db()
     [entry] = entries.load([row])
-    printed, wanted = to_json(entry.citation), {name: to_json(value) for name, value in fields.items()}
-    row.edits = {name: value for name, value in wanted.items() if value != printed[name]}
-    if "authors" in row.edits:  # the user's author list is complete
-        row.edits |= {"omits_owner": False, "owner": None, "et_al": False}
+    printed = to_json(entries.printed_citation(row, entry.versions))
+    wanted = {name: to_json(value) for name, value in changes.items()}
+    edits = {name: value for name, value in row.edits.items() if name not in wanted}
+    edits |= {name: value for name, value in wanted.items() if value != printed[name]}
+    if wanted.keys() & BYLINE:
+        byline = {name: value for name, value in (to_json(entry.citation) | wanted).items() if name in BYLINE}
+        edits = {name: value for name, value in edits.items() if name not in BYLINE}
+        if any(value != printed[name] for name, value in byline.items()):
+            # An owner who is not known yet is still taken from the name that the user gives the site.
+            edits |= {name: value for name, value in byline.items() if value is not None}
+    _store_edits(row, edits)
+
+
+@transaction.atomic
+def undo_edits(row: models.Entry) -> None:
+    _store_edits(row, {})
+
+
+def _store_edits(row: models.Entry, edits: dict[str, object]) -> None:
+    row.edits = edits
     row.save(update_fields=["edits"])
     sync.update_entries(row.user, [row.publication_id])
 
@@ -46,6 +66,7 @@ def settle(confirmed: Iterable[models.Entry], dismissed: Iterable[models.Entry])
 def exclude_page(subscription: models.Subscription, page: str, *, is_excluded: bool = True) -> None:
     """Mark a page of a site as not being a list, or undo that."""
     sync.keep_starred(subscription)
-    subscription.not_lists = sorted({*subscription.not_lists, page} - (set() if is_excluded else {page}))
+    others = [url for url in subscription.not_lists if not is_among(url, [page])]
+    subscription.not_lists = sorted([*others, page] if is_excluded else others)
     subscription.save(update_fields=["not_lists"])
     sync.update_site(subscription)

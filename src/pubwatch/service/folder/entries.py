@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import islice
 from typing import Literal
+from urllib.parse import quote, unquote
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -15,10 +16,9 @@ from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.identity import merge
 from pubwatch.service import models
 from pubwatch.service.db.codec import from_json, to_json
-from pubwatch.service.folder import versions
+from pubwatch.service.folder import search, versions
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.folder.versions import Version
-from pubwatch.text.search import parse_query
 
 Tab = Literal["all", "new", "unread", "starred", "doubtful", "hidden"]
 CONDITIONS: dict[Tab, dict[str, bool]] = {
@@ -30,6 +30,7 @@ CONDITIONS: dict[Tab, dict[str, bool]] = {
     "hidden": {"is_hidden": True},
 }
 BATCH_SIZE = 500
+MAX_IDS_LOADED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +104,7 @@ def select(
     """Return matching rows: new papers, latest first, then the rest by year. `subscriptions` are ids, or None."""
     conditions = {"is_hidden": False} | ({} if with_doubtful or shown == "hidden" else {"is_doubtful": False})
     rows = models.Entry.objects.filter(user=user, is_present=True, **conditions | CONDITIONS[shown])
-    for term in parse_query(query):
-        rows = rows.filter(words__contains=term)
+    rows = rows.filter(search.condition(query))
     if subscriptions is not None:
         rows = rows.filter(_listed_on(subscriptions, user))
     return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
@@ -123,10 +123,20 @@ def _listed_on(chosen: Collection[int], user: models.User) -> Q:
     return is_listed & ~Q(id__in=only_elsewhere)
 
 
-def pageable_ids(rows: QuerySet[models.Entry], *, is_searched: bool) -> list[int] | QuerySet[models.Entry, int]:
-    """Return the ids for counting and slicing. A search is slow, so it runs once and loads all its ids."""
+def slice_and_count(rows: QuerySet[models.Entry], start: int, size: int) -> tuple[list[int], int]:
+    """Return the ids on one page, and the number of all rows. If few rows match, the folder is searched only once."""
+    first = list(rows.values_list("id", flat=True)[:MAX_IDS_LOADED])
+    count = len(first) if len(first) < MAX_IDS_LOADED else rows.count()
+    is_loaded = min(start + size, count) <= len(first)
+    return first[start : start + size] if is_loaded else slice_ids(rows, start, size, count), count
+
+
+def slice_ids(rows: QuerySet[models.Entry], start: int, size: int, count: int) -> list[int]:
+    """Return the ids on one page of `count` rows, reading from the nearer end."""
     ids = rows.values_list("id", flat=True)
-    return list(ids) if is_searched else ids
+    if start <= count // 2:
+        return list(ids[start : start + size])
+    return list(ids.reverse()[max(count - start - size, 0) : max(count - start, 0)])[::-1]
 
 
 def subscription_ids(user: models.User, site_id: int | None = None, tag: str = "") -> list[int] | None:
@@ -172,11 +182,32 @@ def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
     return [FolderEntry(row, keys[row.shown_id], best_citation(row, seen), seen) for row, seen in found]
 
 
-def best_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
+def printed_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
+    """Return the best citation without the user's edits."""
     listed = [each for each in seen if each.row.listed] or seen[-1:]
-    return apply_edits(merge([each.citation for each in listed]) if seen else from_json(Citation, row.kept or {}), row)
+    return merge([each.citation for each in listed]) if seen else from_json(Citation, row.kept or {})
+
+
+def best_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
+    return apply_edits(printed_citation(row, seen), row)
 
 
 def apply_edits(citation: Citation, row: models.Entry) -> Citation:
     """Apply the user's edits. An edited citation gets full confidence, so it needs no review."""
-    return replace(from_json(Citation, to_json(citation) | row.edits), confidence=1.0) if row.edits else citation
+    if not row.edits:
+        return citation
+    edited = replace(from_json(Citation, to_json(citation) | row.edits), confidence=1.0)
+    return _relink(edited, citation.doi) if citation.doi and edited.doi != citation.doi else edited
+
+
+def _relink(citation: Citation, old_doi: str) -> Citation:
+    """Replace the link that holds a DOI which the user has corrected or removed, and drop such further links."""
+
+    def is_outdated(url: str) -> bool:
+        return old_doi.casefold() in unquote(url).casefold()
+
+    url = citation.url
+    if url and is_outdated(url):
+        url = citation.doi and f"https://doi.org/{quote(citation.doi)}"
+    links = tuple(link for link in citation.links if link.kind != "publisher" or not is_outdated(link.url))
+    return replace(citation, url=url, links=links)

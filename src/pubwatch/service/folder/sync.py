@@ -9,15 +9,15 @@ from django.db import transaction
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
-from pubwatch.service.folder import announcements, entries, merged_marks, versions
+from pubwatch.service.folder import announcements, entries, merged_marks, search, versions
 from pubwatch.service.folder.groups import Groups
-from pubwatch.text.search import fold
 
 BATCH_SIZE = 500
-#: Enough for about 150 authors. A longer row would not fit in a PostgreSQL index.
-MAX_SEARCH_BYTES = 2500
 #: The fields of an entry that a sync sets.
-DERIVED_FIELDS = ("is_present", "is_doubtful", "first_seen", "announced_at", "is_read", "year", "rank", "words", "kept")
+DERIVED_FIELDS = (
+    *("is_present", "is_doubtful", "first_seen", "announced_at", "is_read", "kept"),
+    *("year", "rank", "words", "authors"),
+)
 
 
 def update_followers(site: models.Site, publications: Collection[UUID]) -> None:
@@ -39,11 +39,18 @@ def update_entries(user: models.User, publications: Iterable[UUID]) -> None:
         _update_batch(user, some)
 
 
+def update_unindexed() -> None:
+    """Give search words to the entries stored without them. No site's update reaches those that only a star keeps."""
+    rows = models.Entry.objects.filter(is_present=True, authors="")
+    for user in models.User.objects.filter(id__in=rows.values("user")):
+        update_entries(user, rows.filter(user=user).values_list("publication", flat=True))
+
+
 def keep_starred(subscription: models.Subscription) -> None:
     """Copy the citations of starred papers into their entries. Call this before unsubscribing or excluding a page."""
     rows = list(subscription.entries.filter(is_starred=True, is_present=True))
     for row, entry in zip(rows, entries.load(rows), strict=True):
-        row.kept = to_json(entry.citation)
+        row.kept = to_json(entries.printed_citation(row, entry.versions))
     models.Entry.objects.bulk_update(rows, ["kept"])
 
 
@@ -122,8 +129,6 @@ def _save(rows: Sequence[models.Entry], seen: Mapping[UUID, Sequence[versions.Ve
 
 def _set_search_fields(row: models.Entry, seen: Sequence[versions.Version]) -> None:
     citation = entries.best_citation(row, seen)
-    owner = [citation.owner] if citation.omits_owner else []
-    words = " | ".join(map(fold, filter(None, [citation.title, citation.venue, *owner, *citation.authors])))
-    row.words = words.encode(errors="replace")[:MAX_SEARCH_BYTES].decode(errors="ignore")
+    row.words, row.authors = search.search_text(citation, (each.subscription.researcher for each in seen))
     row.year = citation.year
     row.rank = int(row.announced_at.timestamp()) if row.announced_at else citation.year or 0

@@ -45,7 +45,7 @@ def load(user_id: int, publications: Collection[UUID]) -> dict[UUID, list[Versio
     followed = models.Subscription.objects.filter(user=user_id, site__in={row.site_id for row in rows})
     by_site, found = {each.site_id: each for each in followed}, defaultdict(list)
     for row in rows:
-        if (subscription := by_site.get(row.site_id)) and row.data.get("source") not in subscription.not_lists:
+        if (subscription := by_site.get(row.site_id)) and not subscription.excludes(row.data.get("source")):
             found[parted.get(row.id, row.publication_id)].append(Version(row, subscription, row.id in parted))
     return dict(found)
 

@@ -30,7 +30,7 @@ class Entry(models.Model):
     is_confirmed = models.BooleanField(default=False)
     #: The fields of its citation that the user has corrected.
     edits = models.JSONField(default=dict)
-    #: The last citation of a starred paper whose sites the user no longer follows.
+    #: The last citation, without the edits, of a starred paper whose sites the user no longer follows.
     kept = models.JSONField(null=True)
 
     # `folder.sync` derives the remaining fields from the citations and events of the user's sites.
@@ -44,19 +44,21 @@ class Entry(models.Model):
     year = models.IntegerField(null=True)
     #: The sort key, highest first: the timestamp of its announcement, or else its year.
     rank = models.BigIntegerField(default=0)
-    #: Title, venue and authors, folded for searching.
+    #: The text that `folder.search` reads: title, venue, year, identifiers and researchers, and apart, the authors.
     words = models.TextField(blank=True)
+    authors = models.TextField(blank=True, default="")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
         # Each view is counted and sorted from an index alone. Only a search reads the large index.
         indexes = (
             models.Index(fields=IN_ORDER, name="folder"),
-            models.Index(fields=(*IN_ORDER, "words"), name="search_of_a_folder"),
+            models.Index(fields=(*IN_ORDER, "words", "authors"), name="search_of_a_folder"),
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_read=False), name="unread_entries"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_hidden=True), name="hidden_entries"),
             models.Index(fields=IN_ORDER, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
+            models.Index(fields=("user",), condition=models.Q(is_present=True, authors=""), name="unindexed_entries"),
             models.Index(
                 fields=("user", "merged_into", "publication"),
                 condition=models.Q(merged_into__isnull=False),

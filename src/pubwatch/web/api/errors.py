@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.exceptions import SuspiciousOperation
+from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
@@ -14,7 +14,7 @@ from pubwatch.web.api.bodies import MAX_BYTES
 
 View = Callable[..., HttpResponse]
 HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
-EXPECTED = (Http404, HttpError, ValidationError, InputError, FetchError, SuspiciousOperation)
+EXPECTED = (Http404, HttpError, ValidationError, InputError, FetchError, BadRequest, SuspiciousOperation)
 
 
 class Error(BaseModel):
@@ -44,6 +44,8 @@ def handle_error(request: HttpRequest, error: object) -> HttpResponse:
             return error_response(400, "The body is not JSON in UTF-8.")
         case HttpError(status_code=status):
             return error_response(status, str(error))
+        case BadRequest():
+            return error_response(400, str(error))
         case SuspiciousOperation():
             return error_response(400, "The request has too many parameters.")
         case _:

@@ -42,7 +42,7 @@ class Publications(BaseModel):
 
 class Wanted(BaseModel):
     show: entries.Tab = Field("all", description="Hidden and doubtful items are in no view but their own.")
-    q: str = Field("", max_length=500, description='Words or "phrases" in the title, authors or venue.')
+    q: str = Field("", max_length=500, description='Words or "phrases" as in the folder, or author:NAME.')
     site: int | None = Field(None, ge=1, le=MAX_INTEGER, description="The id of a site.")
     tag: str = Field("", pattern=NO_NULL, description="A tag of your sites.")
     year: int | None = Field(None, ge=1, le=9999, description="The year of publication.")
@@ -67,10 +67,8 @@ def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)
         own_site(user, wanted.site)
     sites = entries.subscription_ids(user, wanted.site, wanted.tag)
     rows = entries.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids = entries.pageable_ids(rows, is_searched=bool(wanted.q))
-    page = slice(wanted.offset, wanted.offset + wanted.limit)
-    count = len(ids) if isinstance(ids, list) else ids.count()
-    return {"count": count, "publications": [_record(entry) for entry in entries.load_by_ids(list(ids[page]))]}
+    ids, count = entries.slice_and_count(rows, wanted.offset, wanted.limit)
+    return {"count": count, "publications": [_record(entry) for entry in entries.load_by_ids(ids)]}
 
 
 @router.get(

@@ -13,6 +13,7 @@ from pubwatch.service.accounts import tokens
 from pubwatch.service.models import Token, User
 from pubwatch.web.api import errors, events, extraction, publications, sites
 from pubwatch.web.api.bodies import BodyParser
+from pubwatch.web.api.parameters import refuse_unknown
 
 PREFIX = "/api/v1/"
 
@@ -47,6 +48,7 @@ api = Api(
     parser=BodyParser(),
     renderer=JsonLineRenderer(),
 )
+api.add_decorator(refuse_unknown)
 for part in (sites, publications, events, extraction):
     api.add_router("", part.router)
 for kind in errors.EXPECTED:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid5
 from xml.sax.xmlreader import AttributesImpl
 
@@ -18,7 +18,14 @@ from pubwatch.web.filters import best_link, web_link
 #: The characters that XML forbids and `printable_line` does not remove.
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
 MAX_AUTHORS = 30
-WELCOME = "A paper appears here when a check finds that it was added. Those that were there before are in your folder."
+
+
+class Notice(NamedTuple):
+    """Says why a feed has no papers. A feed reader shows each `kind` once."""
+
+    kind: str
+    title: str
+    text: str
 
 
 class PaperFeed(Atom1Feed):
@@ -43,18 +50,18 @@ class PaperFeed(Atom1Feed):
             _line(citation.title or citation.text),
             _link(best_link(citation)) or page,
             format_html_join("", "<p>{}</p>", ([part] for part in paragraphs if part)),
-            pubdate=entry.row.announced_at,
-            updateddate=entry.row.announced_at,
+            pubdate=entry.row.announced_at or entry.first_seen,
+            updateddate=entry.row.announced_at or entry.first_seen,
             unique_id=entry.id.urn,
             categories=[_line(tag) for tag in site.tags] if site else [],
             authors=names[:MAX_AUTHORS],
             pdf=pdf,
         )
 
-    def add_welcome(self, at: datetime) -> None:
+    def add_notice(self, notice: Notice, at: datetime) -> None:
         """Add a placeholder entry. An empty feed looks broken, and old papers would look like news."""
-        id_, text = uuid5(self._id, "welcome").urn, format_html("<p>{}</p>", WELCOME)
-        self.add_item("No new papers yet", self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf="")
+        id_, text = uuid5(self._id, notice.kind).urn, format_html("<p>{}</p>", notice.text)
+        self.add_item(_line(notice.title), self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf="")
 
     def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)

@@ -4,9 +4,7 @@ from html import escape
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,31 +15,31 @@ from pubwatch.service.accounts import tokens
 from pubwatch.service.display_text import pluralize
 from pubwatch.service.folder import entries
 from pubwatch.service.models.sites import short_url
+from pubwatch.web.feeds.views import FEED_TABS, feed_query
 from pubwatch.web.folder.exports import EXPORT_FORMATS
+from pubwatch.web.folder.paging import get_page
 from pubwatch.web.folder.view import TABS, FolderView, parse_view
-
-PAGE_SIZE = 50
 
 
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
     view = parse_view(request)
-    ids = entries.pageable_ids(view.rows(), is_searched=bool(view.query))
-    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    doubtful = entries.select(view.user, "doubtful").count()
+    page, doubtful, unread = get_page(view, request.GET), view.rows("doubtful").count(), view.count_unread()
     is_offered = {"hidden": entries.select(view.user, "hidden").exists(), "doubtful": doubtful > 0}
-    unread = entries.select(view.user, "unread").aggregate(unread=Count("id"), newest=Max("id"))
     context = {
         "section": "folder",
         "view": view,
         "page": page,
-        "entries": entries.load_by_ids(list(page)),
+        "entries": entries.load_by_ids(page.ids),
+        "unread": unread,
+        "newest": view.newest_unread(),
         "tabs": {shown: name for shown, name in TABS.items() if shown == view.shown or is_offered.get(shown, True)},
         "doubtful": doubtful,
         "files": EXPORT_FORMATS,
+        "has_feed": view.shown in FEED_TABS,
         "feed": _feed(view),
     }
-    return render(request, "folder/folder.html", context | unread | _choices(view))
+    return render(request, "folder/folder.html", context | _choices(view))
 
 
 @require_POST
@@ -74,7 +72,6 @@ def _choices(view: FolderView) -> dict[str, object]:
 
 
 def _feed(view: FolderView) -> str:
-    if not (secret := tokens.feed_secret(view.user)):
+    if view.shown not in FEED_TABS or not (secret := tokens.feed_secret(view.user)):
         return ""
-    narrowed = {"site": view.site.id} if view.site else {"tag": view.tag} if view.tag else {}
-    return reverse("feed", args=[secret], query=narrowed)
+    return reverse("feed", args=[secret], query=feed_query(view))

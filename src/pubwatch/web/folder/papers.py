@@ -4,11 +4,13 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.web.folder.forms import CitationForm
+from pubwatch.web.folder.returning import next_url
+from pubwatch.web.folder.view import parse_view
 from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_entry
 
@@ -19,15 +21,19 @@ MARKS = {"read": "is_read", "starred": "is_starred", "hidden": "is_hidden", "con
 def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
     user = current_user(request)
     [entry] = entries.load([own_entry(user, publication)])
-    form = CitationForm.of(entry.citation, post_data(request))
+    form = CitationForm(entry.citation, post_data(request))
     if (is_undone := "undo" in request.POST) or form.is_valid():
-        corrections.edit(entry.row, {} if is_undone else form.cleaned_data)
+        if is_undone:
+            corrections.undo_edits(entry.row)
+        else:
+            corrections.edit(entry.row, form.changes())
         messages.success(request, "Saved. Only you see your corrections." if entry.row.edits else "It is as printed.")
-        return redirect("paper", entry.id)
+        return redirect(next_url(request) or reverse("paper", args=[entry.id]))
     context = {
         "section": "folder",
         "entry": entry,
         "form": form,
+        "back": next_url(request),
         "sites": list(
             {each.subscription.part_of_id or each.subscription.id: each.subscription for each in entry.versions}.items()
         ),
@@ -44,12 +50,12 @@ def mark(request: HttpRequest, publication: str) -> HttpResponse:
     row = own_entry(user, publication)
     if not (marks := {field: request.POST[name] == "1" for name, field in MARKS.items() if name in request.POST}):
         raise BadRequest("No mark is given.")
+    view = parse_view(request)
     corrections.mark(row, **marks)
     if not request.accepts("text/html"):
-        return JsonResponse({"unread": entries.select(user, "unread").count()})
+        return JsonResponse({"unread": view.count_unread(), "has_unread": view.newest_unread() is not None})
     if marks.get("is_hidden"):
         messages.success(request, "The paper is hidden. The tab Hidden has it, should you want it back.")
     elif marks.get("is_confirmed"):
         messages.success(request, "Confirmed. The paper is in your folder.")
-    back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "folder")
+    return redirect(next_url(request) or "folder")

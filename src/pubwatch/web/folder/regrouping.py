@@ -1,8 +1,5 @@
 """Merge two papers, part a version from a paper, and undo either."""
 
-from collections.abc import Iterable
-from typing import TypeVar
-
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import transaction
@@ -13,11 +10,11 @@ from django.views.decorators.http import require_POST
 from pubwatch.errors import InputError
 from pubwatch.service.folder import entries, regrouping
 from pubwatch.service.folder.lookup import find_entry
+from pubwatch.web.folder.returning import next_url, paper_url
 from pubwatch.web.folder.view import parse_view
 from pubwatch.web.form_views import get_or_post
 from pubwatch.web.ownership import current_user, own_entry
 
-T = TypeVar("T")
 MAX_CANDIDATES = 20
 #: The search starts with this many of the longest words of the title.
 SUGGESTED_WORDS = 2
@@ -38,6 +35,7 @@ def merge(request: HttpRequest, publication: str) -> HttpResponse:
         "section": "folder",
         "entry": entry,
         "query": query,
+        "back": next_url(request),
         "candidates": entries.load_by_ids(ids[:MAX_CANDIDATES]),
         "has_more": len(ids) > MAX_CANDIDATES,
     }
@@ -48,19 +46,23 @@ def merge(request: HttpRequest, publication: str) -> HttpResponse:
 def _merge(request: HttpRequest, publication: str) -> HttpResponse:
     user = current_user(request)
     row = own_entry(user, publication)
-    try:
-        regrouping.merge(row, own_entry(user, _posted(request, "other")))
+    if (other := own_entry(user, _posted(request, "other"))) != row:
+        regrouping.merge(row, other)
         messages.success(request, "Merged. Only you see them as one paper.")
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect("paper", row.shown_id)
+    else:
+        messages.success(request, "These are one paper already.")
+    return redirect(paper_url(request, row.shown_id))
 
 
 @require_POST
 @transaction.atomic
 def unmerge(request: HttpRequest, publication: str) -> HttpResponse:
-    row = own_entry(current_user(request), publication)
-    regrouping.unmerge(_chosen(request, "entry", ((each.row.id, each.row) for each in regrouping.list_merged(row))))
+    user, posted = current_user(request), _posted_id(request, "entry")
+    merged = {each.row.id: each.row for each in regrouping.list_merged(own_entry(user, publication))}
+    if posted in merged:
+        regrouping.unmerge(merged[posted])
+    elif not user.entries.filter(id=posted, merged_into=None).exists():  # or else the request is a repeat
+        raise Http404
     messages.success(request, "They are two papers again.")
     return _redirect_to_paper(request, publication)
 
@@ -68,21 +70,28 @@ def unmerge(request: HttpRequest, publication: str) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def part(request: HttpRequest, publication: str) -> HttpResponse:
-    [entry] = entries.load([own_entry(current_user(request), publication)])
-    citation = _chosen(request, "version", ((each.row.id, each.row) for each in entry.versions))
+    user, posted = current_user(request), _posted_id(request, "version")
+    [entry] = entries.load([own_entry(user, publication)])
     try:
-        regrouping.part(entry.row, citation)
+        if version := next((each for each in entry.versions if each.row.id == posted), None):
+            regrouping.part(entry.row, version.row)
+        elif not user.partings.filter(citation=posted).exists():  # or else the request is a repeat
+            raise Http404
         messages.success(request, "That version is now a paper of its own, for you alone.")
     except InputError as error:
         messages.error(request, str(error))
-    return redirect("paper", entry.id)
+    return redirect(paper_url(request, entry.id))
 
 
 @require_POST
 @transaction.atomic
 def rejoin(request: HttpRequest, publication: str) -> HttpResponse:
-    partings = regrouping.list_partings(own_entry(current_user(request), publication))
-    regrouping.rejoin(_chosen(request, "version", ((each.citation_id, each) for each in partings)))
+    posted = _posted_id(request, "version")
+    [entry] = entries.load([own_entry(current_user(request), publication)])
+    if parting := next((each for each in regrouping.list_partings(entry.row) if each.citation_id == posted), None):
+        regrouping.rejoin(parting)
+    elif all(each.row.id != posted for each in entry.versions):  # or else the request is a repeat
+        raise Http404
     messages.success(request, "They are one paper again.")
     return _redirect_to_paper(request, publication)
 
@@ -90,7 +99,7 @@ def rejoin(request: HttpRequest, publication: str) -> HttpResponse:
 def _redirect_to_paper(request: HttpRequest, publication: str) -> HttpResponse:
     """Go to the folder instead if the paper has left it, because no followed site lists what remains of it."""
     row = find_entry(current_user(request), publication)
-    return redirect("paper", row.shown_id) if row else redirect("folder")
+    return redirect(paper_url(request, row.shown_id) if row else next_url(request) or "folder")
 
 
 def _posted(request: HttpRequest, name: str) -> str:
@@ -99,10 +108,8 @@ def _posted(request: HttpRequest, name: str) -> str:
     return value
 
 
-def _chosen(request: HttpRequest, name: str, choices: Iterable[tuple[int, T]]) -> T:
-    """Return the choice whose id was posted. Any other id, such as another user's, gives a 404."""
-    posted = _posted(request, name)
-    for id_, choice in choices:
-        if str(id_) == posted:
-            return choice
-    raise Http404
+def _posted_id(request: HttpRequest, name: str) -> int:
+    text = _posted(request, name)
+    if not (text.isascii() and text.isdecimal() and len(text) < 18):
+        raise Http404
+    return int(text)

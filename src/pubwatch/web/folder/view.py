@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django import forms
 from django.core.exceptions import BadRequest
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest
 
 from pubwatch.service.folder import entries
@@ -36,20 +36,41 @@ class FolderView:
     site: Subscription | None
     tag: str
     year: int | None
+    #: The ids of the subscriptions that the site and the tag select, or None for all.
+    subscriptions: list[int] | None
 
     @property
     def is_filtered(self) -> bool:
         return bool(self.query or self.site or self.tag or self.year)
 
-    def rows(self) -> QuerySet[Entry]:
-        sites = entries.subscription_ids(self.user, self.site.id if self.site else None, self.tag)
-        return entries.select(self.user, self.shown, query=self.query, subscriptions=sites, year=self.year)
+    @property
+    def filters(self) -> dict[str, str | int]:
+        """The filters as query parameters."""
+        given = {"site": self.site.id if self.site else None, "tag": self.tag, "q": self.query, "year": self.year}
+        return {name: value for name, value in given.items() if value}
+
+    def rows(self, shown: entries.Tab | None = None) -> QuerySet[Entry]:
+        """Return the rows that pass the filters, in the view's own tab or in another."""
+        return entries.select(
+            self.user, shown or self.shown, query=self.query, subscriptions=self.subscriptions, year=self.year
+        )
+
+    def count_unread(self) -> int:
+        """Count the papers that the tab Unread has with these filters."""
+        return self.rows("unread").count()
+
+    def newest_unread(self) -> int | None:
+        """Return the highest id of an unread paper in this view, if it has any."""
+        newest: int | None = self.rows().filter(is_read=False).aggregate(newest=Max("id"))["newest"]
+        return newest
 
 
-def parse_view(request: HttpRequest) -> FolderView:
-    user, form = current_user(request), _FolderFilterForm(request.GET)
+def parse_view(request: HttpRequest, user: User | None = None) -> FolderView:
+    """Return the view of this user's folder, by default the logged-in user's."""
+    user, form = user or current_user(request), _FolderFilterForm(request.GET)
     if not form.is_valid():
         raise BadRequest("This is no view of the folder.")
     given = form.cleaned_data
     site = own_site(user, given["site"]) if given["site"] else None
-    return FolderView(user, given["show"] or "all", given["q"], site, given["tag"], given["year"])
+    subscriptions = entries.subscription_ids(user, given["site"], given["tag"])
+    return FolderView(user, given["show"] or "all", given["q"], site, given["tag"], given["year"], subscriptions)

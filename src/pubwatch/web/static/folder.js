@@ -3,7 +3,8 @@
 
 async function mark(button) {
   const body = new FormData(button.form, button);
-  const response = await fetch(button.form.action, {
+  const view = document.getElementById("unread") ? location.search : ""; // the count follows the folder's filters
+  const response = await fetch(button.form.action + view, {
     method: "POST", body, headers: { Accept: "application/json" }, redirect: "error",
   }).catch(() => null);
   if (!response?.ok) return announce("That could not be saved. Reload the page and try again.");
@@ -15,10 +16,11 @@ async function mark(button) {
     button.textContent = isSet ? "Mark unread" : "Mark read";
     button.closest(".paper").classList.toggle("unread", !isSet);
   }
-  showUnread((await response.json()).unread);
+  showUnread(await response.json());
 }
 
-function showUnread(number) {
+function showUnread({ unread: number, has_unread: hasUnread }) {
+  document.getElementById("read-all")?.toggleAttribute("hidden", !hasUnread);
   const count = document.getElementById("unread");
   if (!count) return;
   count.textContent = number.toLocaleString("en");
