@@ -23,6 +23,10 @@ def listed(text):
     return read(text.encode(), "sites")
 
 
+def refusals(found):
+    return [(row.line, row.remark) for row in found.refusals]
+
+
 def opml(body):
     return f'<?xml version="1.0"?>\n<opml version="2.0"><head><title>Mine</title></head><body>\n{body}\n</body></opml>'
 
@@ -88,7 +92,6 @@ def test_a_site_that_comes_twice_is_one_with_all_its_tags():
         ("Li,li@example.org,", "not a web address"),
         ("Li,ftp://example.org/,", "not a web address"),
         ("Li,example.org/a example.org/b,", "several addresses"),
-        ("Li,example.org/li/ (old),", "has a space"),
         ('"Li,example.org/li/,', "quotation marks"),
         ("Li, Mei,example.org/li/,page", "more cells"),
         ("Li,example.org/li/,world", "page, folder or host"),
@@ -97,27 +100,27 @@ def test_a_site_that_comes_twice_is_one_with_all_its_tags():
 def test_a_bad_row_is_reported_with_its_line_and_the_rest_are_taken(row, cause):
     found = listed(f'Ours\nname,url,scope\n"Nils\nBerg",example.org/a/,\n{row}\nAna,example.org/b/,host\n')
     assert found.entries == [SiteEntry("example.org/a/", "Nils Berg"), SiteEntry("example.org/b/", "Ana", scope="host")]
-    [(line, sentence)] = found.refusals
-    assert line == 5
-    assert cause in sentence
+    [refusal] = found.refusals
+    assert (refusal.line, refusal.name) == (5, "Li")
+    assert cause in refusal.remark
 
 
 def test_no_line_of_a_text_is_passed_over_in_silence():
     found = listed("People to follow\nexample.org/a/\nask J.Smith\nexample.org/b/")
     assert len(found.entries) == 2
-    assert ([line for line, _ in found.warnings], [line for line, _ in found.refusals]) == ([1], [3])
+    assert ([row.line for row in found.warnings], [row.line for row in found.refusals]) == ([1], [3])
 
 
 def test_columns_without_a_header_are_not_guessed():
     found = listed("physics,Nils Berg,example.org/a/")
     assert found.entries == [SiteEntry("example.org/a/")]
-    assert "header" in found.warnings[0].sentence
+    assert "header" in found.notes[0]
 
 
 def test_an_old_encoding_is_not_misread_in_silence():
     found = read(saved(SHEET).encode("cp1252"), "sites")
     assert found.entries == [BERG]
-    assert found.refusals == [(3, "Some of its letters cannot be read: save the file as UTF-8.")]
+    assert refusals(found) == [(3, "Some of its letters cannot be read: save the file as UTF-8.")]
 
 
 def test_folders_of_opml_are_tags_and_a_page_comes_before_its_feed():
@@ -128,7 +131,7 @@ def test_folders_of_opml_are_tags_and_a_page_comes_before_its_feed():
         <outline text="Someone"/><outline text="old" isComment="true"><outline url="example.com"/></outline>""")
     )
     assert found.entries == [BERG, SiteEntry("https://example.net/?a=1&b=2", "Tides & silt", ("coast", "sea"))]
-    assert found.refusals == [(6, "'Someone' has no web address.")]
+    assert refusals(found) == [(6, "'Someone' has no web address.")]
 
 
 def test_opml_is_read_in_the_encoding_that_it_declares():
@@ -139,7 +142,7 @@ def test_opml_is_read_in_the_encoding_that_it_declares():
 def test_opml_that_is_cut_short_gives_what_it_has_and_says_so():
     found = listed(opml('<outline url="example.org"/>\n<outline url="example.net"/>')[:-25])
     assert found.entries == [SiteEntry("example.org")]
-    assert "cut short" in found.refusals[0].sentence
+    assert "cut short" in found.refusals[0].remark
 
 
 @pytest.mark.parametrize(
@@ -205,4 +208,28 @@ def test_a_stray_byte_in_opml_costs_only_its_own_outline():
     text = opml(f'<outline text="{PENA.name}" url="{BERG.url}"/>\n<outline text="STRAY" url="example.com"/>')
     found = read(text.encode().replace(b"STRAY", b"\xe9"), "sites")
     assert found.entries == [SiteEntry(BERG.url, PENA.name)]
-    assert found.refusals == [(4, "Some of its letters cannot be read: save the file as UTF-8.")]
+    assert refusals(found) == [(4, "Some of its letters cannot be read: save the file as UTF-8.")]
+
+
+def test_two_stray_quotes_swallow_no_row():
+    found = listed('name,url\n"Berg,a.example\nLi,b.example\nEk",c.example\nSousa,d.example')
+    assert [(row.line, row.name) for row in found.refusals] == [(2, "Berg")]
+    assert [entry.url for entry in found.entries] == ["b.example", "c.example", "d.example"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Staff member,Title,Department,Personal website,tag 1,tag 2\nNils Berg,Professor,Ice,{},ocean,physics",
+        "Title,Staff,Homepage,Lab website,Tags\nSenior Lecturer,Nils Berg,,{},ocean;physics\n,,b.example,,",
+        "Title,Website,Link,tag1,tag2\nNils Berg,none,<{}>,ocean,physics\n,b.example,,,",
+    ],
+)
+def test_the_right_columns_are_read(text):
+    assert listed(text.format(BERG.url)).entries[0] == BERG
+
+
+def test_a_job_title_is_no_name_and_the_columns_are_named():
+    found = listed("Wer,Title,Homepage\nBerg,Professor,a.example")
+    assert found.entries == [SiteEntry("a.example")]
+    assert found.notes == ["Read addresses from 'Homepage'. Not used: 'Wer', 'Title'."]

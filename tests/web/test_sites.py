@@ -66,7 +66,7 @@ def test_what_is_no_address_is_a_form_error(client, user, url):
 def test_the_limit_of_sites_holds_for_adding_and_importing(client, settings):
     config.configure(replace(settings, max_sites=1))
     page = client.post("/sites/import", {"text": "a.example\nb.example"}, follow=True)
-    assert texts(page, "main li") == [f"b.example: {user_limits.limit_message(config.current())}"]
+    assert texts(page, ".problem") == [user_limits.limit_message(config.current())]
     assert "limit of sites" in texts(client.post("/sites/add", {"url": "c.example"}), ".error")[0]
     assert not user_limits.add_site(client.get("/").wsgi_request.user, "a.example", config.current())[1]
 
@@ -79,7 +79,7 @@ def test_a_shared_site_keeps_its_options_and_shows_its_papers_at_once(client, us
     client.post("/sites/add", {"url": first.url()})
     assert titles_of(user) == sorted(OLD)
     page = client.post("/sites/import", {"text": f"url,max_pages\n{second.url()},9999"}, follow=True)
-    assert "passed over" in texts(page, "main li")[0]
+    assert "passed over" in texts(page, ".note")[-1]
     assert titles_of(user) == sorted(TITLES)
     assert list(Site.objects.values_list("external", "max_pages")) == [(False, 7), (False, 7)]
     assert not user.crawls.exists()
@@ -89,7 +89,7 @@ def test_an_import_reports_each_row_not_taken_and_comes_back_from_an_export(clie
     sheet = "name;url;tags\r\nInês;a.example/~i/;econ\r\nLi;ask Mei;\r\nBerg;b.example;\r\n".encode("utf-16")
     page = client.post("/sites/import", {"file": SimpleUploadedFile("x.csv", sheet), "tags": "ours"}, follow=True)
     assert texts(page, ".notice")[0].startswith("2 sites added, 1 row not taken.")
-    assert texts(page, "main li") == ["Line 3: 'ask Mei' is not a web address such as https://example.org/lab/."]
+    assert texts(page, "main li")[0].startswith("Li Line 3 · ask Mei 'ask Mei' is not a web address")
     rows = csv.DictReader(io.StringIO(client.get("/sites/export.csv").text))
     assert [row["why_no_papers"] for row in rows] == ["The site has not been checked yet."] * 2
     client_of(outsider).post("/sites/import", {"text": client.get("/sites/export.opml").text})
@@ -127,7 +127,7 @@ def test_a_site_is_checked_until_all_its_followers_have_paused_it(client, outsid
     assert client.post(f"/sites/{mine.id}/pause", {"paused": "1", "table": "tag=a"}).url == "/sites?tag=a"
     assert len(check()) == 1
     subscriptions.set_paused(theirs, True)
-    assert (check(), watchlists.site_record(theirs, 1, 5)["state"]) == ([], "paused")
+    assert (check(), next(watchlists.site_records([theirs]))["state"]) == ([], "paused")
     client.post(f"/sites/{mine.id}/pause", {"paused": "0"})
     assert len(check()) == 1
 
@@ -135,7 +135,7 @@ def test_a_site_is_checked_until_all_its_followers_have_paused_it(client, outsid
 def test_tags_with_commas_outlast_an_edit(client, serve, follow):
     subscription = follow(serve(), researcher="Berg", tags=["Oslo, Norway"])
     typed = LexborHTMLParser(client.get(f"/sites/{subscription.id}/edit").text).css_first("#id_tags").attrs["value"]
-    client.post(f"/sites/{subscription.id}/edit", {"name": "", "tags": typed + "ice"})
+    client.post(f"/sites/{subscription.id}/edit", {"name": "", "tags": typed + ", ice"})
     subscription.refresh_from_db()
     assert (subscription.researcher, subscription.tags) == ("", ["Oslo, Norway", "ice"])
 

@@ -7,11 +7,13 @@ from functools import cache
 from importlib.resources import files
 from itertools import zip_longest
 
-from pubwatch.watchlist.addresses import is_address, is_explicit_address
+from pubwatch.watchlist.addresses import find_addresses, is_address, is_explicit_address
 
-WORD = re.compile(r"[^\W_]+")
-#: The fields whose heading may be part of a longer one: "Lab website", "Name of researcher".
-PARTIAL_MATCH_FIELDS = ("url", "tags", "name")
+WORD = re.compile(r"[^\W\d_]+")
+#: The fields whose heading may be part of a longer one: "Lab website", "Name of researcher", "Tag 2".
+PARTIAL_MATCH_FIELDS = ("url", "tags", "name", "label")
+#: The columns of each field, best first. Only `url` and `tags` have more than one.
+Columns = dict[str, list[int]]
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -20,17 +22,45 @@ def is_header(cells: Sequence[str]) -> bool:
     return any(_find_headings(cells, field, partial) for field, partial in fields)
 
 
-def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """Return the column of each field that the header names. The URL column is also recognised by its content."""
-    counts = address_counts(rows)
-    filled = [at for at, (_, count) in enumerate(counts) if count]
-    called_url = (at for partial in (False, True) for at in _find_headings(header, "url", partial) if at in filled)
-    columns = {"url": next(called_url, counts.index(max(counts)))}
-    for field, partial in _match_order():
-        for at in _find_headings(header, field, partial):
-            if at not in columns.values():
-                columns.setdefault(field, at)
+def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Columns:
+    """Return the columns of each field that the header names. The URL column is also recognised by its content."""
+    values = dict(enumerate(zip_longest(*rows, fillvalue="")))
+    columns: Columns = {}
+    taken: set[int] = set()
+    for field, partial in [*_match_order(partial=False), ("url", True), *_match_order(partial=True)]:
+        found = [at for at in dict.fromkeys(_find_headings(header, field, partial)) if at not in taken]
+        if field == "url":
+            # A column of personal pages has more distinct addresses than one of departments' pages.
+            sizes = {at: len(set(filter(find_addresses, values.get(at, ())))) for at in found}
+            found = sorted(filter(sizes.get, found), key=lambda at: -sizes[at] * partial)
+        elif field == "label":
+            found = [at for at in found if _holds_names(values.get(at, ()))]
+        if field not in ("url", "tags"):
+            found = [] if field in columns else found[:1]
+        if found:
+            columns.setdefault(field, []).extend(found)
+            taken.update(found)
+    if "url" not in columns:
+        counts = address_counts(rows)
+        url = [counts.index(max(counts))]
+        columns = {field: ats for field, ats in columns.items() if ats != url} | {"url": url}
+    if (label := columns.pop("label", None)) and not columns.keys() & {"name", "given", "family"}:
+        columns["name"] = label
     return columns
+
+
+def describe_columns(header: Sequence[str], columns: Columns) -> str:
+    """Say which columns were read for what, and which were not."""
+    names = [*columns.get("given", ()), *(columns.get("family") or columns.get("name", ()))]
+    read = (("addresses", columns["url"], " or else "), ("names", names, " and "))
+    parts = [
+        f"{what} from {joint.join(repr(header[at]) if at < len(header) else f'column {at + 1}' for at in ats)}"
+        for what, ats, joint in (*read, ("tags", columns.get("tags", []), " and "))
+        if ats
+    ]
+    used = {at for ats in columns.values() for at in ats}
+    unused = ", ".join(repr(heading) for at, heading in enumerate(header) if heading and at not in used)
+    return f"Read {', '.join(parts)}." + (f" Not used: {unused}." if unused else "")
 
 
 def address_counts(rows: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
@@ -39,8 +69,16 @@ def address_counts(rows: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
     return [(sum(map(is_explicit_address, cells)), sum(map(is_address, cells))) for cells in columns]
 
 
-def _match_order() -> list[tuple[str, bool]]:
-    return [(field, False) for field in _headings()] + [(field, True) for field in PARTIAL_MATCH_FIELDS]
+def _holds_names(cells: Sequence[str]) -> bool:
+    """Return whether most cells are distinct words, and not job titles such as "Senior Lecturer"."""
+    filled, ranks = list(filter(None, cells)), set(_words()["ranks"])
+    names = {cell for cell in filled if "@" not in cell and set(WORD.findall(cell.casefold())) - ranks}
+    return 2 * len(names) > len(filled)
+
+
+def _match_order(*, partial: bool | None = None) -> list[tuple[str, bool]]:
+    order = [(field, False) for field in _headings()] + [(field, True) for field in PARTIAL_MATCH_FIELDS]
+    return [each for each in order if partial in (None, each[1])]
 
 
 def _find_headings(cells: Sequence[str], field: str, partial: bool) -> list[int]:
@@ -52,4 +90,9 @@ def _find_headings(cells: Sequence[str], field: str, partial: bool) -> list[int]
 
 @cache
 def _headings() -> dict[str, list[str]]:
+    return {field: headings for field, headings in _words().items() if field != "ranks"}
+
+
+@cache
+def _words() -> dict[str, list[str]]:
     return tomllib.loads(files(__package__).joinpath("headings.toml").read_text(encoding="utf-8"))

@@ -1,19 +1,21 @@
 """The contents of a list of sites, independent of its format."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, cast, get_args
 
 from pubwatch.errors import InputError
-from pubwatch.fetch import canonical_url, page_key
+from pubwatch.fetch import canonical_url, site_key
 from pubwatch.formats.records import one_line
 from pubwatch.settings import ScopeName
-from pubwatch.watchlist.addresses import is_address
+from pubwatch.watchlist.addresses import MAX_URL_LENGTH, TypedAddress, find_addresses, parse_address
+from pubwatch.watchlist.labels import MAX_LABEL_LENGTH, MAX_TAGS, clean_name, clean_tags, distinct_tags
 
 YES, NO = ("true", "yes", "1"), ("false", "no", "0")
 MAX_BUDGET_DIGITS = 18
-MAX_URL_LENGTH = 2_000
-MAX_TAGS = 100
+MAX_LINES = 50_000
+MAX_MARKS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,44 +31,83 @@ class SiteEntry:
     external: bool | None = None
     max_pages: int | None = None
     render: bool | None = None
+    paused: bool = False
+    #: The pages that the user has marked as not being lists, and as being lists.
+    not_lists: tuple[str, ...] = ()
+    marked_lists: tuple[str, ...] = ()
 
     def completed_by(self, other: "SiteEntry") -> "SiteEntry":
         """Return a copy with the other entry's tags added, and with its values for the options that are unset here."""
         return SiteEntry(
             self.url,
             self.name or other.name,
-            tuple(sorted({*self.tags, *other.tags})),
+            tuple(distinct_tags([*self.tags, *other.tags])),
             self.scope or other.scope,
             other.external if self.external is None else self.external,
             self.max_pages or other.max_pages,
             other.render if self.render is None else self.render,
+            self.paused or other.paused,
+            self.not_lists or other.not_lists,
+            self.marked_lists or other.marked_lists,
         )
 
 
-class LineMessage(NamedTuple):
+class Row(NamedTuple):
+    """One row of a file, and how it was read."""
+
+    sheet: str
     line: int
-    sentence: str
+    name: str
+    url: str
+    #: Why it gives no site, or which row it repeats.
+    remark: str = ""
+    is_refused: bool = False
+    #: The key of its site in `Watchlist.keys`, if it gives one.
+    key: object = None
+
+    @property
+    def place(self) -> str:
+        return f"sheet {self.sheet!r}, row {self.line}" if self.sheet else f"line {self.line}"
 
 
 class Watchlist:
-    """The distinct sites of one file, and the problems found while reading it."""
+    """The distinct sites of one file, and an account of each of its rows."""
 
     def __init__(self) -> None:
         self._entries: dict[object, SiteEntry] = {}
-        #: The rows that were rejected.
-        self.refusals: list[LineMessage] = []
-        #: Content that was skipped without losing a site.
-        self.warnings: list[LineMessage] = []
+        self._first_rows: dict[object, Row] = {}
+        self.rows: list[Row] = []
+        #: Sentences about the whole file, such as which columns were read.
+        self.notes: list[str] = []
+        #: The sheet that is being read, if the file has several.
+        self.sheet = ""
 
     @property
     def entries(self) -> list[SiteEntry]:
         return list(self._entries.values())
 
-    def refuse(self, line: int, sentence: str) -> None:
-        self.refusals.append(LineMessage(line, sentence))
+    @property
+    def keys(self) -> list[object]:
+        """A key for each of the entries, in their order."""
+        return list(self._entries)
 
-    def warn(self, line: int, sentence: str) -> None:
-        self.warnings.append(LineMessage(line, sentence))
+    @property
+    def refusals(self) -> list[Row]:
+        return [row for row in self.rows if row.is_refused]
+
+    @property
+    def warnings(self) -> list[Row]:
+        """The rows that were skipped without losing a site."""
+        return [row for row in self.rows if not row.is_refused and row.key is None]
+
+    def refuse(self, line: int, sentence: str, name: str = "", url: str = "") -> None:
+        self.rows.append(Row(self.sheet, line, _excerpt(name), _excerpt(url), sentence, is_refused=True))
+
+    def warn(self, line: int, sentence: str, text: str = "") -> None:
+        self.rows.append(Row(self.sheet, line, _excerpt(text), "", sentence))
+
+    def note(self, sentence: str) -> None:
+        self.notes.append(f"Sheet {self.sheet!r}: {sentence}" if self.sheet else sentence)
 
     def take(
         self,
@@ -79,29 +120,53 @@ class Watchlist:
         external: str = "",
         max_pages: str = "",
         render: str = "",
+        paused: str = "",
+        not_lists: str = "",
+        marked_lists: str = "",
     ) -> None:
         """Add a row, or record why it is rejected. A repeated site keeps its first name and gains the new tags."""
         labels = tuple(filter(None, map(one_line, tags)))
         try:
             _check_letters(url, name, *labels)
+            address = _parse_url(url)
             entry = SiteEntry(
-                _parse_url(url),
-                one_line(name),
-                labels,
+                address.url,
+                clean_name(name) or clean_name(address.name),
+                tuple(clean_tags(labels)),
                 _parse_scope(scope),
                 _parse_flag(external, "follow external links"),
                 _parse_max_pages(max_pages),
                 _parse_flag(render, "render the site"),
+                bool(_parse_flag(paused, "pause the site")),
+                _parse_marks(not_lists),
+                _parse_marks(marked_lists),
             )
-            key = page_key(canonical_url(entry.url)), entry.scope
+            self._add(line, entry, (site_key(address.canonical), entry.scope))
         except InputError as error:
-            self.refuse(line, str(error))
-            return
-        entry = self._entries.get(key, entry).completed_by(entry)
+            self.refuse(line, str(error), name, url)
+
+    def _add(self, line: int, entry: SiteEntry, key: object) -> None:
+        row, earlier = Row(self.sheet, line, entry.name, entry.url, key=key), self._entries.get(key, entry)
+        if first := self._first_rows.get(key):
+            if not _may_be_one_name(earlier.name, entry.name):
+                raise InputError(f"It repeats the address of {earlier.name} ({first.place}): give each their own.")
+            row = row._replace(remark=f"It is the same site as {first.place}, which gains its tags.")
+        entry = earlier.completed_by(entry)
         if len(entry.tags) > MAX_TAGS:
-            self.refuse(line, f"It gives its site more than {MAX_TAGS} tags, the limit.")
-        else:
-            self._entries[key] = entry
+            raise InputError(f"It gives its site more than {MAX_TAGS} tags, the limit.")
+        self._entries[key] = entry
+        self._first_rows.setdefault(key, row)
+        self.rows.append(row)
+
+
+def _may_be_one_name(first: str, second: str) -> bool:
+    """Return whether one name has all the words of the other, as "Berg, Nils" has of "Nils Berg"."""
+    one, other = (set(re.findall(r"\w+", name.casefold())) for name in (first, second))
+    return one <= other or other <= one
+
+
+def _excerpt(text: str) -> str:
+    return one_line(text)[:MAX_LABEL_LENGTH]
 
 
 def _check_letters(*texts: str) -> None:
@@ -109,18 +174,22 @@ def _check_letters(*texts: str) -> None:
         raise InputError("Some of its letters cannot be read: save the file as UTF-8.")
 
 
-def _parse_url(text: str) -> str:
+def _parse_url(text: str) -> TypedAddress:
     if not (url := one_line(text)):
         raise InputError("It has no web address.")
     if len(url) > MAX_URL_LENGTH:
         raise InputError(f"Its address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
-    if sum(map(is_address, url.split())) > 1:
-        raise InputError("It has several addresses in one cell: give each a row of its own.")
-    if not is_address(url):
+    if not (addresses := find_addresses(url)):
         raise InputError(f"{url!r} is not a web address such as https://example.org/lab/.")
-    if " " in url:
-        raise InputError(f"The address {url!r} has a space in it: remove what follows, or write the space as %20.")
-    return url
+    if len(addresses) > 1:
+        raise InputError("It has several addresses in one cell: give each a row of its own.")
+    return parse_address(url)
+
+
+def _parse_marks(text: str) -> tuple[str, ...]:
+    if len(urls := text.split()) > MAX_MARKS:
+        raise InputError(f"It marks more than {MAX_MARKS} pages, the limit.")
+    return tuple(map(canonical_url, urls))
 
 
 def _parse_scope(text: str) -> ScopeName | None:

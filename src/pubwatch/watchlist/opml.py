@@ -51,6 +51,9 @@ def _attributes(entry: SiteEntry) -> dict[str, str]:
         "external": None if entry.external is None else str(entry.external).lower(),
         "maxPages": entry.max_pages,
         "render": None if entry.render is None else str(entry.render).lower(),
+        "paused": "true" if entry.paused else None,
+        "notLists": " ".join(entry.not_lists),
+        "markedLists": " ".join(entry.marked_lists),
     }
     return {name: NOT_IN_XML.sub("", one_line(value)) for name, value in attributes.items() if value}
 
@@ -100,6 +103,9 @@ class _OpmlParser:
                 external=value("external", ""),
                 max_pages=value("maxpages", ""),
                 render=value("render", ""),
+                paused=value("paused", ""),
+                not_lists=value("notlists", ""),
+                marked_lists=value("markedlists", ""),
             )
         self._open.append(_Outline(line, "" if url else text, is_comment, is_empty=not url))
 
@@ -109,4 +115,4 @@ class _OpmlParser:
         if is_address(outline.folder):  # an outliner keeps a pasted address as the text
             self.found.take(outline.line, outline.folder, tags=[each.folder for each in self._open])
         else:
-            self.found.refuse(outline.line, f"{outline.folder[:80]!r} has no web address.")
+            self.found.refuse(outline.line, f"{outline.folder[:80]!r} has no web address.", outline.folder)

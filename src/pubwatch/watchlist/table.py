@@ -2,26 +2,27 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pubwatch.formats.spreadsheet import FORMULA_STARTS
-from pubwatch.watchlist.addresses import is_address
-from pubwatch.watchlist.columns import address_counts, is_header, named_columns
+from pubwatch.watchlist.addresses import find_addresses, is_address, starts_with_address
+from pubwatch.watchlist.columns import Columns, address_counts, describe_columns, is_header, named_columns
 from pubwatch.watchlist.entries import Watchlist
+from pubwatch.watchlist.labels import split_tags
 
 DELIMITERS = "\t;,|"
 #: Cells further right are not read.
 MAX_COLUMNS = 100
 MAX_LINES_PER_ROW = 50
 MAX_TITLE_ROWS = 50
+OPTIONS = ("scope", "external", "max_pages", "render", "paused", "not_lists", "marked_lists")
 COMMENT = re.compile(r"\s*(#(?![\t;,|])|sep=.$)")  # "# physics" and Excel's "sep=;", but not the header "#,Name,URL"
 
 
 class TableRow(NamedTuple):
     line: int
-    #: Empty if its quotation marks are not paired.
     cells: Sequence[str]
 
 
@@ -29,49 +30,65 @@ class TableRow(NamedTuple):
 class Table:
     header: Sequence[str]
     rows: Sequence[TableRow]
+    #: The lines whose quotation marks are not paired.
+    broken: Collection[int] = ()
+
+    @property
+    def has_address(self) -> bool:
+        return any(map(_has_address, self.rows))
 
     @property
     def fit(self) -> int:
         """The number of rows with an address in a cell. Without a header, a row also needs a cell that is not one."""
         return sum(_has_address(row) and bool(self.header or _has_other_cells(row)) for row in self.rows)
 
-    def read(self) -> Watchlist:
-        found = Watchlist()
-        cells = [row.cells for row in self.rows]
-        columns = named_columns(self.header, cells) if self.header else self._unnamed_columns(found)
+    def read_into(self, found: Watchlist) -> Watchlist:
+        if self.header:
+            columns = named_columns(self.header, [row.cells for row in self.rows])
+            found.note(describe_columns(self.header, columns))
+        else:
+            columns = self._unnamed_columns(found)
         first = next(row.line for row in self.rows if _has_address(row))
         for row in self.rows:
-            if not row.cells:
-                found.refuse(row.line, "Its quotation marks are not paired.")
+            name = _name(row, columns)
+            if row.line in self.broken:
+                found.refuse(row.line, "Its quotation marks are not paired.", name)
             elif self.header and any(row.cells[len(self.header) :]):
-                found.refuse(row.line, "It has more cells than the header: quote any cell that holds the delimiter.")
+                sentence = "It has more cells than the header: quote any cell that holds the delimiter."
+                found.refuse(row.line, sentence, name)
             elif not self.header and row.line < first:
-                found.warn(row.line, "It has no web address, and was taken for a title.")
+                found.warn(row.line, "It has no web address, and was taken for a title.", " ".join(row.cells))
             elif row.cells != self.header:
                 _add_row(row, columns, found)
         return found
 
-    def _unnamed_columns(self, found: Watchlist) -> dict[str, int]:
+    def _unnamed_columns(self, found: Watchlist) -> Columns:
         """Find the URL column of a table without a header, and the name column if only one other column has words."""
         rows = list(filter(_has_address, self.rows))
         counts = address_counts([row.cells for row in rows])
         url = counts.index(max(counts))
         worded = {at for _, cells in rows for at, cell in enumerate(cells) if any(map(str.isalpha, cell))} - {url}
         if len(worded) > 1:
-            found.warn(rows[0].line, "Only the addresses were read: add a header row such as url,name,tags.")
-        return {"url": url, "name": worded.pop()} if len(worded) == 1 else {"url": url}
+            found.note("Only the addresses were read: add a header row such as url,name,tags.")
+        return {"url": [url], "name": [*worded]} if len(worded) == 1 else {"url": [url]}
 
 
 def find_table(lines: Sequence[str]) -> Table | None:
     """Parse the lines with the delimiter that fits best. Return None if they are plain text."""
     used = [delimiter for delimiter in DELIMITERS if any(delimiter in line for line in lines)] or [","]
-    tables = [_table(list(_rows(lines, delimiter))) for delimiter in used]
+    tables = [_parse(lines, delimiter) for delimiter in used]
     # An address may hold a comma, so without a header most rows must agree on the delimiter.
     likely = [table for table in tables if 2 * table.fit > (0 if table.header else len(table.rows))]
     return max(likely, key=lambda table: (len(table.header), table.fit), default=None)
 
 
-def _table(rows: Sequence[TableRow]) -> Table:
+def _parse(lines: Sequence[str], delimiter: str) -> Table:
+    rows = list(_rows(lines, delimiter))
+    broken = {row.line for row, is_broken in rows if is_broken}
+    return replace(split_header([row for row, _ in rows]), broken=broken)
+
+
+def split_header(rows: Sequence[TableRow]) -> Table:
     """Split off the header: the widest row of headings above the first address. Rows above it are titles."""
     first = next((at for at, row in enumerate(rows) if _has_address(row)), 0)
     top = rows[: min(first, MAX_TITLE_ROWS)]
@@ -82,25 +99,36 @@ def _table(rows: Sequence[TableRow]) -> Table:
     return Table(rows[at].cells, rows[at + 1 :])
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[TableRow]:
-    """Yield the rows. Each gets its own CSV reader, so that a stray quotation mark spoils only one line."""
+def _rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[TableRow, bool]]:
+    """Yield each row, and whether it is broken. Each gets its own reader, so a stray quote spoils only one line."""
     start = 0
     while start < len(lines):
         rest = lines[start : start + MAX_LINES_PER_ROW]
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             cells = [] if COMMENT.match(lines[start]) else [_text(cell) for cell in next(reader)[:MAX_COLUMNS]]
+            is_broken = reader.line_num > 1 and _are_rows(rest[: reader.line_num], delimiter)
         except csv.Error:
+            is_broken = True
+        if is_broken:
+            cells = [cell.strip().strip('"') for cell in lines[start].split(delimiter)[:MAX_COLUMNS]]
             start += 1
-            yield TableRow(start, ())
+            yield TableRow(start, cells), True
             continue
         if any(map(str.isalnum, "".join(cells))):
-            yield TableRow(start + 1, cells)
+            yield TableRow(start + 1, cells), False
         start += max(reader.line_num, 1)
 
 
+def _are_rows(lines: Sequence[str], delimiter: str) -> bool:
+    """Return whether lines that two stray quotes have joined are rows: two have an address in the same column."""
+    split = [line.split(delimiter) for line in lines if delimiter in line]
+    places = [at for cells in split for at, cell in enumerate(cells) if starts_with_address(cell.strip())]
+    return len(set(places)) < len(places)
+
+
 def _has_address(row: TableRow) -> bool:
-    return any(map(is_address, row.cells))
+    return any(map(starts_with_address, row.cells))
 
 
 def _has_other_cells(row: TableRow) -> bool:
@@ -118,16 +146,21 @@ def _text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def _add_row(row: TableRow, columns: dict[str, int], found: Watchlist) -> None:
-    cell = {field: row.cells[at] for field, at in columns.items() if at < len(row.cells)}.get
-    tags = cell("tags", "")
+def _cells(row: TableRow, columns: Columns, field: str) -> list[str]:
+    """Return the row's cells for a field, except the empty ones."""
+    return [row.cells[at] for at in columns.get(field, ()) if at < len(row.cells) and row.cells[at]]
+
+
+def _name(row: TableRow, columns: Columns) -> str:
+    return " ".join(_cells(row, columns, "given") + (_cells(row, columns, "family") or _cells(row, columns, "name")))
+
+
+def _add_row(row: TableRow, columns: Columns, found: Watchlist) -> None:
+    urls = _cells(row, columns, "url")
     found.take(
         row.line,
-        cell("url", ""),
-        f"{cell('given', '')} {cell('family') or cell('name', '')}",
-        re.split(r"[;|\n]" if ";" in tags else r"[,|、\n]", tags),
-        scope=cell("scope", ""),
-        external=cell("external", ""),
-        max_pages=cell("max_pages", ""),
-        render=cell("render", ""),
+        next(filter(find_addresses, urls), urls[0] if urls else ""),
+        _name(row, columns),
+        [tag for cell in _cells(row, columns, "tags") for tag in split_tags(cell)],
+        **{option: "".join(_cells(row, columns, option)) for option in OPTIONS},
     )

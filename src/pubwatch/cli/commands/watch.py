@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,13 +20,14 @@ from pubwatch.cli.display.watched import print_sites
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, looks_like_url
 from pubwatch.page import document_format, read_page
-from pubwatch.service.models import User
+from pubwatch.service.models import Site, Subscription, User
+from pubwatch.service.sites import subscriptions
 from pubwatch.service.sites.departments import accept, find_members, reject
-from pubwatch.service.sites.health import list_counts, publication_counts
-from pubwatch.service.sites.subscriptions import build_target, follow, list_all, unfollow, unsubscribe
+from pubwatch.service.sites.imports import apply_marks
 from pubwatch.settings import Settings
 from pubwatch.sources import STANDARD_INPUT, Content, display_name, read_file
 from pubwatch.watchlist import MAX_BYTES, SiteEntry, Watchlist, read
+from pubwatch.watchlist.addresses import parse_address
 
 Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
 Sources = Annotated[
@@ -34,7 +36,7 @@ Sources = Annotated[
         name="SOURCE",
         allow_leading_hyphen=True,
         validator=refuse_options,
-        help="A URL, a CV or data file of papers, a file of sites as text, CSV or OPML, or - for standard input.",
+        help="A URL, a CV or data file of papers, a file of sites (text, CSV, Excel, OPML), or - for standard input.",
     ),
 ]
 #: A mistyped file name with one of these endings must not be watched as if it were a host.
@@ -53,6 +55,10 @@ def add(
     external: Annotated[bool | None, EXTERNAL] = None,
     max_pages: Annotated[int | None, BUDGET] = None,
     render: Annotated[bool | None, RENDER] = None,
+    accept_loss: Annotated[
+        bool,
+        Parameter(help="Accept that a watched site's main list is gone for good.", negative="", show_default=False),
+    ] = False,
     user: UserName = None,
 ) -> int:
     """Watch sites for new papers. Nothing is fetched until the next check.
@@ -65,7 +71,9 @@ def add(
     with acting_for(user, Settings.from_environment()) as account:
         for source in sources:
             try:
-                if _holds_papers(source):
+                if accept_loss:
+                    _accept_loss(account, source)
+                elif _holds_papers(source):
                     is_new = _follow_file(account, Path(source), given)
                     output.note(f"{'Watching' if is_new else 'Already watching'} {Path(source).absolute()}")
                     added += is_new
@@ -74,8 +82,7 @@ def add(
                     added += _add_list(account, watchlist, given, source)
                     failed |= bool(watchlist.refusals)
                 else:
-                    is_new = _follow(account, replace(given, url=source), keeps_tags=False)
-                    output.note(f"{'Watching' if is_new else 'Already watching'} {canonical_url(source)}")
+                    is_new = _add_address(account, source, given)
                     added += is_new
             except InputError as error:
                 output.error(str(error))
@@ -88,9 +95,9 @@ def add(
 def sites(*, format: SiteFormat = "table", user: UserName = None) -> None:
     """List the watched sites, and how the last check of each went."""
     with acting_for(user, Settings.from_environment()) as account:
-        subscriptions = list_all(account)
-        print_sites(subscriptions, list_counts(account), publication_counts(account), format)
-        if not subscriptions:
+        followed = subscriptions.list_all(account)
+        print_sites(followed, format)
+        if not followed:
             output.note(NO_SITES)
 
 
@@ -108,13 +115,11 @@ def remove(urls: Urls, /, *, user: UserName = None) -> int:
 
 
 def _remove(user: User, url: str) -> str:
-    for subscription in list_all(user):
-        if subscription.site.url.startswith("file:") and subscription.site.url in (url, _file_url(Path(url))):
-            unsubscribe(subscription)
-            return f"No longer watching {url}"
-    members = find_members(user, url)
+    members = []
+    with suppress(InputError):  # a local file is nobody's page
+        members = find_members(user, url)
     try:
-        unfollow(user, url)
+        subscriptions.unfollow(user, url)
     except InputError:
         if not members:
             raise
@@ -141,13 +146,26 @@ def _holds_papers(source: str) -> bool:
         return False
 
 
-def _file_url(path: Path) -> str:
-    return (path.parent.resolve() / path.name).as_uri()
+def _accept_loss(user: User, url: str) -> None:
+    found = subscriptions.find_by_url(user, url)
+    for subscription in [each for each in found if each.site.lost_list] or found:
+        subscriptions.accept_loss(subscription)
+    output.note(f"Accepted that the main list of {url} is gone for good. Its other lists are still checked.")
+
+
+def _add_address(user: User, typed: str, given: SiteEntry) -> bool:
+    """Only --name renames a watched site: a name that was pasted with the address does not."""
+    address = parse_address(typed)
+    entry = replace(given, url=address.url, name=given.name or address.name)
+    subscription, is_new = _follow(user, entry, keeps_labels=entry.name != given.name)
+    output.note(f"{'Watching' if is_new else 'Already watching'} {subscription.site.url}")
+    return is_new
 
 
 def _follow_file(user: User, path: Path, given: SiteEntry) -> bool:
-    url, tags = _file_url(path), [tag for tag in map(plain, given.tags) if tag]
-    return follow(user, url, build_target(url, None, None, None), researcher=plain(given.name), tags=tags)
+    url, tags = subscriptions.file_url(path), [tag for tag in map(plain, given.tags) if tag]
+    target = subscriptions.build_target(url, None, None, None)
+    return subscriptions.follow(user, url, target, researcher=plain(given.name), tags=tags)
 
 
 def _is_list(source: str) -> bool:
@@ -172,11 +190,22 @@ def _read_list(source: str) -> Watchlist:
 def _add_list(user: User, watchlist: Watchlist, given: SiteEntry, source: str) -> int:
     """Follow the list's sites, report on its rows, and return the number of new sites."""
     name, entries = display_name(source), watchlist.entries
-    for line, sentence in watchlist.warnings:
-        output.warn(f"{name}, line {line}: {sentence}")
-    for line, sentence in watchlist.refusals:
-        output.error(f"{name}, line {line}: {sentence}")
-    added = sum(_follow(user, entry.completed_by(given), keeps_tags=True) for entry in entries)
+    for sentence in watchlist.notes:
+        output.note(f"{name}: {sentence}")
+    for row in watchlist.rows:
+        if row.remark:
+            who = f" ({row.name})" if row.name and row.name not in row.remark else ""
+            (output.error if row.is_refused else output.warn)(f"{name}, {row.place}: {row.remark}{who}")
+    added = 0
+    for entry in entries:
+        subscription, is_new = _follow(user, entry.completed_by(given), keeps_labels=True)
+        added += is_new
+        if is_new and entry.paused:
+            subscriptions.set_paused(subscription, True)
+        if plain(entry.name) not in ("", subscription.researcher):
+            output.warn(f"{name}: {entry.url} keeps its name, {subscription.researcher}. ({entry.name})")
+        for sentence in apply_marks(subscription, entry):
+            output.warn(f"{name}: {sentence}")
     parts = [f"{counted(added, 'site')} added"]
     if added < len(entries):
         parts.append(f"{len(entries) - added:,} already watched")
@@ -186,14 +215,15 @@ def _add_list(user: User, watchlist: Watchlist, given: SiteEntry, source: str) -
     return added
 
 
-def _follow(user: User, entry: SiteEntry, *, keeps_tags: bool) -> bool:
-    is_new = False
+def _follow(user: User, entry: SiteEntry, *, keeps_labels: bool) -> tuple[Subscription, bool]:
+    is_new, tags = False, [tag for tag in map(plain, entry.tags) if tag]
     if entry.scope is None and (members := find_members(user, entry.url)):
-        is_new, keeps_tags = accept(members[0]), True
+        is_new = accept(members[0])
         if chosen := members[0].subscription:  # the site that discovery chose keeps their colleagues' papers out
-            entry = replace(entry, url=chosen.url, scope=chosen.site.target.scope)
-    site = build_target(canonical_url(entry.url), entry.scope, entry.external, entry.max_pages, entry.render)
-    tags = [tag for tag in map(plain, entry.tags) if tag]
-    return (
-        follow(user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_tags=keeps_tags) or is_new
+            entry, tags = replace(entry, url=chosen.url, scope=chosen.site.target.scope), [*chosen.tags, *tags]
+    url = canonical_url(entry.url)
+    site = subscriptions.build_target(url, entry.scope, entry.external, entry.max_pages, entry.render)
+    is_new |= subscriptions.follow(
+        user, plain(entry.url), site, researcher=plain(entry.name), tags=tags, keeps_labels=keeps_labels
     )
+    return user.subscriptions.get(site__key=Site.make_key(url, entry.scope)), is_new

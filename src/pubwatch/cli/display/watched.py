@@ -1,6 +1,6 @@
 """Prints the watched sites and their publications."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pubwatch.cli.commands.options import CitationFormat, SiteFormat
@@ -11,7 +11,8 @@ from pubwatch.formats import write
 from pubwatch.service.folder.entries import FolderEntry
 from pubwatch.service.models import Subscription
 from pubwatch.service.sites import watchlists
-from pubwatch.service.sites.health import site_status
+from pubwatch.service.sites.health import count_sites, site_status
+from pubwatch.watchlist.labels import join_tags
 
 SITE_COLUMNS = (
     Column("Site", 1),
@@ -22,18 +23,16 @@ SITE_COLUMNS = (
 )
 
 
-def print_sites(
-    subscriptions: Sequence[Subscription], lists: Mapping[int, int], publications: Mapping[int, int], format: SiteFormat
-) -> None:
-    counted = [(each, lists.get(each.site_id, 0), publications.get(each.site_id, 0)) for each in subscriptions]
+def print_sites(subscriptions: Sequence[Subscription], format: SiteFormat) -> None:
     if format == "jsonl":
-        output.print_records(watchlists.site_record(*site) for site in counted)
+        output.print_records(watchlists.site_records(subscriptions))
     elif format == "csv":
-        output.print_document(watchlists.as_csv(counted))
+        output.print_document(watchlists.as_csv(subscriptions))
     elif format == "opml":
         output.print_document(watchlists.as_opml(subscriptions))
     else:
-        output.print_table(SITE_COLUMNS, (_site_row(*site) for site in counted))
+        counts = count_sites(subscriptions)
+        output.print_table(SITE_COLUMNS, (_site_row(each, *counts[each.id]) for each in subscriptions))
 
 
 def print_entries(entries: Sequence[FolderEntry], format: CitationFormat) -> None:
@@ -47,7 +46,7 @@ def print_entries(entries: Sequence[FolderEntry], format: CitationFormat) -> Non
 
 def _site_row(subscription: Subscription, lists: int, publications: int) -> list[Cell]:
     site = subscription.site
-    tags = ", ".join(subscription.tags)
+    tags = join_tags(subscription.tags)
     details = [subscription.researcher, tags and f"tags: {tags}", site.scope and f"scope: {site.scope}"]
     details.append("rendered in a browser" if site.render else "")
     details.append(f"moved from {subscription.former_urls[-1]}" if subscription.former_urls else "")

@@ -1,4 +1,4 @@
-"""Brings stored publications up to today's rules of identity and ownership. It raises no alert.
+"""Brings stored sites and publications up to today's rules of identity and ownership. It raises no alert.
 
 This is the data migration for those rules. It runs after Django's migrations and not as one of them, because it
 needs today's code. Each step commits on its own, and a run that was killed is simply repeated.
@@ -18,6 +18,7 @@ from pubwatch.service.catalogue.others import mark_pages
 from pubwatch.service.catalogue.publications import as_members, find_candidates, index_publications, load_citations
 from pubwatch.service.catalogue.regrouping import merge_publications, split_publication
 from pubwatch.service.folder import sync
+from pubwatch.service.sites.duplicates import merge_duplicate_sites
 
 
 def upgrade_catalogue() -> None:
@@ -29,6 +30,7 @@ def upgrade_catalogue() -> None:
             with transaction.atomic():
                 if site := outdated.filter(id=id_).first():  # another process may have been quicker
                     step(site)
+    merge_duplicate_sites()
 
 
 def _split_site(site: models.Site) -> None:

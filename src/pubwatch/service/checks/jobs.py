@@ -16,7 +16,7 @@ from pubwatch.fetch.background import Stopped
 from pubwatch.service.checks import retry_after, rounds
 from pubwatch.service.db.leases import leased
 from pubwatch.service.display_text import pluralize
-from pubwatch.service.models import Crawl, Event, Site, Subscription
+from pubwatch.service.models import Crawl, Entry, Event, Site, Subscription
 from pubwatch.service.sites import health
 from pubwatch.settings import Settings
 
@@ -48,7 +48,7 @@ class CrawlProgress:
                 raise Stopped  # its site or department has been removed
 
     def end(self, state: State, outcome: str = "") -> None:
-        self._row.update(state=state, outcome=outcome, pages=self._pages)
+        self._row.update(state=state, outcome=outcome, pages=self._pages, ended_at=timezone.now())
 
 
 def lease_names(crawl: Crawl) -> LeaseNames:
@@ -90,24 +90,34 @@ def _check(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[S
     site_ids = [each.site_id for each in family.select_related("site") if not retry_after.ends_at(each.site.host)]
     # A site that a round has checked while this crawl waited needs no second visit.
     sites = Site.objects.filter(id__in=site_ids).exclude(checked_at__gte=crawl.asked_at).order_by("id")
-    is_skipped = False
+    is_skipped, failing = False, {site.id: site for site in sites.exclude(trouble="")}
     with closing(rounds.check_now(sites, settings, lambda _, page: progress.update(page.url))) as outcomes:
         for outcome in outcomes:
             Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
             is_skipped |= bool(outcome.skipped)
-    if is_skipped or not (site := Site.objects.filter(subscriptions=crawl.subscription_id).first()):
+            if before := failing.get(outcome.site.id):
+                _keep_retry(before)
+    subscription = Subscription.objects.select_related("site").filter(id=crawl.subscription_id).first()
+    if is_skipped or not subscription:
         return State.WAITING, ""
-    if site.trouble:
-        return State.FAILED, site.trouble
-    papers, lists = site.count_publications(), site.pages.exclude(index="").count()
-    new = Event.objects.filter(site__in=site_ids, kind=Event.Kind.NEW, at__gte=crawl.asked_at)
-    if news := new.values("publication").distinct().count():
+    if subscription.site.trouble:
+        return State.FAILED, subscription.site.trouble
+    lists, papers = health.count_sites([subscription])[subscription.id]
+    shown = Entry.objects.filter(listings__subscription__in=family, is_hidden=False, is_doubtful=False)
+    if news := shown.filter(announced_at__gte=crawl.asked_at).distinct().count():
         return State.DONE, f"Found {pluralize(news, 'new paper')}."
     if not papers and len(site_ids) == 1:
-        return State.DONE, health.why_no_papers(site, lists)
-    if len(site_ids) == 1 and not site.citations.filter(first_seen__lt=crawl.asked_at).exists():
+        return State.DONE, health.why_no_papers(subscription, lists)
+    if len(site_ids) == 1 and not subscription.site.citations.filter(first_seen__lt=crawl.asked_at).exists():
         return State.DONE, f"Found {pluralize(papers, 'paper')} on {pluralize(lists, 'list')}."
     return State.DONE, "No new papers."
+
+
+def _keep_retry(before: Site) -> None:
+    """A requested check of a site that still fails uses up none of its automatic retries."""
+    if before.due_at > timezone.now() and not retry_after.ends_at(before.host):
+        still_failing = Site.objects.filter(id=before.id, is_moving=False).exclude(trouble="")
+        still_failing.update(failures=before.failures, due_at=before.due_at)
 
 
 def _discover(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[State, str]:

@@ -17,8 +17,8 @@ from pubwatch.service.checks import jobs
 from pubwatch.service.checks.jobs import PENDING
 from pubwatch.service.db import leases
 from pubwatch.service.models import Crawl, Subscription, User
-from pubwatch.service.sites.validation import clean_url
 from pubwatch.settings import Settings
+from pubwatch.watchlist.addresses import parse_address
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def request_discovery(user: User, url: str, settings: Settings) -> Crawl:
     """Queue a survey of the department at `url`, or return the one that is already pending."""
     from pubwatch.discovery.department.findings import page_id
 
-    url = clean_url(url)
+    url = parse_address(url).canonical
     earlier = user.crawls.filter(subscription=None, url=url).order_by("id").last()
     if earlier and earlier.state in PENDING:
         return earlier

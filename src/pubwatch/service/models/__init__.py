@@ -5,6 +5,8 @@ from pubwatch.service.models.crawls import Crawl
 from pubwatch.service.models.departments import Department, Member, MemberPage
 from pubwatch.service.models.entries import Entry, Listing, Parting
 from pubwatch.service.models.events import Event
+from pubwatch.service.models.imports import SiteImport
+from pubwatch.service.models.last_settings import LastSetting
 from pubwatch.service.models.leases import Lease
 from pubwatch.service.models.outbox import Digest, News
 from pubwatch.service.models.pages import Page
@@ -21,6 +23,7 @@ __all__ = [
     "Entry",
     "Event",
     "Identifier",
+    "LastSetting",
     "Lease",
     "Listing",
     "Member",
@@ -30,6 +33,7 @@ __all__ = [
     "Parting",
     "Publication",
     "Site",
+    "SiteImport",
     "Subscription",
     "Token",
     "User",

@@ -22,6 +22,7 @@ class Crawl(models.Model):
     department = models.ForeignKey(Department, models.CASCADE, null=True, related_name="crawls")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     asked_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
     #: How many pages have been read, and the last of them.
     pages = models.PositiveIntegerField(default=0)
     last_page = models.TextField(blank=True)

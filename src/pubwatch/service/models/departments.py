@@ -13,14 +13,11 @@ from pubwatch.settings import ScopeName
 class Department(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="departments")
     url = models.TextField()
-    #: The normalised URL.
+    #: The normalised URL, one for each user. No index says so, since PostgreSQL would refuse a long URL in it.
     key = models.TextField()
     #: The tags for its members' subscriptions.
     tags = models.JSONField(default=list)
     surveyed_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("user", "key"), name="one_department_for_a_user_and_url"),)
 
 
 class Member(models.Model):

@@ -1,5 +1,6 @@
 """Sites and subscriptions."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from typing import cast
@@ -22,7 +23,10 @@ class Site(models.Model):
 
     LEASE_PREFIX = "host "
 
+    #: The spelling of its address that is fetched.
     url = models.TextField()
+    #: See `make_key`. It is None for a site of an earlier release, until `catalogue.upgrade` has merged its duplicates.
+    key = models.CharField(max_length=64, null=True, unique=True)
     #: Empty if the scope is inferred from the URL.
     scope = models.CharField(max_length=10, blank=True)
     external = models.BooleanField(default=True)
@@ -59,8 +63,16 @@ class Site(models.Model):
     #: A migration sets this when the rules of identity change. `catalogue.upgrade` clears it.
     needs_regrouping = models.BooleanField(default=False)
 
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("url", "scope"), name="one_site_for_a_url_and_scope"),)
+    @staticmethod
+    def make_key(url: str, scope: str | None) -> str:
+        """Return what all spellings of an address share, with a scope. It is a hash, as a long URL fits no index."""
+        parts = [url] if url.startswith("file:") else site_key(url)
+        return hashlib.sha256("\n".join([*parts, scope or ""]).encode()).hexdigest()
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a file on this machine, which only the command line can add."""
+        return self.url.startswith("file:")
 
     @property
     def target(self) -> scan.Site:
@@ -100,6 +112,8 @@ class Subscription(models.Model):
     accepts_loss = models.BooleanField(default=False)
     #: The addresses that the site had before it moved. They still name it.
     former_urls = models.JSONField(default=list)
+    #: The ids of the subscriptions that were merged into this one. Links and feeds may still name them.
+    former_ids = models.JSONField(default=list)
     #: The parent subscription, if this is a single page that the user has marked as one of its lists.
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="marked_lists")
 

@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from pubwatch.discovery.department.findings import Researcher, Survey, page_id
 from pubwatch.errors import FetchError
-from pubwatch.fetch import canonical_url
-from pubwatch.service.models import Department, Member, MemberPage, Subscription, User
+from pubwatch.service.models import Department, Member, MemberPage, Site, Subscription, User
 from pubwatch.service.sites import subscriptions, user_limits
 from pubwatch.settings import Settings
+from pubwatch.watchlist.addresses import parse_address
+from pubwatch.watchlist.labels import clean_tags
 
 Status = Member.Status
 
@@ -32,7 +33,7 @@ def store_survey(user: User, survey: Survey, tags: Sequence[str] = ()) -> Stored
     if survey.error:
         raise FetchError(survey.error)
     department, _ = Department.objects.get_or_create(user=user, key=page_id(survey.url), defaults={"url": survey.url})
-    department.tags = sorted(set(tags)) or department.tags or [page_id(survey.url).partition("?")[0]]
+    department.tags = clean_tags(tags) or department.tags or [page_id(survey.url).partition("?")[0]]
     department.save()
     watched = {page_id(each.site.url): each for each in subscriptions.list_all(user)}
     members: list[Member] = []
@@ -58,7 +59,7 @@ def list_members(user: User) -> QuerySet[Member]:
 
 def find_members(user: User, raw: str) -> list[Member]:
     """Return the members who own this page. One researcher may be in several departments."""
-    return list(list_members(user).filter(pages__key=page_id(canonical_url(raw))))
+    return list(list_members(user).filter(pages__key=page_id(parse_address(raw).canonical)))
 
 
 @transaction.atomic
@@ -80,8 +81,8 @@ def accept(member: Member, limits: Settings | None = None) -> bool:
     elif subscription is None:
         url, scope = member.target.url, member.target.scope
         target = subscriptions.build_target(url, scope, None if member.external else False, None)
-        is_new = subscriptions.follow(user, url, target, keeps_tags=True)
-        subscription = user.subscriptions.get(site__url=url, site__scope=member.scope)
+        is_new = subscriptions.follow(user, url, target, keeps_labels=True)
+        subscription = user.subscriptions.get(site__key=Site.make_key(url, scope))
     name = subscription.researcher or member.name
     subscriptions.set_name_and_tags(subscription, researcher=name, tags=[*subscription.tags, *tags])
     _set_status(member, Status.FOLLOWED, subscription)

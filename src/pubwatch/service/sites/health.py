@@ -1,13 +1,14 @@
 """The status of a user's sites. Pages that the user has marked as lists count as part of their site."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from django.db.models import BooleanField, Count, ExpressionWrapper, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from pubwatch.service.models import Citation, Listing, Page, Site, Subscription, User
+from pubwatch.service.models import Listing, Page, Subscription, User
+from pubwatch.service.models.sites import is_among
 
 SiteStatus = Literal["ok", "failing", "main list lost", "no list found", "not checked yet", "paused"]
 
@@ -21,6 +22,13 @@ class SiteSummary(NamedTuple):
     tags: list[str]
     state: SiteStatus
     lists: int
+
+
+class Counts(NamedTuple):
+    """What a site gives to its follower's folder."""
+
+    lists: int
+    papers: int
 
 
 def site_status(subscription: Subscription, lists: int) -> SiteStatus:
@@ -38,7 +46,7 @@ def summarize_sites(user: User) -> list[SiteSummary]:
     by_site, lists = {row.site: row for row in rows}, Counter[int]()
     pages = Page.objects.filter(site__in=user.subscriptions.values("site")).exclude(index="")
     for site, url in pages.values_list("site", "url"):
-        if (row := by_site.get(site)) and url not in row.not_lists:
+        if (row := by_site.get(site)) and not is_among(url, row.not_lists):
             lists[row.part_of or row.id] += 1
     errors = {row.part_of or row.id: row.site__trouble for row in rows if row.site__trouble}
     found = []
@@ -53,7 +61,7 @@ def summarize_sites(user: User) -> list[SiteSummary]:
 def paper_counts(ids: Collection[int]) -> dict[int, int]:
     """Return the number of papers in the folder for each of these subscription ids."""
     families = Subscription.objects.filter(Q(id__in=ids) | Q(part_of__in=ids))
-    listings = Listing.objects.filter(subscription__in=families, entry__is_hidden=False, entry__is_doubtful=False)
+    listings = _shown_listings().filter(subscription__in=families)
     by_site = listings.values_list(Coalesce("subscription__part_of", "subscription"))
     return dict(by_site.annotate(Count("entry", distinct=True)))
 
@@ -70,25 +78,31 @@ def _status(is_paused: bool, error: str, has_baseline: bool, lists: int, *, is_l
     return "ok" if lists else "no list found"
 
 
-def list_counts(user: User) -> dict[int, int]:
-    """Return the number of lists on each of the user's sites, by site id."""
-    lists = Page.objects.filter(site__subscriptions__user=user).exclude(index="")
-    return dict(lists.values_list("site").annotate(Count("id")))
+def count_sites(followed: Sequence[Subscription]) -> dict[int, Counts]:
+    """Count lists and papers by subscription id, as the folder does. A site's counts include its marked lists."""
+    ids = [each.id for each in followed]
+    families = Subscription.objects.filter(Q(id__in=ids) | Q(part_of__in=ids), site__pages__index__gt="")
+    lists = Counter[int | None]()
+    for id_, parent, not_lists, url in families.values_list("id", "part_of", "not_lists", "site__pages__url"):
+        lists.update([] if is_among(url, not_lists) else [id_, parent])
+    parts = _shown_listings().filter(subscription__in=[each.id for each in followed if each.part_of_id])
+    papers = paper_counts(ids) | dict(parts.values_list("subscription").annotate(Count("entry")))
+    return {id_: Counts(lists[id_], papers.get(id_, 0)) for id_ in ids}
 
 
-def publication_counts(user: User) -> dict[int, int]:
-    """Return the number of publications on each of the user's sites, by site id."""
-    listed = Citation.objects.filter(site__subscriptions__user=user, listed=True, is_set_aside=False)
-    listed = listed.exclude(publication__in=user.entries.filter(is_doubtful=True).values("publication"))
-    return dict(listed.values_list("site").annotate(Count("publication", distinct=True)))
+def _shown_listings() -> QuerySet[Listing]:
+    return Listing.objects.filter(entry__is_hidden=False, entry__is_doubtful=False)
 
 
-def why_no_papers(site: Site, lists: int) -> str:
-    """Explain why a site with this many lists has no publications."""
+def why_no_papers(subscription: Subscription, lists: int) -> str:
+    """Explain why a site with this many lists gives the folder no papers."""
+    site = subscription.site
     if site.trouble:
         return site.notice or f"The last check failed: {site.trouble}"
     if not site.has_baseline:
         return "The site has not been checked yet."
+    if subscription.not_lists or subscription.listings.exists():
+        return "You have hidden or set aside all that was found."
     if lists:
         return "The site has a publication list, but no paper could be read from it."
     if site.notice:

@@ -12,12 +12,12 @@ from django.db.models import Min
 from django.utils import timezone
 
 from pubwatch.errors import InputError
-from pubwatch.fetch import page_key
+from pubwatch.fetch import canonical_url, page_key
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Event, Site, Subscription
 from pubwatch.service.sites import subscriptions, user_limits
-from pubwatch.service.sites.validation import clean_url
 from pubwatch.settings import Settings
+from pubwatch.watchlist.labels import distinct_tags
 
 
 def begin(site: Site, url: str) -> None:
@@ -33,10 +33,12 @@ def accept(subscription: Subscription, url: str, settings: Settings) -> Subscrip
     No check has confirmed it, so a site that others follow stays where it is for them.
     """
     site = Site.objects.get(id=subscription.site_id)
+    if url == site.url:  # the form was sent twice
+        return subscription
     if not url or url != site.moved_to:
         raise InputError("The site no longer gives that address.")
-    url = clean_url(url)
-    if site.subscriptions.count() == 1:
+    url = canonical_url(url)
+    if site.subscriptions.count() == 1 or Site.make_key(url, site.scope) == site.key:
         begin(site, url)
         return subscription
     target = replace(site.target, url=url)
@@ -51,25 +53,25 @@ def accept(subscription: Subscription, url: str, settings: Settings) -> Subscrip
 
 def complete(site: Site, now: datetime) -> tuple[Site, Event]:
     """Give a moving site its new address. Return the site that has it, which may have been followed already."""
-    url = site.moved_to
+    url, key = site.moved_to, Site.make_key(site.moved_to, site.scope)
     for subscription in site.subscriptions.all():
         subscription.former_urls = [*subscription.former_urls, site.url]
         subscription.save(update_fields=["former_urls"])
-    other = Site.objects.filter(url=url, scope=site.scope).exclude(id=site.id).first()
+    other = Site.objects.filter(key=key).exclude(id=site.id).first()
     if other and other.has_baseline:
-        _merge(site, other)
+        merge(site, other)
         other.due_at = now  # its own followers may not have heard yet of what this check found
         other.save(update_fields=["due_at"])
         site = other
     else:
         if other:
-            _merge(other, site)
-        site.url, site.moved_to, site.is_moving, site.probed_at = url, "", False, None
-        site.save(update_fields=("url", "moved_to", "is_moving", "probed_at"))
+            merge(other, site)
+        site.url, site.key, site.moved_to, site.is_moving, site.probed_at = url, key, "", False, None
+        site.save(update_fields=("url", "key", "moved_to", "is_moving", "probed_at"))
     return site, Event.objects.create(site=site, kind=Event.Kind.MOVED, detail=url, at=now)
 
 
-def _merge(source: Site, heir: Site) -> None:
+def merge(source: Site, heir: Site) -> None:
     """Give a site's followers and history to another, and delete it."""
     papers, followers = list(source.citations.values_list("publication", flat=True)), []
     for subscription in source.subscriptions.select_related("user"):
@@ -94,9 +96,11 @@ def _merge(source: Site, heir: Site) -> None:
 def _hand_over(old: Subscription, heir: Subscription) -> None:
     """Add what a user has set on one subscription to another of theirs."""
     heir.researcher = heir.researcher or old.researcher
-    heir.tags = sorted({*heir.tags, *old.tags})
+    heir.tags = distinct_tags([*heir.tags, *old.tags])
     heir.not_lists = sorted({*heir.not_lists, *old.not_lists})
     heir.former_urls = sorted({*heir.former_urls, *old.former_urls})
+    heir.former_ids = sorted({*heir.former_ids, *old.former_ids, old.id})
+    heir.part_of = heir.part_of if old.part_of_id else None  # a site of its own stays one
     heir.added_at, heir.is_paused = min(heir.added_at, old.added_at), heir.is_paused and old.is_paused
     heir.save()
     old.marked_lists.exclude(id=heir.id).update(part_of=heir)

@@ -1,6 +1,8 @@
 """Create, change, find and end subscriptions."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from django.db import transaction
 from django.db.models import Q
@@ -8,13 +10,14 @@ from django.utils import timezone
 
 from pubwatch import scan
 from pubwatch.errors import InputError
-from pubwatch.fetch import canonical_url, page_key
+from pubwatch.fetch import page_key, site_key
 from pubwatch.fetch.browser.renderer import find_browser
 from pubwatch.fetch.failures import BrowserError
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Member, News, Site, Subscription, User
-from pubwatch.service.sites.validation import clean_name, clean_tags
 from pubwatch.settings import ScopeName, Settings
+from pubwatch.watchlist.addresses import parse_address
+from pubwatch.watchlist.labels import clean_name, clean_tags
 
 
 def set_paused(subscription: Subscription, is_paused: bool) -> None:
@@ -73,7 +76,7 @@ def build_target(
     url: str, scope: ScopeName | None, external: bool | None, max_pages: int | None, render: bool | None = None
 ) -> scan.Site:
     """Build a scan target. None keeps the stored option, so that one user's `add` does not undo another's."""
-    site = Site.objects.filter(url=url, scope=scope or "").first() or Site()
+    site = Site.objects.filter(key=Site.make_key(url, scope)).first() or Site()
     external = site.external if external is None else external
     return scan.Site(url, scope, external, max_pages or site.max_pages, site.render if render is None else render)
 
@@ -86,23 +89,46 @@ def follow(
     *,
     researcher: str = "",
     tags: Sequence[str] = (),
-    keeps_tags: bool = False,
+    keeps_labels: bool = False,
 ) -> bool:
-    """Subscribe to a site, or update the subscription. Return True if it is new."""
+    """Subscribe to a site, or update the subscription. Return True if it is new.
+
+    With `keeps_labels`, the subscription gains the tags, and takes the name only if it has none.
+    """
     options = {"external": target.external, "max_pages": target.max_pages}
+    identity = {"url": target.url, "scope": target.scope or "", "host": page_key(target.url).host}
     site, _ = Site.objects.update_or_create(
-        url=target.url,
-        scope=target.scope or "",
+        key=Site.make_key(target.url, target.scope),
         defaults=options,
-        create_defaults=options | {"host": page_key(target.url).host, "due_at": timezone.now()},
+        create_defaults=options | identity | {"due_at": timezone.now()},
     )
+    _try_spelling(site, raw, target.url)
     _switch_render(site, target.render)
     subscription, is_new = Subscription.objects.get_or_create(user=user, site=site, defaults={"url": raw})
-    all_tags = [*tags, *subscription.tags] if keeps_tags or not tags else tags
-    set_name_and_tags(subscription, researcher=researcher or None, tags=all_tags)
+    name = (keeps_labels and subscription.researcher) or researcher or None
+    all_tags = [*subscription.tags, *tags] if keeps_labels or not tags else tags
+    set_name_and_tags(subscription, researcher=name, tags=all_tags)
     if is_new:
         sync.update_site(subscription)
     return is_new
+
+
+def find_by_id(user: User, id_: int) -> Subscription | None:
+    """Return the user's subscription that has this id, or into which that one was merged."""
+    followed = user.subscriptions.select_related("site")
+    heirs = (each for each in followed.exclude(former_ids=[]).iterator() if id_ in each.former_ids)
+    return followed.filter(id=id_).first() or next(heirs, None)
+
+
+def index_by_key(user: User) -> dict[str, Subscription]:
+    """Return the user's subscriptions by the keys of their sites' addresses, present and former."""
+    followed = list_all(user)
+    former = {Site.make_key(url, each.site.scope): each for each in followed for url in each.former_urls}
+    return former | {Site.make_key(each.site.url, each.site.scope): each for each in followed}
+
+
+def file_url(path: Path) -> str:
+    return (path.parent.resolve() / path.name).as_uri()
 
 
 @transaction.atomic
@@ -127,17 +153,17 @@ def unsubscribe(subscription: Subscription) -> None:
 
 
 def find_by_url(user: User, raw: str) -> list[Subscription]:
-    """Return the user's subscriptions to a URL, one for each scope. The scheme and last slash are optional.
+    """Return the user's subscriptions to a URL in any spelling, one for each scope, or to a local file.
 
     An address from which a site has moved still finds it.
     """
-    url = canonical_url(raw)
-    subscriptions = list_all(user)
-    exact = [subscription for subscription in subscriptions if subscription.site.url == url]
-    found = exact or [
-        subscription for subscription in subscriptions if _url_key(subscription.site.url) == _url_key(url)
-    ]
-    found = found or [each for each in subscriptions if _url_key(url) in map(_url_key, each.former_urls)]
+    followed = list_all(user)
+    files = [each for each in followed if each.site.is_file]
+    found = [each for each in files if "\0" not in raw and each.site.url in (raw, file_url(Path(raw)))]
+    if not found and not (raw.startswith("file:") or os.path.isfile(raw)):  # noqa: PTH113 - it never raises
+        key = site_key(parse_address(raw).canonical)
+        found = [each for each in followed if site_key(each.site.url) == key]
+        found = found or [each for each in followed if key in map(site_key, each.former_urls)]
     if not found:
         raise InputError(f"You do not watch {raw}: `pubwatch sites` lists the sites that you do.")
     return found
@@ -165,6 +191,20 @@ def _update(subscription: Subscription, **values: object) -> None:
     subscription.refresh_from_db(fields=list(values))
 
 
+def _try_spelling(site: Site, raw: str, url: str) -> None:
+    """Fetch a site by a new spelling of its address, such as one with www, unless the present one works."""
+    from pubwatch.service.sites import moves  # here, because it imports this module
+
+    is_new = url != site.url and not site.subscriptions.filter(url=raw).exists()
+    if not is_new or (site.subscriptions.exists() and not site.trouble):
+        return
+    if site.has_baseline:
+        moves.begin(site, url)
+    else:
+        site.url, site.due_at, site.checked_at, site.trouble = url, timezone.now(), None, ""
+        site.save(update_fields=("url", "due_at", "checked_at", "trouble"))
+
+
 def _switch_render(site: Site, render: bool) -> None:
     """Set the option and make the site due. Rendered pages are deleted, as a plain check would miss their lists."""
     if render != site.render:
@@ -175,9 +215,5 @@ def _switch_render(site: Site, render: bool) -> None:
 
 def _reset(site: Site) -> None:
     """Reset every field to its default, except those that identify the site."""
-    Site(id=site.id, url=site.url, scope=site.scope, host=page_key(site.url).host, due_at=timezone.now()).save()
-
-
-def _url_key(url: str) -> tuple[str, str, str]:
-    key = page_key(url)
-    return key.host, key.path.rstrip("/"), key.query
+    host = page_key(site.url).host
+    Site(id=site.id, url=site.url, key=site.key, scope=site.scope, host=host, due_at=timezone.now()).save()

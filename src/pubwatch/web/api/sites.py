@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
@@ -37,8 +36,8 @@ class Site(BaseModel):
     trouble: str | None = Field(description="Why the last check failed, or why its main list is lost.")
     notice: str | None = Field(description="Why it has no list that can be read, where a check could tell.")
     moved_to: str | None = Field(description="The address to which it says that it has moved, if that is not followed.")
-    lists: int = Field(description="How many list pages the checks have found.")
-    publications: int = Field(description="How many papers they list.")
+    lists: int = Field(description="How many list pages the checks have found, less those that you set aside.")
+    publications: int = Field(description="How many papers of your folder are from it.")
     checked_at: Timestamp | None
     due_at: Timestamp
 
@@ -80,7 +79,7 @@ def list_sites(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> o
 
 @router.post("/sites", response=responses(201, Site, 422) | {200: Site}, summary="Add a site", url_name="sites")
 def add_site(request: HttpRequest, new: NewSite) -> object:
-    """Nothing is fetched before its first check. If you follow it already, it gains the name and tags, with a 200."""
+    """Nothing is fetched before its first check. If you follow it already, it gains the tags, with a 200."""
     user = current_user(request)
     site, is_new = user_limits.add_site(user, new.url, current(), researcher=new.researcher, tags=new.tags)
     return Status(201 if is_new else 200, _record(site))
@@ -133,18 +132,13 @@ def _records(user: models.User, followed: Sequence[models.Subscription]) -> list
     sites = models.Site.objects.in_bulk(ids)
     for each in followed:
         each.site = sites[each.site_id]
-    lists = _counts(models.Page.objects.filter(site__in=ids).exclude(index=""), "id")
-    papers = _counts(models.Citation.objects.filter(site__in=ids, listed=True), "publication")
+    counts = health.count_sites(followed)
     return [
         {"id": each.id, "site": each.url, "researcher": each.researcher or None, "tags": each.tags}
         | {"paused": each.is_paused, "checking": each.id in checking}
-        | _status_fields(each, lists.get(each.site_id, 0), papers.get(each.site_id, 0))
+        | _status_fields(each, *counts[each.id])
         for each in followed
     ]
-
-
-def _counts(rows: QuerySet[models.Page] | QuerySet[models.Citation], field: str) -> dict[int, int]:
-    return dict(rows.values_list("site").annotate(Count(field, distinct=True)))
 
 
 def _status_fields(subscription: models.Subscription, lists: int, publications: int) -> dict[str, object]:

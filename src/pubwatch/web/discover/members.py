@@ -57,7 +57,8 @@ def follow_or_reject(request: HttpRequest, id_: int) -> HttpResponse:
     department = own_department(current_user(request), id_)
     verb = "follow" if "follow" in request.POST else "reject"
     if not (members := _selected_members(request, department, request.POST.get(verb, ""))):
-        messages.warning(request, "Nobody was ticked.")
+        is_ticked = request.POST.get(verb) == "ticked"
+        messages.warning(request, "Nobody was ticked." if is_ticked else "Nobody is left to decide on.")
     elif verb == "follow":
         _follow(request, members)
     else:
@@ -65,6 +66,8 @@ def follow_or_reject(request: HttpRequest, id_: int) -> HttpResponse:
             departments.reject(member)
         messages.success(request, f"Rejected {_describe(members)}.")
     query = {"show": shown} if (shown := request.POST.get("show")) in TABS else {}
+    if (page := request.GET.get("page", "")).isdecimal():
+        query["page"] = page
     return redirect(reverse("department", args=[department.id], query=query))
 
 

@@ -6,6 +6,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.errors import InputError
@@ -16,6 +17,7 @@ from pubwatch.web.config import current
 from pubwatch.web.form_views import get_or_post, post_data
 from pubwatch.web.ownership import current_user, own_crawl, own_department
 from pubwatch.web.sites.forms import AddressField
+from pubwatch.web.sites.removals import redirect_after_removal, redirect_if_repeated
 
 PAGE_SIZE = 50
 
@@ -66,7 +68,9 @@ def survey_again(request: HttpRequest, id_: int) -> HttpResponse:
 
 @require_POST
 def forget(request: HttpRequest, id_: int) -> HttpResponse:
+    if repeated := redirect_if_repeated(request):
+        return repeated
     department = own_department(current_user(request), id_)
     departments.delete(department)
     messages.success(request, f"{department.url} is forgotten. The sites that you follow stay.")
-    return redirect("discover")
+    return redirect_after_removal(request, reverse("discover"))

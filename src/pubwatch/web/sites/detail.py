@@ -54,32 +54,31 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
 
 
 def _crawl(family: list[Subscription]) -> Crawl | None:
-    """Return the pending crawl, or else the latest recent one."""
+    """Return the pending crawl, or else the latest recent one that no check has outdated."""
     crawls = Crawl.objects.filter(subscription__in=family).order_by("id")
     recent = crawls.filter(asked_at__gte=timezone.now() - OUTCOME_SHOWN_FOR)
+    if checked_at := max(filter(None, (each.site.checked_at for each in family)), default=None):
+        recent = recent.filter(ended_at__gte=checked_at)
     return crawls.filter(state__in=PENDING).first() or recent.last()
 
 
 def _pages(family: list[Subscription]) -> dict[str, object]:
     subscription, *parts = family
     seen = history.list_pages(family)
-    own, aside = seen[subscription.id], subscription.not_lists
-    lists = [page for page in own if page.kind and page.url not in aside]
+    own = seen[subscription.id]
+    lists = [page for page in own if page.kind and not subscription.excludes(page.url)]
     marked = [(part, sum(page.items for page in seen[part.id]), seen[part.id][:1]) for part in parts]
-    shown_above = {*aside, *(part.site.url for part in parts)}
+    shown_above = {*subscription.not_lists, *(part.site.url for part in parts)}
     count = len(lists) + sum(bool(items) for _, items, _ in marked)
     state = health.site_status(subscription, count)
     is_part_failing = state != "paused" and any(part.site.trouble for part in parts)
-    is_corrected = subscription.site.has_baseline and (aside or count)
     return {
         "look": BADGES["failing" if is_part_failing else state],
         "lists": lists,
         "overruled": [part.site.url for part in parts],
         "marked": marked,
         "others": [page for page in own if not page.kind and page.url not in shown_above],
-        "why_none": "You have hidden or set aside all that was found."
-        if is_corrected
-        else health.why_no_papers(subscription.site, count),
+        "why_none": health.why_no_papers(subscription, count),
     }
 
 

@@ -1,13 +1,14 @@
 """The forms for sites."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django import forms
 
 from pubwatch import watchlist
 from pubwatch.errors import InputError
-from pubwatch.service.sites.validation import MAX_LABEL_LENGTH, clean_tags, clean_url
+from pubwatch.watchlist.addresses import parse_address
+from pubwatch.watchlist.labels import MAX_LABEL_LENGTH, clean_tags, split_tags
 
 Raw = TypeVar("Raw")
 Cleaned = TypeVar("Cleaned")
@@ -20,7 +21,7 @@ class AddressField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         raw: str = super().clean(value)
-        _validate(clean_url, raw)
+        _validate(parse_address, raw)
         return raw
 
 
@@ -32,7 +33,7 @@ class TagsField(forms.CharField):
 
     def clean(self, value: Any) -> list[str]:
         text = super().clean(value)
-        return _validate(clean_tags, text.split(";" if ";" in text else ","))
+        return _validate(clean_tags, split_tags(text))
 
 
 class NameAndTagsForm(forms.Form):
@@ -62,7 +63,7 @@ class MarkPageForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(required=False, help_text="Text, CSV or OPML, up to 5 MB.")
+    file = forms.FileField(required=False, help_text="Excel (.xlsx), CSV, text or OPML, up to 5 MB.")
     text = forms.CharField(
         label="Or paste the sites",
         required=False,
@@ -79,12 +80,10 @@ class ImportForm(forms.Form):
         if bool(file := given["file"]) == bool(given["text"].strip()):
             raise forms.ValidationError(f"Choose a file or paste the sites{', but not both' if file else ''}.")
         body, name = (file.read(watchlist.MAX_BYTES + 1), file.name) if file else (given["text"].encode(), "The text")
-        return given | {"sites": _validate(lambda body: watchlist.read(body, name), body)}
-
-
-def format_tags(tags: Sequence[str]) -> str:
-    """Format tags so that `TagsField` parses them back unchanged."""
-    return "; ".join(tags) + ";" if any("," in tag for tag in tags) else ", ".join(tags)
+        return given | {
+            "name": file.name if file else "pasted text",
+            "sites": _validate(lambda body: watchlist.read(body, name), body),
+        }
 
 
 def _validate(read: Callable[[Raw], Cleaned], given: Raw) -> Cleaned:

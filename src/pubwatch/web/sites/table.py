@@ -77,6 +77,7 @@ def sites_page(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": _rows(user, list(page), checking),
         "checking": len(checking),
+        "unchecked": sum(site.state == "not checked yet" for site in everything),
     }
     return render(request, "sites/sites.html", context)
 
@@ -88,10 +89,7 @@ def export_opml(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def export_csv(request: HttpRequest) -> HttpResponse:
-    user = current_user(request)
-    lists, papers = health.list_counts(user), health.publication_counts(user)
-    counted = ((each, lists.get(each.site_id, 0), papers.get(each.site_id, 0)) for each in subscriptions.list_all(user))
-    return _download(watchlists.as_csv(counted), "text/csv", "sites.csv")
+    return _download(watchlists.as_csv(subscriptions.list_all(current_user(request))), "text/csv", "sites.csv")
 
 
 def _matching(sites: list[health.SiteSummary], query: str, tag: str) -> list[health.SiteSummary]:

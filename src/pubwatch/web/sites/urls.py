@@ -8,6 +8,7 @@ urlpatterns = [
     path("sites", table.sites_page, name="sites"),
     path("sites/add", add.add_page, name="add-site"),
     path("sites/import", add.import_page, name="import-sites"),
+    path("sites/import/<int:id_>", add.report_page, name="import-report"),
     path("sites/export.opml", table.export_opml, name="sites-opml"),
     path("sites/export.csv", table.export_csv, name="sites-csv"),
     path("sites/<int:id_>", detail.site_page, name="site"),
