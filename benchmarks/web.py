@@ -22,6 +22,8 @@ from pubwatch.web import config
 
 TARGET_MS = 200
 ROUNDS = 5
+#: A view of 1,000 papers or more takes a query to count them, and another for a late page.
+LONG_VIEW_QUERIES = 2
 #: Sites and papers. The small one is large enough for every view to have something in it.
 SIZES = {"small": (20, 600), "large": (1_000, 100_000), "neighbour": (100, 10_000)}
 ROW = "{:30}{:>10}{:>6}{:>16}{:>6}{:>8}  {}"
@@ -37,7 +39,7 @@ class Cost(NamedTuple):
 def view_urls(user: User) -> dict[str, str]:
     site, department = user.subscriptions.earliest("id").id, user.departments.get().id
     rows = entries.select(user)
-    paper, year = rows[0].publication_id, rows[0].year
+    paper, year, citation = rows[0].publication_id, rows[0].year, entries.load([rows[0]])[0].citation
     feed = f"/feeds/{tokens.create(user, Token.Kind.FEED)[1]}/folder.atom"
     late = Event.objects.filter(site__subscriptions__user=user).latest("id").id - 5
     return {
@@ -50,11 +52,11 @@ def view_urls(user: User) -> dict[str, str]:
         "search, common word": "/?q=tidal",
         "search, one letter": "/?q=e",
         "search, beginning": "/?q=sed",
-        "search, name and year": "/?q=sousa+2019",
+        "search, name and year": f"/?q={quote(citation.authors[0])}+{year}",
         "search, author": "/?q=author:li",
         "search, author's full name": '/?q=author:"Mei+Li"',
         "search, DOI": "/?q=10.5555/marine.2019.1",
-        "search, whole title": f"/?q={quote(entries.load([rows[0]])[0].citation.title or '')}",
+        "search, whole title": f"/?q={quote(citation.title or '')}",
         "search, middle page": "/?q=tidal&page=350",
         "search, three words": "/?q=tidal+marsh+sousa",
         "search, Japanese": "/?q=機械学習",
@@ -129,7 +131,8 @@ def main() -> None:
     print(ROW.format("", "600 papers", "", "100,000 papers", "", "", "").rstrip())
     print(ROW.format("", "queries", "ms", "queries", "ms", "CPU ms", "").rstrip())
     for name, cost in large.items():
-        faults = {"too slow": cost.milliseconds > TARGET_MS, "more queries": cost.queries > small[name].queries}
+        has_more_queries = cost.queries > small[name].queries + LONG_VIEW_QUERIES
+        faults = {"too slow": cost.milliseconds > TARGET_MS, "more queries": has_more_queries}
         remark = ", ".join(fault for fault, holds in faults.items() if holds)
         print(ROW.format(name, *map(round, (*small[name][:2], *cost)), remark).rstrip())
 

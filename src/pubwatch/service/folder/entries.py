@@ -30,7 +30,7 @@ CONDITIONS: dict[Tab, dict[str, bool]] = {
     "hidden": {"is_hidden": True},
 }
 BATCH_SIZE = 500
-MAX_IDS_LOADED = 2000
+MAX_IDS_LOADED = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,11 +124,14 @@ def _listed_on(chosen: Collection[int], user: models.User) -> Q:
 
 
 def slice_and_count(rows: QuerySet[models.Entry], start: int, size: int) -> tuple[list[int], int]:
-    """Return the ids on one page, and the number of all rows. If few rows match, the folder is searched only once."""
-    first = list(rows.values_list("id", flat=True)[:MAX_IDS_LOADED])
-    count = len(first) if len(first) < MAX_IDS_LOADED else rows.count()
-    is_loaded = min(start + size, count) <= len(first)
-    return first[start : start + size] if is_loaded else slice_ids(rows, start, size, count), count
+    """Return the ids on one page, and the number of all rows. For the first pages, a search reads the folder once."""
+    first = list(rows.values_list("id", "rank")[:MAX_IDS_LOADED])
+    if (count := len(first)) == MAX_IDS_LOADED:
+        _, last_rank = first[-1]
+        count = sum(rank > last_rank for _, rank in first) + rows.filter(rank__lte=last_rank).count()
+    if min(start + size, count) <= len(first):
+        return [id_ for id_, _ in first[start : start + size]], count
+    return slice_ids(rows, start, size, count), count
 
 
 def slice_ids(rows: QuerySet[models.Entry], start: int, size: int, count: int) -> list[int]:

@@ -42,17 +42,24 @@ def search_text(citation: Citation, researchers: Iterable[str]) -> SearchText:
 
 def condition(query: str) -> Q:
     """Return the condition that an entry has every term. A query of punctuation alone matches nothing."""
-    terms = [Q(words__contains=f" {_doi_word(unquote(doi))} ") for doi in DOI.findall(query)]
-    for is_author, phrase, word in SCOPED_TERM.findall(DOI.sub(" ", query)):
+    terms = [_contains("words", f" {_doi_word(unquote(doi))} ") for doi in DOI.findall(query)]
+    found = SCOPED_TERM.findall(DOI.sub(" ", query))
+    # The longest term comes first, as it is likely to rule out the most rows.
+    for is_author, phrase, word in sorted(found, key=lambda term: len("".join(term)), reverse=True):
         if not (words := split_words(phrase or word)):
             continue
         if is_author:
-            terms.append(Q(*(Q(authors__contains=each) for each in _name_patterns(words)), _connector=Q.OR))
+            terms.append(Q(*(_contains("authors", each) for each in _name_patterns(words)), _connector=Q.OR))
         else:
             is_prefix = not phrase and len(words[-1]) >= MIN_PREFIX_LENGTH and not words[-1].isdecimal()
             pattern = _pattern(words, is_prefix=is_prefix)
-            terms.append(Q(words__contains=pattern) | Q(authors__contains=pattern))
+            terms.append(_contains("words", pattern) | _contains("authors", pattern))
     return Q(*terms[:MAX_TERMS]) if terms or not query.strip() else NOTHING
+
+
+def _contains(field: str, pattern: str) -> Q:
+    """Look for the bare text first. That is faster, since SQLite tries a pattern wherever its first character is."""
+    return Q(*((f"{field}__contains", each) for each in dict.fromkeys([pattern.lstrip(), pattern])))
 
 
 def _join(fields: Iterable[str | None], max_bytes: int) -> str:

@@ -9,6 +9,7 @@ from pubwatch.service.models.sites import Subscription
 from pubwatch.service.models.users import User
 
 IN_ORDER = ("user", "-rank", "id", "is_present", "is_hidden", "is_doubtful", "is_read", "is_starred", "year")
+WITH_WORDS = (*IN_ORDER, "words", "authors")
 
 
 class Entry(models.Model):
@@ -50,14 +51,14 @@ class Entry(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
-        # Each view is counted and sorted from an index alone. Only a search reads the large index.
+        # Each view is counted and sorted from an index alone. Only a search reads `search_of_a_folder`.
         indexes = (
             models.Index(fields=IN_ORDER, name="folder"),
-            models.Index(fields=(*IN_ORDER, "words", "authors"), name="search_of_a_folder"),
+            models.Index(fields=WITH_WORDS, name="search_of_a_folder"),
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
-            models.Index(fields=IN_ORDER, condition=models.Q(is_read=False), name="unread_entries"),
-            models.Index(fields=IN_ORDER, condition=models.Q(is_hidden=True), name="hidden_entries"),
-            models.Index(fields=IN_ORDER, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
+            models.Index(fields=WITH_WORDS, condition=models.Q(is_read=False), name="unread_entries"),
+            models.Index(fields=WITH_WORDS, condition=models.Q(is_hidden=True), name="hidden_entries"),
+            models.Index(fields=WITH_WORDS, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
             models.Index(fields=("user",), condition=models.Q(is_present=True, authors=""), name="unindexed_entries"),
             models.Index(
                 fields=("user", "merged_into", "publication"),

@@ -49,10 +49,10 @@ def get_page(view: FolderView, query: QueryDict) -> FolderPage:
         earlier = rows.filter(Q(rank__gt=cursor.rank) | (Q(rank=cursor.rank) & ties)).count()
         start = earlier if after else max(earlier - PAGE_SIZE, 0)
     ids, count = entries.slice_and_count(rows, start, PAGE_SIZE)
-    if not ids:
-        start = max(count - 1, 0) // PAGE_SIZE * PAGE_SIZE
+    if count and not ids:
+        start = (count - 1) // PAGE_SIZE * PAGE_SIZE
         ids = entries.slice_ids(rows, start, PAGE_SIZE, count)
-    return FolderPage(ids, start, count, view.shown in SHRINKING_TABS)
+    return FolderPage(ids, start if count else 0, count, view.shown in SHRINKING_TABS)
 
 
 def _number(query: QueryDict, name: str) -> int:
