@@ -75,11 +75,15 @@ ROUTES = {
     "settings": Route("user", FORM, data={"frequency": "weekly"}),
     "change-password": Route("user", {"GET": 200, "POST": 200}),
     "make-feed-link": Route("user", ACTION),
-    "make-token": Route("user", {"POST": 200}, data={"name": "Another token"}),
+    "change-address": Route("user", {"GET": 200, "POST": 200}),
+    "cancel-address": Route("user", ACTION),
+    "confirm-address": Route("owner", FORM, "address_key"),
+    "new-token": Route("owner", PAGE, "token"),
+    "make-token": Route("user", ACTION, data={"name": "Another token"}),
     "revoke-token": Route("owner", ACTION, "token"),
     "unsubscribe": Route("holder", {"GET": 200, "POST": 200}, "unsubscribe"),
-    "users": Route("owner", {"GET": 200, "POST": 200}, data={"name": "dee"}),
-    "invite-again": Route("owner", {"POST": 200}, "invited"),
+    "users": Route("owner", FORM, data={"name": "dee"}),
+    "invitation": Route("owner", FORM, "invited"),
     "remove-user": Route("owner", ACTION, "invited"),
     "health": Route("anybody", PAGE),
     "feed": Route("holder", PAGE, "feed"),
@@ -166,6 +170,8 @@ def ask(world, user, outsider, client_of):
     """`ask(who, name, method)` gives the response, and whether it changed anything of the owner's. That is undone."""
     sessions = {who: client_of(who).cookies["sessionid"].value for who in (user, outsider)}
     user.refresh_from_db()
+    users.set_pending_email(user, f"{MARK}@example.net")
+    world.address_key = links.ADDRESS.key_for(user)
     world.password_key = links.PASSWORD.key_for(user)
     before, client = rows_of(user), client_of(None, enforce_csrf_checks=True)
 

@@ -10,6 +10,7 @@ from pubwatch.cli.commands.options import Format
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, plain
 from pubwatch.service.accounts import users
+from pubwatch.service.accounts.keyword_syntax import format_keywords, parse_keywords
 from pubwatch.service.accounts.users import Preferences
 from pubwatch.service.db import database
 from pubwatch.service.models import User
@@ -23,7 +24,10 @@ Digest = Annotated[
 ]
 Keywords = Annotated[
     tuple[str, ...] | None,
-    Parameter(name="--keyword", help='Tell only of papers with this word; may be repeated; "" for all papers.'),
+    Parameter(
+        name="--keyword",
+        help='Tell only of papers with one of these, as in "ice, sea level"; may be repeated; "" for all papers.',
+    ),
 ]
 Published = Annotated[
     bool | None, Parameter(negative="--no-published", help="Also tell when a known paper is now published.")
@@ -71,11 +75,18 @@ def show(*, format: Format = "table") -> None:
     elif format == "jsonl":
         output.print_records(_record(*each) for each in everyone)
     else:
-        rows = [(user.username, user.email, _digest_text(user), ", ".join(user.keywords), n) for user, n, _ in everyone]
+        rows = [
+            (user.username, user.email, _digest_text(user), format_keywords(user.keywords), n)
+            for user, n, _ in everyone
+        ]
         output.print_table(COLUMNS, rows)
         for user, _, error in everyone:
             if error:
-                output.warn(f"A digest for {user.username} is waiting. {error}")
+                is_waiting = user.digests.filter(trouble=error, due_at__isnull=False).exists()
+                state = "is waiting" if is_waiting else "was not delivered"
+                output.warn(f"A digest for {user.username} {state}. {error}")
+            if user.link_error:
+                output.warn(f"A link for {user.username} was not mailed. {user.link_error}")
 
 
 def link(name: NameOrFirst = None, /) -> None:
@@ -100,7 +111,7 @@ def remove(name: Name, /) -> None:
 
 
 def _wishes(email: Email, digest: Digest, keywords: Keywords, published: Published) -> Preferences:
-    words = None if keywords is None else [word for word in map(plain, keywords) if word]
+    words = None if keywords is None else parse_keywords("\n".join(keywords))
     return Preferences(email and email.strip(), digest, words, published)
 
 
@@ -118,7 +129,7 @@ def _digest_text(user: User) -> str:
 
 
 def _keywords_text(user: User) -> str:
-    return f"keywords: {', '.join(user.keywords)}" if user.keywords else "no keyword filter"
+    return f"keywords: {format_keywords(user.keywords)}" if user.keywords else "no keyword filter"
 
 
 def _record(user: User, sites: int, error: str) -> dict[str, object]:

@@ -6,8 +6,9 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from django.contrib.auth.hashers import make_password
 
 from pubwatch.errors import InputError
+from pubwatch.service.accounts import users
 from pubwatch.service.accounts.rate_limits import RateLimit
-from pubwatch.service.models import User
+from pubwatch.service.models import Attempt, User
 
 WINDOW_MINUTES = 15
 USER_LIMIT = RateLimit("log-in as", 10, timedelta(minutes=WINDOW_MINUTES))
@@ -29,18 +30,30 @@ def authenticate(name: str, password: str, client: str) -> User | None:
         if not USER_LIMIT.admit(f"nobody {name.casefold()}"):
             raise TooManyAttemptsError
         make_password(password)  # take as long as for a user who exists
-    user = next((user for user in candidates if check_password(user, password)), None)
-    if user:
+    if user := _match_password(candidates, password):
         attempt.delete()
     return user
 
 
 def check_password(user: User, password: str) -> bool:
-    if not USER_LIMIT.admit(str(user.id)):
+    return _match_password([user], password) is not None
+
+
+def _match_password(candidates: list[User], password: str) -> User | None:
+    """Return the first candidate with this password. A match is not a failure for the others."""
+    failures: list[Attempt] = []
+    for user in candidates:
+        if not (attempt := USER_LIMIT.admit(str(user.id))):
+            continue
+        if user.check_password(password):
+            reset_attempts(user)
+            for failure in failures:
+                failure.delete()
+            return user
+        failures.append(attempt)
+    if len(failures) < len(candidates):
         raise TooManyAttemptsError
-    if is_right := user.check_password(password):
-        reset_attempts(user)
-    return is_right
+    return None
 
 
 def reset_attempts(user: User) -> None:
@@ -49,7 +62,7 @@ def reset_attempts(user: User) -> None:
 
 def find_users(name: str) -> list[User]:
     active = User.objects.filter(is_active=True).order_by("id")
-    named = active.filter(username__iexact=User.normalize_username(name))
+    named = [user for user in users.find_by_name(name) if user.is_active]
     return list(dict.fromkeys([*named, *active.exclude(email="").filter(email__iexact=name)[:MAX_CANDIDATES]]))
 
 

@@ -1,7 +1,9 @@
 """The tokens that authenticate a user in the API, in feed links and in unsubscribe links."""
 
 import hashlib
+import hmac
 import re
+from base64 import urlsafe_b64encode
 from datetime import timedelta
 from secrets import token_urlsafe
 
@@ -26,6 +28,24 @@ def create(user: User, kind: str, name: str = "") -> tuple[Token, str]:
         raise InputError(f"You have {MAX_API_TOKENS} tokens, which is the limit: revoke one first.")
     secret = token_urlsafe(32)
     return Token.objects.create(user=user, kind=kind, name=name, secret=_stored_secret(kind, secret)), secret
+
+
+@transaction.atomic
+def create_from_seed(user: User, name: str, seed: bytes) -> Token:
+    """Return an API token whose secret the seed can recover. The same name and seed return the same token."""
+    for token in user.tokens.filter(kind=Token.Kind.API, name=name):
+        if recover_secret(token, seed):
+            return token
+    token, _ = create(user, Token.Kind.API, name)
+    token.secret = _stored_secret(token.kind, _derive_secret(token, seed))
+    token.save(update_fields=["secret"])
+    return token
+
+
+def recover_secret(token: Token, seed: bytes) -> str | None:
+    """Return the token's secret, or None if it was not made from this seed."""
+    secret = _derive_secret(token, seed)
+    return secret if hmac.compare_digest(_stored_secret(token.kind, secret), token.secret) else None
 
 
 def authenticate(kind: str, secret: str) -> User | None:
@@ -56,6 +76,11 @@ def unsubscribe_secret(user: User) -> str:
 
 def _secret(user: User, kind: str) -> str | None:
     return user.tokens.filter(kind=kind).values_list("secret", flat=True).first()
+
+
+def _derive_secret(token: Token, seed: bytes) -> str:
+    """The id is included, so that a seed never brings back the secret of a revoked token."""
+    return urlsafe_b64encode(hmac.digest(seed, str(token.id).encode(), "sha256")).decode().rstrip("=")
 
 
 def _stored_secret(kind: str, secret: str) -> str:

@@ -41,8 +41,8 @@ def list_all() -> list[User]:
 
 
 def get_by_name(name: str) -> User:
-    if user := _find(name):
-        return user
+    if found := find_by_name(name):
+        return found[0]
     raise InputError(f"There is no user {name}: `pubwatch user list` lists the users.")
 
 
@@ -62,6 +62,8 @@ def change(user: User, wishes: Preferences) -> None:
     if wishes.email and not MAIL_ADDRESS.fullmatch(wishes.email):
         raise InputError(f"{wishes.email!r} is not a mail address such as ada@example.org.")
     given = {field: value for field, value in asdict(wishes).items() if value is not None}
+    if wishes.email is not None:
+        given |= {"pending_email": "", "link_error": ""}
     for field, value in given.items():
         setattr(user, field, value)
     user.save(update_fields=given)
@@ -73,6 +75,20 @@ def change(user: User, wishes: Preferences) -> None:
         user.news.filter(kind=News.Kind.PUBLISHED, digest=None).delete()
 
 
+def set_pending_email(user: User, address: str) -> None:
+    user.pending_email = address
+    user.save(update_fields=["pending_email"])
+
+
+@transaction.atomic
+def replace_email(user: User, address: str) -> str:
+    """Set the address. Return the one that it replaced, or "" if there was none or it is the same."""
+    user.refresh_from_db()
+    old_address = user.email
+    change(user, Preferences(email=address))
+    return "" if old_address == address else old_address
+
+
 @transaction.atomic
 def remove(user: User) -> None:
     user.entries.all().delete()  # first, to avoid a folder sync for each subscription that ends
@@ -82,8 +98,16 @@ def remove(user: User) -> None:
     _appoint_operator()
 
 
+def find_by_name(name: str) -> list[User]:
+    """Return the user with exactly this name, or else those whose names differ from it only in case."""
+    if exact := list(User.objects.filter(username=User.normalize_username(name))):
+        return exact
+    folded, names = _fold(name), User.objects.values_list("id", "username")  # SQLite folds only ASCII
+    return list(User.objects.filter(id__in=[id_ for id_, each in names if _fold(each) == folded]).order_by("id"))
+
+
 def is_taken(name: str) -> bool:
-    return _find(name) is not None
+    return bool(find_by_name(name))
 
 
 def any_expects_mail() -> bool:
@@ -91,8 +115,9 @@ def any_expects_mail() -> bool:
 
 
 def delivery_error(user: User) -> str:
-    """Return the error that holds up one of the user's digests, or ""."""
-    return user.digests.exclude(trouble="").values_list("trouble", flat=True).first() or ""
+    """Return the error of the user's latest digest that waits for a retry or is undelivered, or ""."""
+    failed = user.digests.filter(sent_at=None).exclude(trouble="")
+    return failed.order_by("-id").values_list("trouble", flat=True).first() or ""
 
 
 def _appoint_operator() -> User | None:
@@ -102,5 +127,5 @@ def _appoint_operator() -> User | None:
     return user
 
 
-def _find(name: str) -> User | None:
-    return User.objects.filter(username__iexact=User.normalize_username(name)).first()
+def _fold(name: str) -> str:
+    return User.normalize_username(name).casefold()

@@ -15,3 +15,7 @@ class User(AbstractUser):
     keywords = models.JSONField(default=list)
     #: Whether digests also report that a known paper has been published.
     wants_published = models.BooleanField(default=False)
+    #: The address that replaces `email` once the user confirms it.
+    pending_email = models.CharField(max_length=254, blank=True, default="")
+    #: Why the last invitation, password link or confirmation link could not be mailed, or empty.
+    link_error = models.TextField(blank=True, default="")

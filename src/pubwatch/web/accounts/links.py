@@ -1,4 +1,4 @@
-"""One-time links. Each expires when its user's password, mail address or last log-in changes."""
+"""Signed links, which expire after some days or when the account changes."""
 
 import re
 
@@ -12,6 +12,8 @@ KEY = re.compile(r"(?P<user>\d{1,15})-(?P<token>\w{1,13}-\w{32})", re.ASCII)
 
 
 class LinkSigner(PasswordResetTokenGenerator):
+    """Signs one-time links. Each expires when its user's password, mail address or last log-in changes."""
+
     def __init__(self, purpose: str) -> None:
         super().__init__()
         self.key_salt = f"pubwatch {purpose}"
@@ -26,11 +28,22 @@ class LinkSigner(PasswordResetTokenGenerator):
         return user if self.check_token(user, found["token"]) else None
 
 
-PASSWORD, ENTRY = LinkSigner("password"), LinkSigner("entry")
+class AddressSigner(LinkSigner):
+    """Signs links that confirm an address. They outlast a log-in and the confirmation, but not a new password."""
+
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return f"{user.id} {user.password} {timestamp} {user.pending_email or user.email}"
 
 
-def password_url(user: User) -> str:
-    return f"{config.base_url()}/password/{PASSWORD.key_for(user)}"
+PASSWORD, ENTRY, ADDRESS = LinkSigner("password"), LinkSigner("entry"), AddressSigner("address")
+
+
+def address_url(user: User) -> str:
+    return f"{config.base_url()}/settings/address/{ADDRESS.key_for(user)}"
+
+
+def password_url(user: User, key: str = "") -> str:
+    return f"{config.base_url()}/password/{key or PASSWORD.key_for(user)}"
 
 
 def login_url(user: User) -> str:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from pubwatch.service.accounts import login
 from pubwatch.service.models import User
 from pubwatch.web.accounts import links
-from pubwatch.web.form_views import get_or_post, post_data
+from pubwatch.web.form_views import accept_stale_token, get_or_post, post_data
 
 MAX_NEXT_LENGTH = 2000
 
@@ -26,12 +26,22 @@ def password_field(label: str) -> forms.CharField:
     return forms.CharField(label=label, strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
 
 
+def require_password(user: User, password: str) -> None:
+    """Raise a form error unless this is the user's password."""
+    try:
+        if not login.check_password(user, password):
+            raise forms.ValidationError("That is not your current password.")
+    except login.TooManyAttemptsError as error:
+        raise forms.ValidationError(str(error)) from None
+
+
 class LoginForm(forms.Form):
     username = name_field()
     password = password_field("Password")
 
 
 @login_not_required
+@accept_stale_token
 @get_or_post
 def log_in(request: HttpRequest) -> HttpResponse:
     form, status = LoginForm(post_data(request)), 200
@@ -54,6 +64,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
+@accept_stale_token
 @require_POST
 def log_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
