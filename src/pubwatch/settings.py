@@ -104,8 +104,8 @@ def _mail_server(text: str) -> MailServer:
     # A path, a query or a fragment is most often the rest of a password that was not percent-encoded.
     if url.scheme not in SMTP_PORTS or not url.hostname or url.path.strip("/") or url.query or url.fragment:
         raise ValueError(text)
-    user, password = unquote(url.username or ""), unquote(url.password or "")
-    if bool(user) != bool(password) or not (user + password).isascii():
+    user, password = unquote(url.username or "", errors="strict"), unquote(url.password or "", errors="strict")
+    if bool(user) != bool(password):
         raise ValueError(text)
     return MailServer(
         url.scheme, url.hostname.encode("idna").decode(), url.port or SMTP_PORTS[url.scheme], user, password
@@ -190,7 +190,7 @@ class Settings:
         metadata=_read_as(
             _mail_server,
             "smtp://HOST:PORT, smtp+starttls://USER:PASSWORD@HOST or smtps://USER:PASSWORD@HOST, "
-            "with the user and password in ASCII and percent-encoded",
+            "with the user and password percent-encoded",
             secret=True,
         ),
     )

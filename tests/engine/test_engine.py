@@ -105,7 +105,7 @@ def test_workers_that_cannot_start_are_explained(monkeypatch):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(WorkerError, match=r"pubwatch\[cluster\]"):
+    with pytest.raises(WorkerError, match=r"\.\[cluster\]"):
         run(Settings(cluster="tcp://127.0.0.1:1"), variables)
 
 

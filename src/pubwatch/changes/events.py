@@ -16,7 +16,7 @@ from pubwatch.identity.features import is_preprint, is_published
 from pubwatch.text.garbling import is_garbled
 from pubwatch.text.titles import is_respelling, letters_only
 
-Change = Literal["new", "doubtful", "published", "retitled", "removed"]
+Change = Literal["new", "doubtful", "older", "published", "retitled", "removed"]
 #: More old papers than this in one edit are a back catalogue put online, or the rest of a page that came cut off.
 MAX_OLD_PAPERS = 10
 
@@ -67,8 +67,11 @@ def compare(
     added = [m for m in unknown if all(edit.adds(c, by_title[letters_only(c.title)]) for c in m.seen)]
     news = _drop_old_papers(added, known, set(before), today)
     taken = _group_by_title(citation for match in unknown for citation in match.seen)
+    older, is_partial = set(added) - news, any(text.has_failed for text in before.values())
     return [
-        _follow(match, edit, taken) if match.known else Finding((), tuple(match.seen), _announce(match, news))
+        _follow(match, edit, taken, is_partial=is_partial)
+        if match.known
+        else Finding((), tuple(match.seen), _announce(match, news, older))
         for match in matches
     ]
 
@@ -88,10 +91,10 @@ def _text(match: Match) -> str:
     return " ".join(citation.text for citation in _former(match))
 
 
-def _announce(match: Match, news: set[Match]) -> Change | None:
-    if match not in news:
-        return None
-    return "doubtful" if all(map(is_doubtful, match.seen)) else "new"
+def _announce(match: Match, news: set[Match], older: set[Match]) -> Change | None:
+    if all(map(is_doubtful, match.seen)):
+        return "doubtful" if match in news else None
+    return "new" if match in news else "older" if match in older else None
 
 
 def _drop_old_papers(added: list[Match], known: Sequence[Known], known_urls: set[str], today: date) -> set[Match]:
@@ -113,13 +116,15 @@ def _is_before(match: Match, year: int) -> bool:
     return bool(years) and max(years) < year
 
 
-def _follow(match: Match, edit: Edit, taken: Mapping[str, list[Citation]]) -> Finding:
-    """`taken` holds the citations of the papers that are new to the site, by title."""
+def _follow(match: Match, edit: Edit, taken: Mapping[str, list[Citation]], *, is_partial: bool) -> Finding:
+    """`taken` holds the citations of the papers that are new to the site, by title. `is_partial`: a list failed."""
     known = tuple(match.known)
     if match.seen:
         seen = _prefer_legible(match)
         return Finding(known, seen, "new" if _has_stopped_waiting(match) else _find_update(_former(match), seen))
     listed = Finding(known, ()).were_listed
+    if is_partial:  # a new paper may have pushed it onto the page that failed
+        return Finding(known, listed)
     if any(edit.drops(each) or (taken[letters_only(each.title)] and edit.changes(each)) for each in listed):
         return Finding(known, (), None if all(map(is_doubtful, listed)) else "removed")
     return Finding(known, listed)  # the extractor has only missed it this time

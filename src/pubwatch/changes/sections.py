@@ -29,6 +29,8 @@ class Sections:
     mentioned: str = ""
     #: How many lines are in a broken encoding.
     garbled_lines: int = 0
+    #: The check that compares this text could not read the page, so what it lists now is unknown.
+    has_failed: bool = False
 
     def items(self) -> tuple[tuple[SectionKind, str], ...]:
         return ("listed", self.listed), ("in_progress", self.in_progress), ("mentioned", self.mentioned)

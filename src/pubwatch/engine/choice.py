@@ -20,7 +20,7 @@ def open_engine(settings: Settings, max_workers: int) -> AbstractContextManager[
     """Open the cluster if one is set. Otherwise start up to `max_workers` processes, within the `workers` setting."""
     if settings.cluster:
         if not find_spec("distributed"):
-            raise WorkerError("A cluster needs Dask: install it with `pip install 'pubwatch[cluster]'`.")
+            raise WorkerError('A cluster needs Dask: run `pip install ".[cluster]"` in a clone of pubwatch.')
         from pubwatch.engine.cluster import on_cluster
 
         return on_cluster(settings.cluster)

@@ -1,5 +1,6 @@
 """Decides which pages a site has after a scan. An error or an empty page never replaces a good list."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -10,11 +11,13 @@ from pubwatch.lists import extractor_version
 from pubwatch.scan.losses import describe_loss
 from pubwatch.scan.results import Scan
 from pubwatch.scan.state import PageState, collect_titles
-from pubwatch.scan.unread import find_revealed
+from pubwatch.scan.unread import find_revealed, list_unread
 from pubwatch.text.titles import letters_only
 
 #: For this long, a list that cannot be found counts as missing. After that it counts as gone.
 GRACE_PERIOD = timedelta(days=30)
+#: What the pages of one list may differ in: "/papers.html", "/papers-2.html", "/papers?page=2", "/papers/page/2/".
+PAGE_NUMBER = re.compile(r"(/index)?(\.[a-z]{3,5})?([/?&_-]{0,2}[a-z]{0,8}[/=_-]?\d{1,4})?(\.[a-z]{3,5})?/?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,13 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
             listed = listed.replace(title, " ")
         texts[url] = replace(texts[url], listed=listed)
     return texts
+
+
+def mark_failed_lists(texts: dict[str, Sections], after: Snapshot, scan: Scan) -> dict[str, Sections]:
+    """Mark the lists that the scan missed, and the further pages of a list that it could not read."""
+    lists = {PAGE_NUMBER.sub("", url) for url in after.list_urls}
+    failed = {url for url in list_unread(scan) if PAGE_NUMBER.sub("", url) in lists} | dict(after.missing).keys()
+    return texts | {url: replace(texts.get(url) or Sections(), has_failed=True) for url in failed}
 
 
 def collect_texts(pages: Sequence[PageState]) -> dict[str, Sections]:

@@ -108,7 +108,7 @@ def test_now_published_is_told_only_to_those_who_ask(smtp, watch, run, wanted):
 
 
 @pytest.mark.parametrize("lacking", ["server", "address", "wish"])
-def test_nothing_piles_up_while_mail_is_not_set_up(smtp, watch, run, monkeypatch, lacking):
+def test_news_waits_for_a_mail_server_but_not_for_an_address_or_a_wish(smtp, watch, run, monkeypatch, lacking):
     site = watch()
     site.pages |= lab(TITLES)
     with monkeypatch.context() as patch:
@@ -121,26 +121,10 @@ def test_nothing_piles_up_while_mail_is_not_set_up(smtp, watch, run, monkeypatch
     assert ("PUBWATCH_SMTP_URL" in printed.err) == (lacking == "server")
     run("user", "set", "--email", "ada@example.org", "--digest", "each-check")
     run("check", "--all")
-    assert smtp.take() == []
+    assert smtp.subjects() == [f"New paper: {NEW}"] * (lacking == "server")
 
 
-@pytest.mark.parametrize(("days", "mails"), [(1, 1), (15, 0)])
-def test_a_check_without_the_mail_settings_robs_no_reader(smtp, watch, run, monkeypatch, days_pass, days, mails):
-    site = watch()
-    site.pages |= lab(TITLES)
-    run("check", "--all")
-    smtp.take()
-    monkeypatch.delenv("PUBWATCH_SMTP_URL")
-    site.pages |= lab([*TITLES, LATER])
-    run("check", "--all")
-    days_pass(days)
-    run("check")
-    monkeypatch.setenv("PUBWATCH_SMTP_URL", f"smtp://{smtp.host}")
-    run("check")
-    assert smtp.subjects() == [f"New paper: {LATER}"] * mails
-
-
-@pytest.mark.parametrize("answer", ["451 Try later", "554 No", "hang up"])
+@pytest.mark.parametrize("answer", ["451 Try later", "hang up"])
 def test_a_mail_that_is_not_accepted_is_sent_by_a_later_check(smtp, watch, run, answer):
     site = watch()
     smtp.answer = answer

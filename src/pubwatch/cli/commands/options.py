@@ -36,7 +36,7 @@ Scope = Annotated[
 ]
 EXTERNAL = Parameter(negative="--no-external", help="Follow a link worded as publications one hop to another host.")
 BUDGET = Parameter(validator=validators.Number(gte=1), help="The page budget of each site.")
-RENDER_HELP = "Load the pages that JavaScript may fill in Chromium. It needs pubwatch[browser]."
+RENDER_HELP = 'Load the pages that JavaScript may fill in Chromium. It needs `pip install ".[browser]"` in a clone.'
 Render = Annotated[bool, Parameter(help=RENDER_HELP)]
 RENDER = Parameter(negative="--no-render", help=RENDER_HELP)
 External = Annotated[bool, EXTERNAL]

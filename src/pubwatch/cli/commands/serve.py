@@ -11,13 +11,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from pubwatch.cli.commands.mail import describe_unsent
 from pubwatch.cli.display import output
 from pubwatch.cli.display.output import counted
-from pubwatch.errors import PubwatchError
+from pubwatch.errors import InputError, PubwatchError
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import queue, rounds
 from pubwatch.service.db import database
-from pubwatch.service.delivery import send_due
+from pubwatch.service.delivery import Channels, send_due
+from pubwatch.service.delivery.links import remember_base_url
 from pubwatch.service.models import Event
 from pubwatch.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 from pubwatch.web.accounts import links
@@ -52,6 +54,7 @@ def run_service(settings: Settings, host: str, port: int, greet: Callable[[Setti
     ):
         # An unusable data folder raises here, instead of being retried for ever.
         with database.open_database(settings):
+            remember_base_url(settings.base_url or url)
             greet(settings, url)
         with_links = replace(settings, base_url=settings.base_url or url)
         while True:
@@ -94,6 +97,9 @@ def _greet(settings: Settings, url: str) -> None:
     _log(f"Serving {settings.home}: sites are checked every day at {settings.check_at:%H:%M}, {zone}.", settings)
     if not (settings.smtp_url or settings.notify_config):
         _log("warning: PUBWATCH_SMTP_URL is not set, so no digest is sent. New papers are in the folder.", settings)
+    with suppress(InputError):  # the periodic jobs log a file that cannot be used at all
+        for error in Channels(settings).errors:
+            _log(f"warning: {error}", settings)
     public = f" and is reached at {settings.base_url}" if settings.base_url not in (None, url) else ""
     _log(f"The web app listens at {url}{public}", settings)
     if not (operator := users.get_operator()).has_usable_password():
@@ -112,8 +118,6 @@ def _check_due_sites(settings: Settings) -> None:
         for outcome in (outcome for outcome in outcomes if not outcome.skipped):
             sites.update(checked=1, failing=bool(outcome.site.trouble))
             papers |= {event.publication_id for event in outcome.events if event.kind == Event.Kind.NEW}
-            # Otherwise a manual `check` would print all that the service has ever found.
-            Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
     if sites:
         found = counted(len(papers), "new paper") if papers else "no new papers"
         failing = f", {counted(sites['failing'], 'site')} failing" if sites["failing"] else ""
@@ -121,17 +125,18 @@ def _check_due_sites(settings: Settings) -> None:
 
 
 def _send_due_digests(settings: Settings) -> None:
-    errors = []
+    attempts = []
     # Stopping after the server accepts a mail, but before it is marked as sent, would send it twice.
     with _defer_stop() as is_stopping:
         for attempt in send_due(settings, back_off=True):
-            errors.append(attempt.trouble)
+            attempts.append(attempt)
             if is_stopping():
                 break
-        if sent := errors.count(""):
+        if sent := sum(not attempt.trouble for attempt in attempts):
             _log(f"Sent {counted(sent, 'digest')}.", settings)
-        if failed := [error for error in errors if error]:
-            _log(f"warning: {counted(len(failed), 'digest')} will be tried again. {failed[0]}", settings)
+        for is_refused in (False, True):
+            if failed := [each.trouble for each in attempts if each.trouble and each.is_refused == is_refused]:
+                _log(f"warning: {describe_unsent(len(failed), is_refused=is_refused)} {failed[0]}", settings)
 
 
 @contextmanager

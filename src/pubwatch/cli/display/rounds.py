@@ -45,7 +45,7 @@ class Report:
             return
         self._sites["failing" if outcome.site.trouble else "first" if outcome.is_baseline else "compared"] += 1
         _print_page_notes(outcome, url)
-        self.print_events(outcome.site, outcome.events)
+        self.print_events(outcome.site, (*outcome.events, *outcome.older))
 
     def print_events(self, site: Site, events: Sequence[Event]) -> None:
         """Print them, and only then mark them: a kill in between then repeats a line rather than losing it."""
@@ -54,12 +54,15 @@ class Report:
         followers = self._users.filter(subscriptions__site=site).order_by("subscriptions__id")
         papers = [paper for user in followers for paper in folder_events.load(user, events).values()]
         url, new = self._url(site), self._pick_news(papers)
+        rows = Event.with_older.filter(id__in=[event.id for event in events])
+        if older := {paper.event.id for paper in papers if paper.kind == Event.Kind.OLDER and paper.is_shown}:
+            output.note(f"{url} added {counted(len(older), 'older paper')}: see `pubwatch papers`.")
+        events = [event for event in events if event.kind != Event.Kind.OLDER]
         for event in events:
             if event.kind == Event.Kind.MOVED:
                 output.note(f"{url}: the site has moved, and is now followed at {event.detail}")
         self._events.update(event.kind for event in events)
         self.new_papers += len(new)
-        rows = Event.objects.filter(id__in=[event.id for event in events])
         if self._format == "jsonl":
             ids = {paper.event.id: paper.row.shown_id for paper in reversed(papers)}  # those of the first follower
             output.print_records(_record(event, url, ids.get(event.id, event.publication_id)) for event in events)

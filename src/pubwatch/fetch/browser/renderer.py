@@ -62,7 +62,9 @@ class Renderer:
 
 def find_browser(settings: Settings) -> str:
     if not (find_spec("playwright") and find_spec("psutil")):
-        raise BrowserError("Loading pages in a browser needs an extra: pip install '.[browser]' in pubwatch's clone.")
+        raise BrowserError(
+            'Loading pages in a browser needs an extra: run `pip install ".[browser]"` in a clone of pubwatch.'
+        )
     if program := settings.chromium or next(filter(None, map(shutil.which, PROGRAMS)), None):
         return str(program)
     raise BrowserError("Loading pages in a browser needs Chromium: install it, or give its path in PUBWATCH_CHROMIUM.")

@@ -13,11 +13,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from pubwatch.errors import InputError, StorageError
+from pubwatch.service.backup.scratch import DRAFT, scratch_folder
 
 #: Raise this only when the archive's layout changes. Migrations handle changes to the tables.
 FORMAT = 1
@@ -27,9 +27,9 @@ MAX_MANIFEST_BYTES = 100_000
 ARCHIVE_ERRORS = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError)
 
 
-def pack(database: Path, made_at: datetime, path: Path) -> None:
+def pack(database: Path, made_at: datetime, path: Path, home: Path) -> None:
     manifest = {"format": FORMAT, "made_at": made_at.isoformat(timespec="seconds"), "pubwatch": version("pubwatch")}
-    with _atomic_write(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with _atomic_write(path, home) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest))
         archive.write(database, DATABASE)
 
@@ -77,10 +77,10 @@ def _read_manifest(archive: ZipFile, path: Path) -> datetime:
 
 
 @contextmanager
-def _atomic_write(path: Path) -> Iterator[BinaryIO]:
+def _atomic_write(path: Path, home: Path) -> Iterator[BinaryIO]:
     """Yield a temporary file that only its owner can read. It replaces `path` once it is synced to disk."""
-    with TemporaryDirectory(prefix=".pubwatch-", dir=path.parent) as scratch:
-        (draft := Path(scratch, path.name)).touch(0o600)
+    with scratch_folder(path.parent, ".pubwatch-", home) as scratch:
+        (draft := scratch / DRAFT).touch(0o600)
         with draft.open("wb") as file:
             yield file
             file.flush()

@@ -1,21 +1,19 @@
 """Restore a backup: validate and migrate a temporary copy, then copy it in with one transaction."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError
-from pubwatch.service.backup import archive, tables
+from pubwatch.service.backup import tables
+from pubwatch.service.backup.contents import find_contents, open_backup
 from pubwatch.service.backup.snapshot import write_snapshot
 from pubwatch.service.catalogue.upgrade import upgrade_catalogue
 from pubwatch.service.db import database
-from pubwatch.service.models import Department, Digest, Lease, Publication, Site, User
+from pubwatch.service.models import Digest, Lease, Publication, Site, User
 from pubwatch.settings import Settings
 
 
@@ -32,46 +30,25 @@ class RestoreResult:
 def restore(settings: Settings, path: Path, *, replace: bool = False) -> RestoreResult:
     """Put the backup at `path` into the database, which must hold no data unless `replace` is true."""
     home = settings.home
-    with database.open_database(settings), _open_backup(path, home) as (source, made_at):
-        displaced = _back_up_current(home) if replace and _holds_data() else None
+    with database.open_database(settings), open_backup(path, home) as (source, made_at):
+        displaced = _back_up_current(home) if replace and find_contents() else None
         with transaction.atomic():
-            if not displaced and _holds_data():
+            if not displaced and find_contents():
                 place = f"The database {settings.database_url}" if settings.database_url else home
                 raise InputError(f"{place} already holds data: --replace sets it aside and restores the backup.")
             sent = dict(Digest.objects.filter(sent_at__isnull=False).values_list("token", "sent_at"))
             tables.replace_all(source, DEFAULT_DB_ALIAS)
             for digest in Digest.objects.filter(sent_at=None):
                 if sent_at := sent.get(digest.token):  # it was sent after the backup was made
-                    Digest.objects.filter(id=digest.id).update(sent_at=sent_at, due_at=None, text="", html="")
+                    Digest.objects.filter(id=digest.id).update(
+                        sent_at=sent_at, due_at=None, text="", html="", trouble=""
+                    )
             # A running check that loses its lease discards its results, which are based on the replaced data.
             Lease.objects.all().delete()
             upgrade_catalogue()
             sites = Site.objects.filter(subscriptions__isnull=False).distinct()
             papers = Publication.objects.filter(merged_into=None)
             return RestoreResult(made_at, User.objects.count(), sites.count(), papers.count(), displaced)
-
-
-@contextmanager
-def _open_backup(path: Path, home: Path) -> Iterator[tuple[str, datetime]]:
-    """Unpack, migrate and validate a backup. Yield its database alias and when it was made."""
-    with TemporaryDirectory(prefix="restore-", dir=home) as scratch, ExitStack() as stack:
-        made_at = archive.unpack(path, unpacked := Path(scratch, archive.DATABASE))
-        try:
-            source = stack.enter_context(database.attach(unpacked, f"The backup {path}"))
-            connections[source].check_constraints()
-        except DatabaseError as error:
-            raise error if database.transient_remedy(error) else archive.damaged_error(path) from error
-        yield source, made_at
-
-
-def _holds_data() -> bool:
-    """Return whether the database has data.
-
-    A single user with no address or password does not count: any command creates one.
-    """
-    users = list(User.objects.all()[:2])
-    has_sites = Site.objects.exists() or Department.objects.exists()
-    return has_sites or len(users) > 1 or any(user.email or user.has_usable_password() for user in users)
 
 
 def _back_up_current(home: Path) -> Path:

@@ -1,13 +1,14 @@
 """Write a backup without blocking a running check."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.db import DEFAULT_DB_ALIAS, connection, transaction
 from django.utils import timezone
 
 from pubwatch.errors import InputError, StorageError
 from pubwatch.service.backup import archive, tables
+from pubwatch.service.backup.contents import Contents, find_contents, open_backup
+from pubwatch.service.backup.scratch import scratch_folder
 from pubwatch.service.db import database
 from pubwatch.settings import Settings
 
@@ -23,16 +24,32 @@ def save(settings: Settings, path: Path) -> None:
     if path.exists() and not archive.is_backup(path) and not (path.is_file() and path.stat().st_size == 0):
         raise InputError(f"{path} exists and is not a pubwatch backup: choose another name.")
     with database.open_database(settings):
+        if archive.is_backup(path) and _holds_more(path, home):
+            raise InputError(
+                f"There are no sites in {settings.database_url or home}, so the backup {path} is not replaced: "
+                "check PUBWATCH_HOME and PUBWATCH_DATABASE_URL, or choose another name."
+            )
         write_snapshot(home, path)
+
+
+def _holds_more(backup: Path, home: Path) -> bool:
+    """Return whether the open database has no sites, and the backup may hold more than it does."""
+    if (current := find_contents()) == Contents.SITES:
+        return False
+    try:
+        with open_backup(backup, home) as (alias, _):
+            return find_contents(alias) > current
+    except (InputError, StorageError):  # a newer release may have written it
+        return True
 
 
 def write_snapshot(home: Path, path: Path) -> None:
     """Write a backup of the open database to `path`."""
     try:
-        with TemporaryDirectory(prefix="backup-", dir=home) as scratch:
-            snapshot, now = Path(scratch, archive.DATABASE), timezone.now()
+        with scratch_folder(home, "backup-", home) as scratch:
+            snapshot, now = scratch / archive.DATABASE, timezone.now()
             _copy_into(snapshot)
-            archive.pack(snapshot, now, path.resolve())
+            archive.pack(snapshot, now, path.resolve(), home)
     except OSError as error:
         raise StorageError(f"The backup {path} cannot be written: {error.strerror}.") from error
 

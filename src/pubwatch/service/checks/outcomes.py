@@ -15,11 +15,13 @@ from pubwatch.scan.snapshot import (
     apply_scan,
     collect_earlier_texts,
     find_error,
+    mark_failed_lists,
 )
 from pubwatch.scan.unread import list_unread, update_unread
 from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.schedule import next_check
+from pubwatch.service.db.clock import MAX_LEASE
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import Holder
 from pubwatch.service.delivery import Channels, outbox
@@ -27,7 +29,6 @@ from pubwatch.service.models import Event, Page, Site
 from pubwatch.service.sites import moves
 from pubwatch.settings import Settings
 
-MAX_RETRY_AFTER_SECONDS = 7 * 24 * 3600
 #: The fields of a site that a check sets.
 STATUS = (
     *("trouble", "notice", "lost_list", "failures", "strikes", "moved_to", "probed_at"),
@@ -61,6 +62,8 @@ class Outcome:
     #: This was the first check to succeed.
     is_baseline: bool = False
     events: tuple[Event, ...] = ()
+    #: The older papers that were added, which are counted but raise no alert.
+    older: tuple[Event, ...] = ()
     before: Snapshot = field(default_factory=Snapshot)
     after: Snapshot = field(default_factory=Snapshot)
     budget_spent: bool = False
@@ -152,7 +155,7 @@ def _store_changes(site: Site, before: Snapshot, scan: Scan, round_: Round) -> O
         kind = Event.Kind.FAILING if cause else Event.Kind.RECOVERED
         event = Event.objects.create(site=site, kind=kind, detail=cause, at=now)
         outcome = replace(outcome, events=(event, *outcome.events))
-    outbox.add(site, outcome.events, round_.channels)
+    outbox.add(site, (*outcome.events, *outcome.older), round_.channels)
     _store_status(site, scan, error, now, round_)
     return outcome
 
@@ -176,7 +179,7 @@ def _store_status(site: Site, scan: Scan, error: str, now: datetime, round_: Rou
         site.probed_at = now if scan.move and scan.move.is_probed else site.probed_at
     site.due_at = next_check(round_.began, round_.settings, failures=site.failures)
     if scan.retry_after:
-        until = now + timedelta(seconds=min(scan.retry_after, MAX_RETRY_AFTER_SECONDS))
+        until = now + timedelta(seconds=min(scan.retry_after, MAX_LEASE.total_seconds()))
         site.due_at = max(site.due_at, until)
         retry_after.store(site.host, until)
     site.save(update_fields=STATUS)
@@ -189,8 +192,9 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
     if not site.has_baseline:
         update_catalogue(site, after, now)
         site.unread = sorted(list_unread(scan))
-    elif _list_hashes(before) != _list_hashes(after):
-        events = update_catalogue(site, after, now, collect_earlier_texts(before, after, site.unread))
+    elif _list_hashes(before) != _list_hashes(after) or (before.missing and not after.missing):
+        earlier = mark_failed_lists(collect_earlier_texts(before, after, site.unread), after, scan)
+        events = update_catalogue(site, after, now, earlier)
     elif (after.citations, _others(after)) != (before.citations, _others(before)):
         # A .bib file or the entry page has completed them, or other people's papers have changed. Neither is news.
         events = update_catalogue(site, after, now)
@@ -201,7 +205,8 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
     return Outcome(
         site,
         is_baseline=not site.has_baseline,
-        events=tuple(events),
+        events=tuple(event for event in events if event.kind != Event.Kind.OLDER),
+        older=tuple(event for event in events if event.kind == Event.Kind.OLDER),
         before=before,
         after=after,
         budget_spent=scan.budget_spent,

@@ -13,6 +13,7 @@ from pubwatch.scan.scheduler import OnPage, Scheduler
 from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service.checks import retry_after
 from pubwatch.service.checks.outcomes import Outcome, Round, load_snapshots, store_scan
+from pubwatch.service.db.clock import reset_future_times
 from pubwatch.service.db.leases import Holder, exchange, leased
 from pubwatch.service.delivery import Channels, failure_alerts
 from pubwatch.service.models import Event, Site, Subscription, User
@@ -36,6 +37,7 @@ def followed_sites(user: User | None = None) -> QuerySet[Site]:
 
 def due_sites(*, everything: bool = False, user: User | None = None) -> QuerySet[Site]:
     """Return the sites that are due and not paused. A site leaves this set once any process has checked it."""
+    reset_future_times()
     now = timezone.now()
     due = Q(due_at__lte=now) & ~Q(host__in=retry_after.delayed_hosts())
     wanted = Q(subscriptions__is_paused=False) & (Q(subscriptions__user=user) if user else Q())
@@ -62,8 +64,8 @@ def check_now(sites: QuerySet[Site], settings: Settings, on_page: OnPage) -> Gen
 
 
 def find_unprinted(sites: QuerySet[Site], settings: Settings) -> Generator[tuple[Site, list[Event]], None, None]:
-    """Yield the events that a killed check stored but did not print, site by site, while the host is leased."""
-    events = Event.objects.filter(is_printed=False, site__subscriptions__added_at__lte=F("at")).distinct()
+    """Yield the events that `serve` or a killed check left unprinted, site by site, while the host is leased."""
+    events = Event.with_older.filter(is_printed=False, site__subscriptions__added_at__lte=F("at")).distinct()
     if left := list(sites.filter(id__in=events.values("site"))):
         with leased({site.lease for site in left}, settings.home) as holder:
             for site in left:

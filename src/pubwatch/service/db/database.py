@@ -1,7 +1,7 @@
 """Open the database, creating and migrating it as needed."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from pubwatch.service.catalogue.upgrade import upgrade_catalogue
 from pubwatch.settings import DatabaseServer, Settings
 
 FILE_NAME = "pubwatch.sqlite3"
+#: The files in the data folder that hold secrets. SQLite gives a new WAL or SHM file the database's permissions.
+PRIVATE_FILES = (f"{FILE_NAME}*", "secret-key", "before-restore-*.zip")
 SQLITE = "django.db.backends.sqlite3"
 #: How long a writer waits for the write lock.
 LOCK_TIMEOUT_SECONDS = 30
@@ -47,6 +49,7 @@ def open_database(settings: Settings) -> Iterator[None]:
         raise StorageError(
             f"The data folder {home} cannot be created ({error.strerror}): set PUBWATCH_HOME to another."
         ) from error
+    _make_private(home, create_database=not server)
     name = f"The database {server or home / FILE_NAME}"
     _configure(
         _postgres_settings(server)
@@ -91,16 +94,33 @@ def transient_remedy(error: DatabaseError) -> str | None:
     return next((remedy for starts, remedy in REMEDIES.items() if code.startswith(starts)), None)
 
 
+def _make_private(home: Path, *, create_database: bool) -> None:
+    """Let only their owner read the files that hold secrets."""
+    if create_database:
+        # Never open a database that exists: closing it would release the locks of this process's connections.
+        with suppress(OSError):  # it exists, or SQLite will say why it cannot
+            (home / FILE_NAME).touch(0o600, exist_ok=False)
+    for file in (file for pattern in PRIVATE_FILES for file in home.glob(pattern)):
+        with suppress(OSError):  # it has just gone, or is another user's
+            if (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
+
+
 def _postgres_settings(server: DatabaseServer) -> dict[str, Any]:
     if not find_spec("psycopg"):
-        raise StorageError("PUBWATCH_DATABASE_URL needs the extra pubwatch[postgres]: install it.")
-    options = {
-        "connect_timeout": 10,
-        "options": f"-c lock_timeout={LOCK_TIMEOUT_SECONDS}s -c jit=off",
-        **dict(server.options),
-    }
+        raise StorageError(
+            'PUBWATCH_DATABASE_URL needs psycopg: run `pip install ".[postgres]"` in a clone of pubwatch.'
+        )
+    options = {"connect_timeout": 10, **dict(server.options)}
+    session = {"lock_timeout": f"{LOCK_TIMEOUT_SECONDS}s", "jit": "off"}
     login = {"HOST": server.host, "PORT": server.port or "", "USER": server.user, "PASSWORD": server.password}
-    return {"ENGINE": "pubwatch.service.db.postgres", "NAME": server.name, "OPTIONS": options, **login}
+    return {
+        "ENGINE": "pubwatch.service.db.postgres",
+        "NAME": server.name,
+        "OPTIONS": options,
+        "SESSION": session,
+        **login,
+    }
 
 
 def _configure(wanted: dict[str, Any]) -> None:

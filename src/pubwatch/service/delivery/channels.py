@@ -1,23 +1,29 @@
 """The notification channels of each user."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from pubwatch.errors import InputError
 from pubwatch.service.delivery.message import Message
 from pubwatch.service.delivery.smtp import MAIL, mailbox
-from pubwatch.service.models import User
+from pubwatch.service.models import LastSetting, User
 from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
     from pubwatch.service.delivery.apprise_channel import AppriseChannel
+
+SERVICE_KEYS = "service keys"
 
 
 class Channel(Protocol):
     @property
     def key(self) -> str:
         """The channel's name in the outbox."""
+
+    def max_size(self, subject: str) -> int | None:
+        """Return the largest `parts.size` of a text with this subject, or None if no limit is known."""
 
     def send(self, message: Message, on_accepted: Callable[[], object] = ...) -> None:
         """Call `on_accepted` as soon as the recipient's server accepts the message, or raise `DeliveryError`."""
@@ -28,33 +34,47 @@ class Channels:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._services = _load_services(settings.notify_config) if settings.notify_config else []
+        #: `errors` has a sentence for each line of the Apprise configuration that cannot be used.
+        self._services, self.errors = _load_services(settings.notify_config) if settings.notify_config else ([], [])
 
     def of(self, user: User) -> dict[str, Channel]:
         """Return the user's mailbox and the services tagged with their name. The first user gets untagged ones."""
-        found: list[Channel] = [box] if (box := mailbox(user.email, self._settings)) else []
-        for service in self._services:
-            names = service.user_names
-            if user.username.lower() in names or not (names or User.objects.filter(id__lt=user.id).exists()):
-                found.append(service)
-        return {channel.key: channel for channel in found}
+        box = mailbox(user.email, self._settings)
+        return {channel.key: channel for channel in (box, *self._services_of(user)) if channel}
 
     def queued_for(self, user: User) -> set[str]:
         """Return the keys of the channels for which notifications are queued.
 
-        Mail stays on for a user who has had mail before, even if this check runs without the mail settings.
+        A check without the settings of a channel still queues for it, so that another process can send the news.
         """
         if user.frequency == User.Frequency.NEVER or not user.is_active:
             return set()
-        keys = set(self.of(user))
-        if user.email and MAIL not in keys and user.digests.filter(channel=MAIL).exists():
-            keys.add(MAIL)
+        keys = set(self.of(user)) | ({MAIL} if user.email else set())
+        if not self._services or self.errors:
+            keys.update((LastSetting.load(SERVICE_KEYS) or {}).get(str(user.id), ()))
         return keys
 
+    def remember(self) -> None:
+        """Store the keys of each user's services, for a check that runs without the Apprise configuration."""
+        if self._services and not self.errors:
+            keys = {str(user.id): [each.key for each in self._services_of(user)] for user in User.objects.all()}
+            LastSetting.store(SERVICE_KEYS, keys)
 
-def _load_services(path: Path) -> list["AppriseChannel"]:
+    def _services_of(self, user: User) -> list["AppriseChannel"]:
+        found: list[AppriseChannel] = []
+        for service in self._services:
+            names = service.user_names
+            is_own = user.username.lower() in names or not (names or User.objects.filter(id__lt=user.id).exists())
+            if is_own and all(service.url != each.url for each in found):
+                found.append(replace(service, needs_options=any(service.key == each.key for each in found)))
+        return found
+
+
+def _load_services(path: Path) -> tuple[list["AppriseChannel"], list[str]]:
     try:
         from pubwatch.service.delivery.apprise_channel import load_channels
     except ModuleNotFoundError:
-        raise InputError("PUBWATCH_NOTIFY_CONFIG needs Apprise: run `pip install 'pubwatch[notify]'`.") from None
+        raise InputError(
+            'PUBWATCH_NOTIFY_CONFIG needs Apprise: run `pip install ".[notify]"` in a clone of pubwatch.'
+        ) from None
     return load_channels(path)

@@ -1,6 +1,6 @@
 """Write the subject, text and HTML of a digest. Text from pages is escaped in the HTML."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +61,7 @@ def digest_message(
         if each.kind == News.Kind.FAILING
     ]
     recovered = [_section(subscriptions[each.event.site_id]) for each in news if each.kind == News.Kind.RECOVERED]
+    older = Counter(each.event.site_id for each in news if each.kind == News.Kind.OLDER)
     network = {each.kind: each for each in news if each.kind in (News.Kind.OFFLINE, News.Kind.ONLINE)}
     papers = [paper for section in sites for paper in section.papers]
     new = [paper for paper in papers if not paper.is_update]
@@ -80,6 +81,7 @@ def digest_message(
         sites=sites,
         failing=failing,
         recovered=recovered,
+        older=[_section(subscriptions[site], remark=pluralize(count, "older paper")) for site, count in older.items()],
         offline=_describe_failure(outage, settings) if (outage := network.get(News.Kind.OFFLINE)) else "",
         online=News.Kind.ONLINE in network,
         doubtful=describe_waiting(doubtful) if doubtful else "",

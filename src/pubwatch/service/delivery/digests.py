@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from pubwatch.service.db.leases import is_any_leased
-from pubwatch.service.delivery import compose
+from pubwatch.service.delivery import compose, keywords
 from pubwatch.service.delivery.channels import Channels
 from pubwatch.service.folder import entries, events
 from pubwatch.service.folder.groups import Groups
@@ -26,7 +26,8 @@ PAPER_KINDS = (News.Kind.NEW, News.Kind.PUBLISHED)
 
 def gather(settings: Settings, channels: Channels) -> None:
     now = timezone.now()
-    users = list(User.objects.filter(id__in=News.objects.filter(digest=None).values("user")).order_by("id"))
+    pending = News.objects.filter(digest=None).exclude(kind=News.Kind.OLDER)
+    users = list(User.objects.filter(id__in=pending.values("user")).order_by("id"))
     cutoff = now - WAIT_FOR_OTHER_CHECKS if users and is_any_leased(Site.LEASE_PREFIX, settings.home) else now
     for user in users:
         is_weekly = user.frequency == User.Frequency.WEEKLY
@@ -39,21 +40,24 @@ def _create_digest(user: User, channel: str, cutoff: datetime, settings: Setting
     """Create one digest of all pending news, if any of it is older than the cutoff."""
     if not User.objects.filter(id=user.id).exists():  # the user has just been removed
         return
-    waiting = user.news.filter(channel=channel, digest=None)
-    unsent = user.digests.filter(channel=channel, sent_at=None, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
+    paused = user.subscriptions.filter(is_paused=True).values("site")
+    waiting = user.news.filter(channel=channel, digest=None).exclude(event__site__in=paused)
+    unsent = user.digests.filter(channel=channel, due_at__isnull=False, created_at__gt=timezone.now() - WAIT_FOR_UNSENT)
     reminders = user.news.filter(channel=channel, kind=News.Kind.DOUBTFUL)
     is_reminded = reminders.filter(digest__created_at__gt=timezone.now() - REMINDER_INTERVAL).exists()
-    pressing = waiting.exclude(kind=News.Kind.DOUBTFUL) if is_reminded else waiting
+    # These kinds cause no digest, and stay queued until other news does.
+    minor = (News.Kind.OLDER, News.Kind.DOUBTFUL) if is_reminded else (News.Kind.OLDER,)
+    pressing = waiting.exclude(kind__in=minor)
     if not pressing.filter(at__lte=cutoff).exists() or unsent.exists():
         return
     subscriptions = {each.site_id: each for each in user.subscriptions.filter(is_paused=False).select_related("site")}
     everything = list(waiting.select_related("event__site").order_by("id"))
     wanted = [news for news in everything if news.event.site_id in subscriptions]
     papers = events.load(user, [news.event for news in wanted])
-    fresh = _drop_notified([news for news in wanted if _still_holds(news, papers)], papers, user, channel)
-    if is_reminded and all(news.kind == News.Kind.DOUBTFUL for news in fresh):
-        waiting = pressing  # the doubtful items stay queued
-    elif fresh:
+    fresh = _drop_notified([news for news in wanted if _still_holds(news, papers, user)], papers, user, channel)
+    if all(news.kind in minor for news in fresh):
+        waiting = pressing
+    else:
         doubtful = entries.select(user, "doubtful").count()
         message = compose.digest_message(fresh, papers, doubtful, subscriptions, user, channel, settings)
         digest = Digest.objects.create(
@@ -70,11 +74,11 @@ def _create_digest(user: User, channel: str, cutoff: datetime, settings: Setting
     waiting.filter(id__lte=everything[-1].id).delete()
 
 
-def _still_holds(news: News, papers: Mapping[int, events.PaperEvent]) -> bool:
-    """Return False if the user has since hidden, excluded, merged or confirmed the paper."""
+def _still_holds(news: News, papers: Mapping[int, events.PaperEvent], user: User) -> bool:
+    """Return False if the paper has none of the user's keywords, or they have hidden, excluded or confirmed it."""
     if not news.event.publication_id:
         return True
-    if not (paper := papers.get(news.event_id)):
+    if not (paper := papers.get(news.event_id)) or not keywords.matches(user.keywords, paper.citation):
         return False
     return paper.row.is_doubtful and not paper.row.is_hidden if news.kind == News.Kind.DOUBTFUL else paper.is_shown
 

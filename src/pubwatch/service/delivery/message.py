@@ -27,3 +27,15 @@ class DeliveryError(PubwatchError):
 
 class ChannelDownError(DeliveryError):
     """Raised when a channel cannot deliver to any recipient."""
+
+
+class RefusedError(DeliveryError):
+    """Raised when a message is refused for good, so that sending it again would not help."""
+
+
+class RecipientRefusedError(RefusedError):
+    """Raised when a mail server refuses the address for good, whatever the message."""
+
+
+class TooLongError(RefusedError):
+    """Raised when a message is refused for its size."""

@@ -6,22 +6,25 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Q
 
-from pubwatch.service.delivery import keywords
 from pubwatch.service.delivery.channels import Channels
+from pubwatch.service.delivery.smtp import MAIL
 from pubwatch.service.folder import events as folder_events
 from pubwatch.service.models import Event, News, Site, User
 
-#: How long news is kept for a channel that is no longer configured.
+#: How long news is kept for a service that is no longer configured. Mail waits as long as the user has an address.
 ORPHAN_RETENTION = timedelta(days=14)
 #: A service waits this long after a user confirms an item, so that a run of confirmations gives one digest.
 ROUTING_DELAY = timedelta(hours=1)
 
 
 def add(site: Site, events: Sequence[Event], channels: Channels) -> None:
-    """Queue news for the site's current followers. Call this in the transaction that stores the events."""
+    """Queue news for the site's current followers. Call this in the transaction that stores the events.
+
+    Keywords and pauses apply when the digest is written, since they may change until then.
+    """
     if not (about_papers := [event for event in events if event.publication_id]):
         return
-    for user in User.objects.filter(subscriptions__site=site, subscriptions__is_paused=False):
+    for user in User.objects.filter(subscriptions__site=site):
         _queue(user, about_papers, channels)
 
 
@@ -46,7 +49,7 @@ def discard(user: User, which: Q) -> None:
 
 def expire(user: User, channels: Channels, now: datetime) -> None:
     """Delete old news for removed channels, which would flood the user if a channel came back."""
-    gone, long_ago = ~Q(channel__in=[*channels.of(user), News.UNROUTED]), now - ORPHAN_RETENTION
+    gone, long_ago = ~Q(channel__in=[*channels.of(user), News.UNROUTED, MAIL]), now - ORPHAN_RETENTION
     user.news.filter(gone, digest=None, at__lt=long_ago).delete()
     user.digests.filter(gone, sent_at=None, created_at__lt=long_ago).delete()
 
@@ -57,7 +60,7 @@ def _queue(user: User, events: Sequence[Event], channels: Channels) -> None:
     News.objects.bulk_create(
         News(user=user, channel=channel, kind=kind, event=paper.event, at=paper.event.at)
         for paper in folder_events.load(user, events).values()
-        if (kind := _news_kind(paper, user)) and keywords.matches(user.keywords, paper.citation)
+        if (kind := _news_kind(paper, user))
         for channel in keys
     )
 
@@ -65,6 +68,8 @@ def _queue(user: User, events: Sequence[Event], channels: Channels) -> None:
 def _news_kind(paper: folder_events.PaperEvent, user: User) -> News.Kind | None:
     if paper.is_announcement:
         return News.Kind.NEW
+    if paper.kind == Event.Kind.OLDER:
+        return News.Kind.OLDER
     if paper.row.is_doubtful:
         return News.Kind.DOUBTFUL if paper.kind == Event.Kind.DOUBTFUL else None
     is_published = paper.kind == Event.Kind.UPDATED and paper.detail == "published"

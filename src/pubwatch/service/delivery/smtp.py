@@ -1,17 +1,27 @@
 """Send mail over SMTP, and explain failures in plain words."""
 
+import re
 import smtplib
 import socket
 import ssl
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from email import policy
+from email.header import Header
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr
 
 from pubwatch.fetch.tls import verifying_context
-from pubwatch.service.delivery.message import ChannelDownError, DeliveryError, Message
+from pubwatch.service.delivery.message import (
+    ChannelDownError,
+    DeliveryError,
+    Message,
+    RecipientRefusedError,
+    RefusedError,
+    TooLongError,
+)
 from pubwatch.settings import MAIL_ADDRESS, MailServer, Settings
 
 MAIL = "mail"
@@ -19,6 +29,8 @@ TIMEOUT = 30
 #: A server may scan a mail before it answers. Timing out meanwhile would send the mail twice.
 ACCEPT_TIMEOUT = 300
 SEVEN_BIT = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+#: The enhanced status codes of RFC 3463 for a message that is too big.
+TOO_BIG = re.compile(rb"5\.(3\.4|2\.3)\b")
 SCHEMES = "smtp:// is plain, smtp+starttls:// is usual on port 587, and smtps:// on 465"
 
 
@@ -37,6 +49,9 @@ class Mailbox:
     def __str__(self) -> str:
         return self.address
 
+    def max_size(self, subject: str) -> int | None:
+        return None
+
     def send(self, message: Message, on_accepted: Callable[[], object] = lambda: None) -> None:
         mail = self._build_mail(message).as_bytes()
         is_up = False
@@ -51,7 +66,7 @@ class Mailbox:
                 with suppress(OSError):  # the mail is accepted, so a failed QUIT does not matter
                     session.putcmd("quit")
         except OSError as error:  # includes the errors of smtplib and ssl
-            kind = DeliveryError if is_up else ChannelDownError
+            kind = _classify(error) if is_up else ChannelDownError
             raise kind(f"The mail server {self.server} {self._explain(error)}.") from None
 
     def _build_mail(self, message: Message) -> EmailMessage:
@@ -59,7 +74,9 @@ class Mailbox:
         mail["From"] = formataddr(("pubwatch", self.sender))
         mail["To"] = self.address
         # "=?utf-8?q?...?=" in a title would be decoded, line breaks and all.
-        mail["Subject"] = message.subject.replace("=?", "= ?")
+        subject = " ".join(message.subject.replace("=?", "= ?").splitlines())
+        # `EmailMessage` would drop the spaces between two encoded words when it folds the line.
+        mail.set_raw("Subject", Header(subject, header_name="Subject").encode())
         mail["Date"] = format_datetime(message.date)
         mail["Message-ID"] = f"<{message.token.hex}@{self.sender.rpartition('@')[2]}>"
         mail["Auto-Submitted"] = "auto-generated"  # asks for no out-of-office replies
@@ -112,6 +129,23 @@ def mailbox(address: str, settings: Settings) -> Mailbox | None:
     return Mailbox(server, settings.mail_from or login or "pubwatch@localhost", address)
 
 
+def _classify(error: OSError) -> type[DeliveryError]:
+    """A 5xx reply is permanent (RFC 5321, 4.2.1). One about the sender or the login lasts until the setup is mended."""
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            [(code, _)] = error.recipients.values()
+            # 552 to a recipient is to be taken as temporary (RFC 5321, 4.5.3.1.10).
+            return RecipientRefusedError if code >= 500 and code not in (530, 552) else DeliveryError
+        case smtplib.SMTPResponseException(smtp_code=code, smtp_error=bytes(words)) if code == 552 or TOO_BIG.match(
+            words
+        ):
+            return TooLongError
+        case smtplib.SMTPDataError(smtp_code=code) if code >= 500 and code != 530:
+            return RefusedError
+        case _:
+            return DeliveryError
+
+
 def _connect(server: MailServer) -> smtplib.SMTP:
     if server.scheme == "smtps":
         return smtplib.SMTP_SSL(server.host, server.port, timeout=TIMEOUT, context=verifying_context())
@@ -121,5 +155,25 @@ def _connect(server: MailServer) -> smtplib.SMTP:
 def _log_in(session: smtplib.SMTP, server: MailServer) -> None:
     if server.scheme == "smtp+starttls":
         session.starttls(context=verifying_context())
-    if server.user:
+    if not (server.user + server.password).isascii():
+        _log_in_with_utf8(session, server)
+    elif server.user:
         session.login(server.user, server.password)
+
+
+def _log_in_with_utf8(session: smtplib.SMTP, server: MailServer) -> None:
+    """smtplib sends only ASCII logins, although AUTH PLAIN carries UTF-8 (RFC 4616)."""
+    session.ehlo_or_helo_if_needed()
+    offered = session.esmtp_features.get("auth", "").upper().split()
+    if "PLAIN" in offered:
+        lines = ["AUTH PLAIN " + b64encode(f"\0{server.user}\0{server.password}".encode()).decode()]
+    elif "LOGIN" in offered:
+        lines = ["AUTH LOGIN", *(b64encode(word.encode()).decode() for word in (server.user, server.password))]
+    else:
+        raise smtplib.SMTPNotSupportedError
+    for line in lines:
+        code, words = session.docmd(line)
+        if code != 334:  # 334 asks for the next line
+            break
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, words)

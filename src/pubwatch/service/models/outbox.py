@@ -21,12 +21,18 @@ class Digest(models.Model):
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
 
-    #: The time of the next attempt. None once it has been accepted.
+    #: The time of the next attempt. None once it has been accepted, or refused for good.
     due_at = models.DateTimeField(null=True, db_index=True)
     sent_at = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
     #: Why the last attempt failed, or empty.
     trouble = models.TextField(blank=True)
+    #: How many characters of the text have been accepted, if it goes in several messages.
+    sent_length = models.PositiveIntegerField(default=0)
+    #: The user's address when the mail was refused for good. It is sent again once they have another.
+    refused_address = models.TextField(blank=True, default="")
+    #: The server refused the address, not the content, so it is also sent again once the address accepts a mail.
+    is_recipient_refused = models.BooleanField(default=False)
 
 
 class News(models.Model):
@@ -40,6 +46,8 @@ class News(models.Model):
         #: An item was added that waits for the user to confirm it.
         DOUBTFUL = "doubtful"
         PUBLISHED = "published"
+        #: An older paper was added. The next digest counts it, but it causes none.
+        OLDER = "older"
         FAILING = "failing"
         RECOVERED = "recovered"
         #: All sites are unreachable, or some are reachable again. The event belongs to any one of them.

@@ -26,6 +26,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     ops_class = DatabaseOperations
 
+    def init_connection_state(self) -> None:
+        """Set the session's parameters by a query, since PgBouncer refuses them at startup. The operator's own stay."""
+        super().init_connection_state()
+        query = "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s AND source <> 'client'"
+        for name, value in self.settings_dict["SESSION"].items():
+            self.connection.execute(query, [value, name])
+
     def set_autocommit(self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False) -> None:
         super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         if autocommit:
