@@ -124,6 +124,11 @@ def assert_kept(found, reported):
     assert as_reported(found, reported) == reported
 
 
+def without_counts(sites):
+    """The release counted a site's papers without regard to the user's marks."""
+    return [{name: value for name, value in site.items() if name != "publications"} for site in sites]
+
+
 def assert_marks_and_edits_kept(user):
     reported = ACCOUNTS[user]["papers"] + ACCOUNTS[user]["hidden"]
     found = {paper["id"]: paper for paper in papers(user) + papers(user, "hidden")}
@@ -146,9 +151,11 @@ def test_everything_is_found(upgraded, records):
 
     clients = {}
     for user, account in ACCOUNTS.items():
-        assert_kept(records("sites", "--user", user), account["sites"])
+        assert_kept(records("sites", "--user", user), without_counts(account["sites"]))
         assert {paper["id"]: paper["key"] for paper in records("papers", "--user", user)} == account["exported_keys"]
-        assert_kept(api(user, "sites")["sites"], account["api_sites"])
+        assert_kept(api(user, "sites")["sites"], without_counts(account["api_sites"]))
+        for site in api(user, "sites")["sites"]:
+            assert site["publications"] == api(user, f"publications?site={site['id']}")["count"]
         assert_kept(papers(user), account["papers"])
         assert_kept(papers(user, "hidden"), account["hidden"])
         assert_kept(api(user, "events"), account["events"])

@@ -132,7 +132,7 @@ def test_a_local_file_is_found_by_its_path_and_offered_to_nobody_else(
 ):
     file = tmp_path / "papers.bib"
     file.write_text(f"@article{{a, author={{N. Berg}}, title={{{NEW}}}, journal={{Alpine Ice}}, year=2024}}")
-    assert main(["add", str(file)]) == main(["check", str(file)]) == 0
+    assert main(["add", str(file)]) == main(["check"]) == 0
     capsys.readouterr()
     assert main(["papers", "--site", str(file), "--format", "jsonl"]) == 0
     assert json.loads(capsys.readouterr().out)["title"] == NEW
