@@ -43,7 +43,7 @@ def search_text(citation: Citation, researchers: Iterable[str]) -> SearchText:
 def condition(query: str) -> Q:
     """Return the condition that an entry has every term. A query of punctuation alone matches nothing."""
     terms = [_contains("words", f" {_doi_word(unquote(doi))} ") for doi in DOI.findall(query)]
-    found = SCOPED_TERM.findall(DOI.sub(" ", query))
+    found = dict.fromkeys(SCOPED_TERM.findall(DOI.sub(" ", query).lower()))
     # The longest term comes first, as it is likely to rule out the most rows.
     for is_author, phrase, word in sorted(found, key=lambda term: len("".join(term)), reverse=True):
         if not (words := split_words(phrase or word)):
