@@ -51,7 +51,7 @@ def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Colum
 
 def describe_columns(header: Sequence[str], columns: Columns) -> str:
     """Say which columns were read for what, and which were not."""
-    names = [*columns.get("given", ()), *(columns.get("family") or columns.get("name", ()))]
+    names = columns.get("given", []) + (columns.get("family") or columns.get("name", []))
     read = (("addresses", columns["url"], " or else "), ("names", names, " and "))
     parts = [
         f"{what} from {joint.join(repr(header[at]) if at < len(header) else f'column {at + 1}' for at in ats)}"

@@ -13,7 +13,8 @@ from pubwatch.watchlist.table import find_table
 from pubwatch.watchlist.text import read_text
 
 MAX_BYTES = 5_000_000
-ZIP_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+#: How .xlsx and .ods files start, and how .xls files do.
+WORKBOOK_STARTS = ZIP_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MARKUP = re.compile(r"\s*<([?!]|[\w:]+[\s>])")  # "<?xml" or "<opml ", but not "<https://example.org>"
 WEB_PAGE = re.compile(r"\s*<!doctype\s+(html|netscape)", re.IGNORECASE)
 JSON_OR_RTF = re.compile(r'\s*(\{|\[\s*[{"])')

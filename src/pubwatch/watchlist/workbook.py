@@ -10,7 +10,7 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.packaging.relationship import get_dependents
 from openpyxl.utils import range_boundaries
 from openpyxl.xml.constants import REL_NS
 
@@ -79,7 +79,8 @@ def _texts(values: tuple[object, ...]) -> list[str]:
 
 def _find_links(archive: ZipFile, path: str) -> Links:
     """Read the links from the sheet's XML, since openpyxl skips them in read-only mode."""
-    relations, sheet = get_rels_path(path), fromstring(archive.read(path))
+    folder, _, file = path.rpartition("/")
+    relations, sheet = f"{folder}/_rels/{file}.rels", fromstring(archive.read(path))
     related = get_dependents(archive, relations) if relations in archive.namelist() else ()
     targets = {each.Id: each.Target for each in related}
     places = [(each.get("ref"), targets.get(each.get(f"{{{REL_NS}}}id"))) for each in sheet.iterfind(".//{*}hyperlink")]

@@ -97,7 +97,7 @@ def _check(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[S
             is_skipped |= bool(outcome.skipped)
             if before := failing.get(outcome.site.id):
                 _keep_retry(before)
-    subscription = Subscription.objects.select_related("site").filter(id=crawl.subscription_id).first()
+    subscription = Subscription.objects.select_related("site").filter(crawls=crawl).first()
     if is_skipped or not subscription:
         return State.WAITING, ""
     if subscription.site.trouble:
