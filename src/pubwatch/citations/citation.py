@@ -31,6 +31,7 @@ class Citation:
     #: The researcher whose page it is, where the item leaves them out and the page names them.
     owner: str | None = None
     editors: tuple[str, ...] = ()
+    translators: tuple[str, ...] = ()
     year: int | None = None
     month: int | None = None
     #: The journal, proceedings, book or preprint server. For a book or report, its publisher.
@@ -40,6 +41,8 @@ class Citation:
     #: A range. A lone page or an article number is `article_number`.
     pages: str | None = None
     article_number: str | None = None
+    #: A number, as in "2", or the words as printed, as in "Rev.".
+    edition: str | None = None
     #: For a thesis, the university.
     publisher: str | None = None
     type: Type | None = None
