@@ -168,13 +168,13 @@ def test_a_second_introduction_is_new():
 
 def test_on_a_page_reached_for_the_first_time_only_recent_papers_are_new():
     added = [replace(each, source=URL + "/more") for each in (FRESH, paper("Moraines of the far north", year=2024))]
-    assert History().show([*OLD, *added]) == [("new", FRESH.title)]
+    assert History().show([*OLD, *added]) == [("new", FRESH.title), ("older", "Moraines of the far north")]
 
 
 def test_one_old_paper_is_new_but_a_back_catalogue_is_not():
     old = [paper(f"Survey of glacier number {number}", year=2001) for number in range(20)]
     assert History().show([*OLD, old[0]]) == [("new", old[0].title)]
-    assert History().show([FRESH, *OLD, *old]) == [("new", FRESH.title)]
+    assert History().show([FRESH, *OLD, *old]) == [("new", FRESH.title), *(("older", each.title) for each in old)]
 
 
 def test_an_item_missed_by_the_extractor_is_neither_removed_nor_new():

@@ -107,13 +107,13 @@ def test_a_backup_restores_after_the_tables_have_changed_but_not_before(file, se
     shutil.copytree(migrations.__path__[0], releases := tmp_path / "releases")
     monkeypatch.syspath_prepend(tmp_path)
     [last] = MigrationLoader(None).graph.leaf_nodes("service")
-    rename = "migrations.RenameField('site', 'url', 'address')"
+    rename = "migrations.RenameField('site', 'notice', 'remark')"
     (releases / "9001_older.py").write_text(RELEASE.format(after=last, operations=rename))
     with override_settings(MIGRATION_MODULES={"service": "releases"}):
         backup.save(settings, file)
     with pytest.raises(StorageError, match="newer pubwatch"):
         backup.restore(Settings(home=tmp_path / "earlier"), file)
-    rename_back = "migrations.RenameField('site', 'address', 'url'), migrations.RunPython(amend)"
+    rename_back = "migrations.RenameField('site', 'remark', 'notice'), migrations.RunPython(amend)"
     (releases / "9002_later.py").write_text(RELEASE.format(after=("service", "9001_older"), operations=rename_back))
     importlib.invalidate_caches()
     with override_settings(MIGRATION_MODULES={"service": "releases"}):
@@ -174,7 +174,7 @@ def test_a_bad_file_is_refused_and_nothing_changes(file, settings, spoil, cause)
     spoil(file)
     with pytest.raises(PubwatchError, match=cause):
         backup.restore(settings, file, replace=True)
-    assert {path.name for path in settings.home.iterdir()} <= {database.FILE_NAME}
+    assert {path.name for path in settings.home.iterdir()} <= {database.FILE_NAME, "locks"}
     with database.open_database(settings):
         assert everything() == before
 
