@@ -8,8 +8,7 @@ import json
 import pytest
 
 from pubwatch.cli import main
-from pubwatch.service.models import News, Site, User
-from pubwatch.service.sites import subscriptions
+from pubwatch.service.models import News, Site
 from tests.upgrade.test_format1 import FIXTURES, feed, get, proxy, records  # noqa: F401
 
 REPORTED = json.loads((FIXTURES / "doubled.json").read_text("utf-8"))
@@ -41,5 +40,5 @@ def test_the_spellings_become_one_site_with_every_tag_mark_and_id(restored, reco
         assert records("check", "--all") == []
     assert (Site.objects.count(), News.objects.count()) == (1, news)
     assert [(each["tags"], each["publications"]) for each in records("sites", "--user", "bo")] == [(["first"], 7)]
-    ada = User.objects.get(username="ada")
-    assert {subscriptions.find_by_id(ada, int(id_)).id for id_ in REPORTED["feeds"]} == {site["id"]}
+    for reported in REPORTED["feeds"].values():
+        assert feed(reported["path"])["entries"] == reported["entries"]

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from pubwatch.service.folder.lookup import find_entry
 from pubwatch.service.models import Crawl, Department, Entry, Member, Subscription, Token, User
+from pubwatch.service.sites.subscriptions import find_by_id
 
 
 def current_user(request: HttpRequest) -> User:
@@ -21,7 +22,9 @@ def own_entry(user: User, id_or_key: str) -> Entry:
 
 
 def own_site(user: User, id_: int) -> Subscription:
-    return get_object_or_404(Subscription.objects.select_related("site"), user=user, id=id_)
+    if not (subscription := find_by_id(user, id_)):
+        raise Http404
+    return subscription
 
 
 def own_crawl(user: User, id_: int) -> Crawl:

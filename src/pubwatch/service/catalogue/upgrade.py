@@ -31,6 +31,7 @@ def upgrade_catalogue() -> None:
                 if site := outdated.filter(id=id_).first():  # another process may have been quicker
                     step(site)
     merge_duplicate_sites()
+    sync.update_unindexed()
 
 
 def _split_site(site: models.Site) -> None:

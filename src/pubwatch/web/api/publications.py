@@ -63,9 +63,7 @@ class Marks(Body):
 def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
     """New papers come first, the latest on top, and then the others by year. The filters are those of the folder."""
     user = current_user(request)
-    if wanted.site:
-        own_site(user, wanted.site)
-    sites = entries.subscription_ids(user, wanted.site, wanted.tag)
+    sites = entries.subscription_ids(user, own_site(user, wanted.site).id if wanted.site else None, wanted.tag)
     rows = entries.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
     ids, count = entries.slice_and_count(rows, wanted.offset, wanted.limit)
     return {"count": count, "publications": [_record(entry) for entry in entries.load_by_ids(ids)]}

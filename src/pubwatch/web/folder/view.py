@@ -72,5 +72,5 @@ def parse_view(request: HttpRequest, user: User | None = None) -> FolderView:
         raise BadRequest("This is no view of the folder.")
     given = form.cleaned_data
     site = own_site(user, given["site"]) if given["site"] else None
-    subscriptions = entries.subscription_ids(user, given["site"], given["tag"])
+    subscriptions = entries.subscription_ids(user, site.id if site else None, given["tag"])
     return FolderView(user, given["show"] or "all", given["q"], site, given["tag"], given["year"], subscriptions)
