@@ -31,6 +31,23 @@ class Authors(NamedTuple):
     confidence: float = 1.0  # the probability of the least certain decision
 
 
+class Contributors(NamedTuple):
+    authors: Authors
+    editors: tuple[str, ...] = ()
+    translators: tuple[str, ...] = ()
+    #: On a page, the owner is an author whom the item does not name. An edited book has no authors to leave out.
+    omits_owner: bool = False
+    #: The editors stand in the place of authors, so the work is the book that they edited.
+    is_edited_book: bool = False
+
+
+def take_contributors(item: TaggedItem, title_span: range) -> Contributors:
+    """Claim the item's people. Call it once the title is claimed, and before any other field is."""
+    authors, editors = take_authors(item), take_editors(item)
+    is_edited = bool(editors) and not authors.names and item.spans[-1][1].stop <= title_span.start
+    return Contributors(authors, editors, (), authors.are_coauthors or not (authors.names or is_edited), is_edited)
+
+
 def take_authors(item: TaggedItem) -> Authors:
     name_probabilities, source, starts = (
         list(map(mul, item.field_probabilities(Tag.NAME_START), item.free)),

@@ -16,7 +16,7 @@ from pubwatch.text.words import UNSPACED
 BRACKETS = dict(zip('([{（［【〈《「『“‘«»„"$', ')]}）］】〉》」』”’»«“"$', strict=True))
 CLOSERS = frozenset(BRACKETS.values())
 PAIRED = re.compile(f"[{re.escape(''.join({*BRACKETS, *CLOSERS}))}]")
-EDGE_MARKS = " ,;:.，、．。：；·•|/–—-"
+EDGE_MARKS = " ,;:.，、．。：；،؛।۔·•|/–—-"
 #: Marks that may close a field: "Why?", "CD4+", "Et alors ?".
 ENDING = re.compile(r" ?[?!？！]+|[+%]+")
 OPENING_APOSTROPHE = re.compile(r"(?<!\w)[‘’]")

@@ -16,11 +16,13 @@ from pubwatch.inference.layers import Floats, Ints
 from pubwatch.page import ICON, Line, Style
 from pubwatch.text import words
 
+#: Accents, and the vowel signs of scripts such as Devanagari, Thai and Arabic. They are part of their word.
+COMBINING = "".join(mark for mark in map(chr, range(0x300, 0x1E00)) if unicodedata.category(mark) in ("Mn", "Mc"))
 #: A URL, a DOI, a number, a word, katakana, hangul, any other one letter, or a whole line that holds none of these.
 TOKEN = re.compile(
     r"(?! )((?!http)[A-Za-z]++(?![^\x00-\x7f])"  # a fast path for spaces and ASCII words
     r"|https?://[!-~]*[A-Za-z0-9/]|10\.\d{4,9}/[!-~]*[A-Za-z0-9]|\d+"
-    r"|[^\W\d_\u2e80-\U0010ffff]+(?:[\u0300-\u036f]+[^\W\d_\u2e80-\U0010ffff]*)*"
+    rf"|[^\W\d_\u2e80-\U0010ffff]+(?:[{COMBINING}]+[^\W\d_\u2e80-\U0010ffff]*)*"
     rf"|[ァ-ヺー]+|[가-힣]+|[^\W_]|{ICON}|^(?:[^\w\n{ICON}]|_)+$)",
     re.MULTILINE,
 )
@@ -52,6 +54,10 @@ GAP_KINDS = (
 )
 GAP_BITS = {mark: 1 << bit for bit, kinds in enumerate(GAP_KINDS) for mark in kinds}
 SAME_MARKS = str.maketrans({mark: kinds[0] for kinds in GAP_KINDS if kinds[0] in ".\"'*" for mark in kinds})
+#: Other scripts' punctuation is read as its Latin equivalent. A full-width mark includes the space after it.
+LATIN_MARKS = str.maketrans(
+    {"،": ",", "؛": ";", "؟": "?", "۔": ".", "।": ".", "，": ", ", "．": ". ", "；": "; ", "：": ": "}
+)
 #: Class names that indicate a field, as in <span class="pub-authors">.
 CLASS_WORDS = tuple(
     re.compile(pattern)
@@ -163,6 +169,7 @@ def _gap_features(gap: str) -> bytes:
     They are an embedding row for the next token and one for the previous token, punctuation bits for each of the two,
     and the number of quotation marks.
     """
+    gap = gap.translate(LATIN_MARKS).replace("  ", " ").replace(" \n", "\n")
     rows = unicodedata.normalize("NFKC", gap).translate(SAME_MARKS).split("\n")
     sides = ("<" + rows[-1][-5:], ">" + rows[0][:5])
     bits = (sum({GAP_BITS.get(mark, 0) for mark in row}) for row in (rows[-1], rows[0]))
@@ -209,6 +216,8 @@ def _character_class(character: str) -> str:
         return "x"
     if character.isalpha():  # its script: H(IRAGANA), K(ATAKANA), C(JK)
         return "G" if "가" <= character <= "힣" else unicodedata.name(character, "?")[0]
+    if character in COMBINING:
+        return ""
     return character if character == ICON else "*"
 
 
