@@ -41,7 +41,7 @@ PHASES = {
     "review": "reviewing",
     "gather": "gathering",
     "_send": "sending",
-    "_send.<locals>.<lambda>": "marking",
+    "_store_progress": "marking",
 }
 
 
