@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pubwatch.citations.citation import Citation, Type
-from pubwatch.metadata.latex import latex_to_text
 from pubwatch.metadata.record import RawRecord
+from pubwatch.text.latex import latex_to_text
 
 Fields = dict[str, str]
 
@@ -29,9 +29,8 @@ COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 VALUE_MARK = re.compile(r'\\.|[{}"#]')
 INHERITED = ("booktitle", "editor", "publisher", "volume", "year", "month", "date")
 
-# Otherwise these libraries report each broken entry on standard error.
+# Otherwise the library reports each broken entry on standard error.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
-logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def has_bibtex(text: str) -> bool:

@@ -16,6 +16,7 @@ from pubwatch.citations.parser.spans import FieldPosition, TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.page import ICON, Page, Run
 from pubwatch.text import words
+from pubwatch.text.markup import clean_title
 
 CLOSING_QUOTE = re.compile(r'[,.?!)]*[”"],?')
 ABBREVIATED = re.compile(r"\. ?\w{1,6}$")  # "J. Chem. Phys" has lost its last full stop
@@ -85,7 +86,7 @@ def build_citation(item: TaggedItem, context: ItemContext | None = None) -> Pars
     kind = infer_type(details)
     links = classify_links(context.runs, title, context.page.resolve) if context else ItemLinks()
     citation = Citation(
-        title=title or None,
+        title=clean_title(title) or None,
         authors=authors.names,
         et_al=authors.et_al,
         omits_owner=context is not None and (authors.are_coauthors or not authors.names),

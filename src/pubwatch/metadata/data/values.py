@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from pubwatch.metadata.data.keys import is_language, key_words, split_key
-from pubwatch.metadata.latex import latex_to_text
 from pubwatch.metadata.record import NO_VALUE, UNWRITABLE
 from pubwatch.page.lines import strip_invisible
+from pubwatch.text.latex import latex_to_text
 
 MAX_TEXT_LENGTH, MAX_NESTING, MAX_LINKS = 20_000, 4, 50
 BLOCK_TAG = re.compile(r"(?i)</?(?:br|p|div|li|[ou]l|h[1-6]|t[dhr]|d[dlt]|img)\b[^<>]*>")

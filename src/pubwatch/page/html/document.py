@@ -10,6 +10,7 @@ from pubwatch.page.facts import Embedded, Outline, Scripting
 from pubwatch.page.html.cloudflare import restore_protected_text
 from pubwatch.page.html.embedded import HtmlEmbedded
 from pubwatch.page.html.links import find_base_url, find_links
+from pubwatch.page.html.maths import flatten_maths
 from pubwatch.page.html.nesting import check_nesting
 from pubwatch.page.html.outline import HtmlOutline
 from pubwatch.page.html.scripting import HtmlScripting
@@ -27,6 +28,7 @@ class HtmlPage(Page):
         check_nesting(name, html)
         self.tree = LexborHTMLParser(html)
         restore_protected_text(html, self.tree)
+        flatten_maths(html, self.tree)
         self._embedded = HtmlEmbedded(html, self.tree)
         self._scripting = HtmlScripting(html, self.tree)
         self.tree.strip_tags(IGNORED_TAGS)

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from pubwatch.page.html.links import icon_label
 from pubwatch.page.html.tags import BLOCKS, tag_set
 from pubwatch.page.lines import ICON, Line, Run, Style, strip_invisible
+from pubwatch.text.markup import render_markup
 
 PICTURES = tag_set("img svg video audio canvas iframe picture")
 TEXTLESS = PICTURES | {"br", "hr"}
@@ -165,6 +166,8 @@ class _Walk:
         if preformatted and "\n" in text:
             self.write_rows(text, context)
             return
+        if ("&" in text or "<" in text or "$" in text or "\\" in text) and not style & Style.CODE:
+            text = render_markup(text.replace("\n", " "))
         words = " ".join(text.split())
         if not (words.isascii() and words.isprintable()):
             text = strip_invisible(text)
