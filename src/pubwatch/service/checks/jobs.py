@@ -16,7 +16,7 @@ from pubwatch.fetch.background import Stopped
 from pubwatch.service.checks import retry_after, rounds
 from pubwatch.service.db.leases import leased
 from pubwatch.service.display_text import pluralize
-from pubwatch.service.models import Crawl, Entry, Event, Site, Subscription
+from pubwatch.service.models import Crawl, Entry, Site, Subscription
 from pubwatch.service.sites import health
 from pubwatch.settings import Settings
 
@@ -93,7 +93,6 @@ def _check(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tuple[S
     is_skipped, failing = False, {site.id: site for site in sites.exclude(trouble="")}
     with closing(rounds.check_now(sites, settings, lambda _, page: progress.update(page.url))) as outcomes:
         for outcome in outcomes:
-            Event.objects.filter(id__in=[event.id for event in outcome.events]).update(is_printed=True)
             is_skipped |= bool(outcome.skipped)
             if before := failing.get(outcome.site.id):
                 _keep_retry(before)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from django.template import Context, Engine
 
 from pubwatch.citations import Citation
+from pubwatch.service.accounts.keyword_syntax import format_keywords
 from pubwatch.service.delivery import links
 from pubwatch.service.delivery.message import Message
 from pubwatch.service.display_text import describe_waiting, format_authors, format_venue, pluralize, printable_line
@@ -88,7 +89,7 @@ def digest_message(
         user=user.username,
         base_url=settings.base_url,
         unsubscribe=links.unsubscribe_url(user, channel, settings),
-        keywords=printable_line(", ".join(user.keywords)),
+        keywords=printable_line(format_keywords(user.keywords)),
     )
 
 
