@@ -17,6 +17,7 @@ import numpy as np
 import torch
 
 from training import calibration, corpus, gate, parity, recipe
+from training.csl.templates import Template, render_templates, style_names
 from training.homepages.fitting import Fitting
 from training.homepages.pages import examples
 
@@ -50,6 +51,7 @@ class Build:
     def models(self, folds: Iterable[int | None]) -> list[Path]:
         """Train the extraction models for each fold without its sites, and return their folders. None uses all."""
         folds = list(folds)
+        in_parallel([(self.templates, 0), (self.templates, 1)])
         in_parallel([(self.generate, 0), (self.generate, 1), (self.sites,)])
         in_parallel([*((self.pretrained, name) for name in NETWORKS), (self.replay_data,)])
         in_parallel([(self.tune, name, fold) for name in NETWORKS for fold in {*folds, *range(corpus.FOLDS)}])
@@ -76,7 +78,11 @@ class Build:
         return self.generate(0) + self.generate(1)
 
     def generate(self, half: int) -> recipe.Generated:
-        return self._cached(f"generated-{half}", lambda: recipe.generate(self.corpus, half))
+        templates = self.templates(0) + self.templates(1)
+        return self._cached(f"generated-{half}", lambda: recipe.generate(self.corpus, templates, half))
+
+    def templates(self, half: int) -> list[Template]:
+        return self._cached(f"templates-{half}", lambda: render_templates(style_names(held_out=False)[half::2]))
 
     def replay_data(self) -> recipe.Generated:
         return self._cached("replay", lambda: recipe.replay_data(self.generate(0)))

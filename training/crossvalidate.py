@@ -16,9 +16,13 @@ from unittest.mock import patch
 
 from training.build import Build
 from training.corpus import FOLDS, UNSEEN_REFERENCES, fold_of
+from training.csl import evaluation
+from training.csl.printer import Printer
+from training.csl.records import read_records
+from training.csl.templates import render_templates, style_names
 from training.homepages.pages import domain_of, webkb_labels
 
-SUITES = ("extract", "parse", "scan", "alerts")
+SUITES = ("extract", "documents", "parse", "styles", "scan", "alerts")
 DISCOVERY_SUITES = ("homepages", "webkb")
 Figures = dict[str, float]
 
@@ -57,12 +61,25 @@ class Folds:
         for record in self.score.unwanted(found, pairs, page.get("optional", [])):
             yield record["confidence"], False
 
+    def documents(self) -> dict[str, Figures]:
+        with patch.object(self.score, "means", wraps=self.score.means) as means:
+            self._run_folds("documents", "documents")
+        rows = [row for call in means.call_args_list for row in call.args[0]]
+        return {"documents": {"files": len(rows)} | _means(rows)}
+
+    def styles(self) -> dict[str, Figures]:
+        printer = Printer(render_templates(style_names(held_out=True)), read_records(self.corpus, held_out=True))
+        references = evaluation.sample_references(printer, evaluation.REFERENCES)
+        with patch.dict(os.environ, PUBWATCH_MODELS=str(self.models[0])):
+            return {"styles": evaluation.score_references(references, misses=self.misses)}
+
     def parse(self) -> dict[str, Figures]:
         return {"parse": self._run("parse", self.models[0], [UNSEEN_REFERENCES])}
 
     def scan(self) -> dict[str, Figures]:
         count = self._counts("scan", "labels")
-        return {"scan": self.score.detection(count) | {"type": count["type"] / count["right"]}}
+        shares = {"type": count["type"] / count["right"], "others": self.score.share(count["spared"], count["others"])}
+        return {"scan": self.score.detection(count) | shares}
 
     def alerts(self) -> dict[str, Figures]:
         count = self._counts("alerts", "history")

@@ -1,9 +1,10 @@
 """The training data and schedule of each network. Pretraining uses no labelled site, so all folds can share it."""
 
+import contextlib
 import copy
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,14 +15,20 @@ from pubwatch.citations.parser.tagger import Tag
 from pubwatch.lists.items.segmenter import decode_spans
 from training import corpus, fit
 from training.align import align
+from training.csl.printer import Printer
+from training.csl.records import read_records
+from training.csl.templates import MAIN_STYLES, Template
 from training.examples import ANY_ROLE, ANY_TAG, ItemExample, PageExample
 from training.networks import Segmenter, Tagger
-from training.synthetic import marked, pages, references
+from training.synthetic import marked, pages, references, scripts
 from training.synthetic.content import Stock
 from training.synthetic.dice import Dice
 
 SEED = 1
-SYNTHETIC_PAGES = 16000
+SYNTHETIC_PAGES = 13400
+STYLED_REFERENCES = 24000
+#: The most examples, as a share, that may be skipped because the page reader changed their text.
+MAX_MISALIGNED = 0.3
 NON_LIST_WEIGHT = 0.2
 MAX_NON_LIST_TOKENS = 3000  # tokens
 #: How far the tuned segmenter's weights are moved back to the pretrained ones, since it overfits on a hundred lists.
@@ -36,28 +43,54 @@ class Generated:
     pages: list[PageExample]
     plain: list[ItemExample]  # items of those pages without their markup
     references: list[ItemExample]
+    styled: list[ItemExample]  # real records in CSL styles
 
     def __add__(self, other: "Generated") -> "Generated":
-        return Generated(self.pages + other.pages, self.plain + other.plain, self.references + other.references)
+        return Generated(
+            self.pages + other.pages,
+            self.plain + other.plain,
+            self.references + other.references,
+            self.styled + other.styled,
+        )
 
 
-def generate(folder: Path, half: int) -> Generated:
+def generate(folder: Path, templates: list[Template], half: int) -> Generated:
     real, dice = corpus.references(folder), Dice(SEED + half)
-    stock, examples, plain = Stock(real), [], []
-    for seed in range(half, SYNTHETIC_PAGES, 2):
-        head, body = pages.page(stock, seed)
-        examples.append(marked.page_example(head, body))
-        items = re.findall(f"{marked.BEGIN}(.*?){marked.END}", body)[:2]
-        plain += [marked.plain_item(re.sub(r"<(br|/?(p|div|h\d|li|dd|td))\b[^>]*>", " ", item)) for item in items]
+    stock, printer = Stock(real), Printer(templates, read_records(folder, held_out=False))
+    documents = [pages.page(stock, printer, seed) for seed in range(half, SYNTHETIC_PAGES, 2)]
+    items = [item for _, body in documents for item in re.findall(f"{marked.BEGIN}(.*?){marked.END}", body)[:2]]
+    plain = [re.sub(r"<(br|/?(p|div|h\d|li|dd|td))\b[^>]*>", " ", item) for item in items]
     strings = [references.format_reference(dice, segments) for segments in real]
     return Generated(
-        examples, plain, [marked.plain_item(html) for html in strings if marked.visible_text(html).strip()]
+        _label(lambda document: marked.page_example(*document), documents),
+        _label(marked.plain_item, plain),
+        _label(marked.plain_item, [html for html in strings if marked.visible_text(html).strip()]),
+        _label(marked.plain_item, list(_styled_references(dice, printer, templates))),
     )
+
+
+def _styled_references(dice: Dice, printer: Printer, templates: list[Template]) -> Iterator[str]:
+    weights = [3 if template.style in MAIN_STYLES else 1 for template in templates]
+    for template in dice.choices(templates, weights, k=STYLED_REFERENCES // 2):
+        script = dice.choice(list(scripts.SCRIPTS)) if dice.chance(0.04) else ""
+        html = printer.print(dice, template, 2027 - int(80 * dice.random() ** 2), script=script).html
+        number = dice.pick(pages.NUMBERS).format(dice.randint(1, 120))
+        yield number + (scripts.punctuate(dice, html, "full width") if dice.chance(0.02) else html)
+
+
+def _label(make_example: Callable, sources: Sequence) -> list:
+    examples = []
+    for source in sources:
+        with contextlib.suppress(marked.MisalignedError):
+            examples.append(make_example(source))
+    if len(examples) < (1 - MAX_MISALIGNED) * len(sources):
+        raise marked.MisalignedError(f"Only {len(examples)} of {len(sources)} examples could be labelled.")
+    return examples
 
 
 def replay_data(data: Generated) -> Generated:
     """Return the sample that is mixed into tuning, so that the networks do not forget what the corpus lacks."""
-    return Generated(data.pages[:1500], [], _sample(data.references, 8000, _seed()))
+    return Generated(data.pages[:1500], [], _sample(data.references, 8000, _seed()), data.styled[:4000])
 
 
 def label_sites(folder: Path) -> list[tuple[str, PageExample]]:
@@ -73,9 +106,9 @@ def label_sites(folder: Path) -> list[tuple[str, PageExample]]:
 
 def pretrain_tagger(data: Generated) -> Tagger:
     random = _seed()
-    items = [item for page in data.pages for item in page.items()] + data.plain + data.references * 2
+    items = [item for page in data.pages for item in page.items()] + data.plain + data.references * 2 + data.styled
     tagger = Tagger(_vocabulary(data))
-    fit.fit(tagger, fit.item_batches(items + _sample(items, len(items) // 2, random), random), fit.item_loss, 3e-3)
+    fit.fit(tagger, fit.item_batches(items + _sample(items, len(items) * 2 // 5, random), random), fit.item_loss, 3e-3)
     return tagger
 
 
@@ -93,8 +126,9 @@ def tune_tagger(tagger: Tagger, data: Generated, sites: Sequence[tuple[str, Page
     tagger.learn_words(_shared_words((site, page) for site, page in sites if page.spans))
     for _ in range(4):
         items = [item for listed in lists for item in _sample(listed * 2, MAX_ITEMS, random)]
-        synthetic = [item for page in _sample(data.pages, 250, random) for item in page.items()]
-        batches += fit.item_batches(items + synthetic + _sample(data.references, 2000, random), random)
+        synthetic = [item for page in _sample(data.pages, 200, random) for item in page.items()]
+        strings = _sample(data.references, 1900, random) + _sample(data.styled, 600, random)
+        batches += fit.item_batches(items + synthetic + strings, random)
     fit.fit(tagger, batches, fit.item_loss, 1e-3)
 
 

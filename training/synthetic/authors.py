@@ -6,6 +6,7 @@ from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup
 from training.synthetic.content import CJK, Content, Person
 from training.synthetic.marked import field, text
+from training.synthetic.organisations import organisation
 
 #: G is the given names and F the family name; the initials are "J. R." (I), "J.R." (T), "JR" (B) or "J R" (S).
 FORMS = {
@@ -25,10 +26,14 @@ FORMS = {
     "G U": 0.7,
     "U, G": 0.4,
     "U T": 0.3,
+    "U B": 0.7,
     "F,T": 0.4,
 }
 UPRIGHT = {"F, I": "I F", "F, T": "T F", "F, G": "G F"}
 ORGANISATIONS = ("The {} Consortium", "{} Collaboration", "{} Team", "the {} Study Group", "{} Working Group")
+DEGREES = ("PhD", "Ph.D.", "MD", "M.D.", "MPH", "MSc", "RN", "MD, PhD", "DVM", "PharmD", "MS")
+NOTES = ("equal contribution", "co-first author", "corresponding author", "joint first author", "presenter", "student")
+SUFFIXES = ("Jr.", "Jr", "Sr.", "II", "III", "IV", "2nd", "3rd")
 
 
 class NameStyle:
@@ -39,7 +44,9 @@ class NameStyle:
         if language == "ru":
             self.form = dice.of("F T", "F T", "T F", "F I", "F, T", "G F")
         self.later_form = UPRIGHT.get(self.form, self.form) if dice.chance(0.3) else self.form
-        self.between = dice.pick({", ": 16, "; ": 8 if "," in self.later_form else 1, " and ": 0.5, " · ": 0.3})
+        self.between = dice.pick(
+            {", ": 16, "; ": 8 if "," in self.later_form else 1, " and ": 0.5, " · ": 0.3, " / ": 0.2}
+        )
         if self.later_form == "F, G" and dice.chance(0.7):
             self.between = dice.of("; ", " ; ", " and ", " / ")
         conjunction = dice.of("and", content.keyword("name", "and", language)) if language not in CJK else "and"
@@ -54,6 +61,7 @@ class NameStyle:
         self.max_names = dice.of(1, 3, 6, 10) if dice.chance(0.12) else 100
         self.is_stacked = dice.chance(0.008)  # a name on each line
         self.is_fused, self.honorifics = dice.chance(0.012), dice.rate(0.02)
+        self.degrees, self.notes = dice.rate(0.025), dice.rate(0.06) / 4
 
     def print(self, people: list[Person], tag: Tag = Tag.NAME) -> str:
         dice, parts = self.dice, []
@@ -63,6 +71,10 @@ class NameStyle:
             name = self.owner(name) if person == self.content.circles[self.language][0] else self.each(name)
             if dice.chance(self.honorifics):
                 name = name + "氏" if self.language == "ja" else dice.of("Dr. ", "Prof. ", "Ms. ", "Dr ") + name
+            if self.language == "en" and dice.chance(self.degrees):
+                name += dice.of(", ", ", ", " ") + dice.choice(DEGREES)
+            if dice.chance(self.notes):
+                name += f" ({dice.choice(NOTES)})"
             if dice.chance(self.marks):
                 mark = dice.of(
                     "*", "*", "*", "†", "#", "+", "‡", "∗", "**", "*†", "<sup>1</sup>", "<sup>a,b</sup>", "(*)"
@@ -89,11 +101,13 @@ class NameStyle:
         separator = "" if self.is_fused else self.last if is_last else self.between
         if self.dice.chance(self.typo_rate):
             separator = self.dice.of(" ", ",", " , ", ". ", ", ... ", ", … & ", "; ", ", ")
+        elif is_last and separator and self.dice.chance(0.015):
+            separator = self.dice.of(", . . . ", ", ... ", ", … ", " ... & ", ", [...], ")
         return field(Tag.BETWEEN_NAMES if tag == Tag.NAME else tag, text(separator)) + "<br>" * self.is_stacked
 
     def _name(self, person: Person, form: str) -> str:
-        if self.language == "en" and self.dice.chance(0.004):
-            return self.dice.choice(ORGANISATIONS).format(self.content.coinage())
+        if self.language == "en" and self.dice.chance(0.008):
+            return self.dice.of(self.dice.choice(ORGANISATIONS).format(self.content.coinage()), organisation(self.dice))
         if self.language not in CJK and self.dice.chance(self.typo_rate):
             form = self.dice.pick(FORMS)
         initials = ["-".join(part[:1] + "." for part in name.split("-")) for name in person.given.split()]
@@ -102,7 +116,7 @@ class NameStyle:
         values |= {"I": " ".join(initials), "T": "".join(initials), "S": " ".join(bare)}
         if self.dice.chance(0.004):
             form = "F"
-        suffix = (
-            self.dice.of(" Jr.", ", Jr.", " III", " Jr") if self.language == "en" and self.dice.chance(0.004) else ""
-        )
-        return "".join(values.get(letter, letter) for letter in form) + suffix
+        if self.language == "en" and self.dice.chance(0.008):
+            values["X"] = self.dice.choice(SUFFIXES)
+            form = self.dice.of(form + " X", form + ", X", form.replace("F,", self.dice.of("F, X,", "F X,")))
+        return "".join(values.get(letter, letter) for letter in form)

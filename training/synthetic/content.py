@@ -38,6 +38,10 @@ SYMBOLS = (
     "p53",
     "E. coli",
     "U.S.",
+    "R&D",
+    "Parus major (Linnaeus, 1758)",
+    "Carabus Weber, 1801",
+    "Law & Order",
 )
 TITLE_ENDS = (": Part II", ". II", " (Extended Abstract)", ", 1950–2010", " in 2020", "?", " I", ": a review", " 2.0")
 

@@ -3,7 +3,7 @@
 import re
 
 from pubwatch.citations.parser.tagger import Tag
-from training.synthetic import markup
+from training.synthetic import markup, numbers
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, SLOT, Content, SyntheticPaper, capital
 from training.synthetic.marked import UNKNOWN, field, text
@@ -53,6 +53,16 @@ ARTICLE = (
     "{V}<, v. {vol}, n. {no}><, p. {P}><, {Y}>",
     "In: {V}<, vol. {vol}><, pp. {P}><, {Y}>",
     "{V}<, {vol}({no})><, {P}><, {publisher}><, {Y}>",
+    "{V}<. {Y} {M} {D}><;{vol}({no})><:{N}>",
+    "{V}<. {Y}><;{vol}({no})><:{N}>",
+    "{V}<. {Y} {M}><;{vol}><:{P}><. Epub {y} {M} {D}>",
+    "{V}<. {Y} {M}-{M}><;{vol} Suppl {D}><:{P}>",
+    "{V}< {vol}, no. {no}>< ({season} {Y})><: {P}>",
+    "{V}< {vol}.{no}>< ({season} {Y}/{next})><: {P}>",
+    "<({Y}) ><{vol} >{V}< {N}>",
+    "{V}<, {vol}({no})><, {N}><, {Y}>",
+    "In: {V}< {vol}>< ({Y})><, H. {no}><, S. {P}>",
+    "{V}<, arXiv:{id}>",
 )
 CONFERENCE = (
     "{C}< {Y}>",
@@ -87,12 +97,22 @@ CHAPTER = (
     "Chapter {no} in {V}< ({publisher}, {Y})>",
     "In {V} ({editors}, eds.)<, {publisher}><, pp. {P}><, {Y}>",
     "{V}<, {publisher}><, {Y}>",
+    "In {V}, eds. {editors}<, {publisher}><, pp. {P}><, {Y}>",
+    "Chapter {D} of {V}, {edition}, edited by {editors}<. {publisher}><, {Y}>",
+    "In: {editors} (Hrsg.): {V}<. {place}: {publisher}>< {Y}><, S. {P}>",
+    "In: {editors}, editors. {V}. {edition}<. {place}: {publisher}><; {Y}><. p. {P}>",
+    "in {editors} (dir.), {V}<, {place}, {publisher}><, {Y}><, p. {P}>",
 )
 BOOK = (
     "{place}: {publisher}<, {Y}>",
     "{publisher}<, {Y}>",
     "{publisher}, {place}< ({Y})><, {N} pp>",
     "{publisher}< {Y}>",
+    "{place}: {publisher}<, {Y}>",
+    "{edition}<, {place}>: {publisher}<, {Y}>",
+    "({edition}). {publisher}<, {Y}>",
+    "{translated} {editors}. {place}: {publisher}<, {Y}>",
+    "({editors}, Trans.). {publisher}<, {Y}>. (Original work published {earlier})",
 )
 THESIS = ("{thesis}, {institution}<, {Y}>", "{thesis}< ({Y})>", "{thesis}. {institution}<, {place}><, {M} {Y}>")
 REPORT = ("{report} {A}-{no}, {institution}<, {Y}>", "{institution}, {report}< {N}><, {M} {Y}>", "{report}< ({Y})>")
@@ -110,6 +130,7 @@ PREPRINT = (
     "<{Y}>",
     "<{{Y} reprint}>",
     "{status} ({server})",
+    "{arXiv}:{id}, {status}",
     "<{M} {Y}>",
 )
 IN_CJK = (
@@ -144,6 +165,9 @@ PATTERNS = {
     "report": REPORT,
     "preprint": PREPRINT,
 }
+SEASONS = ("Spring", "Summer", "Fall", "Autumn", "Winter")
+EDITIONS = ("2nd ed.", "3rd ed.", "4th edn", "2nd edition", "Second Edition", "Third edition", "Rev. ed.", "2. Aufl.")
+EDITIONS += ("3., überarb. Auflage", "2e éd.", "2. ed.")
 OPTIONAL = re.compile(r"<([^<>]*)>")
 SERVERS = ("bioRxiv", "medRxiv", "arXiv", "Arxiv", "ChemRxiv", "PsyArXiv", "SSRN", "Research Square", "CoRR")
 
@@ -202,13 +226,23 @@ class DetailStyle:
             case "m" | "D":
                 return field(Tag.DATE, str(dice.randint(1, 12 if name == "m" else 28)))
             case "vol":
-                return self.volume(field(Tag.VOLUME, str(int(2100 ** dice.random() ** 1.3))))
+                return self.volume(field(Tag.VOLUME, numbers.volume(dice)))
             case "no":
-                return field(Tag.VOLUME, dice.pick({str(dice.randint(1, 12)): 20, "1-2": 1, "3–4": 1}))
+                return field(Tag.VOLUME, numbers.issue(dice))
             case "P":
-                return field(Tag.PAGES, self._pages())
+                return field(Tag.PAGES, numbers.page_range(dice, self.dash))
             case "N":
-                return field(Tag.PAGES, dice.of("", "", "e", "0") + str(int(10 ** dice.uniform(1, 6))))
+                return field(Tag.PAGES, numbers.article_number(dice, paper.year))
+            case "season":
+                return field(Tag.DATE, dice.choice(SEASONS))
+            case "next":
+                return field(Tag.DATE, str(paper.year + 1)[dice.of(0, 2) :])
+            case "earlier":
+                return str(paper.year - dice.randint(5, 90))
+            case "edition":
+                return dice.choice(EDITIONS)
+            case "translated":
+                return dice.of("Translated by", "translated by", "Trans.", "trans.", "Übers. von", "Traduit par")
             case "id":
                 return self.arxiv_number(paper.year)
             case "place":
@@ -218,7 +252,7 @@ class DetailStyle:
             case "institution":
                 return field(Tag.PUBLISHER, text(content.any("institutions", language)))
             case "editors":
-                return self.editors.print([content.person(language) for _ in range(dice.randint(1, 3))], Tag.EDITOR)
+                return self.editors.print([content.person(language) for _ in range(dice.randint(1, 4))], Tag.EDITOR)
             case "edited":
                 return dice.of("edited by", "ed.", "Hg. von", "eds.", content.keyword("name", "editors", language))
             case "status":
@@ -232,11 +266,6 @@ class DetailStyle:
         if year < 2007:
             return f"{self.dice.of('math', 'hep-th', 'cond-mat')}/{date}{self.dice.randint(1, 999):03}"
         return f"{date}.{self.dice.randint(1, 19999):05}"
-
-    def _pages(self) -> str:
-        first = int(20000 ** self.dice.random())
-        last, letter = str(first + self.dice.randint(1, 35)), self.dice.pick({"": 40, "S": 1, "e": 1, "R": 0.5})
-        return f"{letter}{first}{self.dash}{last[-2:] if first > 99 and self.dice.chance(0.1) else letter + last}"
 
     def _identifier(self) -> str:
         dice = self.dice

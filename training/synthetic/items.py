@@ -4,20 +4,21 @@ from pubwatch.citations.parser.tagger import Tag
 from training.synthetic import markup, references
 from training.synthetic.authors import NameStyle
 from training.synthetic.content import CJK, Content, SyntheticPaper, capital
-from training.synthetic.details import DetailStyle
+from training.synthetic.details import SEASONS, DetailStyle
 from training.synthetic.marked import aside, field, text, visible_text
 
 #: Authors, Title, Details, Year, "With" co-authors, the details in (P)arentheses, and the title (R)epeated.
-#: A "/" starts a line.
+#: A "/" starts a line. V is "Published in" a venue, and C is the label of a recommended citation.
 ONE_LINE = {
     **{"ATD": 24, "AYTD": 17, "TAD": 5, "TWD": 4, "TDW": 2.5, "WTD": 0.7, "TD": 3, "T": 2, "TYD": 1, "TYDW": 0.7},
     **{"YATD": 1.2, "TP": 2.2, "TAYD": 0.8, "ADT": 0.5, "YTD": 0.5, "TDA": 0.5, "YTWD": 0.5, "TW": 0.7, "AT": 0.3},
 }
 MANY_LINES = {
-    **{"T/A/D": 24, "A/T/D": 5, "T/AD": 2, "AT/D": 2, "A/TD": 1.5, "AY/T/D": 1.5, "AY/TD": 1.5, "T/W/D": 3},
+    **{"T/A/D": 24, "A/T/D": 7, "T/AD": 2, "AT/D": 2, "A/TD": 1.5, "AY/T/D": 1.5, "AY/TD": 1.5, "T/W/D": 3},
     **{"TW/D": 3.5, "T/WD": 1.5, "T/DW": 1, "T/D/W": 1, "T/D/A": 2, "T/D": 3, "T/AYD": 1.2, "T/A": 1.2, "T/AY/D": 1},
     **{"D/T/A": 1.2, "Y/T/A/D": 1, "T/A/D/Y": 1, "Y/ATD": 1, "TY/A/D": 0.5, "AYT/D": 1, "T/W": 0.6, "TA/D": 0.7},
     **{"T": 1.2, "T/ARD": 1.2, "T/Y": 0.4, "T/AYRD": 0.3, "T/P": 0.3, "TD/A": 0.4, "A/T/D/Y": 0.8},
+    **{"T/V/CAYRD": 1.8, "T/V/CARD": 0.5, "T/V": 0.4},
 }
 TITLE_STYLES = {
     "": 10,
@@ -35,6 +36,19 @@ LINK_KINDS = {"fulltext": 6, "publisher": 3, "code": 2, "slides": 1, "bibtex": 2
 LINK_KINDS |= {"video": 0.7, "supplement": 0.7, "data": 0.5, "poster": 0.3}
 REMARKS = ("in Japanese", "in Chinese", "in Portuguese", "PDF", "PDF:984KB", "invited", "2nd ed.", "Job Market Paper")
 REMARKS += ('<a href="a.html">abstract</a>', '<a href="a.pdf">PDF</a>', '<a href="a.bib">bib</a>', "short paper")
+REMARKS += ("3rd ed.", "Second edition", "Runner-up, 2019 Student Challenge", "Best Paper Award", "with discussion")
+EDITED = (
+    " (Ed.)",
+    " (Eds.)",
+    " (eds.)",
+    ", ed.",
+    ", eds.",
+    " (Hrsg.)",
+    " (Hg.)",
+    ", editors",
+    " (dir.)",
+    " (a cura di)",
+)
 BADGES = ("Journal Article", "New", "NEW!", "Oral", "Spotlight", "Preprint", "Open Access", "Conference", "↗", "[J]")
 
 
@@ -50,7 +64,12 @@ class ItemStyle:
         stops = {". ": 10, ", ": 8} | ({"，": 5, "、": 3, "．": 2, "。": 1, ",": 1} if is_cjk else {})
         stop = dice.pick(stops)
         odd = {" ": 1.2, " – ": 0.3, " - ": 0.3, " | ": 0.2, "; ": 0.3, ", ": 1.5, ". ": 1.5, " · ": 0.1}
-        self.after = {letter: dice.pick(odd | {stop: 14}) for letter in "ATDYWPR"}
+        self.after = {letter: dice.pick(odd | {stop: 14}) for letter in "ATDYWPRV"} | {"C": " "}
+        if dice.chance(0.05):
+            self.after["A"] = " "
+        if is_cjk and self.quotes in ("「」", "『』") and dice.chance(0.6):
+            self.after |= {"A": "", "T": "", "Y": ""}
+        self.repeated = dice.of("———", "—", "---", "______", "––") if order[0] == "A" and dice.chance(0.03) else ""
         if dice.chance(0.15):
             self.after["A"] = dice.of("：", ": ") if is_cjk else dice.of(": ", ": ", " : ")
         if language == "ru" and dice.chance(0.5):
@@ -92,7 +111,16 @@ class ItemStyle:
     def _part(self, letter: str, paper: SyntheticPaper) -> str:
         match letter:
             case "A":
+                if self.repeated and self.dice.chance(0.6):
+                    return self.repeated
+                if paper.kind == "book" and paper.language not in CJK and self.dice.chance(0.35):
+                    return self.names.print(paper.authors[:3]) + self.dice.choice(EDITED)
                 return self.label + self.names.print(paper.authors)
+            case "C":
+                return self.dice.of("Recommended citation:", "Recommended citation:", "Cite as:", "Citation:")
+            case "V":
+                venue = field(Tag.VENUE, text(paper.venue or "arXiv"))
+                return f"Published in <i>{venue}</i>, {field(Tag.YEAR, str(paper.year))}"
             case "W":
                 others = [p for p in paper.authors if p != self.content.circles[paper.language][0]][:5]
                 return self.coauthor_pattern.format(self.names.print(others)) if others else ""
@@ -101,6 +129,9 @@ class ItemStyle:
                     return self.year.format(
                         text(self.content.keyword("status", self.dice.of("to_appear", "submitted")))
                     )
+                if self.dice.chance(0.03):
+                    when, year = self.dice.of(*SEASONS, self.content.month()), field(Tag.YEAR, str(paper.year))
+                    return self.year.format(self.dice.of("{0} {1}", "{1}, {0}").format(field(Tag.DATE, when), year))
                 return self.year.format(field(Tag.YEAR, str(paper.year)) + self.dice.pick({"": 40, "a": 1, "b": 1}))
             case "R":
                 return self.dice.of("“{}”", "{}", "<i>{}</i>").format(text(paper.title))
@@ -140,7 +171,7 @@ class ItemStyle:
                 and self.quotes
                 and self.stop_inside
                 and html.endswith(self.quotes[1])
-                and stop[:1] in ",."
+                and stop[:1] in (",", ".")
             ):
                 html, stop = html[:-1] + stop[:1] + self.quotes[1], stop[1:] or " "
             line += html + stop

@@ -24,6 +24,10 @@ MARKER = re.compile("([\ue000-\ue103])")
 HTML_TAG = re.compile(r"<[^>]*>")
 
 
+class MisalignedError(ValueError):
+    """The page reader changed the text, as it does with TeX, so that the markers no longer fit the tokens."""
+
+
 def text(plain: str) -> str:
     return escape(strip_invisible(plain), quote=False)
 
@@ -92,7 +96,8 @@ def _read_markers(html: str, tokens: Tokens) -> tuple[np.ndarray, ...]:
             stretches.append((label, fields, items * inside, in_aside))
             sizes.append(len("".join(part.split())))
     is_counted = np.array([character not in f" \n{ICON}" for character in tokens.text])
-    assert is_counted.sum() == sum(sizes), "the markers and the tokens disagree about the text"
+    if is_counted.sum() != sum(sizes):
+        raise MisalignedError(tokens.text)
     first_characters = np.maximum(np.cumsum(is_counted)[tokens.starts] - 1, 0)
     labels, field_numbers, item_numbers, asides = np.repeat(np.array(stretches), sizes, axis=0)[first_characters].T
     labels[~is_counted[tokens.starts]] = Tag.OTHER

@@ -1,6 +1,8 @@
 """Generates whole pages: lists of papers among the other sections of a researcher's site."""
 
-from training.synthetic import markup
+from training.csl.printer import Printer
+from training.csl.templates import MAIN_STYLES
+from training.synthetic import distractors, markup
 from training.synthetic.content import Content, Stock, SyntheticPaper, capital
 from training.synthetic.dice import Dice
 from training.synthetic.items import MANY_LINES, ONE_LINE, Extras, ItemStyle
@@ -8,7 +10,7 @@ from training.synthetic.layouts import ListStyle
 from training.synthetic.marked import aside, text
 
 LANGUAGES = {"en": 66, "ja": 14, "zh": 5, "ko": 2.5, "ru": 2.5, "de": 3, "fr": 2, "es": 1.5, "pt": 1.5, "it": 1}
-KINDS = {"article": 10, "conference": 6, "preprint": 2.5, "chapter": 1.5, "book": 0.8, "thesis": 0.5, "report": 0.4}
+KINDS = {"article": 10, "conference": 6, "preprint": 2.5, "chapter": 1.5, "book": 1.2, "thesis": 0.5, "report": 0.4}
 OTHER_SECTIONS = ("talks", "talks", "news", "news", "grants", "awards", "teaching", "people", "career", "service")
 OTHER_SECTIONS += ("software", "media", "patents", "projects", "references")
 #: Sections whose entries are often printed exactly like papers. The segmenter is trained to find these as items. A
@@ -17,14 +19,26 @@ LOOK_ALIKES = {"talks": 0.4, "patents": 0.3, "references": 1}
 NUMBERS = {"": 24, "[{}] ": 2, "{}. ": 3, "({}) ": 0.4, "{}) ": 0.4, "[J{}] ": 0.4, "• ": 0.7, "- ": 0.4}
 
 
-def page(stock: Stock, seed: int) -> tuple[str, str]:
+CV_SECTIONS = ("talks", "talks", "grants", "awards", "teaching", "people", "service", "patents", "media")
+CV_SHARE = 0.08
+#: The share of English pages whose items are real records in a CSL style.
+CSL_SHARE = 0.17
+
+
+def page(stock: Stock, printer: Printer, seed: int) -> tuple[str, str]:
     """Return the head and the marked body of one page."""
-    return _PageGenerator(Dice(seed), stock).page()
+    generator = _PageGenerator(Dice(seed), stock, printer)
+    return generator.cv() if generator.is_cv else generator.page()
 
 
 class _PageGenerator:
-    def __init__(self, dice: Dice, stock: Stock) -> None:
+    def __init__(self, dice: Dice, stock: Stock, printer: Printer) -> None:
         self.dice, self.language = dice, dice.pick(LANGUAGES)
+        self.printer, self.is_cv = printer, dice.chance(CV_SHARE)
+        style = dice.choice([name for name in printer.styles for _ in range(4 if name in MAIN_STYLES else 1)])
+        has_style = self.language == "en" and dice.chance(CSL_SHARE)
+        self.templates = [each for each in printer.styles[style] if has_style and "qtitle" in each.html.lower()]
+        self.distractor_rate, self.press_rate = dice.of(0, 0, 0.15, 0.5), dice.rate(0.06) / 2
         self.content = Content(dice, stock, self.language)
         self.native_share = dice.of(0.3, 0.6, 0.9, 1)
         self.level, self.heading_case = dice.randint(1, 4), dice.of(capital, capital, str.title, str.title, str.upper)
@@ -37,8 +51,8 @@ class _PageGenerator:
 
     def restyle(self) -> None:
         dice = self.dice
-        self.many_lines = dice.chance(0.45)
-        self.layout = ListStyle(dice, many_lines=self.many_lines)
+        self.many_lines = not self.templates and dice.chance(0.15 if self.is_cv else 0.5)
+        self.layout = ListStyle(dice, many_lines=self.many_lines, name="paragraphs" * self.is_cv)
         order = dice.pick(MANY_LINES if self.many_lines else ONE_LINE)
         if self.extras.is_file_list:
             order = dice.of("T", "T", "T", "T/Y", "T/D")
@@ -79,6 +93,24 @@ class _PageGenerator:
         title = self.heading_text("publications") + " | " if sort == "dedicated" and dice.chance(0.7) else ""
         body = dice.of("{}", "<main>{}</main>", "<div><div>{}</div></div>").format(body)
         return f"<title>{title}{name}</title>", self.menu() + body + footer * dice.chance(0.7)
+
+    def cv(self) -> tuple[str, str]:
+        """Return a CV as it is converted from a PDF or Word file: a flat row of headings and paragraphs."""
+        dice, content = self.dice, self.content
+        self.heading_form = dice.of("h", "h", "h", "<p><b>{}</b></p>", "<p>{}</p>")
+        self.grouping, self.level = dice.of("none", "kind", "kind", "year"), 2
+        self.extras.badge_rate = self.bibtex = self.panels = self.tags = 0
+        self.extras.link_rate *= dice.chance(0.2)
+        self.abstracts *= dice.chance(0.3)
+        name = text(content.full_name(self.language))
+        phone = f"+{dice.randint(1, 90)} {dice.randint(200, 999)} {dice.randint(1000, 9999)}"
+        contact = (content.any("institutions"), content.place(self.language), phone, "name@example.org")
+        start = f"<h1>{name}</h1><p>Curriculum Vitae</p><p>{dice.of('<br>', ' | ').join(map(text, contact))}</p>"
+        sections = [self.other_section(kind) for kind in dice.sample(CV_SECTIONS, dice.randint(2, 4))]
+        if dice.chance(0.9):
+            sections.insert(dice.randint(0, 2), self.papers(dice.randint(2, 16), is_named=True))
+        sections.insert(dice.randint(1, len(sections)), f"<p>{name} – Page 2 of 5</p>" * dice.chance(0.3))
+        return f"<title>{name}</title>", start + self.other_section("career") + "".join(sections)
 
     def menu(self) -> str:
         entries = [
@@ -127,7 +159,14 @@ class _PageGenerator:
                 )
                 html += self.heading(text(capital(topic)), 1) + self.prose(1) * dice.chance(0.3)
             entries = [self.entry(self.paper(kind), number) for number in range(count, count - size, -1)]
-            html += self.layout.block(entries)
+            if dice.chance(self.distractor_rate):
+                at, line = dice.of(0, size, dice.randint(0, size)), distractors.between_items(content)
+                if dice.chance(0.5):
+                    entries.insert(at, self.layout.item([line], "", is_paper=False))
+                else:
+                    html += (self.layout.block(entries[:at]) if at else "") + f"<p>{line}</p>"
+                    entries = entries[at:]
+            html += self.layout.block(entries) if entries else ""
             count -= size
         return html
 
@@ -141,7 +180,10 @@ class _PageGenerator:
         if dice.chance(self.drift):
             order = style.order if self.many_lines or dice.chance(0.5) else dice.pick(ONE_LINE)
             style = ItemStyle(self.content, paper.language, order, dated=True)
-        lines = style.lines(paper)
+        if self.templates:
+            lines = [self.printer.print(dice, dice.choice(self.templates), paper.year).html]
+        else:
+            lines = style.lines(paper)
         lines[0] = self.number.format(number) + lines[0]
         lines[0] = lines[0] + self.extras.badge() if self.links_at != "line" else self.extras.badge() + lines[0]
         for extra, place in ((self.extras.notes(), dice.of("end", "line")), (self.extras.links(), self.links_at)):
@@ -153,7 +195,10 @@ class _PageGenerator:
             abstract = self.abstract_form.format(text(self.content.paragraph("abstracts", 4, paper.language)))
             label = ["Abstract"] * (self.abstract_form == "{}" and self.side == "")
             at = 1 if self.summary_first and style.order.startswith("T/") else len(lines)
+            at = 2 if style.order.startswith("T/V") else at
             lines[at:at] = [*label, aside(abstract)]
+        if dice.chance(self.press_rate):
+            lines.append(aside(distractors.under_item(self.content)))
         if dice.chance(self.tags):
             tags = (
                 markup.link(dice, text(self.content.topic("en").title()), "other") for _ in range(dice.randint(1, 4))
@@ -174,19 +219,19 @@ class _PageGenerator:
         lines = [f"@article{{key{paper.year},", *(f"{key} = {{{text(value)}}}," for key, value in fields.items()), "}"]
         return lines if self.bibtex > 0.5 else [" ".join(lines)]
 
-    def other_section(self) -> str:
+    def other_section(self, kind: str = "") -> str:
         dice, content = self.dice, self.content
-        kind, count = dice.choice(OTHER_SECTIONS), dice.randint(1, 7)
+        kind, count = kind or dice.choice(OTHER_SECTIONS), dice.randint(1, 7)
         html = self.heading(self.heading_text(kind))
         if dice.chance(LOOK_ALIKES.get(kind, 0)):
             venue = {"talks": "conference", "references": None}.get(kind, "report")
             return html + self.layout.block([self.entry(self.paper(venue), n + 1) for n in range(count)])
         if kind in ("news", "talks", "awards") and dice.chance(0.15):
             html = ""
-        layout = self.layout if dice.chance(0.5) else ListStyle(dice, many_lines=dice.chance(0.3))
-        first = markup.wrap(dice, {"": 3, "bold": 2, "link": 2})
+        layout = self.layout if self.is_cv or dice.chance(0.5) else ListStyle(dice, many_lines=dice.chance(0.3))
+        first = markup.wrap(dice, {"": 3, "bold": 2, "link": 2 * (not self.is_cv), "italic": 0.5})
         has_cards = kind == "projects" or dice.chance(0.15)
-        entries = []
+        entries, has_dates = [], dice.chance(0.5)
         for _ in range(count):
             if has_cards:
                 name = content.title(self.language) if dice.chance(0.5) else capital(content.topic(self.language))
@@ -195,5 +240,9 @@ class _PageGenerator:
             else:
                 start, comma, rest = text(content.sentence(kind)).partition(dice.of(", ", ": "))
                 lines = [first(start), rest] if rest and self.many_lines else [first(start) + comma + rest]
+            if self.is_cv and has_dates:
+                year = dice.randint(1995, 2024)
+                when = dice.of(str(year), f"{year}–{year + dice.randint(1, 5)}", f"{year} – present")
+                lines[0] = f"{when} {lines[0]}" if self.summary_first or count % 2 else f"{lines[0]} {when}"
             entries.append(layout.item(lines, "", is_paper=False))
         return html + layout.block(entries)

@@ -1,0 +1,1 @@
+"""Prints real records in real citation styles, with exact labels."""
