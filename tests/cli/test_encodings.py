@@ -57,8 +57,8 @@ def test_a_page_gives_the_same_records(run, papers, saved):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_references_saved_on_windows_give_the_same_records(run, encoding, line_end):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_references_saved_on_any_system_give_the_same_records(run, encoding, line_end):
     lines = references(WESTERN + JAPANESE)
     expected = run("parse", *lines, "--format", "jsonl").records
     assert run("parse", "--format", "jsonl", stdin=line_end.join(lines).encode(encoding)).records == expected

@@ -120,3 +120,13 @@ def test_merging_and_parting_are_safe_to_repeat_and_keep_the_way_back(client, us
         for _ in range(2):
             assert client.post(f"{url}/{action}?next=/%3Fq%3Dli", fields).url == f"{url}?next=%2F%3Fq%3Dli"
             assert len(titles(user)) == count
+
+
+def test_edition_editors_and_translators_are_corrected_and_shown(client, user):
+    add(site_of(user), replace(TIDES, authors=(), editors=("M. Li",), type="book"))
+    entry = correct(client, user, edition="3", editors="M. Li; K. Berg", translators="Ana Sousa; Ben King")
+    assert entry.citation.translators == ("Ana Sousa", "Ben King")
+    page = LexborHTMLParser(client.get(f"/papers/{entry.id}").text).text()
+    for shown in ("Edition: 3", "Translated by Ana Sousa, Ben King", "M. Li, K. Berg (eds.)"):
+        assert shown in page
+    assert titles(user, query="author:berg") == [TIDES.title]

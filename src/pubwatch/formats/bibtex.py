@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.latex import escape, verbatim
-from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line
+from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line, order_note
 
 #: For each type: the entry's type, the field for the venue, and the field for the publisher.
 ENTRIES = {
@@ -37,6 +37,7 @@ def _entry(record: Record) -> str:
     fields = {
         "author": _names(all_authors(citation), citation.et_al),
         "editor": _names(split_names(citation.editors)),
+        "translator": _names(split_names(citation.translators)),
         "title": _protect_case(citation.title),
         venue_field: _protect_case(venue) if venue_field in ("booktitle", "series") else _text(venue),
         "year": _text(citation.year),
@@ -45,6 +46,7 @@ def _entry(record: Record) -> str:
         "number": _text(citation.issue),
         "pages": citation.pages and re.sub("-+", "--", _text(citation.pages) or ""),
         "eid": _text(citation.article_number),
+        "edition": _text(citation.edition),
         publisher_field: _publisher(citation.publisher),
         "doi": _address(citation.doi),
         "eprint": _address(citation.arxiv),
@@ -53,7 +55,7 @@ def _entry(record: Record) -> str:
         "pdf": _address(citation.pdf_url),
         "pubstate": _text(STATUS_WORDS.get(citation.status or "")),
         "note": None if citation.title else _text(citation.text),
-        "annote": _text("; ".join(record.provenance)),
+        "annote": _text("; ".join(filter(None, [order_note(citation), *record.provenance]))),
     }
     lines = (f"  {name} = {value},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{record.key},\n{''.join(lines)}}}\n"

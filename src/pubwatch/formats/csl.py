@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.jsonl import json_line
-from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line
+from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line, order_note
 
 #: For each type: the CSL type, and the variable for the venue. Zotero rejects a whole file for one type it does not
 #: know.
@@ -30,7 +30,12 @@ def _item(record: Record) -> dict[str, object]:
     authors = [*map(_name, all_authors(citation))]
     arxiv = citation.arxiv and f"arXiv:{citation.arxiv}"
     is_preprint = citation.type == "preprint"
-    notes = [None if citation.title else citation.text, None if is_preprint else arxiv, *record.provenance]
+    notes = [
+        None if citation.title else citation.text,
+        None if is_preprint else arxiv,
+        order_note(citation),
+        *record.provenance,
+    ]
     texts = {
         "id": record.key,
         "type": type_,
@@ -40,6 +45,7 @@ def _item(record: Record) -> dict[str, object]:
         "volume": citation.volume,
         "issue": citation.issue,
         "page": citation.pages or citation.article_number,
+        "edition": citation.edition,
         "number": arxiv if is_preprint else None,
         "status": STATUS_WORDS.get(citation.status or ""),
         "DOI": citation.doi,
@@ -48,6 +54,7 @@ def _item(record: Record) -> dict[str, object]:
     others = {
         "author": [*authors, {"literal": ET_AL}] if authors and citation.et_al else authors,
         "editor": [*map(_name, split_names(citation.editors))],
+        "translator": [*map(_name, split_names(citation.translators))],
         "issued": citation.year and {"date-parts": [[*filter(None, [citation.year, citation.month])]]},
         "note": "\n".join(one_line(note) for note in notes if note),
     }

@@ -13,8 +13,9 @@ from dataclasses import replace
 from hashlib import sha256
 
 from pubwatch.citations.citation import Citation
-from pubwatch.citations.names import all_authors
+from pubwatch.citations.names import all_authors, split_names
 from pubwatch.formats.records import Record
+from pubwatch.metadata.record import is_edited_book
 
 LATIN = str.maketrans(
     dict(zip("øłđðıабвгдезиклмнопрстуфыэі", "olddiabvgdeziklmnoprstufyei", strict=True))
@@ -27,8 +28,11 @@ MAX_LETTERS = 20
 
 
 def citation_key(citation: Citation) -> str:
-    """Build a key from the first author, the year, a word of the title, and a hash that tells similar papers apart."""
-    authors = all_authors(citation)
+    """Build a key from the first author, the year, a word of the title, and a hash that tells similar papers apart.
+
+    An edited book's first editor stands for its author.
+    """
+    authors = split_names(citation.editors) if is_edited_book(citation) else all_authors(citation)
     family = _fold(authors[0].family if authors else "")
     title = _fold(citation.title or citation.text)
     name = re.sub("[^a-z]", "", family)[:MAX_LETTERS] or "ref"

@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 from pubwatch.citations.citation import STANDALONE, Citation, Type
+from pubwatch.citations.names import all_authors, split_names
+from pubwatch.metadata.record import is_edited_book
 from pubwatch.text.words import find_kinds
 
 #: Written as the last author of a truncated list, in formats that have no marker of their own.
 ET_AL = "et al."
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "forthcoming"}
+UNKNOWN_ORDER = "The order of authors is not known"
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -43,12 +46,20 @@ class Record:
 
 def normalise(citation: Citation) -> Citation:
     """Prepare a citation for export: infer a missing type, and remove a venue that repeats the publisher."""
+    if is_edited_book(citation):
+        citation = replace(citation, type=citation.type or "book", omits_owner=False)
     type_ = citation.type or _infer_type(citation)
     if type_ in STANDALONE and citation.venue:
         publisher = citation.publisher or citation.venue
         is_repeated = citation.venue.casefold() in publisher.casefold()
         return replace(citation, type=type_, publisher=publisher, venue=None if is_repeated else citation.venue)
     return replace(citation, type=type_)
+
+
+def order_note(citation: Citation) -> str | None:
+    """Return a note if the page's owner is put before co-authors, since "with X" does not say who comes first."""
+    is_added = citation.omits_owner and len(all_authors(citation)) > len(split_names(citation.authors)) > 0
+    return UNKNOWN_ORDER if is_added else None
 
 
 def address(citation: Citation) -> str | None:

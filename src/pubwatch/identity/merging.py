@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from pubwatch.citations import Citation
 from pubwatch.identity.features import is_preprint, is_published
 from pubwatch.identity.fields import venues_differ, years_differ
+from pubwatch.metadata.record import has_editors_as_authors
 from pubwatch.text.garbling import is_garbled
 from pubwatch.text.titles import is_truncated, letters_only
 
@@ -36,7 +37,9 @@ def merge(copies: Sequence[Citation]) -> Citation:
             taken.pop("month", None)
         if _has_fuller_title(other, best):
             taken["title"] = other.title
-        if _has_better_authors(other, best, is_same_venue):
+        if has_editors_as_authors(best, other):
+            taken |= {name: getattr(other, name) for name in (*AUTHOR_FIELDS, "editors", "type")}
+        elif _has_better_authors(other, best, is_same_venue):
             taken |= {name: getattr(other, name) for name in AUTHOR_FIELDS}
         elif best.omits_owner and other.omits_owner:
             taken["owner"] = best.owner or other.owner
@@ -74,7 +77,7 @@ def _has_fuller_title(other: Citation, best: Citation) -> bool:
 
 def _has_better_authors(other: Citation, best: Citation, is_same_venue: bool) -> bool:
     """All names beat "et al." and "(with X)". Of two whole lists, the longer wins only if it was as surely read."""
-    if len(other.authors) <= len(best.authors):
+    if len(other.authors) <= len(best.authors) or has_editors_as_authors(other, best):
         return False
     if not best.authors or ((best.et_al or best.omits_owner) and not other.omits_owner):
         return True

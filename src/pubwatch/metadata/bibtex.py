@@ -27,7 +27,7 @@ ENTRY = re.compile(rf"@({ANY_TYPE}|string)\s*([{{(])(?:([^=,{{}}]{{0,200}}),)?",
 COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 #: The delimiters and escapes in a value such as `"Proc. " # icml # {, Part 2}`.
 VALUE_MARK = re.compile(r'\\.|[{}"#]')
-INHERITED = ("booktitle", "editor", "publisher", "volume", "year", "month", "date")
+INHERITED = ("booktitle", "editor", "edition", "publisher", "volume", "year", "month", "date")
 
 # Otherwise the library reports each broken entry on standard error.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -114,6 +114,7 @@ def _make_record(kind: str, fields: Fields) -> RawRecord:
         authors=[name for name in authors if name != "others"],
         et_al="others" in authors,
         editors=[name for name in _split_names(fields.get("editor", "")) if name != "others"],
+        translators=[name for name in _split_names(fields.get("translator", "")) if name != "others"],
         date=text("year", "date"),
         month=text("month"),
         venue=text("journal", "journaltitle", "booktitle"),
@@ -121,6 +122,7 @@ def _make_record(kind: str, fields: Fields) -> RawRecord:
         issue=text("number", "issue"),
         pages=text("pages"),
         article_number=text("articleno", "eid", "article-number"),
+        edition=text("edition"),
         publisher=text("school", "publisher", "institution"),
         type=TYPES[kind],
         identifiers=[

@@ -97,6 +97,8 @@ def _make_record(work: Thing, named: dict[str, Thing]) -> RawRecord | None:
         title=_name(work.get("name")) or _name(work.get("headline")),
         authors=_people(values(work, "author") or values(work, "creator")),
         editors=_people(values(work, "editor")),
+        translators=_people(values(work, "translator")),
+        edition=first("bookEdition"),
         date=first("datePublished", "copyrightYear"),
         venue=next(filter(None, map(_name, reversed(containers))), ""),
         volume=first("volumeNumber"),

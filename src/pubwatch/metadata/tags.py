@@ -57,6 +57,7 @@ def read_coins(queries: Iterable[str]) -> Iterator[RawRecord]:
             issue=values.first("issue"),
             pages=values.first("pages") or page_range(values.first("spage"), values.first("epage")),
             article_number=values.first("artnum"),
+            edition=values.first("edition"),
             publisher=values.first("pub", "inst"),
             type=GENRES.get(values.first("genre").lower() or form),
             identifiers=values["rft_id"],

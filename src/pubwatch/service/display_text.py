@@ -3,6 +3,7 @@
 import re
 
 from pubwatch.citations import Citation
+from pubwatch.metadata.record import is_edited_book
 
 #: Control characters, bidirectional controls and lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -22,7 +23,10 @@ def format_venue(citation: Citation) -> str:
 
 
 def format_authors(citation: Citation, limit: int = MAX_AUTHORS) -> str:
-    """Format the authors, adding the page's owner if the item omits them."""
+    """Format the authors, adding the page's owner if the item omits them. An edited book shows its editors."""
+    if is_edited_book(citation):
+        editors = ", ".join(citation.editors[:limit]) + " et al." * (len(citation.editors) > limit)
+        return f"{editors} ({'eds.' if len(citation.editors) > 1 else 'ed.'})"
     owner = [citation.owner] if citation.omits_owner and citation.owner else []
     names = [*owner, *citation.authors]
     lead = "with " if names and citation.omits_owner and not owner else ""

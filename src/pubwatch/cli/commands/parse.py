@@ -1,6 +1,7 @@
 """`pubwatch parse`."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -39,11 +40,11 @@ def parse(
 
 
 def _input_lines() -> Iterator[str]:
-    """Yield the lines of standard input. Only a line feed ends a line."""
+    """Yield the lines of standard input. LF, CR LF and CR end a line, but a form feed or U+2028 does not."""
     if sys.stdin.isatty():
         output.note("Type a reference on each line, then Ctrl-D.")
-    text = decode(sys.stdin.buffer.read())
+    text = re.sub(r"\r\r?\n|\r", "\n", decode(sys.stdin.buffer.read()))
     if number := find_invalid_line(text):
         output.warn(f"Line {number} has letters that could not be read. Save the references as UTF-8.")
     for line in io.StringIO(text, newline="\n"):
-        yield line.rstrip("\r\n")
+        yield line.rstrip("\n")

@@ -7,6 +7,7 @@ from pubwatch.citations import Citation
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column, Detailed, Heading
 from pubwatch.formats.confidence import needs_review
+from pubwatch.metadata.record import is_edited_book
 
 #: From this width on, authors and venue have columns of their own. Below it, and in a pipe, they go under the title.
 MIN_WIDE_WIDTH = 140
@@ -36,7 +37,10 @@ def summary(citations: Sequence[Citation]) -> str:
 def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     title = citation.title or citation.text or "(empty)"
     authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MAX_AUTHORS)
-    venue = ", ".join(filter(None, [citation.venue, citation.pages and f"pp. {citation.pages}"]))
+    if is_edited_book(citation):
+        authors = f"{_authors(citation.editors)} ({'eds.' if len(citation.editors) > 1 else 'ed.'})"
+    edition = citation.edition and f"edition {citation.edition}"
+    venue = ", ".join(filter(None, [citation.venue, edition, citation.pages and f"pp. {citation.pages}"]))
     flag = f"? confidence {citation.confidence:.2f}" if needs_review(citation) else ""
     described: list[Cell] = (
         [Detailed(title, [flag]), authors, venue] if is_wide else [Detailed(title, [authors, venue, flag])]

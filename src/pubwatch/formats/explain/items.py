@@ -14,10 +14,10 @@ from pubwatch.page import ICON, Line
 COLOURS = {
     "title": ("title",),
     "authors": ("authors", "et_al", "owner"),
-    "editors": ("editors",),
+    "editors": ("editors", "translators"),
     "date": ("year", "month"),
     "venue": ("venue",),
-    "numbers": ("volume", "issue", "pages", "article_number"),
+    "numbers": ("volume", "issue", "pages", "article_number", "edition"),
     "publisher": ("publisher",),
     "identifiers": ("doi", "arxiv"),
 }
@@ -88,7 +88,13 @@ def _fields(citation: Citation) -> Iterator[Html]:
 
 def _row_group(field: str) -> int:
     """Return a sort key: descriptive fields first, then the short fields, then identifiers and links."""
-    return 0 if field in ("title", "authors", "owner", "editors", "venue", "publisher") else 1 if field in SHORT else 2
+    return (
+        0
+        if field in ("title", "authors", "owner", "editors", "translators", "venue", "publisher")
+        else 1
+        if field in SHORT
+        else 2
+    )
 
 
 def _value(value: object) -> Html:

@@ -1,27 +1,46 @@
 """Corrects and completes an item from its record. Fields that were read correctly stay as printed."""
 
+import re
 from dataclasses import replace
 
 from pubwatch.citations.citation import Citation
 from pubwatch.citations.parser.spans import FieldPosition
 from pubwatch.lists.completion.printed import family_name, find_title, is_title_misread, prints_authors
 from pubwatch.lists.results import Item
+from pubwatch.metadata.record import has_editors_as_authors, is_edited_book
 from pubwatch.text import words as keywords
+from pubwatch.text.markup import clean_title
 from pubwatch.text.titles import content_words, is_respelling, is_truncated, letters_only, stem_overlap
 
 #: Fields that all versions of a paper share, and fields that belong to one version.
 PAPER_FIELDS = ("arxiv", "pdf_url")
-VERSION_FIELDS = ("year", "month", "venue", "volume", "issue", "publisher", "editors", "type", "doi", "url")
+VERSION_FIELDS = (
+    "year",
+    "month",
+    "venue",
+    "volume",
+    "issue",
+    "publisher",
+    "editors",
+    "translators",
+    "edition",
+    "type",
+    "doi",
+    "url",
+)
 #: What the probability of an error is multiplied by if the record confirms the title, or also the authors and year.
 ERROR_AFTER_TITLE, ERROR_AFTER_ALL = 0.7, 0.1
 #: A name with more long words than this may be several names that were wrongly separated by commas.
 MAX_NAME_WORDS = 3
+#: A field of displayed BibTeX that is commented out: "%doi = {10.1000/1}".
+COMMENTED_FIELD = re.compile(r"""(?<![\\%])%+ ?[\w-]+ ?= ?[{"]([^{}"]*)""")
 
 
 def correct_item(item: Item, record: Citation, owner: str | None) -> Item:
     """Return the corrected item. `owner` is the owner of its page."""
     item = _correct_title(item, record)
-    citation = _fill_gaps(_correct_year(_correct_authors(item.citation, record, owner), record), record)
+    citation = _correct_authors(_drop_commented(item.citation), record, owner)
+    citation = _fill_gaps(_correct_year(citation, record), record)
     changed = {name for name in ("authors", "year") if getattr(citation, name) != getattr(item.citation, name)}
     marks = tuple(
         mark
@@ -52,12 +71,39 @@ def _correct_title(item: Item, record: Citation) -> Item:
     marks = [m for m in item.marks if m.field != "title" and (m.end <= span.start or m.start >= span.stop)]
     return replace(
         item,
-        citation=replace(citation, title=title, authors=names, venue=citation.venue if has_venue else None),
+        citation=replace(
+            citation, title=clean_title(title), authors=names, venue=citation.venue if has_venue else None
+        ),
         marks=tuple(sorted([*marks, FieldPosition("title", span.start, span.stop)], key=lambda mark: mark.start)),
     )
 
 
+def _drop_commented(citation: Citation) -> Citation:
+    """Clear an identifier that the item prints only in a comment."""
+    if not (commented := " ".join(COMMENTED_FIELD.findall(citation.text))):
+        return citation
+    rest = COMMENTED_FIELD.sub("", citation.text)
+
+    def in_force(value: str | None) -> str | None:
+        return None if value and value in commented and value not in rest else value
+
+    return replace(citation, doi=in_force(citation.doi), arxiv=in_force(citation.arxiv))
+
+
 def _correct_authors(citation: Citation, record: Citation, owner: str | None) -> Citation:
+    if has_editors_as_authors(citation, record) or (is_edited_book(record) and not citation.authors):
+        editors = record.editors if citation.omits_owner else citation.editors or citation.authors
+        return replace(
+            citation,
+            authors=(),
+            editors=editors or record.editors,
+            et_al=False,
+            omits_owner=False,
+            owner=None,
+            type=record.type,
+        )
+    if has_editors_as_authors(record, citation):
+        return citation
     if citation.omits_owner and owner and len(record.authors) == 1 and _is_author(owner, record):
         return citation  # it prints no authors because the owner is the only one, so none is missing
     is_cut = citation.et_al and len(record.authors) > len(citation.authors)

@@ -236,7 +236,13 @@ def _has_details(entry: Entry) -> bool:
 
 def _holds_records(key: str, value: object, depth: int = 0) -> bool:
     """Return whether a value is a list or a table of records or references, rather than of authors or links."""
-    if not isinstance(value, list | dict) or field_of(key)[0] in ("authors", "coauthors", "editors", "title"):
+    if not isinstance(value, list | dict) or field_of(key)[0] in (
+        "authors",
+        "coauthors",
+        "editors",
+        "translators",
+        "title",
+    ):
         return False
     if depth > 3:
         return True

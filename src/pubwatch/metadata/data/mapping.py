@@ -14,7 +14,7 @@ from pubwatch.metadata.data.entries import VENUES, Entry, Findings, is_phrase, n
 from pubwatch.metadata.data.keys import field_of, kinds_of, split_key
 from pubwatch.metadata.data.people import People, looks_like_names, read_people
 from pubwatch.metadata.data.values import is_address, iter_links, plain_text, raw_text
-from pubwatch.metadata.record import YEAR, RawRecord, page_range
+from pubwatch.metadata.record import YEAR, RawRecord, is_edited_book, page_range
 from pubwatch.page import Run
 from pubwatch.text import words
 
@@ -27,7 +27,7 @@ SHORT_YEAR = re.compile(r"(?<=[A-Za-z]) ?['’](\d\d)\b")  # "CHI '21"
 QUOTED = re.compile(r'["“「]([^"“”「」]+?)[,.]?["”」][,.]?')
 MAX_DETAILS_LENGTH = 300
 #: Links in these fields lead to people, pictures or other works.
-NOT_LINKS = frozenset({"authors", "coauthors", "editors", "ignored"})
+NOT_LINKS = frozenset({"authors", "coauthors", "editors", "translators", "ignored"})
 #: Keys of pubwatch's own exports that hold the address of the list, not of the paper.
 PROVENANCE = frozenset({"site", "source"})
 
@@ -47,6 +47,8 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
         authors=people.names,
         et_al=people.et_al or entry.record.get("et_al") is True,
         editors=read_people(entry.fields.get("editors"), found.people).names,
+        translators=read_people(entry.fields.get("translators"), found.people).names,
+        edition=_number(entry, "edition"),
         date=date if YEAR.search(date) else _find_year([venue, *reversed(entry.labels[1:]), *details]),
         month=_number(entry, "month") or _month(date),
         venue=venue,
@@ -63,7 +65,8 @@ def map_entry(entry: Entry, found: Findings, resolve: Resolve) -> Citation | Non
     citation = replace(citation, title=citation.title if title else None)
     for value in entry.fields.get("bibtex", ())[:1]:
         citation = fill_gaps(citation, next(iter(read_bibtex(raw_text(value))), Citation()))
-    omits_owner = people.are_coauthors or not citation.authors or entry.record.get("omits_owner") is True
+    is_unsigned = not (citation.authors or is_edited_book(citation))
+    omits_owner = people.are_coauthors or is_unsigned or entry.record.get("omits_owner") is True
     citation = replace(citation, omits_owner=omits_owner, owner=plain_text(entry.record.get("owner")) or None)
     return add_links(citation, link_runs(entry), resolve)
 
@@ -118,11 +121,12 @@ def add_type_and_status(citation: Citation, entry: Entry) -> Citation:
         remarks,
         " ".join(split_key(entry.text("category") or nearest_kinds(entry.labels)[0])),
     )
-    kind = citation.type or infer_type(details)
+    kind = citation.type or ("book" if is_edited_book(citation) and citation.publisher else infer_type(details))
     if not citation.type and kind == "article" and entry.text("conference") and not entry.text("journal"):
         kind = "conference"
     status = cast("Status", stated) if stated == "published" else infer_status(details, kind)
-    return replace(citation, type=kind, status=status or citation.status)
+    citation = replace(citation, type=kind, status=status or citation.status)
+    return replace(citation, omits_owner=False, owner=None) if is_edited_book(citation) else citation
 
 
 def _authors(entry: Entry, found: Findings) -> People:

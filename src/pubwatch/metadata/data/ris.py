@@ -1,6 +1,7 @@
 """Parses RIS into records with the keys that the other formats use."""
 
 import re
+from collections.abc import Mapping
 
 from pubwatch.metadata.data.limits import MAX_RECORDS
 from pubwatch.metadata.data.trees import damaged
@@ -14,6 +15,8 @@ KEYS = {
     "title": ("TI", "T1", "CT", "BT"),
     "authors": ("AU", "A1"),
     "editors": ("ED", "A2"),
+    "translators": ("A4",),
+    "edition": ("ET",),
     "year": ("PY", "Y1"),
     "date": ("DA", "Y1", "PY"),
     "venue": ("T2", "JF", "JO", "BT", "JA", "J2", "C3"),
@@ -29,6 +32,18 @@ KEYS = {
     "note": ("N1",),
     "genre": ("M3",),
 }
+#: The tags that mean something else in some types. An edited book has its editors in AU, and a conference its sponsors
+#: in A4.
+BOOK_KEYS = {"editors": ("ED", "A3", "A2")}
+CONFERENCE_KEYS = {"venue": ("C3", *KEYS["venue"]), "translators": ()}
+KEYS_BY_TYPE: dict[str, Mapping[str, tuple[str, ...]]] = {
+    "BOOK": BOOK_KEYS,
+    "EBOOK": BOOK_KEYS,
+    "EDBOOK": {"authors": (), "editors": ("AU", "A1", "ED", "A3", "A2")},
+    "CONF": CONFERENCE_KEYS,
+    "CPAPER": CONFERENCE_KEYS,
+}
+PEOPLE = ("authors", "editors", "translators")
 
 
 def parse_ris(text: str, name: str) -> list[object]:
@@ -58,7 +73,7 @@ def parse_ris(text: str, name: str) -> list[object]:
 
 def _record(tags: dict[str, list[list[str]]]) -> dict[str, object]:
     record: dict[str, object] = {}
-    for key, names in KEYS.items():
+    for key, names in {**KEYS, **KEYS_BY_TYPE.get(tags["TY"][0][0].strip().upper(), {})}.items():
         if values := [" ".join(lines).strip() for lines in next(filter(None, map(tags.get, names)), [])]:
-            record[key] = [{"literal": name} for name in values] if key in ("authors", "editors") else values[0]
+            record[key] = [{"literal": name} for name in values] if key in PEOPLE else values[0]
     return record

@@ -8,10 +8,13 @@ from pubwatch.metadata.data.keys import is_language, key_words, split_key
 from pubwatch.metadata.record import NO_VALUE, UNWRITABLE
 from pubwatch.page.lines import strip_invisible
 from pubwatch.text.latex import latex_to_text
+from pubwatch.text.markup import TERMINAL_CODE
 
 MAX_TEXT_LENGTH, MAX_NESTING, MAX_LINKS = 20_000, 4, 50
 BLOCK_TAG = re.compile(r"(?i)</?(?:br|p|div|li|[ou]l|h[1-6]|t[dhr]|d[dlt]|img)\b[^<>]*>")
-INLINE_TAG = re.compile(r"(?i)</?(?:[abiu]|em|strong|span|su[bp]|font|small|mark|cite|code|scp|ins)(?:\s[^<>]*)?/?>")
+INLINE_TAG = re.compile(
+    r"(?i)</?(?:[abiu]|em|strong|span|su[bp]|font|small|mark|cite|code|scp|ins)(?:\s+[\w:-]+=[^<>]*)?\s*/?>"
+)
 HTML_LINK = re.compile(r"""(?i)<a\s[^<>]{0,200}?href=["']([^"'<>]+)["'][^<>]{0,200}>([^<]*)""")
 MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\(((?:[^\s()\[]|\([^\s()]*\))+)\)")
 MARKDOWN_EMPHASIS = re.compile(r"(?<![\w*])(\*\*|__|\*)(?=\w)([^*_]+)(?<=\S)\1(?!\w)")
@@ -44,7 +47,11 @@ def raw_text(value: object, depth: int = 0) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         return ""
     text = str(value).strip()
-    return "" if len(text) > MAX_TEXT_LENGTH or text.lower() in NO_VALUE else UNWRITABLE.sub(" ", text)
+    return (
+        ""
+        if len(text) > MAX_TEXT_LENGTH or text.lower() in NO_VALUE
+        else UNWRITABLE.sub(" ", TERMINAL_CODE.sub("", text))
+    )
 
 
 def plain_text(value: object) -> str:

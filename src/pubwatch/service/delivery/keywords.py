@@ -10,7 +10,8 @@ from pubwatch.text.search import fold
 def matches(keywords: Sequence[str], citation: Citation) -> bool:
     """Return whether the title, an author or the venue contains a keyword. No keywords match every paper."""
     owner = citation.owner if citation.omits_owner else None
-    fields = [fold(text) for text in (citation.title, citation.venue, owner, *citation.authors) if text]
+    names = citation.authors or citation.editors
+    fields = [fold(text) for text in (citation.title, citation.venue, owner, *names) if text]
     return not keywords or any(_contains(text, fold(keyword)) for keyword in keywords for text in fields)
 
 

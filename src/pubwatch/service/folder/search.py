@@ -37,7 +37,7 @@ def search_text(citation: Citation, researchers: Iterable[str]) -> SearchText:
     fields = [str(citation.year or ""), doi, citation.arxiv, citation.title, *researchers, citation.venue]
     words = _join(fields, MAX_BYTES // 2)
     owner = citation.owner if citation.omits_owner else None
-    return SearchText(words, _join([owner, *citation.authors], MAX_BYTES - len(words.encode())))
+    return SearchText(words, _join([owner, *(citation.authors or citation.editors)], MAX_BYTES - len(words.encode())))
 
 
 def condition(query: str) -> Q:

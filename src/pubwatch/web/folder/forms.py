@@ -24,10 +24,15 @@ DOI_PREFIX = re.compile(r"(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 AUTHORS_HELP = "One on each line, or parted by commas or semicolons. End with “et al.” if there are more."
 #: Begins the authors if the page's owner is left out and their name is not known, as it does in a byline.
 WITH = "with "
+CONTRIBUTORS = ("editors", "translators")
 
 
 def _text(label: str, max_length: int = 1000) -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=max_length, empty_value=None)
+
+
+def _names(label: str) -> forms.CharField:
+    return forms.CharField(label=label, required=False, max_length=100_000, help_text="Parted by semicolons.")
 
 
 class CitationForm(forms.Form):
@@ -35,7 +40,8 @@ class CitationForm(forms.Form):
     authors = forms.CharField(
         required=False, max_length=100_000, widget=forms.Textarea({"rows": 4}), help_text=AUTHORS_HELP
     )
-    venue = _text("Venue")
+    editors, translators = _names("Editors"), _names("Translators")
+    venue, edition = _text("Venue"), _text("Edition", 100)
     year = forms.IntegerField(required=False, min_value=1000, max_value=9999)
     volume, issue, pages = _text("Volume", 100), _text("Issue", 100), _text("Pages", 100)
     type = forms.TypedChoiceField(required=False, choices=[UNKNOWN, *TYPES.items()], empty_value=None)
@@ -49,6 +55,7 @@ class CitationForm(forms.Form):
         lead = WITH if citation.omits_owner and citation.authors and not self._owner else ""
         authors = lead + "\n".join([*self._owner, *citation.authors, *["et al."] * citation.et_al])
         initial = {name: getattr(citation, name) for name in self.base_fields}
+        initial |= {name: "; ".join(getattr(citation, name)) for name in CONTRIBUTORS}
         super().__init__(data, initial=initial | {"authors": authors})
         # The page sends back what it showed, since a check may change the paper while the form is open.
         for name, field in self.fields.items():
@@ -57,6 +64,8 @@ class CitationForm(forms.Form):
     def changes(self) -> dict[str, object]:
         """Return the citation's fields that the user changed."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        for name in changed.keys() & CONTRIBUTORS:
+            changed[name] = parse_authors(changed[name], getattr(self._citation, name))[0]
         byline = self._parse_byline(changed.pop("authors")) if "authors" in changed else {}
         return changed | byline
 
