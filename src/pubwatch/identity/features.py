@@ -5,17 +5,14 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pubwatch.citations import Citation
+from pubwatch.citations.identifiers import PREPRINT_DOI
 from pubwatch.citations.names import all_authors
-from pubwatch.identity.cues import cue_pattern, find_edition
+from pubwatch.identity.cues import cue_pattern
 from pubwatch.text.garbling import ascii_skeleton, is_garbled
 from pubwatch.text.titles import content_words, is_generic, letters_only
 from pubwatch.text.words import find_kinds
 
 ARXIV_DOI = "10.48550/arxiv."
-#: DOIs of preprint servers and repositories: SSRN, bioRxiv, Research Square, OSF, Zenodo, NBER and the like.
-PREPRINT_DOI = re.compile(
-    r"10\.(2139/|1101/\d|21203/|312[12]9/|3123[45]/|31223/|5281/|3386/|26434/|36227/|20944/|13140/)"
-)
 VERSION = re.compile(r"v\d+$")
 #: British and American spellings, and plurals: "modelling", "colour", "analyse", "centre", "palaeo", "rivers".
 SPELLINGS = (("ll", "l"), ("our", "or"), ("z", "s"), ("tre", "ter"), ("ae", "e"), ("oe", "e"), ("ogue", "og"))
@@ -53,7 +50,7 @@ class Features:
         self.title = citation.title or ""
         self.title_letters, self.text_letters = letters_only(self.title), letters_only(citation.text)
         doi = (citation.doi or "").lower()
-        is_preprint_doi = doi.startswith(ARXIV_DOI) or PREPRINT_DOI.match(doi)
+        is_preprint_doi = PREPRINT_DOI.match(doi)
         #: The publisher's DOI, which is that of one version.
         self.doi = "" if is_preprint_doi else doi
         self.arxiv = VERSION.sub("", citation.arxiv or (doi[len(ARXIV_DOI) :] if doi.startswith(ARXIV_DOI) else ""))
@@ -109,8 +106,10 @@ class Features:
         return bool(self.people) and not citation.et_al and not (citation.omits_owner and not citation.owner)
 
     @cached_property
-    def edition(self) -> int:
-        return find_edition(self.citation.text) or 1
+    def edition(self) -> str:
+        """The edition's number. All editions without one, such as "Rev." and "Revised", count as the same."""
+        edition = self.citation.edition or "1"
+        return edition if edition.isdecimal() else "revised"
 
     @cached_property
     def is_erratum(self) -> bool:

@@ -1,4 +1,4 @@
-"""Extracts the year, month, pages, volume and issue of a tagged item."""
+"""Extracts the year and month of a tagged item, and the pages, volume and issue that its tags show."""
 
 import re
 import unicodedata
@@ -18,15 +18,17 @@ PAGE_RANGE = re.compile(
 )
 LONE_PAGE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z]{0,4}\d[A-Za-z\d]*(?![\w-])")  # "084502", "e2024JC0217"
 PAGE_COUNT = re.compile(r"(?i)\d ?(p\b|pp|pages|S\.|с\.)")  # "230 pp."
-NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d\d?(?!\d))?")
-PLAIN_VOLUME = re.compile(r"[.,]{0,2} ?(\d{1,4}) ?\((\d{1,3})\)")  # right after the venue: ", 12(3)"
+NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d{{1,3}}(?!\d))?")
 #: What marks the number after it, or before it, as an issue: "no. 4", "Heft 4", "4号".
 BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°º]|№|\()\W*$")
 AFTER_ISSUE = ("号", "期", "호")
 NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
 TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
 UPLOAD_DATE = re.compile(r"/\d\d?/\d")  # after the year in "2009/08/31"
+SPLIT_YEAR = re.compile(r"[-/](\d\d)(?![-/.]?\d)")  # after the year in "2010/11"
 MAX_PAGE_COUNT = 2000
+#: A number below this is more often a page, an issue or the date of a species' name than the year of an item.
+MIN_USUAL_YEAR = 1930
 
 
 def take_year(item: TaggedItem) -> tuple[int | None, int | None, float]:
@@ -48,6 +50,8 @@ def take_year(item: TaggedItem) -> tuple[int | None, int | None, float]:
                 probability += 0.25 * sum(item.probability(at, tag) for tag in (Tag.VENUE, Tag.VENUE_START, Tag.DATE))
             if probability > 0.01 and YEAR.fullmatch(str(year)):
                 found.append((probability * 0.9 ** len(found) * _year_weight(item, at), at, year))
+    if any(year >= MIN_USUAL_YEAR and probability > 0.08 for probability, _, year in found):
+        found = [(probability * (1 if year >= MIN_USUAL_YEAR else 0.2), at, year) for probability, at, year in found]
     probability, at, year = max(found, default=(0, 0, 0))
     if probability < 0.08:
         return None, None, 1 - 6 * probability
@@ -65,21 +69,26 @@ def _year_weight(item: TaggedItem, at: int) -> float:
     """Weight a candidate year: high next to the volume or pages, and low in an upload date such as "2009/08/31"."""
     if UPLOAD_DATE.match(item.source, item.ends[at]):
         return 0.3
+    if "aside" in words.merge_kinds(words.find_matches("detail", item.before(at, 26))):
+        return 0.3
     return 1 if Tag.VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or Tag.PAGES in near else 0.7
 
 
 def _find_month(item: TaggedItem, year_at: int) -> int | None:
-    months, best = _months(), item.best
+    months, best = months_by_name(), item.best
     for at in (year_at - 1, year_at + 1, year_at - 2, year_at - 3):
         is_candidate = 0 <= at < len(best) and best[at] in (Tag.DATE, Tag.YEAR, Tag.OTHER) and item.free[at]
         if is_candidate and (month := months.get(item.word(at).lower())):
             return month
-    numeric = NUMERIC_MONTH.match(_normalise(item.after(year_at, 8)))
+    after, year = _normalise(item.after(year_at, 8)), int(item.word(year_at))
+    if (split := SPLIT_YEAR.match(after)) and int(split[1]) == (year + 1) % 100:
+        return None
+    numeric = NUMERIC_MONTH.match(after)
     return int(numeric[1]) if numeric else None
 
 
 @cache
-def _months() -> dict[str, int]:
+def months_by_name() -> dict[str, int]:
     languages = [tables["date"]["months"] for tables in words.languages().values()]
     return {form: number for months in languages for number, forms in enumerate(months, 1) for form in forms.split()}
 
@@ -89,7 +98,7 @@ def take_pages(item: TaggedItem) -> tuple[str | None, str | None]:
     texts = {span: _normalise(item.text(span) + _rest_of_word(item, span)) for span in item.runs_of(Tag.PAGES)}
     for span, text in texts.items():
         for found in PAGE_RANGE.finditer(item.before(span.start, 1) + text):
-            if _is_range(*found.groups()):
+            if is_page_range(*found.groups()):
                 item.claim("pages", span)
                 return f"{found[1]}{found[2]}-{found[3]}{found[4]}", None
     for span, text in texts.items():
@@ -104,7 +113,7 @@ def take_pages(item: TaggedItem) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> bool:
+def is_page_range(first_letter: str, first: str, last_letter: str, last: str) -> bool:
     if last_letter not in ("", first_letter) or "0" in (first[0], last[0] * (len(last) >= len(first))):
         return False
     if not (first + last).isdecimal():
@@ -115,10 +124,6 @@ def _is_range(first_letter: str, first: str, last_letter: str, last: str) -> boo
 
 def take_volume(item: TaggedItem) -> tuple[str | None, str | None]:
     """Return the volume and issue. Later numbers belong to a reprint or an erratum, unless marked as the issue."""
-    venue = next((span for field, span in item.spans if field == "venue"), None)
-    if venue and (plain := PLAIN_VOLUME.match(item.source, item.ends[venue[-1]])) and not YEAR.fullmatch(plain[1]):
-        item.claim("volume", range(venue.stop, bisect_left(item.starts, plain.end())))
-        return plain[1], plain[2]
     volume = issue = None
     for order, span in enumerate(span for span in item.runs_of(Tag.VOLUME) if item.gap(span.start) != "-"):
         before = _normalise(item.before(span.start, 8))
@@ -128,7 +133,7 @@ def take_volume(item: TaggedItem) -> tuple[str | None, str | None]:
             if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
                 issue = issue or DASHES.sub("-", found[0])
             elif not order:
-                volume = found[0]
+                volume = DASHES.sub("-", found[0])
         if (volume, issue) != known:
             item.claim("volume", span)
     return volume, issue

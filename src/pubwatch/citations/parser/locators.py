@@ -1,0 +1,195 @@
+"""Reads volume, issue and pages where their punctuation leaves no doubt, and leaves the rest to the tags.
+
+These numbers are taken before the year, which therefore cannot be one of them.
+"""
+
+import re
+from itertools import chain, islice
+from typing import NamedTuple
+
+from pubwatch.citations.parser.masking import free_text, reserve, tokens_between
+from pubwatch.citations.parser.numbers import MIN_USUAL_YEAR, is_page_range, months_by_name, take_pages, take_volume
+from pubwatch.citations.parser.spans import TaggedItem
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import YEAR
+
+#: Identifiers whose digits may look like a year or pages: "1811.04567", "hep-th/9901001", "ISSN 1999-2017".
+IDENTIFIER = re.compile(
+    r"(?<![\d.])\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\d-])|(?<=[a-zA-Z]/)\d{7}\b"
+    r"|\b(?:e-?)?(?:IS[SB]N(?:-1[03])?|PMID|PMCID)[: ]{1,3}(?:PMC)?\d[\dX-]*|\bS\d{4}-\d{3}[\dX]\(\d\d\)\d{5}-[\dX]"
+)
+_YEAR = rf"(?:{YEAR.pattern})"
+_START = r"(?<![\w/-])(?<!\d[.:])"
+_VOLUME = r"(?P<volume>[A-Z]?\d{1,4}(?:[-/]\d{1,4})?[A-Z]?)"
+_PART = r"(?i:suppl(?:ement)?|supp|pt|part|spec(?:ial)?(?: no| issue)?)\.?(?:[ _]?[A-Z]?\d{1,2}| [A-Z]\b)?"
+_ISSUE = rf"(?P<issue>S?\d{{1,5}}[A-Z]?(?: ?[-/&] ?\d{{1,4}})?(?:,? {_PART})?|{_PART})"
+_PAGE = r"[A-Za-z]{0,4}\d{1,10}(?:[:.]\d{1,3}(?= ?-)|(?<=\d):\d{1,3}\b)?"
+_PAGES = rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[A-Za-z]{{0,4}}\d[A-Za-z\d]{{0,14}})(?![\w/-]|\.\d)"
+_MONTH = r"(?: ?[A-Za-z]{3,9}\.?(?: \d\d?)?(?:-[A-Za-z]{3})?)?"
+#: Each of these holds a volume or an issue. The first that matches counts.
+NUMBERINGS = tuple(
+    map(
+        re.compile,
+        (
+            # "2020 Jan;65(2):12-19", "2008;31 Suppl 2:S12-9"
+            rf"{_YEAR}[a-z]?{_MONTH} ?; ?{_VOLUME}(?: ?\(?{_ISSUE.replace('>', '>(?<=[ (])', 1)}\)?)?"
+            rf"(?: ?: ?{_PAGES}|(?=\.(?!\d)| ?$))",
+            # "vol. 12, no. 3", "12, no. 3"
+            rf"(?:(?i:\b(?:vol(?:ume)?|v|jg|bd|т))\.? ?|{_START}){_VOLUME}[,.]? \(?"
+            rf"(?i:nos?|nr|n[°º]|n|num|number|issue|iss|heft|№)\.? ?{_ISSUE}(?![\w-])",
+            # "12(3), 45-67"
+            rf"{_START}{_VOLUME},? ?\({_ISSUE}\)(?: ?[:,] ?{_PAGES})?",
+            # "312-313 (2012) 148-162"
+            rf"{_START}{_VOLUME} \({_YEAR}\)[:,]? {_PAGES}",
+            # "2019, 36: 45-52", "2019, 1769, 45-52"
+            rf"{_YEAR}, ?{_VOLUME} ?(?::|(?<=, 1[5-8]\d\d),) ?{_PAGES}",
+            # "巻 12, 号 3"
+            rf"(?<![\d])[巻卷] {_VOLUME}, [号期] {_ISSUE}",
+        ),
+    )
+)
+LABELLED_VOLUME = re.compile(rf"\b(?:(?i:vol(?:ume)?|bd)\.?|v\.) ?{_VOLUME}(?![\w-]|\.\d)")
+LABELLED_ISSUE = re.compile(rf"(?:\b(?:H\.|Heft|[Nn][or]\.|[Ii]ssue)|№) ?{_ISSUE}(?![\w-]|\.\d)")
+MAX_ISSUE_DISTANCE = 20  # in characters after the volume
+#: "pp. 1666-1680", "pp. ix-xiv", "18:1-18:24"
+LABELLED_PAGES = re.compile(
+    rf"(?:\b(?:pp?\.?|pages|S\.) ?|(?<=[:,)] )(?=[ivxl]+-)|(?<=\d:)(?=[ivxl]+-)|(?<![\w:])(?=(\d{{1,4}}):\d+ ?-+ ?\1:))"
+    rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[ivxlc]{{1,7}} ?-{{1,2}} ?[ivxlc]{{1,7}})(?![\w/-])"
+)
+RANGE = re.compile(r"([A-Za-z]*)([\d:.]+)-([A-Za-z]*)([\d:.]+)")
+DASH = re.compile(r" ?-+ ?")
+_JOURNAL = r"(?P<journal>[A-Z][A-Za-z.'’&]*+(?: (?:[A-Z][A-Za-z.'’&]*+|&|of|and|the|for|on|in)){0,9})"
+_LEGAL = rf"(?P<volume>\d{{1,3}})(?: ?\({_ISSUE}\))? {_JOURNAL} (?P<pages>\d{{1,4}}(?:-\d{{1,4}})?)"
+#: Law puts the volume before the journal: ", 71 Tax L. Rev. 301 (2018)" and "' (2019) 82 Modern Law Review 211".
+LEGAL_STYLES = (
+    re.compile(rf"[,?][\"”’']? {_LEGAL}(?:, \d[\d-]*)? \((?:[A-Za-z.]+ )?{_YEAR}\)"),
+    re.compile(rf"(?:[\"”’'],?|[a-z?],?) [(\[]{_YEAR}[)\]],? {_LEGAL}(?=[.,;]| [(\[<]| ?$)"),
+)
+MIN_YEARS_FROM_ISSUE, MAX_JOINED_VOLUMES, MAX_CANDIDATES = 30, 4, 20
+
+
+class Locator(NamedTuple):
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    article_number: str | None = None
+    journal: str | None = None  # only where it stands between the numbers
+
+
+def reserve_identifiers(item: TaggedItem) -> None:
+    for found in IDENTIFIER.finditer(free_text(item)):
+        reserve(item, *found.span())
+
+
+def take_legal(item: TaggedItem) -> Locator | None:
+    text = free_text(item)
+    for style in LEGAL_STYLES:
+        if (found := style.search(text)) and found["journal"].lower().rstrip(".") not in months_by_name():
+            item.claim("venue", tokens_between(item, *found.span("journal")))
+            return _claim(item, found, found.groupdict())._replace(journal=found["journal"])
+    return None
+
+
+def take_locator(item: TaggedItem) -> Locator:
+    text, locator = free_text(item), Locator()
+    matches = (found for pattern in NUMBERINGS for found in pattern.finditer(text))
+    years = [found[0] for found in YEAR.finditer(text) if _may_be_year(item, found)]
+    # A later match is a reprint's or an erratum's if the tagger has found a volume before it.
+    first = next((span.stop for span in item.runs_of(Tag.VOLUME) if item.word(span[-1]).isdecimal()), len(item.free))
+    for found in islice(chain(matches, LABELLED_VOLUME.finditer(text)), MAX_CANDIDATES):
+        span = tokens_between(item, *found.span())
+        # Without the tagger's support, "Volume 2" is part of a name, and numbers after a publisher are a review's.
+        needs_tag = found.re is LABELLED_VOLUME or Tag.PUBLISHER in item.best[: span.start]
+        is_other = needs_tag and Tag.VOLUME not in item.best[span.start : span.stop]
+        if span.start <= first and not is_other and (fields := _plausible_fields(item, found, years)):
+            locator = _claim(item, found, fields)
+            break
+    if not locator.pages and not locator.article_number and (labelled := LABELLED_PAGES.search(text)):
+        span = tokens_between(item, *labelled.span("pages"))
+        is_first = all(other.stop >= span.start for other in item.runs_of(Tag.PAGES))
+        if is_first and all(item.free[span.start : span.stop]):
+            locator = locator._replace(pages=_claim(item, labelled, labelled.groupdict()).pages)
+    return locator
+
+
+def complete_pages(item: TaggedItem, locator: Locator) -> Locator:
+    """Take the pages from the tags if no pattern gave them."""
+    if locator.pages or locator.article_number:
+        return locator
+    pages, article_number = take_pages(item)
+    return locator._replace(pages=pages, article_number=article_number)
+
+
+def complete_volume(item: TaggedItem, locator: Locator) -> Locator:
+    """Take the volume and the issue from the tags if no pattern gave them."""
+    if not locator.issue and not locator.journal:
+        volume, issue = take_volume(item)
+        locator = _divide_range(locator._replace(volume=locator.volume or volume, issue=issue))
+    if locator.volume and not locator.issue:
+        end = max((item.ends[span[-1]] for field, span in item.spans if field == "volume"), default=0)
+        if (found := LABELLED_ISSUE.search(free_text(item), end)) and found.start() - end < MAX_ISSUE_DISTANCE:
+            item.claim("volume", tokens_between(item, *found.span()))
+            locator = locator._replace(issue=found["issue"])
+    return locator
+
+
+def _divide_range(locator: Locator) -> Locator:
+    """A double volume is like "312-313". Any other range in its place is a volume with its issue, or the pages."""
+    first, _, last = (locator.volume or "").partition("-")
+    if not (first.isdecimal() and last.isdecimal()) or locator.issue:
+        return locator
+    if 0 < int(last) - int(first) <= MAX_JOINED_VOLUMES or (
+        len(last) > 1 and last == str(int(first) + 1)[-len(last) :]
+    ):
+        return locator
+    if locator.pages or locator.article_number:
+        return locator._replace(volume=first, issue=last) if int(last) < int(first) else locator
+    return locator._replace(volume=None, pages=locator.volume) if int(last) > int(first) else locator
+
+
+def _may_be_year(item: TaggedItem, found: re.Match[str]) -> bool:
+    span = tokens_between(item, *found.span())
+    return item.text(span).isdecimal() and len(item.text(span)) == 4 and item.best[span.start] != Tag.PAGES
+
+
+def _plausible_fields(item: TaggedItem, found: re.Match[str], years: list[str]) -> dict[str, str | None]:
+    """Return a match's fields, or none if one of them is rather the item's year."""
+    fields = found.groupdict()
+    volume, issue, pages = fields["volume"], fields.get("issue"), fields.get("pages")
+    follows_year = found.start() < found.start("volume") and YEAR.match(found[0])
+    if YEAR.match(volume) and not follows_year:
+        is_too_old = int(volume[:4]) < MIN_USUAL_YEAR and len(years) > 1
+        is_labelled = found[0][0].isalpha() and len(set(years)) > 1
+        if not is_too_old and not is_labelled and (years.count(volume) < 2 or not pages):
+            return {}
+    if issue and YEAR.match(issue) and not follows_year and found.string[found.start("issue") - 1] == "(":
+        is_joined = found.string[found.start("issue") - 2] != " "
+        distance = max((abs(int(year) - int(issue[:4])) for year in years), default=0)
+        if distance < (2 if is_joined else MIN_YEARS_FROM_ISSUE):
+            return {}
+    if pages and "-" not in pages and not _is_lone_page(item, found, years=years):
+        fields["pages"] = None
+    return fields
+
+
+def _is_lone_page(item: TaggedItem, found: re.Match[str], *, years: list[str]) -> bool:
+    """Return whether the number after a volume is a page or an article number, and not a year or a day."""
+    page, tag = found["pages"], item.best[tokens_between(item, *found.span("pages")).start]
+    follows_colon = found.string[: found.start("pages")].rstrip().endswith(":")
+    if YEAR.match(page) and len(page) < 6:
+        return bool(set(years) - {page[:4]}) and (follows_colon or tag != Tag.YEAR)
+    return follows_colon or tag == Tag.PAGES or len(page) > 2
+
+
+def _claim(item: TaggedItem, found: re.Match[str], fields: dict[str, str | None]) -> Locator:
+    volume, issue, pages = (DASH.sub("-", fields.get(name) or "") or None for name in ("volume", "issue", "pages"))
+    if volume:
+        end = found.end("issue" if issue else "volume")
+        start = found.start() if found[0][0].isalpha() and found.re not in LEGAL_STYLES else found.start("volume")
+        item.claim("volume", tokens_between(item, start, end))
+    if pages and (parts := RANGE.fullmatch(pages)) and not is_page_range(*parts.groups()):
+        pages = None
+    if not pages:
+        return Locator(volume, issue)
+    item.claim("pages" if "-" in pages else "article_number", tokens_between(item, *found.span("pages")))
+    return Locator(volume, issue, pages) if "-" in pages else Locator(volume, issue, None, pages)
