@@ -39,7 +39,7 @@ def test_a_check_says_what_it_found(serve, follow, settings):
     second = queue.request_check(subscription, settings)
     finish_crawls(settings)
     assert now(second) == ("done", "Found 1 new paper.")
-    assert [(event.citation.title, event.is_printed) for event in Event.objects.all()] == [(NEW, True)]
+    assert [(event.citation.title, event.is_printed) for event in Event.objects.all()] == [(NEW, False)]
 
 
 def test_private_addresses_are_not_fetched(serve, follow, user, settings):
