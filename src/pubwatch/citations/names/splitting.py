@@ -14,7 +14,7 @@ from pubwatch.text.words import find_kinds
 
 #: A nickname, a former name or the name in another script: "Quan (Jim) Chen", "Alex 'Sandy' Roy".
 ASIDE = re.compile(r"""\([^()]*\)|(?<= )['‘"“][^ ]{2,}['’"”](?= )""")
-HYPHENS = str.maketrans("‐‑–", "---")
+PLAIN_MARKS = str.maketrans("‐‑–،", "---,")
 
 
 def split_names(printed: Sequence[str]) -> tuple[Name, ...]:
@@ -42,7 +42,7 @@ def all_authors(citation: Citation) -> tuple[Name, ...]:
 
 
 def _strip_asides(name: str) -> str:
-    name = unicodedata.normalize("NFKC", name).translate(HYPHENS)
+    name = unicodedata.normalize("NFKC", name).translate(PLAIN_MARKS)
     without = ASIDE.sub("", name)
     return " ".join((without if any(map(str.isalpha, without)) else name).split())
 

@@ -1,27 +1,34 @@
-"""Extracts the authors and editors of a tagged item, each name as printed."""
+"""Extracts the authors, editors and translators of a tagged item, each name as printed."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from pubwatch.citations.parser.spans import TaggedItem
+from pubwatch.citations.parser.bylines import ELLIPSIS, REPEATED, is_repetition
+from pubwatch.citations.parser.printed_names import clean_name, keyword_spans
+from pubwatch.citations.parser.roles import take_credits
+from pubwatch.citations.parser.spans import OVERRULED, TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.text import words
 
-#: Marks of equal contribution, correspondence or affiliation, and whatever else is no part of a name.
-MARKS = re.compile(r"[*†‡#^∗§¶✉+○◯★☆♯\d\ufffc]+|\(\W*\)")
-EDGES = re.compile(r"^[\W_]+|[^\w.)）]+$")
-#: A full stop that ends the list and not an initial: "Ana Lima." or "Lima AB."
-FINAL_STOP = re.compile(r"(?:(?<=[^\W\d]{2})(?<![JS]r)|(?<=[^\W\d]) )\.+$")
 INITIALS = re.compile(r"(?:[^\W\d_a-z][. -]*){1,3}")
 TWO_INVERTED = re.compile(r"[^,]+, (?:[A-Z]\.[ -]?)+(?=[^\W\d][^,.]+, [A-Z]\b)")  # "Xu, J. Miao, Q"
 TWO_UPRIGHT = re.compile(
     r"[^,. ]+(?: [^,. ]+)+ ?,(?= *[^\W\d][^, ]* \w[^,]*$)|[가-힣]{3}, (?=[가-힣]{3}$)"
 )  # "Wei G, Cui K"
 UNSPACED_REST = re.compile(r"[ぁ-ん一-鿿]{1,2}(?=[,，、・:：.．;( ])")
-TRUNCATED = re.compile(r"\.\.\.|…|\d+ (?:more|other)")  # "Li, ... Sousa", "and 3 more authors"
-BETWEEN_EDITORS = re.compile(r"[;、，・/]|,(?! ?(?:[A-Z]\.[ -]?)+(?:[,;(]|$|\w+ |&))|\s(?:and|und|et|&|y|e)\s")
+TRUNCATED = re.compile(rf"{ELLIPSIS.pattern}|\d+ (?:more|other)")  # "Li, ... Sousa", "and 3 more authors"
+SHORT_FAMILY = re.compile(r"(?=[A-Z]{0,2}[AEIOUY]|NG)[A-Z]{2,3},? [A-Z]")  # "XU J"
+SUFFIX = re.compile(r"[JS]r|II|III|IV|2nd|3rd|\dth")
+ENDS_IN_SUFFIX = re.compile(rf"[^,]+,? (?:{SUFFIX.pattern})")
+DASHES = re.compile(r"[-–—―─_]{2,}|[—―⸺⸻]")
+#: Dashes in the place of authors, after any item number: "———. 2020", "[4] ____ and S. Ito". Fewer than three may be a
+#: bullet, so punctuation or a year must follow them.
+REPEATING_DASHES = re.compile(
+    r"(?:\[?\w{0,2}\d+[.\])] ?)?"
+    r"(?:[-–—―─_]{3,}+|[⸺⸻]|(?:[-–—―─_]{2}|[—―])(?= ?[.,:;]| ?\(?\d{4}| (?:and|&) ))(?:[ ,;&]++(?:and )?[-–—―─_⸺⸻]++)*"
+)
 
 
 class Authors(NamedTuple):
@@ -43,12 +50,34 @@ class Contributors(NamedTuple):
 
 def take_contributors(item: TaggedItem, title_span: range) -> Contributors:
     """Claim the item's people. Call it once the title is claimed, and before any other field is."""
-    authors, editors = take_authors(item), take_editors(item)
-    is_edited = bool(editors) and not authors.names and item.spans[-1][1].stop <= title_span.start
-    return Contributors(authors, editors, (), authors.are_coauthors or not (authors.names or is_edited), is_edited)
+    authors, credits = _take_authors(item), take_credits(item)
+    editors, start = credits.editors, credits.editors_start
+    is_leading = start is not None and start < title_span.start and not authors.names
+    if repeated := _repeated_names(item, has_more=bool(authors.names or (is_leading and editors))):
+        if is_leading:
+            return Contributors(authors, (*repeated, *editors), credits.translators, is_edited_book=True)
+        authors = authors._replace(names=(*repeated, *authors.names), are_coauthors=False)
+    # In "Title, edited by X" with no venue, the editors are the book's own. With one, they may be those of the venue.
+    is_edited = is_leading or (
+        start is not None and not authors.names and Tag.VENUE_START not in item.best and Tag.PAGES not in item.best
+    )
+    is_edited &= is_leading or start == title_span.stop
+    omits_owner = credits.omits_editor if is_edited else authors.are_coauthors or not authors.names
+    return Contributors(authors, editors, credits.translators, omits_owner, is_edited)
 
 
-def take_authors(item: TaggedItem) -> Authors:
+def _repeated_names(item: TaggedItem, *, has_more: bool) -> tuple[str, ...]:
+    """Return the names that dashes or "Idem" stand for: all those above, or one for each dash if more names follow."""
+    if not item.names_above:
+        return ()
+    if dashes := REPEATING_DASHES.match(item.source):
+        count = len(DASHES.findall(dashes[0]))
+    else:
+        count = sum(is_repetition(item, keyword) for keyword, _ in keyword_spans(item, REPEATED, 0, 2))
+    return item.names_above if count == 1 and not has_more else item.names_above[:count]
+
+
+def _take_authors(item: TaggedItem) -> Authors:
     name_probabilities, source, starts = (
         list(map(mul, item.field_probabilities(Tag.NAME_START), item.free)),
         item.source,
@@ -76,31 +105,20 @@ def take_authors(item: TaggedItem) -> Authors:
     for span in spans:
         item.claim("authors", span)
         end = item.ends[span.stop - 1]
-        if name := _clean_name(source[starts[span.start] : end], source[end] if source[end] in ".)" else ""):
+        if name := clean_name(source[starts[span.start] : end], source[end] if source[end] in ".)" else ""):
             names.append(name)
     after = positions[-1] + 1
     is_followed = after < len(name_probabilities) and item.free[after] and item.best[after] != Tag.YEAR
     following = _leading_keyword_kinds(item.after(positions[-1], 16)) if is_followed else frozenset()
     return Authors(
         tuple(names),
-        et_al="et_al" in following or bool(TRUNCATED.search(item.text(range(positions[0], positions[-1] + 4)))),
+        et_al="et_al" in following
+        or "al" in item.words[after - 1 : after + 1]
+        or bool(TRUNCATED.search(item.text(range(positions[0], positions[-1] + 4)))),
         are_coauthors=("with" in following and item.word(positions[-1]) >= words.UNSPACED)
         or _is_preceded_by_with(item, positions[0]),
         confidence=min(confidence, split_confidence),
     )
-
-
-def take_editors(item: TaggedItem) -> tuple[str, ...]:
-    runs_of = item.runs_of(Tag.EDITOR)
-    if not runs_of:
-        return ()
-    item.claim("editors", span := max(runs_of, key=len))
-    text = item.text(span) + "." * item.gap(span.stop).startswith(".")
-    for start, end, kinds in reversed(words.find_matches("name", text)):
-        if kinds & {"editors", "et_al"} and not text[start:end].isupper():
-            text = text[:start] + ";" + text[end:]
-    names = (re.sub(r"(?i)^(in|von|by)\b\W*(?=.* )", "", _clean_name(part, "")) for part in BETWEEN_EDITORS.split(text))
-    return tuple(name for name in names if name)
 
 
 def _find_author_region(item: TaggedItem, name_probabilities: list[float], within: range) -> range:
@@ -127,9 +145,10 @@ def _group_into_names(item: TaggedItem, positions: list[int]) -> tuple[list[rang
     for at in positions[1:]:
         gap, begins = item.source[item.ends[lasts[-1]] : item.starts[at]], item.probability(at, Tag.NAME_START)
         probability = begins / (begins + item.probability(at, Tag.NAME))
-        if ";" in gap or "&" in gap or (at > lasts[-1] + 1 and item.best[at - 1] == Tag.BETWEEN_NAMES):
+        has_ampersand = "&" in gap and item.probability(at, Tag.NAME) < OVERRULED
+        if ";" in gap or has_ampersand or (at > lasts[-1] + 1 and item.best[at - 1] == Tag.BETWEEN_NAMES):
             probability = 1
-        elif has_semicolons and gap == ", " and "," not in item.text(range(firsts[-1], at)):
+        elif has_semicolons and gap == ", " and "," not in item.text(range(max(firsts[-1], at - 8), at)):
             probability /= 2
         if 1 - confidence < probability < confidence:
             confidence = max(probability, 1 - probability)
@@ -146,10 +165,20 @@ def _repair_spans(item: TaggedItem, spans: list[range]) -> list[range]:
     texts = [item.text(span) for span in spans]
     is_commaless = 2 * sum("," in text for text in texts) < len(texts)
     for span, text in zip(spans, texts, strict=True):
-        if repaired and text.isupper() and INITIALS.fullmatch(text) and ";" not in item.gap(span.start):
-            if repaired[-1].stop == span.start and "," not in item.text(repaired[-1]):
+        is_adjacent = bool(repaired) and repaired[-1].stop == span.start and ";" not in item.gap(span.start)
+        is_initials = text.isupper() and INITIALS.fullmatch(text) and not SHORT_FAMILY.match(text)
+        if is_adjacent and SUFFIX.fullmatch(text):
+            repaired[-1] = range(repaired[-1].start, span.stop)
+        elif repaired and is_initials and ";" not in item.gap(span.start):
+            previous = item.text(repaired[-1])
+            if is_adjacent and ("," not in previous or ENDS_IN_SUFFIX.fullmatch(previous)):
                 repaired[-1] = range(repaired[-1].start, span.stop)
-        elif "," in text and (two := TWO_INVERTED.match(text) or (is_commaless and TWO_UPRIGHT.match(text))):
+        elif (
+            "," in text
+            and "organisations" not in words.find_kinds("name", text)
+            and (two := TWO_INVERTED.match(text) or (is_commaless and TWO_UPRIGHT.match(text)))
+            and not ENDS_IN_SUFFIX.fullmatch(text)
+        ):
             second = next(at for at in span if item.starts[at] >= item.starts[span.start] + two.end())
             repaired += [range(span.start, second), range(second, span.stop)]
         elif not repaired or span.start >= repaired[-1].stop:
@@ -164,20 +193,6 @@ def _end_of_unspaced(item: TaggedItem, stop: int) -> int:
     return stop + len(rest[0]) if rest and is_part else stop
 
 
-@lru_cache(maxsize=4096)
-def _clean_name(text: str, next_mark: str) -> str:
-    """Return a name without honorifics and marks, or "" if nothing is left."""
-    if next_mark == "." or (next_mark == ")" and "(" in text):
-        text += next_mark
-    if MARKS.search(text) and "organisations" not in words.find_kinds("name", text):
-        text = MARKS.sub("", text)
-    first, _, rest = text.strip().partition(" ")
-    if " " in rest and first.istitle() and first.lower().rstrip(".") in words.keywords("name", "honorifics"):
-        text = rest
-    name = FINAL_STOP.sub("", EDGES.sub("", " ".join(text.split())))
-    return name if sum(map(str.isalpha, name)) > 1 and name.lower() not in _not_names() else ""
-
-
 @lru_cache(maxsize=1024)
 def _leading_keyword_kinds(text: str) -> frozenset[str]:
     """Return the kinds of the keyword that a text starts with."""
@@ -189,8 +204,3 @@ def _is_preceded_by_with(item: TaggedItem, first: int) -> bool:
     before = item.before(first, 24).rstrip(" :：.*") if first and item.free[first - 1] else ""
     found = words.find_matches("name", before) if before else []
     return bool(found) and found[-1][1] == len(before) and "with" in found[-1][2]
-
-
-@cache
-def _not_names() -> frozenset[str]:
-    return words.keywords("name", "and") | words.keywords("name", "et_al") | words.keywords("name", "with")

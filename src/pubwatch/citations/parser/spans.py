@@ -1,6 +1,7 @@
 """Finds the spans of an item's fields from the tag probabilities of its tokens."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from math import exp, log
 from operator import add
@@ -24,6 +25,8 @@ OPENING_APOSTROPHE = re.compile(r"(?<!\w)[‘’]")
 BOUNDARY_PENALTIES = {" ": 2.5, "": 5.0, "-": 5.0, "'": 5.0, "’": 5.0}
 #: If every token is below the first probability or above the second, as in most items, the search is skipped.
 NEGLIGIBLE, DECISIVE = 0.03, 0.8
+#: The probability of a tag that a rule has set.
+OVERRULED = 0.98
 
 
 class FieldPosition(NamedTuple):
@@ -48,6 +51,7 @@ class TaggedItem:
         self.starts: list[int] = []
         self.ends: list[int] = []
         self.restyled: list[int] = []
+        self.features: list[int] = []  # the `Tokens.marks` of each token
         for lines in _consecutive_ranges(numbers):
             first, stop = tokens.line_starts.item(lines.start), tokens.line_starts.item(lines.stop)
             start, end = tokens.line_offsets.item(lines.start), tokens.line_offsets.item(lines.stop)
@@ -55,13 +59,38 @@ class TaggedItem:
             self.starts += (tokens.starts[first:stop] + shift).tolist()
             self.ends += (tokens.ends[first:stop] + shift).tolist()
             self.restyled += tokens.run_starts[first:stop].tolist()
+            self.features += tokens.marks[first:stop].tolist()
             self.source += tokens.text[start:end].replace("\n", " ")
+        #: The tokens in lower case.
+        self.words = [self.source[start:end].lower() for start, end in zip(self.starts, self.ends, strict=True)]
+        #: The authors of the item above, for whom dashes or "Idem" may stand.
+        self.names_above: tuple[str, ...] = ()
         self.probabilities = probabilities
         #: `probability(at, tag)` returns the probability of a tag on a token.
         self.probability: Callable[[int, int], float] = probabilities.item
         self.best: list[int] = probabilities.argmax(1).tolist()
         self.free = [True] * len(self.starts)
         self.spans: list[tuple[str, range]] = []
+
+    def retag(self, span: range, first: int, rest: int | None = None) -> None:
+        """Overrule the tagger: tag the first token of `span` as `first`, and the others as `rest` or else alike."""
+        for at in span:
+            self.best[at] = tag = first if rest is None or at == span.start else rest
+            self.probabilities[at] *= 1 - OVERRULED
+            self.probabilities[at, tag] += OVERRULED
+
+    def rule_out(self, span: range, tag: int) -> None:
+        """Give each token of `span` its likeliest tag but this one."""
+        for at in span:
+            row = self.probabilities[at]
+            row[tag] = 0
+            row += 1e-6
+            row /= row.sum()
+            self.best[at] = int(row.argmax())
+
+    def token_at(self, offset: int) -> int:
+        """Return the first token that starts at or after an offset in `source`."""
+        return bisect_left(self.starts, offset)
 
     def field_probabilities(self, start: int) -> list[float]:
         """Return each token's probability of being in a field: the tag `start`, plus the tag that continues it."""

@@ -1,24 +1,28 @@
 """Finds a page's items, parses them as citations and groups them under their headings."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from pubwatch.citations.parser.bylines import correct_tags
 from pubwatch.citations.parser.confidence import ConfidenceFeatures, log_odds
 from pubwatch.citations.parser.fields import ItemContext, build_citation
 from pubwatch.citations.parser.spans import TaggedItem
-from pubwatch.citations.parser.tagger import tag
+from pubwatch.citations.parser.tagger import Tag, tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.inference.layers import Floats
 from pubwatch.lists.completion import merge_embedded
-from pubwatch.lists.items.false_items import drop_reason, drop_remark
+from pubwatch.lists.items.cards import LABEL, follow_references
+from pubwatch.lists.items.false_items import drop_fragments, drop_reason, drop_remark
+from pubwatch.lists.items.habits import follow_names, follow_title_markup
 from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
 from pubwatch.lists.items.layout import Layout, compute_layout
+from pubwatch.lists.items.numbering import follow_numbering
 from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.items.segmenter import ItemSpan, segment
 from pubwatch.lists.owner import find_owner
@@ -27,6 +31,8 @@ from pubwatch.page import Page, Run, read_page
 
 MAX_ASIDE_LINK_LENGTH = 30
 MAX_DOCUMENT_PASSES = 4
+#: Items are compared with each other this many at a time, which bounds memory on long lists.
+MAX_ITEMS_COMPARED = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +98,8 @@ def group_into_blocks(items: Sequence[Item]) -> tuple[Block, ...]:
 def segment_page(page: Page) -> SegmentedPage:
     tokens, layout = tokenize(page.lines), compute_layout(page)
     spans, tags = segment(tokens, layout)
+    if tags is not None:
+        spans = follow_references(follow_numbering(spans, page.lines, layout, tokens, tags), page.lines)
     above, firsts = (
         heading_stacks(layout.headings, {n for s in spans for n in s.lines}),
         [span.lines[0] for span in spans],
@@ -111,11 +119,35 @@ def complete_items(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
     )
 
 
-def parse_items(found: SegmentedPage) -> Iterator[ParsedItem]:
+def parse_items(found: SegmentedPage) -> list[ParsedItem]:
+    parsed = list(_build_items(found))
+    items = drop_fragments([each.item for each in parsed])
+    return [each._replace(item=item) for each, item in zip(parsed, items, strict=True)]
+
+
+def _tag_items(found: SegmentedPage) -> Iterator[TaggedItem]:
+    """Tag each item, and correct its tags by its own punctuation and by the habits of the items around it."""
+    tagged = zip(found.spans, tag(found.tokens, [span.cited for span in found.spans], found.tags), strict=True)
+    while batch := list(islice(tagged, MAX_ITEMS_COMPARED)):
+        items = [TaggedItem(found.tokens, span.cited, probabilities) for span, probabilities in batch]
+        alike = defaultdict(list)
+        for (span, _), item in zip(batch, items, strict=True):
+            if span.title_line not in span.cited and (label := LABEL.match(item.source)):
+                item.retag(range(item.token_at(label.end())), Tag.OTHER)
+            alike[found.page.lines[span.title_line].tags, found.layout.sections[span.title_line]].append(item)
+        for group in alike.values():
+            follow_title_markup(group)
+        follow_names(items)
+        for item in items:
+            correct_tags(item)
+            yield item
+
+
+def _build_items(found: SegmentedPage) -> Iterator[ParsedItem]:
     spans, markups = found.spans, found.layout.alike[[span.title_line for span in found.spans]].tolist()
     titles, lines = Counter(markups), np.bincount(found.layout.alike).tolist()  # how many of each markup there are
-    tagged = tag(found.tokens, [span.cited for span in spans], found.tags)
-    for span, markup, probabilities in zip(spans, markups, tagged, strict=True):
+    names_above: tuple[str, ...] = ()
+    for span, markup, item in zip(spans, markups, _tag_items(found), strict=True):
         headings = found.above[span.lines[0]]
         context = ItemContext(
             found.page,
@@ -128,7 +160,9 @@ def parse_items(found: SegmentedPage) -> Iterator[ParsedItem]:
                 math.log(min(titles[markup], 10)),
             ),
         )
-        parsed = build_citation(TaggedItem(found.tokens, span.cited, probabilities), context)
+        item.names_above = names_above
+        parsed = build_citation(item, context)
+        names_above = parsed.citation.authors or parsed.citation.editors
         heading = headings[-1].text if headings else None
         yield ParsedItem(
             Item(span.lines, parsed.citation, parsed.marks, heading, drop_reason(parsed, headings)),
@@ -144,5 +178,5 @@ def _link_runs(page: Page, span: ItemSpan) -> list[Run]:
         run
         for number in span.lines
         for run in lines[number].runs
-        if len(run.text) < MAX_ASIDE_LINK_LENGTH or number in span.cited
+        if len(run.text) < MAX_ASIDE_LINK_LENGTH or number in span.cited or number == span.title_line
     ]

@@ -29,6 +29,10 @@ OTHER_LISTS = {
 AMBIGUOUS_KINDS = {"teaching", "media", "career", "service"}
 MAX_ITEM_NUMBER_LENGTH = 8  # "[J102] "
 MAX_REMARK_CONFIDENCE = 0.2
+MAX_FRAGMENT_CONFIDENCE = 0.1
+MAX_FRAGMENT_WORDS = 2
+#: A list is one of full citations if this share of its items have authors and a year.
+MIN_FULL_SHARE = 0.7
 
 
 def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | None:
@@ -55,6 +59,21 @@ def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | No
         if not citation.pdf_url and details.status == {"in_preparation"}:
             return "it is still in preparation"
     return None
+
+
+def drop_fragments(items: Sequence[Item]) -> list[Item]:
+    """In a list of full citations, reject a doubtful word or two, such as one author's name or "Workshop"."""
+    kept = [item.citation for item in items if not item.dropped]
+    if sum(bool(citation.authors and citation.year) for citation in kept) < MIN_FULL_SHARE * len(kept):
+        return list(items)
+    return [replace(item, dropped="it is a fragment of a citation") if _is_fragment(item) else item for item in items]
+
+
+def _is_fragment(item: Item) -> bool:
+    citation, title = item.citation, item.citation.title or ""
+    if item.dropped or (citation.confidence or 0) >= MAX_FRAGMENT_CONFIDENCE or (citation.authors and citation.year):
+        return False
+    return len(title.split()) <= MAX_FRAGMENT_WORDS and max(title) < words.UNSPACED
 
 
 def drop_remark(item: Item) -> Item:

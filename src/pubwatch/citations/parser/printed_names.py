@@ -1,0 +1,106 @@
+"""Recognises names, and the keywords around them, among an item's tokens."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from pubwatch.citations.parser.spans import TaggedItem
+from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.tokens import COMBINING, TOKEN
+from pubwatch.text import words
+
+NAME_TAGS = (Tag.NAME_START, Tag.NAME)
+TITLE_TAGS = (Tag.TITLE_START, Tag.TITLE)
+#: Marks of equal contribution, correspondence or affiliation, and whatever else is no part of a name. "3rd" stays.
+MARKS = re.compile(r"(?:[*†‡#^∗§¶✉+○◯★☆♯\ufffc]|\d(?!(?:nd|rd|th)\b))+|\(\W*\)")
+EDGES = re.compile(rf"^[\W_]+|(?<![^\w.)）{COMBINING}])[^\w.)）{COMBINING}]+$")
+#: A full stop that ends the list and not an initial: "Ana Lima." or "Lima AB."
+FINAL_STOP = re.compile(r"(?:(?<=[^\W\d]{2})(?<![JS]r)|(?<=[^\W\d]) )\.+$")
+WITHIN_NAME = frozenset({" ", "-", "‐", "'", "’"})
+BETWEEN_NAMES = re.compile(r" ?(?:[,،;/]|,? ?&) ?")
+MAX_LIST_TOKENS = 60
+
+
+@lru_cache(maxsize=4096)
+def clean_name(text: str, next_mark: str) -> str:
+    """Return a name without honorifics and marks, or "" if nothing is left."""
+    if next_mark == "." or (next_mark == ")" and "(" in text):
+        text += next_mark
+    if MARKS.search(text) and "organisations" not in words.find_kinds("name", text):
+        text = MARKS.sub("", text)
+    first, _, rest = text.strip().partition(" ")
+    if " " in rest and first.istitle() and first.lower().rstrip(".") in words.keywords("name", "honorifics"):
+        text = rest
+    name = FINAL_STOP.sub("", EDGES.sub("", " ".join(text.split())))
+    return name if sum(map(str.isalpha, name)) > 1 and name.lower() not in _not_names() else ""
+
+
+def is_capitalised(word: str) -> bool:
+    """Return whether a word starts with a capital, or with a letter of a script that has none."""
+    return word[:1].isalpha() and not word[0].islower()
+
+
+def is_conjunction(word: str) -> bool:
+    return word in words.keywords("name", "and")
+
+
+def end_of_names(item: TaggedItem, first: int, *, is_list: bool = False) -> int:
+    """Return where the tokens from `first` stop being written like names.
+
+    The name after "and" is the last, unless `is_list` says that a comma may still follow, as in "and Lill, M.".
+    """
+    stop, is_last = first, False
+    for at in range(first, min(first + MAX_LIST_TOKENS, len(item.best))):
+        word, gap = item.word(at), item.gap(at)
+        if at > first:
+            if len(previous := item.words[at - 1]) == 1 or previous in ("jr", "sr", "st"):
+                gap = gap.removeprefix(".") or " "
+            if gap not in WITHIN_NAME:
+                is_initial = len(word) == 1 and word.isupper()
+                if not BETWEEN_NAMES.fullmatch(gap) or (is_last and not is_list and not is_initial):
+                    break
+            is_last |= "&" in gap
+        if is_capitalised(word):
+            stop = at + 1
+        elif is_conjunction(word):
+            is_last = True
+        elif word not in words.keywords("name", "particles"):
+            break
+    return stop
+
+
+def keyword_spans(
+    item: TaggedItem, kinds: frozenset[str], start: int = 0, stop: int | None = None
+) -> Iterator[tuple[range, frozenset[str]]]:
+    """Yield the tokens and the kinds of each longest keyword of these kinds."""
+    phrases = _phrases(kinds)
+    if phrases.keys().isdisjoint(searched := item.words[start:stop]):
+        return
+    done = 0
+    for at, word in enumerate(searched, start):
+        for phrase, found in phrases.get(word, ()) if at >= done else ():
+            if item.words[at : at + len(phrase)] == phrase:
+                yield range(at, done := at + len(phrase)), found
+                break
+
+
+@cache
+def _phrases(kinds: frozenset[str]) -> dict[str, list[tuple[list[str], frozenset[str]]]]:
+    """Index the keywords, as tokens, by their first. Scripts without spaces are left to the tagger."""
+    phrases: dict[str, list[tuple[list[str], frozenset[str]]]] = {}
+    keywords = {word for kind in kinds for word in words.keywords("name", kind) if word < words.UNSPACED}
+    for keyword in sorted(keywords, key=lambda word: (-len(word), word)):
+        tokens = TOKEN.findall(keyword)
+        found = frozenset(kind for kind in kinds if keyword in words.keywords("name", kind))
+        phrases.setdefault(tokens[0], []).append((tokens, found))
+    return phrases
+
+
+@cache
+def _not_names() -> frozenset[str]:
+    return (
+        frozenset({"al"})
+        | words.keywords("name", "and")
+        | words.keywords("name", "et_al")
+        | words.keywords("name", "with")
+    )
