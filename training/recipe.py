@@ -28,7 +28,7 @@ SEED = 1
 SYNTHETIC_PAGES = 13400
 STYLED_REFERENCES = 24000
 #: The most examples, as a share, that may be skipped because the page reader changed their text.
-MAX_MISALIGNED = 0.3
+MAX_MISALIGNED = 0.1
 NON_LIST_WEIGHT = 0.2
 MAX_NON_LIST_TOKENS = 3000  # tokens
 #: How far the tuned segmenter's weights are moved back to the pretrained ones, since it overfits on a hundred lists.

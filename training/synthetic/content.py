@@ -17,8 +17,8 @@ CJK = ("ja", "zh", "ko")
 SLOT = re.compile(r"\{(\w*)\}")
 SMALL_WORDS = re.compile("an?|and|as|at|by|for|from|in|of|on|or|the|to|via|with")
 SYMBOLS = (
-    "\\(K_{4}\\)",
-    "$O(n \\log n)$",
+    "K4",
+    "O(n log n)",
     "TGF-β",
     "miR-34",
     "1.8 GeV/c",
@@ -26,8 +26,8 @@ SYMBOLS = (
     "/r/",
     "St. Louis",
     "vs.",
-    "$L^p$",
-    "$\\mathbb{Z}_2$",
+    "L^p",
+    "ℤ₂",
     "CO2",
     "3D",
     "COVID-19",
