@@ -127,6 +127,8 @@ def _by_confidence(records: list[tuple[float, bool]]) -> dict[str, Figures]:
     table = {}
     for low, high in [*((low, 1) for low in (0, 0.5, 0.8, 0.9, 0.95)), (0, 0.5), (0.5, 0.8), (0.8, 0.95)]:
         chosen = [record for record in records if low <= record[0] and (record[0] < high or high == 1)]
+        if not chosen:
+            continue
         stated, whole = map(fmean, zip(*chosen, strict=True))
         table[f"confidence {low} to {high}"] = {"share": len(chosen) / len(records), "stated": stated, "whole": whole}
     return table
