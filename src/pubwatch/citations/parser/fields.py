@@ -97,6 +97,7 @@ def build_citation(item: TaggedItem, context: ItemContext | None = None) -> Pars
         heading=section or "",
         has_article_number=bool(locator.article_number),
         is_within=is_within(item),
+        has_place=Tag.PLACE in item.best,
         has_doi=bool(doi and not PREPRINT_DOI.match(doi)),
         has_arxiv=bool(arxiv),
     )

@@ -31,6 +31,7 @@ class PublicationDetails:
     heading: str
     has_article_number: bool = False
     is_within: bool = False  # the venue follows "In"
+    has_place: bool = False
     has_doi: bool = False  # a publisher's, not a preprint server's
     has_arxiv: bool = False
 
@@ -111,7 +112,9 @@ def _type_by_wording(details: PublicationDetails, cues: frozenset[str], listed: 
     is_bare = not (details.venue or details.publisher or details.pages or details.has_doi or details.status)
     if is_bare and "preprint" in cues and not cues & {"article", "conference"} and listed <= {"article"}:
         return "preprint"
-    is_in_book = "chapter" in cues or (details.is_within and details.publisher)
+    # A journal is cited without a place. Only under a heading of articles is the place known not to be a meeting's.
+    has_imprint = details.publisher or (details.has_place and listed == {"article"})
+    is_in_book = "chapter" in cues or (details.is_within and has_imprint and not ACRONYM.fullmatch(details.venue or ""))
     if details.venue and is_in_book and not details.volume and "conference" not in cues | listed:
         return "chapter" if details.is_within or details.pages else None
     return None
