@@ -88,6 +88,11 @@ def test_the_editors_of_a_chapter_are_divided(book):
     assert (found.authors, inverted(found.editors)) == (("Tamm, R.",), ["Oja, K.", "Berg, N.", "Lill, M."])
 
 
+def test_a_book_title_before_ed_is_not_its_editors():
+    found = parse("Rita Tamm, ‘Draining the Fens’, in Peat and Power, ed. Karl Oja (Leeds: Tern, 2016), pp. 77–98.")
+    assert (found.venue, found.editors) == ("Peat and Power", ("Karl Oja",))
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -77,6 +77,16 @@ def test_dashes_and_edited_books_do_not_bring_in_the_owner():
     ]
 
 
+def test_an_edited_book_is_not_part_of_the_entry_above():
+    found = citations(
+        "<ul><li>Tamm, Rita: Torfstecher an der Ems. In: Zeitschrift für Moorkunde 12 (2019), S. 5–28."
+        "<li>Tamm, Rita (Hrsg.): Moore und Marschen im Wandel. Kiel: Fenn, 2016."
+        "<li>Tamm, Rita: Deiche und Dörfer an der Küste. Bremen: Tern, 2014."
+        "<li>Tamm, Rita / Oja, Karl (Hg.): Kanäle im Norden. Kiel: Fenn, 2011.</ul>"
+    )
+    assert [each.editors for each in found] == [(), ("Tamm, Rita",), (), ("Tamm, Rita", "Oja, Karl")]
+
+
 def test_a_doubtful_word_is_a_fragment_only_among_full_citations():
     word = Item(range(9, 10), Citation(title="Workshop", confidence=0.02))
     full = [Item(range(1), Citation(title=title, authors=AUTHORS, year=2020, confidence=0.9)) for title in TITLES]

@@ -164,10 +164,18 @@ def _retag_name_after_ellipsis(item: TaggedItem) -> None:
 
 def _retag_last_name(item: TaggedItem, first: int) -> None:
     """Take back the one name at which a byline goes on, if it ends at punctuation and a title follows."""
-    first += is_conjunction(item.word(first))
+    if is_conjunction(item.word(first)):
+        item.retag(range(first, first + 1), Tag.BETWEEN_NAMES)
+        first += 1
     stop = end_of_names(item, first, is_list=True)
-    is_closed = stop < len(item.best) and item.gap(stop) != " " and any(tag in TITLE_TAGS for tag in item.best[stop:])
-    if 2 <= stop - first <= 4 and is_closed and item.best[first] != Tag.NAME_START:
+    if Tag.NAME_START in item.best[first + 1 : stop]:
+        return
+    is_closed = (
+        stop < len(item.best)
+        and item.gap(stop) != " "
+        and not set(TITLE_TAGS).isdisjoint(item.best[stop : stop + MAX_STRAY_TOKENS])
+    )
+    if 2 <= stop - first <= 4 and is_closed and any(tag not in NAME_TAGS for tag in item.best[first:stop]):
         retag_leading_name(item, range(first, stop))
 
 

@@ -15,8 +15,8 @@ from pubwatch.inference.layers import Floats
 from pubwatch.page.lines import plain_line
 from pubwatch.text.markup import render_markup
 
-#: Enough tokens for the last few authors and all the other fields.
-TAIL_TOKENS = 150
+MANY_NAMES = 60
+NAMES_KEPT = 5  # at each end of so long a list
 
 
 def parse_references(texts: Sequence[str], previous: Citation | None = None) -> list[Citation]:
@@ -33,8 +33,8 @@ def parse_references(texts: Sequence[str], previous: Citation | None = None) -> 
             citations.append(Citation())
             continue
         number, probabilities = next(scores)
-        if len(probabilities) > 2 * TAIL_TOKENS:
-            _retag_tail(tokens, number, probabilities)
+        if len(probabilities) > MANY_NAMES:
+            _retag_long_byline(tokens, number, probabilities)
         item = TaggedItem(tokens, [number], probabilities)
         item.names_above = (previous.authors or previous.editors) if previous else ()
         correct_tags(item)
@@ -43,11 +43,12 @@ def parse_references(texts: Sequence[str], previous: Citation | None = None) -> 
     return citations
 
 
-def _retag_tail(tokens: Tokens, number: int, probabilities: Floats) -> None:
-    """Tag the end of a very long list of authors on its own. Thousands of names make the tagger miss the title."""
-    names = np.flatnonzero(probabilities[:-TAIL_TOKENS].argmax(1) == Tag.NAME_START)
-    if not len(names) or len(probabilities) - names[-1] > 2 * TAIL_TOKENS or len(names) < TAIL_TOKENS / 4:
+def _retag_long_byline(tokens: Tokens, number: int, probabilities: Floats) -> None:
+    """Tag a reference again without the middle of its list of authors. So many names can hide the title."""
+    names = np.flatnonzero(probabilities.argmax(1) == Tag.NAME_START)
+    if len(names) < MANY_NAMES:
         return
-    rows = slice(tokens.line_starts[number] + names[-1], tokens.line_starts[number + 1])
+    kept = np.r_[: names[NAMES_KEPT], names[-NAMES_KEPT] : len(probabilities)]
+    rows = kept + tokens.line_starts[number]
     scores = run(inference.load("tagger"), tokens.ids[rows], unpack(tokens.marks[rows]), np.array([0]))
-    probabilities[names[-1] :] = np.exp(scores)
+    probabilities[kept] = np.exp(scores)

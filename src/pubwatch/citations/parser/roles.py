@@ -46,8 +46,10 @@ def retag_credits(item: TaggedItem) -> None:
         ):
             continue
         before, after = _names_before(item, keyword), _names_after(item, keyword, kinds)
-        opens_bracket = "(" in item.gap(keyword.start)
-        names = after if after and (len(keyword) > 1 or opens_bracket or not before) else before
+        follows_names = (
+            before and item.best[before[-1]] in (*NAME_TAGS, Tag.EDITOR) and "(" not in item.gap(before.stop)
+        )
+        names = after if after and (len(keyword) > 1 or not follows_names) else before
         if names:
             item.retag(credit := range(min(names.start, keyword.start), max(names.stop, keyword.stop)), Tag.EDITOR)
             if len(keywords) == 1:

@@ -25,6 +25,7 @@ from pubwatch.lists.items.layout import Layout, compute_layout
 from pubwatch.lists.items.numbering import follow_numbering
 from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.items.segmenter import ItemSpan, segment
+from pubwatch.lists.items.siblings import split_siblings
 from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Block, Item
 from pubwatch.page import Page, Run, read_page
@@ -99,6 +100,7 @@ def segment_page(page: Page) -> SegmentedPage:
     tokens, layout = tokenize(page.lines), compute_layout(page)
     spans, tags = segment(tokens, layout)
     if tags is not None:
+        spans = list(split_siblings(spans, page.lines, tokens, tags))
         spans = follow_references(follow_numbering(spans, page.lines, layout, tokens, tags), page.lines)
     above, firsts = (
         heading_stacks(layout.headings, {n for s in spans for n in s.lines}),
