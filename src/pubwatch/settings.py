@@ -24,6 +24,17 @@ MAX_PAGES = 200
 #: Where the web app listens unless it is told otherwise.
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 
+#: The indexes that complete citations, and the public address of each API.
+INDEXES = ("crossref", "datacite", "arxiv", "openalex")
+INDEX_URLS = {
+    "crossref": "https://api.crossref.org",
+    "datacite": "https://api.datacite.org",
+    "arxiv": "https://export.arxiv.org/api/query",
+    "openalex": "https://api.openalex.org",
+    "orcid": "https://pub.orcid.org/v3.0",
+}
+API_URL = "an http or https address with no login or query"
+
 #: The schemes of a mail server's URL, each with its usual port.
 SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 WEB_PORTS = {"http": 80, "https": 443}
@@ -145,6 +156,20 @@ def _origin(text: str) -> str:
     return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
+def _api_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.query or url.fragment or not re.fullmatch(r"[!-~]*", url.path):
+        raise ValueError(text)
+    return _origin(f"{url.scheme}://{url.netloc}") + url.path.rstrip("/")
+
+
+def _indexes(text: str) -> tuple[str, ...]:
+    names = text.lower().replace(",", " ").split()
+    if not set(names) <= set(INDEXES):
+        raise ValueError(text)
+    return tuple(name for name in INDEXES if name in names)
+
+
 def _default_home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pubwatch"
 
@@ -210,6 +235,16 @@ class Settings:
     max_sites: int = field(default=2000, metadata=_read_as(_count, "a whole number, 1 or more"))
     #: How many of each user's crawls run at once.
     max_crawls: int = field(default=2, metadata=_read_as(_count, "a whole number, 1 or more"))
+    #: The indexes that complete the papers of watched sites, and that `--complete` asks.
+    indexes: tuple[str, ...] = field(
+        default=(), metadata=_read_as(_indexes, "some of crossref, datacite, arxiv and openalex, parted by commas")
+    )
+    #: The base URL of each API, with no slash at the end.
+    crossref_url: str = field(default=INDEX_URLS["crossref"], metadata=_read_as(_api_url, API_URL))
+    datacite_url: str = field(default=INDEX_URLS["datacite"], metadata=_read_as(_api_url, API_URL))
+    arxiv_url: str = field(default=INDEX_URLS["arxiv"], metadata=_read_as(_api_url, API_URL))
+    openalex_url: str = field(default=INDEX_URLS["openalex"], metadata=_read_as(_api_url, API_URL))
+    orcid_url: str = field(default=INDEX_URLS["orcid"], metadata=_read_as(_api_url, API_URL))
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:

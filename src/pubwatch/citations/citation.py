@@ -61,3 +61,7 @@ class Citation:
     confidence: float | None = None
     #: The page, file or argument that the item came from.
     source: str | None = None
+    abstract: str | None = None
+    is_retracted: bool = False
+    #: The fields that an index filled or mended, each with that index, as in ("doi", "crossref").
+    completed_from: tuple[tuple[str, str], ...] = ()

@@ -62,6 +62,13 @@ def _prints_unread_author(item: Features, other: Features) -> bool:
     return any(person.family in unread for person in other.people)
 
 
+def prints_authors(item: Features, other: Features) -> bool:
+    """Return whether an item's text has the family names of the other's first authors, however it was parsed."""
+    byline = item.text_letters.replace(other.title_letters, "")
+    families = [person.family for person in other.people[:3]]
+    return len(families) > 1 and all(len(family) > 2 and family in byline for family in families)
+
+
 def are_in_two_scripts(a: str, b: str) -> bool:
     return bool(NOT_LATIN.search(a)) != bool(NOT_LATIN.search(b))
 

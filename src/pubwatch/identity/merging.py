@@ -13,11 +13,11 @@ from pubwatch.text.titles import is_truncated, letters_only
 MIN_TITLE_CONFIDENCE = 0.9
 UNKNOWN = (None, "", ())
 #: Fields that hold for a paper wherever it appeared.
-PAPER_FIELDS = ("title", "pdf_url", "arxiv")
+PAPER_FIELDS = ("title", "pdf_url", "arxiv", "abstract")
 #: These go together, so they are all taken from one copy.
 AUTHOR_FIELDS = ("authors", "et_al", "omits_owner", "owner")
 #: Fields that describe one copy and no other. "To appear" on a stale copy says nothing of a finished one.
-COPY_FIELDS = ("status", "text", "confidence", "source", "links")
+COPY_FIELDS = ("status", "text", "confidence", "source", "links", "is_retracted", "completed_from")
 #: Fields that belong to one venue, as pages and a DOI do.
 VENUE_FIELDS = tuple(f.name for f in fields(Citation) if f.name not in (*PAPER_FIELDS, *AUTHOR_FIELDS, *COPY_FIELDS))
 
@@ -43,6 +43,11 @@ def merge(copies: Sequence[Citation]) -> Citation:
             taken |= {name: getattr(other, name) for name in AUTHOR_FIELDS}
         elif best.omits_owner and other.omits_owner:
             taken["owner"] = best.owner or other.owner
+        origins = {name: index for name, index in other.completed_from if taken.get(name) not in UNKNOWN}
+        if other.is_retracted and is_same_venue:
+            taken["is_retracted"] = True
+            origins |= {name: index for name, index in other.completed_from if name == "is_retracted"}
+        taken["completed_from"] = tuple((dict(best.completed_from) | origins).items())
         links = {link.url: link for link in (*other.links, *best.links)}
         urls = dict.fromkeys(link.url for link in (*best.links, *other.links))
         merged = replace(best, links=tuple(links[url] for url in urls), **taken)

@@ -16,14 +16,15 @@ from pubwatch.identity.fields import (
     have_same_pages,
     is_workshop,
     pages_differ,
+    prints_authors,
     prints_venue,
     share_most_authors,
     venues_differ,
     volumes_differ,
     years_differ,
 )
-from pubwatch.identity.wording import Likeness, compare_titles
-from pubwatch.text.titles import content_words, stem_overlap
+from pubwatch.identity.wording import Likeness, compare_titles, differ_by_a_slip
+from pubwatch.text.titles import content_words, letters_only, stem_overlap
 
 #: A title may shift by this many letters within its item when the rest of the item is edited.
 MAX_TITLE_DRIFT = 30
@@ -48,6 +49,8 @@ class Situation(Enum):
     EDITED = auto()
     #: The same, and the first one's title has left the site.
     REPLACED = auto()
+    #: The second is an index's record. It was picked from millions for being alike, so likeness proves less.
+    INDEXED = auto()
 
 
 class Relation(NamedTuple):
@@ -59,7 +62,7 @@ class Relation(NamedTuple):
 
 
 def relate(a: Features, b: Features, situation: Situation = Situation.APART) -> Relation:
-    pair = _Pair(a, b, situation)
+    pair = (_IndexedPair if situation is Situation.INDEXED else _Pair)(a, b, situation)
     if reason := pair.find_same_item():
         return Relation("same", reason, 10 + pair.likeness)
     if reason := pair.find_conflict():
@@ -251,6 +254,68 @@ class _Pair:
             if min(was_at, is_at) >= 0 and abs(is_at - was_at) <= MAX_TITLE_DRIFT and (is_kept or not each.is_generic):
                 return True
         return False
+
+
+class _IndexedPair(_Pair):
+    """An item and an index's record. The item may be sloppy or misread, but the record is taken to be right."""
+
+    def __init__(self, a: Features, b: Features, situation: Situation) -> None:
+        super().__init__(a, b, situation)
+        self.venue = self.venue and not prints_venue(a, b.citation)
+        self.differences = self.year + self.venue + self.volume + self.pages
+        self.has_one_place = have_same_pages(self.first, self.second) and not self.volume and not self.year
+        self.prints_title = not b.is_generic and b.title_letters in a.text_letters
+        if self.prints_title and self.likeness < Likeness.TYPO and a.title_letters in b.title_letters:
+            self.likeness = Likeness.TYPO  # the parser cut the title short
+        elif self.likeness < Likeness.TYPO and differ_by_a_slip(a, b):
+            self.likeness = Likeness.TYPO
+
+    def find_conflict(self) -> str | None:
+        if reason := super().find_conflict():
+            return reason
+        if self.shares_identifier or self.has_one_place:
+            return None
+        if _is_early(self.b) and not _is_early(self.a):
+            return None
+        if not self.a.is_preprint and (self.venue or self.pages or (self.volume and self.a.is_published)):
+            return "the record appeared in another place"
+        gap = (self.second.year or 0) - (self.first.year or 0) if self.year else 0
+        is_near = -1 <= gap <= (1 if self.a.is_published else MAX_YEARS_IN_PRESS)
+        return None if is_near else "the record is of another year"
+
+    def find_link(self) -> str | None:
+        a, b = self.a, self.b
+        if self.shares_identifier:
+            is_bare = not a.title_letters or any(letters_only(each) in a.title_letters for each in _identifiers(a))
+            return "they share an identifier" if is_bare or self.prints_title else super().find_link()
+        if self.has_one_place and (self.prints_title or self.likeness >= Likeness.REWORDED) and self._share_authors():
+            return "they have the same volume and pages"
+        if not (a.people and b.people):
+            is_placed = self.has_one_place or (bool(self.first.venue and self.first.year) and not self.differences)
+            is_certain = self.likeness is Likeness.EQUAL and is_placed and (self.has_one_place or not self.is_generic)
+            return "their titles and venues are the same" if is_certain else None
+        if not self._share_authors() or (self.is_generic and (self.differences or not self.first.venue)):
+            return None
+        if self.likeness is Likeness.EQUAL:
+            return "their titles are the same"
+        if self.year and a.is_published:
+            return None
+        if self.likeness is Likeness.TYPO:
+            return "their titles differ by a typo"
+        return "one title lacks its subtitle" if self._lacks_subtitle() else None
+
+    def _share_authors(self) -> bool:
+        return authors_agree(self.a, self.b) or prints_authors(self.a, self.b)
+
+    def _lacks_subtitle(self) -> bool:
+        """A word or two before or after a title make a note on the paper: "Retraction: ...", "...: Reply"."""
+        short, long = sorted((self.a, self.b), key=lambda each: len(each.spelled))
+        is_start = long.spelled.startswith(short.spelled) or long.title_letters.startswith(short.title_letters)
+        return self.likeness is Likeness.SHORTENED and is_start and len(long.words) - len(short.words) > 2
+
+
+def _identifiers(features: Features) -> list[str]:
+    return [each for each in (features.doi, *features.preprint_ids) if each]
 
 
 def _is_early(features: Features) -> bool:

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from rapidfuzz.distance import Indel
+
 from pubwatch.identity.features import Features
 from pubwatch.identity.fields import are_in_two_scripts
 from pubwatch.text.garbling import ascii_skeleton
@@ -43,6 +45,14 @@ def compare_titles(a: Features, b: Features) -> Likeness:
             return Likeness.SEQUEL
         return Likeness.SHORTENED if is_part else Likeness.REWORDED
     return Likeness.TRANSLATED if are_in_two_scripts(a.title, b.title) else Likeness.UNLIKE
+
+
+def differ_by_a_slip(a: Features, b: Features) -> bool:
+    """Return whether one long title is the other with a letter left out, even in a short word or at a word's start."""
+    short, long = sorted((a.title_letters, b.title_letters), key=len)
+    if a.is_generic or b.is_generic or len(long) != len(short) + 1 or numbers_differ(a.title, b.title):
+        return False
+    return Indel.distance(short, long, score_cutoff=1) == 1
 
 
 def _differ_in_encoding(a: Features, b: Features) -> bool:
