@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pubwatch.errors import FetchError, InputError, ModelError, PubwatchError
 
 if TYPE_CHECKING:
-    from pubwatch.api import extract, extract_html, parse, parse_all, scan_site
+    from pubwatch.api import complete, extract, extract_html, parse, parse_all, scan_site
     from pubwatch.citations import Citation
     from pubwatch.citations.citation import Resource
     from pubwatch.citations.names import Name, split_names
@@ -34,6 +34,7 @@ __all__ = [
     "Scan",
     "Settings",
     "Verdict",
+    "complete",
     "discover",
     "export",
     "extract",
@@ -48,7 +49,7 @@ __all__ = [
 
 #: Each module is loaded when one of its names is first used, so that `import pubwatch` is quick.
 _NAMES = {
-    "pubwatch.api": ("extract", "extract_html", "parse", "parse_all", "scan_site"),
+    "pubwatch.api": ("complete", "extract", "extract_html", "parse", "parse_all", "scan_site"),
     "pubwatch.citations": ("Citation",),
     "pubwatch.citations.names": ("Name", "split_names"),
     "pubwatch.citations.citation": ("Resource",),

@@ -1,5 +1,6 @@
 """The functions that `import pubwatch` exports. docs/reference/library.md has examples."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -82,6 +83,19 @@ def parse_all(references: Iterable[str]) -> list[Citation]:
     if isinstance(references, str | bytes):
         raise InputError("parse_all takes a list of references: use parse for one, or split the text into lines.")
     return parse_references(list(references))
+
+
+def complete(
+    citations: Iterable[Citation], *, on_error: Callable[[str], object] | None = None, settings: Settings | None = None
+) -> list[Citation]:
+    """Return the citations with what the open indexes add. An index that fails is logged, or told to `on_error`."""
+    from pubwatch.indexes import Completer  # imported late, because most programs complete nothing
+
+    given = list(citations) if isinstance(citations, Iterable) else None
+    if given is None or not all(isinstance(citation, Citation) for citation in given):
+        raise InputError("complete takes a list of citations, as parse_all and extract return.")
+    completer = Completer(settings or Settings.from_environment(), on_error or logging.getLogger("pubwatch").warning)
+    return list(map(completer.complete, given))
 
 
 def scan_site(

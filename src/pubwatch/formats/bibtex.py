@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.latex import escape, verbatim
-from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line, order_note
+from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line, order_note, retraction_note
 
 #: For each type: the entry's type, the field for the venue, and the field for the publisher.
 ENTRIES = {
@@ -54,7 +54,8 @@ def _entry(record: Record) -> str:
         "url": _address(address(citation)),
         "pdf": _address(citation.pdf_url),
         "pubstate": _text(STATUS_WORDS.get(citation.status or "")),
-        "note": None if citation.title else _text(citation.text),
+        "note": _text("; ".join(filter(None, [retraction_note(citation), None if citation.title else citation.text]))),
+        "abstract": _text(citation.abstract),
         "annote": _text("; ".join(filter(None, [order_note(citation), *record.provenance]))),
     }
     lines = (f"  {name} = {value},\n" for name, value in fields.items() if value)

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.jsonl import json_line
-from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line, order_note
+from pubwatch.formats.records import (
+    ET_AL,
+    STATUS_WORDS,
+    Record,
+    address,
+    normalise,
+    one_line,
+    order_note,
+    retraction_note,
+)
 
 #: For each type: the CSL type, and the variable for the venue. Zotero rejects a whole file for one type it does not
 #: know.
@@ -31,6 +40,7 @@ def _item(record: Record) -> dict[str, object]:
     arxiv = citation.arxiv and f"arXiv:{citation.arxiv}"
     is_preprint = citation.type == "preprint"
     notes = [
+        retraction_note(citation),
         None if citation.title else citation.text,
         None if is_preprint else arxiv,
         order_note(citation),
@@ -50,6 +60,7 @@ def _item(record: Record) -> dict[str, object]:
         "status": STATUS_WORDS.get(citation.status or ""),
         "DOI": citation.doi,
         "URL": address(citation),
+        "abstract": citation.abstract,
     }
     others = {
         "author": [*authors, {"literal": ET_AL}] if authors and citation.et_al else authors,

@@ -12,6 +12,7 @@ from pubwatch.text.words import find_kinds
 ET_AL = "et al."
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "forthcoming"}
 UNKNOWN_ORDER = "The order of authors is not known"
+RETRACTED = "Retracted"
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -30,7 +31,7 @@ class Record:
 
     @property
     def provenance(self) -> list[str]:
-        """The lines of a note that say where a publication in a folder or a crawl was found."""
+        """The lines of a note that say where a publication in a folder or a crawl was found, and what completed it."""
         facts = {
             "id": self.id,
             "researcher": self.researcher,
@@ -39,9 +40,8 @@ class Record:
             "first-seen": self.first_seen,
         }
         # Zotero and pandoc would take a bare "source: ..." for a field of the work.
-        return (
-            [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact] if self.id or self.researcher else []
-        )
+        facts = (facts if self.id or self.researcher else {}) | {"completed": origin_note(self.citation)}
+        return [f"pubwatch-{name}: {fact}" for name, fact in facts.items() if fact]
 
 
 def normalise(citation: Citation) -> Citation:
@@ -60,6 +60,18 @@ def order_note(citation: Citation) -> str | None:
     """Return a note if the page's owner is put before co-authors, since "with X" does not say who comes first."""
     is_added = citation.omits_owner and len(all_authors(citation)) > len(split_names(citation.authors)) > 0
     return UNKNOWN_ORDER if is_added else None
+
+
+def retraction_note(citation: Citation) -> str | None:
+    return RETRACTED if citation.is_retracted else None
+
+
+def origin_note(citation: Citation) -> str | None:
+    """Return which index gave which fields, as in "doi, volume from crossref; pdf_url from openalex"."""
+    given: dict[str, list[str]] = {}
+    for field, index in citation.completed_from:
+        given.setdefault(index, []).append(field)
+    return "; ".join(f"{', '.join(fields)} from {index}" for index, fields in given.items()) or None
 
 
 def address(citation: Citation) -> str | None:

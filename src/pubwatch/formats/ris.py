@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from pubwatch.citations.names import Name, all_authors, split_names
-from pubwatch.formats.records import ET_AL, STATUS_WORDS, Record, address, normalise, one_line, order_note
+from pubwatch.formats.records import (
+    ET_AL,
+    STATUS_WORDS,
+    Record,
+    address,
+    normalise,
+    one_line,
+    order_note,
+    retraction_note,
+)
 
 #: For each type: its code, and the tag for the venue. Zotero takes UNPB, which it does not know, for an article.
 TYPES = {
@@ -28,7 +37,13 @@ def _reference(record: Record) -> str:
     authors = [*map(_name, all_authors(citation))]
     first_page, _, last_page = (citation.pages or citation.article_number or "").partition("-")
     status = STATUS_WORDS.get(citation.status or "")
-    notes = [None if citation.title else citation.text, status, order_note(citation), *record.provenance]
+    notes = [
+        retraction_note(citation),
+        None if citation.title else citation.text,
+        status,
+        order_note(citation),
+        *record.provenance,
+    ]
     tags: list[tuple[str, object]] = [
         ("TY", code),
         ("ID", record.key),
@@ -51,6 +66,7 @@ def _reference(record: Record) -> str:
         ("AN", citation.arxiv and f"arXiv:{citation.arxiv}"),
         ("UR", address(citation)),
         ("L1", citation.pdf_url),
+        ("AB", citation.abstract),
         ("N1", "; ".join(filter(None, notes))),
     ]
     return "".join(f"{tag}  - {one_line(value)}\r\n" for tag, value in tags if value) + "ER  - \r\n"

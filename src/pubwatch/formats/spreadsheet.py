@@ -8,7 +8,7 @@ from typing import get_args
 
 from pubwatch.citations.citation import Citation, LinkKind
 from pubwatch.citations.names import all_authors, split_names
-from pubwatch.formats.records import ET_AL, Record, normalise, one_line, order_note
+from pubwatch.formats.records import ET_AL, Record, normalise, one_line, order_note, origin_note, retraction_note
 
 #: Without it, Excel reads UTF-8 in the computer's old code page.
 BYTE_ORDER_MARK = "\ufeff"
@@ -59,7 +59,9 @@ def _row(record: Record) -> dict[str, object]:
         **{f"{kind}_url": links.get(kind) for kind in get_args(LinkKind)},
         "edition": citation.edition,
         "translators": "; ".join(name.inverted for name in split_names(citation.translators)),
-        "note": order_note(citation),
+        "note": "; ".join(filter(None, [retraction_note(citation), order_note(citation)])),
+        "abstract": citation.abstract,
+        "completed_from": origin_note(citation),
     }
 
 

@@ -46,6 +46,8 @@ def _changes(citation: Citation, record: Citation, *, may_mend: bool) -> dict[st
     if is_preprint(citation) or not is_stated_preprint(record):
         names += _place_changes(citation, record, may_mend, is_doubtful)
     changes = {name: value for name in names if (value := getattr(record, name)) not in UNKNOWN}
+    if changes.get("type") in ("article", "conference") and citation.publisher == citation.venue:
+        changes["publisher"] = record.publisher  # the journal was read as a book's publisher
     if "year" in changes and changes["year"] != citation.year:
         changes["month"] = record.month
     if may_mend and citation.status and is_published(record) and not is_stated_preprint(record):
@@ -64,7 +66,10 @@ def _place_changes(citation: Citation, record: Citation, may_mend: bool, is_doub
     # The year of a paper that was not out yet does not go with the volume that it got.
     is_out_now = may_mend and not is_published(citation) and is_published(record) and not is_stated_preprint(record)
     if is_doubtful or is_out_now:
-        names += ["year", "venue", "type"]
+        names += ["year", "venue"]
+    # The parser only infers a type. But publishers register the papers of many conferences as chapters or articles.
+    if may_mend and (citation.type != "conference" or record.type == "book" or is_doubtful):
+        names.append("type")
     return names
 
 

@@ -9,6 +9,7 @@ from pubwatch.api import read_items
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
 from pubwatch.cli.display.citations import summary
+from pubwatch.cli.display.completion import Completion
 from pubwatch.cli.display.results import Results
 from pubwatch.errors import FetchError, InputError
 from pubwatch.formats.confidence import ConfidenceRange
@@ -35,15 +36,19 @@ def extract(
     explain: Annotated[
         Path | None, Parameter(help="Also write an HTML file that shows how each page was read.")
     ] = None,
+    complete: options.Complete = False,
     format: options.CitationFormat = "table",
 ) -> int:
     """Show the publications on single pages, in CVs and in data files such as BibTeX, RIS, JSON, YAML and CSV."""
-    reader = Sources(Settings.from_environment(), base_url, render=render)
-    results = Results(format, ConfidenceRange(min_confidence, max_confidence))
+    settings = Settings.from_environment()
+    reader = Sources(settings, base_url, render=render)
+    results = Results(
+        format, ConfidenceRange(min_confidence, max_confidence), Completion(settings) if complete else None
+    )
     if explain:
         _check_replaceable(explain)
     explanations, failed = [], False
-    with output.progress() as show:
+    with results.progress() as show:
         for number, source in enumerate(sources, 1):
             name = display_name(source)
             show(f"Reading {number} of {len(sources)}: {name}")

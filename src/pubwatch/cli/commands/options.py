@@ -39,6 +39,10 @@ BUDGET = Parameter(validator=validators.Number(gte=1), help="The page budget of 
 RENDER_HELP = 'Load the pages that JavaScript may fill in Chromium. It needs `pip install ".[browser]"` in a clone.'
 Render = Annotated[bool, Parameter(help=RENDER_HELP)]
 RENDER = Parameter(negative="--no-render", help=RENDER_HELP)
+Complete = Annotated[
+    bool,
+    Parameter(help="Add DOIs, full names and more from Crossref, DataCite, arXiv and OpenAlex, or PUBWATCH_INDEXES."),
+]
 External = Annotated[bool, EXTERNAL]
 MaxPages = Annotated[int, BUDGET]
 MinConfidence = Annotated[

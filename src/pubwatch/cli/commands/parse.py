@@ -12,7 +12,9 @@ from cyclopts import Parameter
 from pubwatch.citations import parse_references
 from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
+from pubwatch.cli.display.completion import Completion
 from pubwatch.cli.display.results import Results
+from pubwatch.settings import Settings
 from pubwatch.text.decoding import decode, find_invalid_line
 
 #: References are parsed this many at a time, so that results appear while a long input is parsed.
@@ -21,6 +23,7 @@ BATCH_SIZE = 500
 
 def parse(
     *references: Annotated[str, Parameter(name="REFERENCE", help="By default, each line of standard input is one.")],
+    complete: options.Complete = False,
     format: options.CitationFormat = "table",
 ) -> None:
     """Cut references into title, authors, year and venue.
@@ -28,8 +31,8 @@ def parse(
     As a table, JSON Lines or CSV, there is one record out for each line in, blank lines too.
     """
     texts = (text.encode(errors="replace").decode() for text in references) if references else _input_lines()
-    results, done = Results(format), 0
-    with output.progress() as show:
+    results, done = Results(format, completion=Completion(Settings.from_environment()) if complete else None), 0
+    with results.progress() as show:
         while batch := list(islice(texts, BATCH_SIZE)):
             results.add(parse_references(batch))
             done += len(batch)

@@ -15,6 +15,7 @@ from pubwatch.cli.commands import options
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Column, Detailed
 from pubwatch.cli.display.citations import summary
+from pubwatch.cli.display.completion import Completion
 from pubwatch.cli.display.output import counted
 from pubwatch.cli.display.results import ResearcherPapers, Results
 from pubwatch.discovery.inputs import is_archive
@@ -40,6 +41,7 @@ def scan(
     render: options.Render = False,
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
+    complete: options.Complete = False,
     format: options.CitationFormat = "table",
     work: Annotated[Path | None, Parameter(help=WORK_HELP)] = None,
     cluster: options.Cluster = None,
@@ -50,8 +52,12 @@ def scan(
     """
     if pages and format not in ("table", "jsonl"):
         raise InputError(f"--pages shows pages, not papers, so its format is table or jsonl, not {format}.")
-    results = Results(format, ConfidenceRange(min_confidence, max_confidence))
+    if pages and complete:
+        raise InputError("--pages shows pages, not papers, so there is nothing to --complete.")
     settings = Settings.from_environment()
+    results = Results(
+        format, ConfidenceRange(min_confidence, max_confidence), Completion(settings) if complete else None
+    )
     if archives := list(filter(is_archive, urls)):
         if others := [url for url in urls if url not in archives]:
             raise InputError(f"{archives[0]} is a file and {others[0]} is not: scan WARC files and sites separately.")
@@ -69,7 +75,7 @@ def scan(
         except InputError as error:
             output.error(str(error))
             failed = True
-    with closing(_scan_with_progress(list(given_urls), settings)) as scans:
+    with closing(_scan_with_progress(list(given_urls), settings, results)) as scans:
         for result in scans:
             if result.error:
                 output.error(result.error)
@@ -118,7 +124,7 @@ def _scan_archives(
             show(f"Scanning: {counted(seen['researchers'], 'researcher')}, {counted(seen['papers'], 'publication')}")
 
     scans = scan_crawl(sources, settings, fail, output.warn, on_page, work=work, external=external, max_pages=max_pages)
-    with output.progress() as show, closing(scans):
+    with results.progress() as show, closing(scans):
         results.stream(report())
     if seen["pages"] or not seen["errors"]:
         unlisted = seen["researchers"] - seen["listed"]
@@ -129,9 +135,9 @@ def _scan_archives(
     return int(bool(seen["errors"]))
 
 
-def _scan_with_progress(sites: Sequence[Site], settings: Settings) -> Generator[Scan, None, None]:
+def _scan_with_progress(sites: Sequence[Site], settings: Settings, results: Results) -> Generator[Scan, None, None]:
     seen: Counter[str] = Counter()
-    with output.progress() as show:
+    with results.progress() as show:
 
         def on_page(site: Site, page: PageState) -> None:
             seen.update(pages=1, lists=bool(page.verdict.index))

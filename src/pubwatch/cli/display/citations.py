@@ -7,6 +7,7 @@ from pubwatch.citations import Citation
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column, Detailed, Heading
 from pubwatch.formats.confidence import needs_review
+from pubwatch.formats.records import origin_note
 from pubwatch.metadata.record import is_edited_book
 
 #: From this width on, authors and venue have columns of their own. Below it, and in a pipe, they go under the title.
@@ -42,8 +43,11 @@ def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     edition = citation.edition and f"edition {citation.edition}"
     venue = ", ".join(filter(None, [citation.venue, edition, citation.pages and f"pp. {citation.pages}"]))
     flag = f"? confidence {citation.confidence:.2f}" if needs_review(citation) else ""
+    retracted = "RETRACTED" if citation.is_retracted else ""
+    doi = f"doi:{citation.doi}" if citation.doi and citation.completed_from else ""
+    notes = [retracted, doi, origin_note(citation) or "", flag]
     described: list[Cell] = (
-        [Detailed(title, [flag]), authors, venue] if is_wide else [Detailed(title, [authors, venue, flag])]
+        [Detailed(title, notes), authors, venue] if is_wide else [Detailed(title, [authors, venue, *notes])]
     )
     return [citation.year or "-", "yes" if citation.pdf_url else "-", *described]
 

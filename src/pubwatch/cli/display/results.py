@@ -1,8 +1,8 @@
 """Prints citations in the requested format."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from pubwatch.citations import Citation
 from pubwatch.cli.commands.options import CitationFormat
 from pubwatch.cli.display import output
 from pubwatch.cli.display.citations import print_citations
+from pubwatch.cli.display.completion import Completion
 from pubwatch.formats import Record, as_record, write
 from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.formats.keys import assign_keys
@@ -25,10 +26,23 @@ class ResearcherPapers(NamedTuple):
 class Results:
     """Tables and JSON Lines are printed as they come. The other formats are one document, printed by `finish`."""
 
-    def __init__(self, format: CitationFormat, confidences: ConfidenceRange = ANY_CONFIDENCE) -> None:
-        self.format = format
+    def __init__(
+        self,
+        format: CitationFormat,
+        confidences: ConfidenceRange = ANY_CONFIDENCE,
+        completion: Completion | None = None,
+    ) -> None:
+        self.format, self._completion = format, completion
         self._confidences, self._left_out = confidences, 0
         self._records: list[Record] = []
+
+    @contextmanager
+    def progress(self) -> Iterator[Callable[[str], None]]:
+        """Like `output.progress`, but the line also shows the look-ups of `--complete`."""
+        with output.progress() as show:
+            if self._completion:
+                self._completion.show = show
+            yield show
 
     def add(self, citations: Iterable[Citation], *, title: str = "", site: str | None = None) -> None:
         kept = self._admit(citations)
@@ -42,7 +56,7 @@ class Results:
     def finish(self) -> None:
         if self.format != "table" and self.format != "jsonl":
             output.print_document(write(self._records, self.format))
-        self._note_left_out()
+        self._print_notes()
 
     def stream(self, researchers: Iterable[ResearcherPapers]) -> None:
         """Print each researcher's papers as they come, in any format. This replaces `add` and `finish`."""
@@ -56,15 +70,17 @@ class Results:
         else:
             for part in write_in_parts(_keyed_records(kept), self.format):
                 output.print_document(part)
-        self._note_left_out()
+        self._print_notes()
 
     def _admit(self, citations: Iterable[Citation]) -> list[Citation]:
         found = list(citations)
         kept = list(filter(self._confidences.admit, found))
         self._left_out += len(found) - len(kept)
-        return kept
+        return self._completion(kept) if self._completion else kept
 
-    def _note_left_out(self) -> None:
+    def _print_notes(self) -> None:
+        if self._completion:
+            self._completion.finish()
         if self._left_out:
             output.note(f"Left out by confidence: {output.counted(self._left_out, 'publication')}.")
 
