@@ -10,6 +10,7 @@ def test_the_demo_finds_just_the_new_paper_and_leaves_the_users_data_alone(capsy
     printed = capsys.readouterr()
     assert "Forecasting Flash Droughts from Soil Moisture Memory" in printed.out
     assert "Checked 3 sites: 1 new paper." in printed.err
+    assert "DOI 10.5555/tei.2026.014 Crossref" in " ".join(printed.out.split())
     assert "warning" not in printed.err
     assert not (tmp_path / "home").exists()
 
@@ -24,5 +25,6 @@ def test_the_served_demo_logs_in_once_to_a_filled_folder_and_leaves_nothing(tmp_
             demo.terminate()
         demo.communicate()
     assert "Listening to meltwater with fibre-optic cables" in first
+    assert "Not in Crossref yet" in first
     assert "<h1>Log in</h1>" in second
     assert (demo.returncode, list(tmp_path.iterdir())) == (0, [])

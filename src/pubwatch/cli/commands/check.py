@@ -11,12 +11,13 @@ from pubwatch.cli.commands.mail import NO_SERVER, send_digests
 from pubwatch.cli.commands.options import Cluster, Format
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import plain
-from pubwatch.cli.display.rounds import Report
+from pubwatch.cli.display.rounds import Report, describe_completion
 from pubwatch.errors import InputError
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
+from pubwatch.service.completion.batches import complete_batch
 from pubwatch.service.db import database
-from pubwatch.service.models import User
+from pubwatch.service.models import News, User
 from pubwatch.settings import Settings
 
 
@@ -41,10 +42,30 @@ def check(
 def run_round(
     settings: Settings, *, everything: bool = False, user: str | None = None, format: Format = "table"
 ) -> None:
-    """Run one round of checks and send the digests that are due. It opens the database itself."""
+    """Run one round of checks send the digests that are due, and complete the papers. It opens the database itself."""
     with database.open_database(settings):
-        _check_sites(settings, everything, None if user is None else users.get_by_name(plain(user)), format)
+        account = None if user is None else users.get_by_name(plain(user))
+        _check_sites(settings, everything, account, format)
         send_digests(settings)
+        if settings.indexes:
+            _complete_papers(settings, account, format)
+
+
+def _complete_papers(settings: Settings, user: User | None, format: Format) -> None:
+    with output.progress() as show:
+        summary = complete_batch(settings, user, lambda asked: show(f"Looked up {output.counted(asked, 'paper')}"))
+    if summary.published:
+        _print_unprinted(Report(user, 0, format), user, settings)
+    for line in describe_completion(summary):
+        output.note(line)
+    if News.objects.filter(channel=News.UNROUTED).exists():
+        send_digests(settings)
+
+
+def _print_unprinted(report: Report, user: User | None, settings: Settings) -> None:
+    with closing(rounds.find_unprinted(rounds.followed_sites(user), settings)) as left_over:
+        for site, events in left_over:
+            report.print_events(site, events)
 
 
 def _check_deployment(settings: Settings) -> None:
@@ -66,9 +87,7 @@ def _check_deployment(settings: Settings) -> None:
 def _check_sites(settings: Settings, everything: bool, user: User | None, format: Format) -> None:
     followed, due = rounds.followed_sites(user), rounds.due_sites(everything=everything, user=user)
     report = Report(user, total := due.count(), format)
-    with closing(rounds.find_unprinted(followed, settings)) as left_over:
-        for site, events in left_over:
-            report.print_events(site, events)
+    _print_unprinted(report, user, settings)
     if not total:
         output.note("No site is due. `pubwatch check --all` checks them anyway." if followed.exists() else NO_SITES)
         report.print_doubtful()

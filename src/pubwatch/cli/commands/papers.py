@@ -13,6 +13,7 @@ from pubwatch.cli.display import output
 from pubwatch.cli.display.watched import print_entries
 from pubwatch.errors import InputError
 from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
+from pubwatch.service.completion.answers import CROSSREF
 from pubwatch.service.folder.entries import EntryFilter, list_entries
 from pubwatch.service.models import Subscription
 from pubwatch.service.sites.subscriptions import select
@@ -33,16 +34,22 @@ def papers(
     until: Annotated[str | None, Parameter(help="Only papers first seen on this day or earlier.")] = None,
     min_confidence: options.MinConfidence = None,
     max_confidence: options.MaxConfidence = None,
+    not_in_crossref: Annotated[bool, Parameter(help="Only recent papers that were looked up and not found.")] = False,
     user: UserName = None,
     format: options.CitationFormat = "table",
 ) -> None:
     """List or export the publications of the watched sites, the last found first."""
     wanted = EntryFilter(
-        _parse_years(year), _parse_day(since), _parse_day(until), ConfidenceRange(min_confidence, max_confidence)
+        _parse_years(year),
+        _parse_day(since),
+        _parse_day(until),
+        ConfidenceRange(min_confidence, max_confidence),
+        not_in_crossref,
     )
     if wanted.since and wanted.until and wanted.since > wanted.until:
         raise InputError(f"--since {since} is later than --until {until}.")
-    with acting_for(user, Settings.from_environment()) as account:
+    settings = Settings.from_environment()
+    with acting_for(user, settings) as account:
         subscriptions = select(account, site, tag)
         chosen = [each.id for each in subscriptions] if site or tag else None
         everything = list_entries(account, chosen, with_doubtful=wanted.confidences != ANY_CONFIDENCE)
@@ -50,6 +57,8 @@ def papers(
         if not found:
             is_filtered = everything or (site and not subscriptions)
             output.note("No publication passes these filters." if is_filtered else _empty_message(subscriptions))
+            if not_in_crossref and CROSSREF not in settings.indexes:
+                output.note("Papers are looked up when `pubwatch check` runs with PUBWATCH_INDEXES=crossref.")
 
 
 def _parse_years(text: str | None) -> range | None:

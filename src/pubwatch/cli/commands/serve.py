@@ -1,6 +1,7 @@
 """`pubwatch serve`: runs the web app in the background and the periodic jobs on the main thread."""
 
 import signal
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,9 +15,12 @@ from cyclopts import Parameter
 from pubwatch.cli.commands.mail import describe_unsent
 from pubwatch.cli.display import output
 from pubwatch.cli.display.output import counted
+from pubwatch.cli.display.rounds import describe_completion
 from pubwatch.errors import InputError, PubwatchError
+from pubwatch.fetch.background import stopped_by
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import queue, rounds
+from pubwatch.service.completion.batches import complete_batch
 from pubwatch.service.db import database
 from pubwatch.service.delivery import Channels, send_due
 from pubwatch.service.delivery.links import remember_base_url
@@ -29,6 +33,10 @@ from pubwatch.web.application import run_server
 POLL_SECONDS = 10.0
 #: The delay before a failed job is retried doubles each time, up to this limit.
 MAX_RETRY_SECONDS = 3600.0
+#: The pause after a batch of look-ups that left nothing to do, and after one in which an index failed.
+COMPLETION_PAUSE_SECONDS, OUTAGE_PAUSE_SECONDS = 30.0, 900.0
+#: How long to wait for a look-up when stopping. The answers that are not stored yet are asked for again.
+STOP_SECONDS = 2.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 Port = Annotated[int, Parameter(help="The port of the web app; 0 for any that is free.")]
@@ -57,10 +65,12 @@ def run_service(settings: Settings, host: str, port: int, greet: Callable[[Setti
             remember_base_url(settings.base_url or url)
             greet(settings, url)
         with_links = replace(settings, base_url=settings.base_url or url)
-        while True:
-            for job in jobs:
-                job.run(with_links)
-            time.sleep(POLL_SECONDS)
+        with _complete_in_background(with_links) as start_batch:
+            while True:
+                for job in jobs:
+                    job.run(with_links)
+                start_batch()
+                time.sleep(POLL_SECONDS)
     _log("Stopped.", settings)
 
 
@@ -137,6 +147,36 @@ def _send_due_digests(settings: Settings) -> None:
         for is_refused in (False, True):
             if failed := [each.trouble for each in attempts if each.trouble and each.is_refused == is_refused]:
                 _log(f"warning: {describe_unsent(len(failed), is_refused=is_refused)} {failed[0]}", settings)
+
+
+@contextmanager
+def _complete_in_background(settings: Settings) -> Iterator[Callable[[], None]]:
+    """Yield a function that starts a batch of look-ups. It has a thread, so that a slow index delays no alert."""
+    stop = threading.Event()
+    thread: threading.Thread | None = None
+
+    def complete(settings: Settings) -> None:
+        with stopped_by(stop):
+            summary = complete_batch(settings)
+            for line in describe_completion(summary):
+                _log(line, settings)
+            if not summary.has_more:
+                pause = OUTAGE_PAUSE_SECONDS if summary.has_failed else COMPLETION_PAUSE_SECONDS
+                job.retry_at = time.monotonic() + pause
+
+    def start_batch() -> None:
+        nonlocal thread
+        if settings.indexes and not (thread and thread.is_alive()):
+            thread = threading.Thread(target=job.run, args=(settings,), name="pubwatch-completion", daemon=True)
+            thread.start()
+
+    job = PeriodicJob("Completion", complete)
+    try:
+        yield start_batch
+    finally:
+        stop.set()
+        if thread:
+            thread.join(STOP_SECONDS)
 
 
 @contextmanager

@@ -9,12 +9,14 @@ from threading import Thread
 
 from pubwatch.cli.commands.serve import run_service
 from pubwatch.cli.demo import example
+from pubwatch.cli.demo.example import crossref
 from pubwatch.cli.display import output
 from pubwatch.discovery.department.surveying import survey_departments
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.scan import Site
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
+from pubwatch.service.completion.batches import complete_batch
 from pubwatch.service.folder import corrections, entries
 from pubwatch.service.models import User
 from pubwatch.service.sites import departments, subscriptions
@@ -53,6 +55,9 @@ def _fill(user: User, department: str, pages: Path, settings: Settings) -> None:
     for change in (example.edit, example.edit_again):
         change(pages)
         _check(settings)
+    # The service runs without it, since the stand-in would call every paper of a visitor's real site missing.
+    with crossref.served() as url:
+        complete_batch(replace(settings, indexes=("crossref",), crossref_url=url))
 
 
 def _check(settings: Settings) -> None:

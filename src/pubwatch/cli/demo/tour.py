@@ -1,5 +1,6 @@
 """The demo: the real commands, run on an example department."""
 
+from dataclasses import replace
 from ipaddress import ip_network
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,15 +10,19 @@ from cyclopts import Parameter
 
 from pubwatch.cli.commands.check import run_round
 from pubwatch.cli.demo import example
+from pubwatch.cli.demo.example import crossref
 from pubwatch.cli.display import output
+from pubwatch.cli.display.cells import Column
 from pubwatch.errors import InputError
 from pubwatch.scan import Site
 from pubwatch.service.accounts import users
 from pubwatch.service.db import database
+from pubwatch.service.folder import entries, provenance
 from pubwatch.service.sites import subscriptions
 from pubwatch.settings import Settings
 
 LOOPBACK = (ip_network("127.0.0.1"),)
+RECORD_COLUMNS = (Column("Field"), Column("Value", 1), Column("From"))
 
 
 def demo(
@@ -55,6 +60,9 @@ def _narrate(url: str, pages: Path, settings: Settings) -> None:
     _step("4. The next check reports the paper, and nothing else.")
     _check(settings)
 
+    _step("5. An open index can complete the record. Here a stand-in on this machine plays Crossref.")
+    _complete(settings)
+
     _step("Now try a real site: `pubwatch scan URL` lists its papers, and `pubwatch add URL` watches it.")
     output.say("`pubwatch demo --serve` opens this department in the web app.")
 
@@ -70,6 +78,16 @@ def _add(sites: dict[str, str], settings: Settings) -> None:
         for name, url in sites.items():
             output.say(f'$ pubwatch add {url} --name "{name}"')
             subscriptions.follow(users.get_operator(), url, Site(url), researcher=name)
+
+
+def _complete(settings: Settings) -> None:
+    output.say("$ PUBWATCH_INDEXES=crossref pubwatch check --all")
+    with crossref.served() as url:
+        run_round(replace(settings, indexes=("crossref",), crossref_url=url), everything=True)
+    with database.open_database(settings):
+        for entry in entries.iter_entries(entries.select(users.get_operator(), "new")):
+            output.say()
+            output.print_table(RECORD_COLUMNS, map(list, provenance.list_fields(entry)))
 
 
 def _check(settings: Settings) -> None:

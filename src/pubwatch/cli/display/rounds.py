@@ -11,6 +11,7 @@ from pubwatch.cli.display.cells import Cell, Column, Detailed
 from pubwatch.cli.display.output import counted
 from pubwatch.formats import as_record
 from pubwatch.service.checks.outcomes import Outcome
+from pubwatch.service.completion.batches import Summary
 from pubwatch.service.display_text import describe_waiting, format_authors
 from pubwatch.service.folder import entries
 from pubwatch.service.folder import events as folder_events
@@ -101,6 +102,16 @@ class Report:
             if waiting := entries.select(user, "doubtful").count():
                 option = f" --user {user.username}" if User.objects.exclude(id=user.id).exists() else ""
                 output.note(f"{describe_waiting(waiting)} to be confirmed or dismissed: run `pubwatch review{option}`.")
+
+
+def describe_completion(summary: Summary) -> list[str]:
+    """Return the lines that report a batch of look-ups. There are none if nothing happened."""
+    lines = [f"warning: {error} Its look-ups will be repeated, without another warning." for error in summary.errors]
+    if summary.asked:
+        published = f", {summary.published:,} now published" if summary.published else ""
+        more = " More will follow." if summary.has_more else ""
+        lines.append(f"Looked up {counted(summary.asked, 'paper')}: {summary.found:,} found{published}.{more}")
+    return lines
 
 
 def _print_page_notes(outcome: Outcome, url: str) -> None:

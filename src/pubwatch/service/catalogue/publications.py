@@ -11,6 +11,7 @@ from pubwatch.formats import citation_key
 from pubwatch.identity import Features, Member
 from pubwatch.identity.keys import index_keys
 from pubwatch.service import models
+from pubwatch.service.completion.answers import list_records
 
 T = TypeVar("T")
 
@@ -64,6 +65,23 @@ def as_members(rows: Sequence[models.Citation], *, is_open: bool = False) -> lis
     """An outdated wording counts against a match only if no site lists the paper any longer."""
     is_gone = not any(row.listed for row in rows)
     return [Member(Features(row.printed), is_open, row.listed, can_veto=row.listed or is_gone) for row in rows]
+
+
+def load_records(publications: Collection[UUID]) -> dict[UUID, list[Citation]]:
+    """Return the indexes' records of each publication that has been looked up."""
+    rows = (row for batch in batched(publications) for row in models.Completion.objects.filter(publication__in=batch))
+    return {row.publication_id: list_records(row.lookup) for row in rows}
+
+
+def records_as_members(records: Iterable[Citation], *, is_open: bool = False) -> list[Member]:
+    """An index's record can link two citations. Only what sites print keeps two apart."""
+    return [Member(Features(record), is_open, is_listed=False, can_veto=False) for record in records]
+
+
+def mark_stale(publications: Iterable[UUID]) -> None:
+    """Have completion see whether its answers still fit these publications, whose citations have changed."""
+    for batch in batched(publications):
+        models.Completion.objects.filter(publication__in=batch).update(is_stale=True)
 
 
 def batched(values: Iterable[T]) -> Iterator[list[T]]:

@@ -1,7 +1,7 @@
 """Merges and splits publications. Each user keeps the ids, keys, marks and edits that they had."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from pubwatch.formats import citation_key
 from pubwatch.identity import Features, merge, relate
 from pubwatch.service import models
 from pubwatch.service.catalogue.publications import create_publications, index_publications
+from pubwatch.service.completion import answers
 from pubwatch.service.folder import sync
 
 NEVER = datetime.max.replace(tzinfo=UTC)
@@ -26,6 +27,7 @@ def merge_publications(survivor: UUID, others: Sequence[UUID]) -> None:
     models.Identifier.objects.bulk_create(moved, ignore_conflicts=True)
     models.Publication.objects.filter(merged_into__in=others).update(merged_into=survivor)
     models.Publication.objects.filter(id__in=others).update(merged_into=survivor)
+    _merge_completions(everyone, survivor)
     by_user = defaultdict(list)
     for entry in models.Entry.objects.filter(publication__in=everyone).select_related("user"):
         by_user[entry.user].append(entry)
@@ -47,6 +49,7 @@ def split_publication(publication: models.Publication, parts: Sequence[Sequence[
     for id_, rows in zip(ids, parts, strict=True):
         models.Citation.objects.filter(id__in=[row.id for row in rows]).update(publication=id_)
         index_publications((id_, Features(row.printed)) for row in rows)
+    _move_completion(publication, dict(zip(ids, papers, strict=True)))
     for event in publication.events.all():
         at = max(range(len(parts)), key=lambda at: (_fit(event.site_id, event.citation, parts[at]), at == keeper))
         models.Event.objects.filter(id=event.id).update(publication=ids[at])
@@ -64,6 +67,28 @@ def split_publication(publication: models.Publication, parts: Sequence[Sequence[
         )
         sync.update_entries(entry.user, ids)
     return ids
+
+
+def _merge_completions(publications: Sequence[UUID], survivor: UUID) -> None:
+    """Keep the answer that says the most."""
+    rows = models.Completion.objects.filter(publication__in=publications)
+    if found := list(rows.order_by("-asked_at")):
+        best = max(
+            found, key=lambda row: (bool(answers.find_article(row.lookup)), len(answers.list_records(row.lookup)))
+        )
+        rows.delete()
+        best.publication_id, best.is_stale = survivor, True
+        best.save()
+
+
+def _move_completion(publication: models.Publication, parts: Mapping[UUID, Citation]) -> None:
+    """The answer goes to a part that it fits. The other parts are looked up afresh."""
+    rows = models.Completion.objects.filter(publication=publication)
+    if completion := rows.first():
+        rows.delete()
+        if heir := next((id_ for id_, paper in parts.items() if answers.fits(completion, paper)), None):
+            completion.publication_id, completion.is_stale = heir, True
+            completion.save()
 
 
 def _merge_entries(entries: Sequence[models.Entry], survivor: UUID) -> None:

@@ -13,10 +13,14 @@ from pubwatch.service import models
 from pubwatch.service.catalogue.others import mark_pages
 from pubwatch.service.catalogue.publications import (
     as_members,
+    batched,
     create_publications,
     find_candidates,
     index_publications,
     load_citations,
+    load_records,
+    mark_stale,
+    records_as_members,
 )
 from pubwatch.service.catalogue.regrouping import merge_publications
 from pubwatch.service.catalogue.rows import store_rows
@@ -48,7 +52,10 @@ def update_catalogue(
     placed = _find_publications(changed, rows)
     shared_pages = {page.url for page in snapshot.pages if page.extraction.is_shared}
     store_rows(site, [(ids[0], each) for ids, each in placed], rows, shared_pages, now)
-    events = models.Event.objects.bulk_create(_event(site, ids[0], each, now) for ids, each in placed if each.change)
+    mark_stale(ids[0] for ids, _ in placed)
+    events = models.Event.objects.bulk_create(
+        _event(site, ids[0], each, now) for ids, each in _pick_changes(site, placed)
+    )
     for ids in {tuple(ids) for ids, _ in placed if len(ids) > 1}:
         merge_publications(ids[0], ids[1:])
     sync.update_followers(site, [*marked, *(ids[0] for ids, _ in placed)])
@@ -56,7 +63,7 @@ def update_catalogue(
 
 
 def _load_known(site: models.Site, rows: Rows) -> list[Known]:
-    elsewhere = load_citations(rows, besides=site)
+    elsewhere, records = load_citations(rows, besides=site), load_records(rows)
     events = site.events.filter(kind__in=(Kind.NEW, Kind.DOUBTFUL), detail="").order_by("id")
     last_event = dict(events.values_list("publication", "kind"))
     return [
@@ -64,7 +71,10 @@ def _load_known(site: models.Site, rows: Rows) -> list[Known]:
             publication,
             listed=tuple(row.printed for row in own if row.listed),
             earlier=tuple(row.printed for row in own if not row.listed),
-            elsewhere=tuple(row.printed for row in elsewhere.get(publication, ()) if row.listed),
+            elsewhere=(
+                *(row.printed for row in elsewhere.get(publication, ()) if row.listed),
+                *records.get(publication, ()),
+            ),
             is_waiting=last_event.get(publication) == Kind.DOUBTFUL,
         )
         for publication, own in rows.items()
@@ -79,15 +89,17 @@ def _find_publications(findings: Sequence[Finding], own: Rows) -> list[tuple[lis
     seen = [[Member(Features(c), is_open=c not in each.were_listed) for c in each.citations] for each in findings]
     known = {publication.id for each in findings for publication in each.known}
     candidates = find_candidates(member.features for members in seen for member in members if member.is_open)
-    stored = load_citations(candidates | known)
+    stored, records = load_citations(candidates | known), load_records(candidates | known)
     replaced = {row.id for publication in known for row in own[publication]}
     groups = [
-        members + as_members([row for each in finding.known for row in stored[each.id] if row.id not in replaced])
+        members
+        + as_members([row for each in finding.known for row in stored[each.id] if row.id not in replaced])
+        + records_as_members(record for each in finding.known for record in records.get(each.id, ()))
         for finding, members in zip(findings, seen, strict=True)
     ]
     ids = [[publication.id for publication in finding.known] for finding in findings]
     for publication in sorted(stored.keys() - known):
-        groups.append(as_members(stored[publication]))
+        groups.append(as_members(stored[publication]) + records_as_members(records.get(publication, ())))
         ids.append([publication])
     joined = [
         (
@@ -120,6 +132,15 @@ def _unite(findings: Sequence[Finding], publications: Sequence[UUID], own: Rows)
         return findings[0]
     citations = tuple(citation for each in findings for citation in each.citations)
     return Finding(tuple(known), citations, None if known or unchanged else findings[0].change)
+
+
+def _pick_changes(site: models.Site, placed: Sequence[tuple[list[UUID], Finding]]) -> list[tuple[list[UUID], Finding]]:
+    """Return the findings that are events. An index may have said already that a paper is published."""
+    updates = site.events.filter(kind=Kind.UPDATED, detail=models.Event.PUBLISHED)
+    told: set[UUID | None] = set()
+    for batch in batched(id_ for ids, each in placed if each.change == "published" for id_ in ids):
+        told.update(updates.filter(publication__in=batch).values_list("publication", flat=True))
+    return [(ids, each) for ids, each in placed if each.change and (each.change != "published" or told.isdisjoint(ids))]
 
 
 def _event(site: models.Site, publication: UUID, finding: Finding, now: datetime) -> models.Event:

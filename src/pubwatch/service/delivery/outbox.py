@@ -13,7 +13,7 @@ from pubwatch.service.models import Event, News, Site, User
 
 #: How long news is kept for a service that is no longer configured. Mail waits as long as the user has an address.
 ORPHAN_RETENTION = timedelta(days=14)
-#: A service waits this long after a user confirms an item, so that a run of confirmations gives one digest.
+#: A service waits this long after a confirmation or an index's update, so that a run of them gives one digest.
 ROUTING_DELAY = timedelta(hours=1)
 
 
@@ -29,7 +29,7 @@ def add(site: Site, events: Sequence[Event], channels: Channels) -> None:
 
 
 def route(channels: Channels, cutoff: datetime) -> None:
-    """Queue the news that was stored without a channel, as when a user confirms a doubtful item.
+    """Queue the news that was stored without a channel, as when a user or an index confirms a doubtful item.
 
     All of a user's is queued together, once any of it is older than the cutoff.
     """
@@ -72,5 +72,5 @@ def _news_kind(paper: folder_events.PaperEvent, user: User) -> News.Kind | None:
         return News.Kind.OLDER
     if paper.row.is_doubtful:
         return News.Kind.DOUBTFUL if paper.kind == Event.Kind.DOUBTFUL else None
-    is_published = paper.kind == Event.Kind.UPDATED and paper.detail == "published"
+    is_published = paper.kind == Event.Kind.UPDATED and paper.detail == Event.PUBLISHED
     return News.Kind.PUBLISHED if is_published and user.wants_published else None

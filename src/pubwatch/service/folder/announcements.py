@@ -8,10 +8,13 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 
+from pubwatch.citations import Citation
 from pubwatch.identity import merge
 from pubwatch.identity.doubt import is_doubtful
+from pubwatch.indexes import complete
 from pubwatch.service import models
 from pubwatch.service.db.codec import to_json
+from pubwatch.service.folder import entries
 from pubwatch.service.folder.versions import Version
 
 #: The detail of a `doubtful` event that announces the item to the one user for whom it has become a paper.
@@ -33,7 +36,7 @@ def announce(user: models.User, arrivals: Sequence[Arrival]) -> None:
         if events := [event for place in places for event in additions.get(place, ())]:
             event = max(events, key=lambda each: (each.kind == models.Event.Kind.NEW, each.id))
             if event.kind != models.Event.Kind.NEW or all(is_doubtful(each.row.printed) for each in versions):
-                event = _store_confirmation(user, event, versions)
+                event = _store_confirmation(user, event, _complete(versions))
             row.announced_at, row.is_read = event.at, False
 
 
@@ -51,7 +54,13 @@ def _find_additions(user: models.User, publications: set[UUID]) -> dict[tuple[UU
     return found
 
 
-def _store_confirmation(user: models.User, added: models.Event, versions: Sequence[Version]) -> models.Event:
+def _complete(versions: Sequence[Version]) -> Citation:
+    """Return the citation for an event. Other users see it too, so it has nothing of this user's."""
+    printed = merge([each.row.printed for each in versions])
+    return complete(printed, lookup) if (lookup := entries.find_lookup(printed, versions)) else printed
+
+
+def _store_confirmation(user: models.User, added: models.Event, citation: Citation) -> models.Event:
     """Store and queue a fresh event, since a client's cursor may have passed the one that added the item."""
     event = models.Event.objects.create(
         site_id=added.site_id,
@@ -59,7 +68,7 @@ def _store_confirmation(user: models.User, added: models.Event, versions: Sequen
         kind=models.Event.Kind.DOUBTFUL,
         detail=CONFIRMED,
         at=timezone.now(),
-        data=to_json(merge([each.row.printed for each in versions])),
+        data=to_json(citation),
         is_printed=True,
     )
     user.news.create(channel=models.News.UNROUTED, kind=models.News.Kind.NEW, event=event, at=event.at)

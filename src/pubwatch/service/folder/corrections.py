@@ -15,17 +15,19 @@ BYLINE = ("authors", "et_al", "omits_owner", "owner")
 
 @transaction.atomic
 def edit(row: models.Entry, changes: Mapping[str, object]) -> None:
-    """Add the fields that the user changed to their edits. One that is set back follows the sites again."""
+    """Add the fields that the user changed to their edits. One that is set back follows its source again."""
     row.refresh_from_db()
     [entry] = entries.load([row])
-    printed = to_json(entries.printed_citation(row, entry.versions))
     wanted = {name: to_json(value) for name, value in changes.items()}
+    unedited = to_json(entries.completed_citation(row, entry.versions, row.edits | wanted))
+    # A DOI that rejects the index's record is an edit even if the site prints the same.
+    unedited["doi"] = entries.completed_citation(row, entry.versions, {}).doi
     edits = {name: value for name, value in row.edits.items() if name not in wanted}
-    edits |= {name: value for name, value in wanted.items() if value != printed[name]}
+    edits |= {name: value for name, value in wanted.items() if value != unedited[name]}
     if wanted.keys() & BYLINE:
         byline = {name: value for name, value in (to_json(entry.citation) | wanted).items() if name in BYLINE}
         edits = {name: value for name, value in edits.items() if name not in BYLINE}
-        if any(value != printed[name] for name, value in byline.items()):
+        if any(value != unedited[name] for name, value in byline.items()):
             # An owner who is not known yet is still taken from the name that the user gives the site.
             edits |= {name: value for name, value in byline.items() if value is not None}
     _store_edits(row, edits)

@@ -1,6 +1,6 @@
 """Query a user's folder, which has one entry for each publication on their sites, with their edits applied."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import islice
@@ -14,18 +14,21 @@ from pubwatch.citations import Citation
 from pubwatch.formats import Record, as_record
 from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.identity import merge
+from pubwatch.indexes import Lookup, complete
 from pubwatch.service import models
+from pubwatch.service.completion import answers
 from pubwatch.service.db.codec import from_json, to_json
 from pubwatch.service.folder import search, versions
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.folder.versions import Version
 
-Tab = Literal["all", "new", "unread", "starred", "doubtful", "hidden"]
+Tab = Literal["all", "new", "unread", "starred", "not-in-crossref", "doubtful", "hidden"]
 CONDITIONS: dict[Tab, dict[str, bool]] = {
     "all": {},
     "new": {"announced_at__isnull": False},
     "unread": {"is_read": False},
     "starred": {"is_starred": True},
+    "not-in-crossref": {"is_not_in_crossref": True},
     "doubtful": {"is_doubtful": True},
     "hidden": {"is_hidden": True},
 }
@@ -38,7 +41,7 @@ class FolderEntry:
     #: The database row, with the user's marks and edits.
     row: models.Entry
     key: str
-    #: The best of its citations on the followed sites, with the user's edits.
+    #: The best of its citations on the followed sites, completed from the indexes, with the user's edits.
     citation: Citation
     #: Its citations on the followed sites, earliest first. A starred paper whose sites are gone has none.
     versions: Sequence[Version]
@@ -72,7 +75,8 @@ class FolderEntry:
     def json(self) -> dict[str, object]:
         record = self.record
         origin = {"site": record.site, "researcher": record.researcher, "first_seen": record.first_seen}
-        return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, "listed": self.listed}
+        state = {"listed": self.listed, "not_in_crossref": self.row.is_not_in_crossref}
+        return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, **state}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +87,14 @@ class EntryFilter:
     since: date | None = None
     until: date | None = None
     confidences: ConfidenceRange = ANY_CONFIDENCE
+    not_in_crossref: bool = False
 
     def admits(self, entry: FolderEntry) -> bool:
         return (
             (self.years is None or (entry.citation.year or -1) in self.years)
             and (self.since or date.min) <= entry.first_seen.astimezone().date() <= (self.until or date.max)
             and self.confidences.admit(entry.citation)
+            and (entry.row.is_not_in_crossref or not self.not_in_crossref)
         )
 
 
@@ -175,7 +181,7 @@ def load_by_ids(ids: Sequence[int]) -> list[FolderEntry]:
 
 
 def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
-    """Load the entries for one user's rows, in five queries."""
+    """Load the entries for one user's rows, in six queries."""
     if not rows:
         return []
     keys = dict(models.Publication.objects.filter(id__in=[row.shown_id for row in rows]).values_list("id", "key"))
@@ -186,20 +192,39 @@ def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
 
 
 def printed_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
-    """Return the best citation without the user's edits."""
+    """Return the best citation as the sites print it."""
     listed = [each for each in seen if each.row.listed] or seen[-1:]
     return merge([each.citation for each in listed]) if seen else from_json(Citation, row.kept or {})
 
 
+def find_lookup(printed: Citation, seen: Sequence[Version]) -> Lookup | None:
+    """Return the indexes' answer that has a record of this citation, if there is one."""
+    found = ((each, each.lookup) for each in versions.list_completions(seen))
+    return next(
+        (lookup for each, lookup in found if answers.list_records(lookup) and answers.fits(each, printed)), None
+    )
+
+
+def completed_citation(row: models.Entry, seen: Sequence[Version], edits: Mapping[str, object]) -> Citation:
+    """Return the citation to which these edits apply. Correcting the DOI rejects the record that has it."""
+    printed = printed_citation(row, seen)
+    if not (lookup := find_lookup(printed, seen)):
+        return printed
+    completed = complete(printed, lookup)
+    is_rejected = completed.doi and str(edits.get("doi", completed.doi)).casefold() != completed.doi.casefold()
+    return printed if is_rejected else completed
+
+
 def best_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:
-    return apply_edits(printed_citation(row, seen), row)
+    return apply_edits(completed_citation(row, seen, row.edits), row)
 
 
 def apply_edits(citation: Citation, row: models.Entry) -> Citation:
     """Apply the user's edits. An edited citation gets full confidence, so it needs no review."""
     if not row.edits:
         return citation
-    edited = replace(from_json(Citation, to_json(citation) | row.edits), confidence=1.0)
+    sources = tuple((name, index) for name, index in citation.completed_from if name not in row.edits)
+    edited = replace(from_json(Citation, to_json(citation) | row.edits), confidence=1.0, completed_from=sources)
     return _relink(edited, citation.doi) if citation.doi and edited.doi != citation.doi else edited
 
 

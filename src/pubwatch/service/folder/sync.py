@@ -5,9 +5,11 @@ from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.service import models
+from pubwatch.service.completion import answers
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import announcements, entries, merged_marks, search, versions
 from pubwatch.service.folder.groups import Groups
@@ -15,7 +17,7 @@ from pubwatch.service.folder.groups import Groups
 BATCH_SIZE = 500
 #: The fields of an entry that a sync sets.
 DERIVED_FIELDS = (
-    *("is_present", "is_doubtful", "first_seen", "announced_at", "is_read", "kept"),
+    *("is_present", "is_doubtful", "is_not_in_crossref", "first_seen", "announced_at", "is_read", "kept"),
     *("year", "rank", "words", "authors"),
 )
 
@@ -50,7 +52,7 @@ def keep_starred(subscription: models.Subscription) -> None:
     """Copy the citations of starred papers into their entries. Call this before unsubscribing or excluding a page."""
     rows = list(subscription.entries.filter(is_starred=True, is_present=True))
     for row, entry in zip(rows, entries.load(rows), strict=True):
-        row.kept = to_json(entries.printed_citation(row, entry.versions))
+        row.kept = to_json(entries.completed_citation(row, entry.versions, row.edits))
     models.Entry.objects.bulk_update(rows, ["kept"])
 
 
@@ -116,6 +118,8 @@ def _update_group(group: Sequence[models.Entry], seen: Sequence[versions.Version
     row.is_present = bool(seen or (row.is_starred and row.kept))
     is_vouched_for = row.is_confirmed or row.is_starred or row.edits
     row.is_doubtful = bool(seen) and not is_vouched_for and all(is_doubtful(each.row.printed) for each in seen)
+    if row.is_doubtful and entries.find_lookup(entries.printed_citation(row, seen), seen):
+        row.is_doubtful = False
 
 
 def _save(rows: Sequence[models.Entry], seen: Mapping[UUID, Sequence[versions.Version]]) -> None:
@@ -131,4 +135,9 @@ def _set_search_fields(row: models.Entry, seen: Sequence[versions.Version]) -> N
     citation = entries.best_citation(row, seen)
     row.words, row.authors = search.search_text(citation, (each.subscription.researcher for each in seen))
     row.year = citation.year
+    completions = versions.list_completions(seen)
+    is_missing = bool(completions) and all(each.is_awaited and not each.lookup.records for each in completions)
+    row.is_not_in_crossref = (
+        is_missing and not row.edits.get("doi") and answers.is_recent(citation, timezone.now().date())
+    )
     row.rank = int(row.announced_at.timestamp()) if row.announced_at else citation.year or 0

@@ -18,6 +18,8 @@ class Version(NamedTuple):
     subscription: models.Subscription
     #: The user has parted it from the publication that pubwatch takes it for.
     is_parted: bool
+    #: What the indexes have answered about its publication.
+    completion: models.Completion | None
 
     @property
     def citation(self) -> Citation:
@@ -44,10 +46,17 @@ def load(user_id: int, publications: Collection[UUID]) -> dict[UUID, list[Versio
     rows = list(citations.order_by("first_seen", "id"))
     followed = models.Subscription.objects.filter(user=user_id, site__in={row.site_id for row in rows})
     by_site, found = {each.site_id: each for each in followed}, defaultdict(list)
+    completions = {each.publication_id: each for each in models.Completion.objects.filter(publication__in=wanted)}
     for row in rows:
         if (subscription := by_site.get(row.site_id)) and not subscription.excludes(row.data.get("source")):
-            found[parted.get(row.id, row.publication_id)].append(Version(row, subscription, row.id in parted))
+            publication = parted.get(row.id, row.publication_id)
+            found[publication].append(Version(row, subscription, row.id in parted, completions.get(publication)))
     return dict(found)
+
+
+def list_completions(seen: Iterable[Version]) -> list[models.Completion]:
+    """Return the indexes' answers about these versions. A paper that the user has merged may have several."""
+    return list(dict.fromkeys(each.completion for each in seen if each.completion))
 
 
 def collect(by_publication: Mapping[UUID, Sequence[Version]], publications: Iterable[UUID]) -> list[Version]:

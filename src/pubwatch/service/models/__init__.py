@@ -1,6 +1,7 @@
 """The database models."""
 
 from pubwatch.service.models.access import Attempt, Token
+from pubwatch.service.models.completions import Completion
 from pubwatch.service.models.crawls import Crawl
 from pubwatch.service.models.departments import Department, Member, MemberPage
 from pubwatch.service.models.entries import Entry, Listing, Parting
@@ -17,6 +18,7 @@ from pubwatch.service.models.users import User
 __all__ = [
     "Attempt",
     "Citation",
+    "Completion",
     "Crawl",
     "Department",
     "Digest",

@@ -34,11 +34,13 @@ class Entry(models.Model):
     #: The last citation, without the edits, of a starred paper whose sites the user no longer follows.
     kept = models.JSONField(null=True)
 
-    # `folder.sync` derives the remaining fields from the citations and events of the user's sites.
+    # `folder.sync` derives the remaining fields from the citations, events and completions of its paper.
     #: False if it is merged, or neither on a followed page nor starred. The row is kept for its marks and edits.
     is_present = models.BooleanField(default=True)
     #: It waits for the user to confirm or dismiss it.
     is_doubtful = models.BooleanField(default=False)
+    #: It is recent, and was looked up but not found.
+    is_not_in_crossref = models.BooleanField(default=False)
     first_seen = models.DateTimeField()
     #: When it was announced to this user. None if it was already listed when they began to follow its site.
     announced_at = models.DateTimeField(null=True)
@@ -59,6 +61,9 @@ class Entry(models.Model):
             models.Index(fields=WITH_WORDS, condition=models.Q(is_read=False), name="unread_entries"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_hidden=True), name="hidden_entries"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
+            models.Index(
+                fields=WITH_WORDS, condition=models.Q(is_not_in_crossref=True), name="entries_not_in_crossref"
+            ),
             models.Index(fields=("user",), condition=models.Q(is_present=True, authors=""), name="unindexed_entries"),
             models.Index(
                 fields=("user", "merged_into", "publication"),

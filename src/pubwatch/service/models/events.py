@@ -29,6 +29,9 @@ class Event(models.Model):
         #: The site is now followed at another address, which is the event's detail.
         MOVED = "moved"
 
+    #: The detail of an update which says that a paper has appeared.
+    PUBLISHED = "published"
+
     site = models.ForeignKey(Site, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=10, choices=Kind)
     at = models.DateTimeField(db_index=True)

@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from pubwatch.errors import InputError
+from pubwatch.indexes.results import LABELS
 from pubwatch.service.accounts import tokens, users
 from pubwatch.service.accounts.keyword_syntax import format_keywords, parse_keywords
 from pubwatch.service.models import Token, User
@@ -71,6 +72,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
         "section": "settings",
         "form": form,
         "can_mail": mails.is_configured(),
+        "indexes": [LABELS[name] for name in settings.indexes],
         "nonce": token_urlsafe(),
         "trouble": users.delivery_error(user),
         "feed": feed,

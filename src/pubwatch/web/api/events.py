@@ -18,7 +18,7 @@ router = Router(tags=["Events"])
 
 
 class Paper(Citation):
-    """A paper as its site printed it at the time of an event, with your corrections."""
+    """A paper as its site or an index gave it at the time of an event, with your corrections."""
 
     id: Id
 

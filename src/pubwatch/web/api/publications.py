@@ -18,7 +18,7 @@ IdOrKey = Annotated[str, Path(description="Any id or key that the paper has had.
 
 
 class Publication(Citation):
-    """A paper in your folder: its best citation, with your corrections."""
+    """A paper in your folder: its best citation, completed from the indexes if they are on, with your corrections."""
 
     id: Id
     key: str = Field(description="Its key in exports.")
@@ -28,6 +28,7 @@ class Publication(Citation):
     first_seen: Timestamp
     announced_at: Timestamp | None = Field(description="When it was news. Null if it was there before you followed.")
     listed: bool = Field(description="Whether any of your sites still lists it.")
+    not_in_crossref: bool = Field(description="It is recent, and was looked up in the indexes but not found.")
     read: bool
     starred: bool
     hidden: bool

@@ -45,7 +45,8 @@ class PaperFeed(Atom1Feed):
         links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
         anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
         names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
-        paragraphs = (_line(format_authors(citation)), _line(format_venue(citation)), anchors)
+        texts = (format_authors(citation), format_venue(citation), citation.abstract or "")
+        paragraphs = ("Retracted." if citation.is_retracted else "", *map(_line, texts), anchors)
         self.add_item(
             _line(citation.title or citation.text),
             _link(best_link(citation)) or page,

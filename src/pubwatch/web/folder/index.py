@@ -20,12 +20,15 @@ from pubwatch.web.folder.exports import EXPORT_FORMATS
 from pubwatch.web.folder.paging import get_page
 from pubwatch.web.folder.view import TABS, FolderView, parse_view
 
+#: These are offered only while they have papers.
+RARE_TABS: tuple[entries.Tab, ...] = ("not-in-crossref", "hidden")
+
 
 @require_safe
 def folder_page(request: HttpRequest) -> HttpResponse:
     view = parse_view(request)
     page, doubtful, unread = get_page(view, request.GET), view.rows("doubtful").count(), view.count_unread()
-    is_offered = {"hidden": entries.select(view.user, "hidden").exists(), "doubtful": doubtful > 0}
+    is_offered = {"doubtful": doubtful > 0} | {tab: entries.select(view.user, tab).exists() for tab in RARE_TABS}
     context = {
         "section": "folder",
         "view": view,

@@ -7,7 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from pubwatch.service.folder import corrections, entries, regrouping
+from pubwatch.service.folder import corrections, entries, provenance, regrouping
+from pubwatch.web import config
 from pubwatch.web.folder.forms import CitationForm
 from pubwatch.web.folder.returning import next_url
 from pubwatch.web.folder.view import parse_view
@@ -27,12 +28,18 @@ def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
             corrections.undo_edits(entry.row)
         else:
             corrections.edit(entry.row, form.changes())
-        messages.success(request, "Saved. Only you see your corrections." if entry.row.edits else "It is as printed.")
+        messages.success(
+            request, "Saved. Only you see your corrections." if entry.row.edits else _describe_unedited(entry)
+        )
         return redirect(next_url(request) or reverse("paper", args=[entry.id]))
     context = {
         "section": "folder",
         "entry": entry,
         "form": form,
+        "article": provenance.find_article(entry),
+        "fields": provenance.list_fields(entry),
+        "abstract_source": provenance.find_source(entry, "abstract"),
+        "can_complete": bool(config.current().indexes),
         "back": next_url(request),
         "sites": list(
             {each.subscription.part_of_id or each.subscription.id: each.subscription for each in entry.versions}.items()
@@ -41,6 +48,11 @@ def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
         "partings": regrouping.list_partings(entry.row),
     }
     return render(request, "folder/paper.html", context)
+
+
+def _describe_unedited(entry: entries.FolderEntry) -> str:
+    is_completed = entries.best_citation(entry.row, entry.versions).completed_from
+    return "It is as the site and the indexes give it." if is_completed else "It is as printed."
 
 
 @require_POST

@@ -15,6 +15,7 @@ TABS: dict[entries.Tab, str] = {
     "all": "All",
     "unread": "Unread",
     "starred": "Starred",
+    "not-in-crossref": "Not in Crossref yet",
     "doubtful": "Doubtful",
     "hidden": "Hidden",
 }

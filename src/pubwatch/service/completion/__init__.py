@@ -1,0 +1,1 @@
+"""Completes the publications of watched sites from the open indexes."""
