@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 from ada_url import URL
 
 from pubwatch.errors import InputError
+from pubwatch.fetch.orcid_ids import parse_id, record_url
 
 SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)  # https://
 #: How an address without a scheme starts: "lab.example.org/", "localhost", "wiki:8080" or "[::1]".
@@ -35,8 +36,13 @@ def looks_like_url(typed: str) -> bool:
 
 
 def canonical_url(typed: str) -> str:
-    """Return a typed URL in absolute form. The default scheme is http, which a secure site redirects to https."""
+    """Return a typed URL in absolute form. The default scheme is http, which a secure site redirects to https.
+
+    An ORCID iD, however it is written, gives the address of its record.
+    """
     text = typed.strip()
+    if orcid := parse_id(text):
+        return record_url(orcid)
     try:
         url = URL(text if SCHEME.match(text) else f"http://{text}")
     except ValueError:

@@ -36,6 +36,8 @@ def describe_loss(url: str, scan: Scan) -> str:
     """Return why the scan did not find the list that was at a URL."""
     if failure := next((failure for failure in scan.failures if failure.url == url), None):
         return failure.sentence
+    if any(page.format == "orcid" for page in scan.pages):
+        return f"The ORCID record at {url} no longer shows any publications."
     lost = f"The publication list at {url} can no longer be found"
     for page in (page for page in scan.pages if url in (page.url, page.route.linked_as)):
         subject = "the page" if page.url == url else f"it redirects to {page.url}, which"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pubwatch.crawl.crawler import FailedRequest
 from pubwatch.fetch import host_of
 from pubwatch.fetch.failures import ForbiddenError
+from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.lists import link_score
 from pubwatch.page import Link, Page
 from pubwatch.scan.last_scan import NAMES_A_LIST
@@ -17,7 +18,7 @@ PROFILES = {
     for name, address in {
         "Google Scholar": r"scholar\.google\.[a-z.]+/",
         "DBLP": r"dblp\.(org|uni-trier\.de|dagstuhl\.de)/",
-        "ORCID": r"orcid\.org/\d",
+        "ORCID": r"orcid\.org/(\d|my-orcid/?\?orcid=)",
         "ResearchGate": r"researchgate\.net/(profile|lab)/",
         "Semantic Scholar": r"semanticscholar\.org/author/",
         "researchmap": r"researchmap\.jp/.",
@@ -33,6 +34,9 @@ PROFILES = {
 }
 SCRIPTED = "seems to be filled in by JavaScript, which pubwatch runs only for a site that is set to render."
 STAND_IN = "shows only a bot challenge, a login form or a placeholder."
+#: The last sentence of a notice, if the site links to one ORCID record.
+OFFER = "To follow its ORCID record instead, run `pubwatch add {}`."
+OFFERED_ID = re.compile(re.escape(OFFER).replace(r"\{\}", r"([\dX-]{19})") + "$")
 #: An application's shell has fewer words than the first, and a page with only a menu and a heading than the second.
 SHELL_WORDS, HEADING_WORDS = 4, 40
 
@@ -55,7 +59,21 @@ def looks_scripted(page: Page, *, is_sought: bool) -> bool:
 def explain_no_list(
     pages: Sequence[PageState], misses: Iterable[FailedRequest], render_errors: Mapping[str, str]
 ) -> str | None:
-    """Return a sentence on why no list was found, if the cause can be told."""
+    """Say why no list was found, if the cause can be told, and offer the site's ORCID record if it links to one."""
+    cause = _find_cause(pages, misses, render_errors)
+    ids = {orcid for link in _main_links(pages) if (orcid := id_at(link.url))}
+    return f"{cause} {OFFER.format(*ids)}" if cause and len(ids) == 1 else cause
+
+
+def split_offer(notice: str) -> tuple[str, str | None]:
+    """Return a notice without its offer of an ORCID record, and the iD that it offers."""
+    found = OFFERED_ID.search(notice)
+    return (notice[: found.start()].rstrip(), found[1]) if found else (notice, None)
+
+
+def _find_cause(
+    pages: Sequence[PageState], misses: Iterable[FailedRequest], render_errors: Mapping[str, str]
+) -> str | None:
     for lead, error in misses:
         if isinstance(error, ForbiddenError) and lead.priority >= NAMES_A_LIST and not profile_at(lead.url):
             return describe_forbidden(lead.url)
@@ -74,8 +92,7 @@ def explain_no_list(
     for page in pages:
         if page.others and (page.hints.is_entry or page.route.is_sought):
             return f"{page.url} lists only other people's papers."
-    links = (link for page in pages if page.hints.is_entry or page.route.is_sought for link in page.links)
-    if names := _find_profiles(links):
+    if names := _find_profiles(_main_links(pages)):
         named = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
         return f"The site lists no papers itself, and only links to {named}."
     return None
@@ -83,6 +100,10 @@ def explain_no_list(
 
 def describe_forbidden(url: str) -> str:
     return f"The robots.txt of {host_of(url)} forbids pubwatch to read {url}."
+
+
+def _main_links(pages: Sequence[PageState]) -> Iterable[Link]:
+    return (link for page in pages if page.hints.is_entry or page.route.is_sought for link in page.links)
 
 
 def _is_shorter(text: str, words: int) -> bool:

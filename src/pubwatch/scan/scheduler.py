@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from pubwatch.engine import Engine, TaskStatus, without_secrets
+from pubwatch.fetch import canonical_url
 from pubwatch.fetch.hosts import Hosts, host_key
+from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.state import PageState
 from pubwatch.scan.tasks import HandedBack, PageRead, Scanner
@@ -67,9 +69,8 @@ class Scheduler:
             by_hosts: defaultdict[tuple[str, frozenset[str]], deque[ScanJob]] = defaultdict(deque)
             for order in batch:
                 own = host_key(order.site.url)
-                by_hosts[own, frozenset({own} if self._engine.is_in_process else {own, *_known_hosts(order)})].append(
-                    order
-                )
+                others = () if self._engine.is_in_process else _known_hosts(order, self._visitor.settings)
+                by_hosts[own, frozenset({own, *others})].append(order)
             self._waiting += (_Visit(orders, hosts) for (_, hosts), orders in by_hosts.items())
             self._sites += len(batch)
             self._start_ready()
@@ -129,8 +130,10 @@ class Scheduler:
         return None
 
 
-def _known_hosts(order: ScanJob) -> set[str]:
+def _known_hosts(order: ScanJob, settings: Settings) -> set[str]:
     """Return the hosts that the site led to last time. A task that owns them need not hand the site back."""
+    if id_at(order.site.url):
+        return {host_key(canonical_url(settings.orcid_url))}
     files = (url for page in order.last for file in page.bibliographies for url in (file.url, file.found_at))
     pages = (url for page in order.last for url in (page.url, page.route.linked_as))
     return {host_key(url) for url in (*pages, *files) if url}

@@ -16,6 +16,8 @@ from pubwatch.text.titles import letters_only
 
 #: For this long, a list that cannot be found counts as missing. After that it counts as gone.
 GRACE_PERIOD = timedelta(days=30)
+#: An ORCID record that goes from no works to more than this many has been filled with a back catalogue.
+MAX_FIRST_WORKS = 3
 #: What the pages of one list may differ in: "/papers.html", "/papers-2.html", "/papers?page=2", "/papers/page/2/".
 PAGE_NUMBER = re.compile(r"(/index)?(\.[a-z]{3,5})?([/?&_-]{0,2}[a-z]{0,8}[/=_-]?\d{1,4})?(\.[a-z]{3,5})?/?$")
 
@@ -77,7 +79,8 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
 
     Some pages count as having always been as they are now: one that has not changed but is only now taken for a
     list, one that only an older extractor rejected, one that only the browser shows, and one that the first check
-    could not read (`unread`) or that was behind such a page. So does a file that is read for the first time.
+    could not read (`unread`) or that was behind such a page. So does a file that is read for the first time,
+    and an ORCID record that has just been filled.
     """
     version = extractor_version()
     rejected = {page.url: page for page in before.pages if page.content is None}
@@ -91,6 +94,8 @@ def collect_earlier_texts(before: Snapshot, after: Snapshot, unread: Sequence[st
     def was_there(page: PageState) -> bool:
         if page.url in revealed or _was_hidden_by_scripts(page, before):
             return True
+        if page.format == "orcid":
+            return not before.list_urls and len(page.verdict.citations) > MAX_FIRST_WORKS
         if page.format == "document" and hashes.get(page.url) == page.validators.body_hash:
             return True  # a newer extractor may find more in it
         old = rejected.get(page.url) if page.format != "bibliography" else None

@@ -130,7 +130,7 @@ class PageState:
     rendering: Rendering = Rendering()
     files: tuple[FileLink, ...] = field(default=(), repr=False)
     #: What it is, if not a page. A "bibliography" is a .bib file that completes a list, which holds its text.
-    format: Literal["document", "data", "fragment", "bibliography"] | None = None
+    format: Literal["document", "data", "fragment", "bibliography", "orcid"] | None = None
     #: For a file: the page that loads it, to which the addresses in it are relative.
     base_url: str = ""
 

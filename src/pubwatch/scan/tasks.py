@@ -12,7 +12,9 @@ from typing import NamedTuple
 from pubwatch.crawl.sitemaps import Sitemaps
 from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError
 from pubwatch.fetch.http import open_fetcher
+from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.scan.files.local import is_local, scan_local_file
+from pubwatch.scan.orcid import scan_record
 from pubwatch.scan.results import Scan, ScanJob, Site
 from pubwatch.scan.site_scan import scan_one_site
 from pubwatch.scan.state import PageState
@@ -83,17 +85,17 @@ class Scanner:
         emit(hosts.paces())
 
     async def _scan(self, order: ScanJob, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[PageRead], None]) -> Scan:
-        site = order.site
+        site, thread = order.site, _reading_thread(os.getpid())
+
+        def on_page(page: PageState) -> None:
+            emit(PageRead(site, page))
+
         if is_local(site.url):
-            return await asyncio.wrap_future(_reading_thread(os.getpid()).submit(scan_local_file, order))
+            return await asyncio.wrap_future(thread.submit(scan_local_file, order))
+        if orcid := id_at(site.url):
+            return await scan_record(order, orcid, self.settings, hosts, thread=thread, on_page=on_page)
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
-            return await scan_one_site(
-                order,
-                fetcher,
-                sitemaps=sitemaps,
-                thread=_reading_thread(os.getpid()),
-                on_page=lambda page: emit(PageRead(site, page)),
-            )
+            return await scan_one_site(order, fetcher, sitemaps=sitemaps, thread=thread, on_page=on_page)
 
 
 @cache

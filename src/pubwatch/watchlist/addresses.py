@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, looks_like_url
+from pubwatch.fetch.orcid_ids import TYPED_ID, expand_ids
 
 MAX_URL_LENGTH = 2_000
 
@@ -40,10 +41,10 @@ class TypedAddress(NamedTuple):
 
 
 def parse_address(typed: str) -> TypedAddress:
-    """Read one address, such as `<http://example.org>` or `example.org/~berg/, Nils Berg`."""
+    """Read one address, such as `<http://example.org>` or `example.org/~berg/, Nils Berg`. An ORCID iD is one too."""
     if len(typed) > MAX_URL_LENGTH:
         raise InputError(f"The address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
-    text = typed.strip().strip(WRAPPING)
+    text = expand_ids(typed.strip().strip(WRAPPING))
     addresses, name = split_addresses(text)
     if len(addresses) > 1:
         raise InputError("That is several addresses: give one at a time.")
@@ -57,10 +58,11 @@ def parse_address(typed: str) -> TypedAddress:
 
 def split_addresses(text: str) -> tuple[list[str], str]:
     """Return the addresses in a text, and the remaining words as a name."""
-    text = BROKEN_SCHEME.sub(r"\1://", MARKDOWN_LINK.sub(r"\1 (", text))
+    text = BROKEN_SCHEME.sub(r"\1://", MARKDOWN_LINK.sub(r"\1 (", expand_ids(text)))
     words = TIGHT_SEPARATOR.sub(" ", HOST_AND_COMMA.sub(r"\1, ", text)).split()
     bare = {word: _unwrap(word) for word in words}
-    is_wanted = is_explicit_address if any(map(is_explicit_address, bare.values())) else is_address
+    has_explicit = any(is_explicit_address(word) and not is_orcid(word) for word in bare.values())
+    is_wanted = is_explicit_address if has_explicit else is_address
     name = " ".join(word for word in words if not is_wanted(bare[word])).strip(f" {WRAPPING}{DASHES}")
     name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
     return [word for word in bare.values() if is_wanted(word)], name
@@ -80,7 +82,12 @@ def is_address(text: str) -> bool:
 
 
 def is_explicit_address(text: str) -> bool:
-    return bool(EXPLICIT_START.match(text))
+    return bool(EXPLICIT_START.match(text)) or is_orcid(text)
+
+
+def is_orcid(text: str) -> bool:
+    """Return whether a text starts with an ORCID iD, whose check digit may be wrong."""
+    return bool(TYPED_ID.match(text))
 
 
 def _unwrap(word: str) -> str:

@@ -7,12 +7,12 @@ from functools import cache
 from importlib.resources import files
 from itertools import zip_longest
 
-from pubwatch.watchlist.addresses import find_addresses, is_address, is_explicit_address
+from pubwatch.watchlist.addresses import find_addresses, is_address, is_explicit_address, is_orcid
 
 WORD = re.compile(r"[^\W\d_]+")
 #: The fields whose heading may be part of a longer one: "Lab website", "Name of researcher", "Tag 2".
-PARTIAL_MATCH_FIELDS = ("url", "tags", "name", "label")
-#: The columns of each field, best first. Only `url` and `tags` have more than one.
+PARTIAL_MATCH_FIELDS = ("orcid", "url", "tags", "name", "label")
+#: The columns of each field, best first. Only `url`, `orcid` and `tags` have more than one.
 Columns = dict[str, list[int]]
 
 
@@ -27,22 +27,26 @@ def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Colum
     values = dict(enumerate(zip_longest(*rows, fillvalue="")))
     columns: Columns = {}
     taken: set[int] = set()
-    for field, partial in [*_match_order(partial=False), ("url", True), *_match_order(partial=True)]:
+    order = [*_match_order(partial=False), ("orcid", True), ("url", True), *_match_order(partial=True)]
+    for field, partial in order:
         found = [at for at in dict.fromkeys(_find_headings(header, field, partial)) if at not in taken]
         if field == "url":
             # A column of personal pages has more distinct addresses than one of departments' pages.
             sizes = {at: len(set(filter(find_addresses, values.get(at, ())))) for at in found}
             found = sorted(filter(sizes.get, found), key=lambda at: -sizes[at] * partial)
+        elif field == "orcid":
+            # Beside "ORCID", "ORCID link" is the same person's, and "Supervisor's ORCID" is not.
+            found = [at for at in found if field not in columns or header[at].casefold().startswith(field)]
+            found = [at for at in found if any(map(is_orcid, values.get(at, ())))]
         elif field == "label":
             found = [at for at in found if _holds_names(values.get(at, ()))]
-        if field not in ("url", "tags"):
+        if field not in ("url", "orcid", "tags"):
             found = [] if field in columns else found[:1]
         if found:
             columns.setdefault(field, []).extend(found)
             taken.update(found)
     if "url" not in columns:
-        counts = address_counts(rows)
-        url = [counts.index(max(counts))]
+        url = find_url_column(rows, columns.get("orcid", []))
         columns = {field: ats for field, ats in columns.items() if ats != url} | {"url": url}
     if (label := columns.pop("label", None)) and not columns.keys() & {"name", "given", "family"}:
         columns["name"] = label
@@ -52,7 +56,11 @@ def named_columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Colum
 def describe_columns(header: Sequence[str], columns: Columns) -> str:
     """Say which columns were read for what, and which were not."""
     names = columns.get("given", []) + (columns.get("family") or columns.get("name", []))
-    read = (("addresses", columns["url"], " or else "), ("names", names, " and "))
+    read = (
+        ("addresses", columns["url"], " or else "),
+        ("ORCID iDs", columns.get("orcid", []), " or else "),
+        ("names", names, " and "),
+    )
     parts = [
         f"{what} from {joint.join(repr(header[at]) if at < len(header) else f'column {at + 1}' for at in ats)}"
         for what, ats, joint in (*read, ("tags", columns.get("tags", []), " and "))
@@ -63,7 +71,19 @@ def describe_columns(header: Sequence[str], columns: Columns) -> str:
     return f"Read {', '.join(parts)}." + (f" Not used: {unused}." if unused else "")
 
 
-def address_counts(rows: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
+def find_url_column(rows: Sequence[Sequence[str]], orcid: Sequence[int]) -> list[int]:
+    """Return the column with the most addresses besides the `orcid` columns, or none if only those have any."""
+    counts = [(0, 0) if at in orcid else count for at, count in enumerate(_count_addresses(rows))]
+    return [] if orcid and not any(max(counts)) else [counts.index(max(counts))]
+
+
+def find_orcid_column(rows: Sequence[Sequence[str]]) -> list[int]:
+    """Return the first column whose addresses are all ORCID iDs, if there is one."""
+    columns = (list(filter(is_address, cells)) for cells in zip_longest(*rows, fillvalue=""))
+    return [at for at, addresses in enumerate(columns) if addresses and all(map(is_orcid, addresses))][:1]
+
+
+def _count_addresses(rows: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
     """Count, for each column, the cells that are certainly addresses and the cells that may be."""
     columns = zip_longest(*rows, fillvalue="")
     return [(sum(map(is_explicit_address, cells)), sum(map(is_address, cells))) for cells in columns]

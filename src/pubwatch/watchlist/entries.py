@@ -7,6 +7,7 @@ from typing import NamedTuple, cast, get_args
 
 from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, site_key
+from pubwatch.fetch.orcid_ids import parse_id
 from pubwatch.formats.records import one_line
 from pubwatch.settings import ScopeName
 from pubwatch.watchlist.addresses import MAX_URL_LENGTH, TypedAddress, find_addresses, parse_address
@@ -180,6 +181,7 @@ def _parse_url(text: str) -> TypedAddress:
     if len(url) > MAX_URL_LENGTH:
         raise InputError(f"Its address is longer than {MAX_URL_LENGTH:,} characters, the limit.")
     if not (addresses := find_addresses(url)):
+        parse_id(url)  # says what is wrong with an iD that lacks digits
         raise InputError(f"{url!r} is not a web address such as https://example.org/lab/.")
     if len(addresses) > 1:
         raise InputError("It has several addresses in one cell: give each a row of its own.")

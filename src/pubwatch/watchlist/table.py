@@ -7,8 +7,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pubwatch.formats.spreadsheet import FORMULA_STARTS
-from pubwatch.watchlist.addresses import find_addresses, is_address, starts_with_address
-from pubwatch.watchlist.columns import Columns, address_counts, describe_columns, is_header, named_columns
+from pubwatch.watchlist.addresses import find_addresses, is_address, is_orcid, starts_with_address
+from pubwatch.watchlist.columns import (
+    Columns,
+    describe_columns,
+    find_orcid_column,
+    find_url_column,
+    is_header,
+    named_columns,
+)
 from pubwatch.watchlist.entries import Watchlist
 from pubwatch.watchlist.labels import split_tags
 
@@ -63,14 +70,15 @@ class Table:
         return found
 
     def _unnamed_columns(self, found: Watchlist) -> Columns:
-        """Find the URL column of a table without a header, and the name column if only one other column has words."""
+        """Find a headerless table's columns of URLs and iDs, and of names if only one other column has words."""
         rows = list(filter(_has_address, self.rows))
-        counts = address_counts([row.cells for row in rows])
-        url = counts.index(max(counts))
-        worded = {at for _, cells in rows for at, cell in enumerate(cells) if any(map(str.isalpha, cell))} - {url}
+        orcid = find_orcid_column([row.cells for row in rows])
+        columns = {"url": find_url_column([row.cells for row in rows], orcid), "orcid": orcid}
+        worded = {at for _, cells in rows for at, cell in enumerate(cells) if any(map(str.isalpha, cell))}
+        worded -= {*columns["url"], *orcid}
         if len(worded) > 1:
             found.note("Only the addresses were read: add a header row such as url,name,tags.")
-        return {"url": [url], "name": [*worded]} if len(worded) == 1 else {"url": [url]}
+        return columns | {"name": [*worded]} if len(worded) == 1 else columns
 
 
 def find_table(lines: Sequence[str]) -> Table | None:
@@ -156,11 +164,13 @@ def _name(row: TableRow, columns: Columns) -> str:
 
 
 def _add_row(row: TableRow, columns: Columns, found: Watchlist) -> None:
-    urls = _cells(row, columns, "url")
-    found.take(
-        row.line,
-        next(filter(find_addresses, urls), urls[0] if urls else ""),
-        _name(row, columns),
-        [tag for cell in _cells(row, columns, "tags") for tag in split_tags(cell)],
-        **{option: "".join(_cells(row, columns, option)) for option in OPTIONS},
-    )
+    """Take the row's site and its ORCID iD. If it has one of them, a placeholder such as "n/a" may be the other."""
+    urls, ids = _cells(row, columns, "url"), _cells(row, columns, "orcid")
+    url = next(filter(find_addresses, urls), urls[0] if urls else "")
+    orcid = next(filter(is_orcid, ids), next((cell for cell in ids if any(map(str.isdecimal, cell))), ""))
+    name, tags = _name(row, columns), [tag for cell in _cells(row, columns, "tags") for tag in split_tags(cell)]
+    options = {option: "".join(_cells(row, columns, option)) for option in OPTIONS}
+    if not orcid or find_addresses(url) or "." in url.rstrip("."):
+        found.take(row.line, url, name, tags, **options)
+    if orcid and find_addresses(orcid) != (find_addresses(url) or None):
+        found.take(row.line, orcid, name, tags, paused=options["paused"])

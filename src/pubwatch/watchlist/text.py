@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pubwatch.watchlist.addresses import split_addresses
+from pubwatch.watchlist.addresses import is_orcid, split_addresses
 from pubwatch.watchlist.entries import Watchlist
 
 COMMENT = re.compile(r"^\s*(#|//\s).*|\s#(\s.*|$)")  # "# physics", "example.org  # moved in May"
@@ -17,8 +17,10 @@ def read_text(lines: Sequence[str]) -> Watchlist:
         if not any(map(str.isalnum, text)):
             continue
         addresses, name = split_addresses(text)
+        ids = sum(map(is_orcid, addresses))
+        is_one_person = ids <= 1 and len(addresses) - ids <= 1
         for address in addresses:
-            found.take(number, address, name if len(addresses) == 1 else "")
+            found.take(number, address, name if is_one_person else "")
         if addresses:
             has_begun = True
         elif has_begun or "/" in text:

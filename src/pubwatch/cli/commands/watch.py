@@ -29,14 +29,15 @@ from pubwatch.sources import STANDARD_INPUT, Content, display_name, read_file
 from pubwatch.watchlist import MAX_BYTES, SiteEntry, Watchlist, read
 from pubwatch.watchlist.addresses import parse_address
 
-Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site.")]
+Urls = Annotated[list[str], Parameter(name="URL", help="The address of a site, or an ORCID iD.")]
 Sources = Annotated[
     list[str],
     Parameter(
         name="SOURCE",
         allow_leading_hyphen=True,
         validator=refuse_options,
-        help="A URL, a CV or data file of papers, a file of sites (text, CSV, Excel, OPML), or - for standard input.",
+        help="A URL, an ORCID iD, a CV or data file of papers, a file of sites (text, CSV, Excel, OPML), "
+        "or - for standard input.",
     ),
 ]
 #: A mistyped file name with one of these endings must not be watched as if it were a host.

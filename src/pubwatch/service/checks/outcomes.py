@@ -26,7 +26,7 @@ from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import Holder
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.models import Event, Page, Site
-from pubwatch.service.sites import moves
+from pubwatch.service.sites import moves, subscriptions
 from pubwatch.settings import Settings
 
 #: The fields of a site that a check sets.
@@ -202,6 +202,8 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
         site.unread = sorted({*site.unread, *list_unread(scan)})
     site.unread = sorted(update_unread(site.unread, before.pages, scan))
     _store_pages(site, before, after)
+    if not site.has_baseline:
+        subscriptions.name_after_record(site, site.subscriptions.all())
     return Outcome(
         site,
         is_baseline=not site.has_baseline,

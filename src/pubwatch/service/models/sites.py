@@ -8,6 +8,7 @@ from typing import cast
 from django.db import models
 
 from pubwatch import scan
+from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.fetch.urls import PageKey, site_key
 from pubwatch.scan.losses import Loss
 from pubwatch.service.db.codec import from_json
@@ -73,6 +74,11 @@ class Site(models.Model):
     def is_file(self) -> bool:
         """Whether it is a file on this machine, which only the command line can add."""
         return self.url.startswith("file:")
+
+    @property
+    def orcid(self) -> str | None:
+        """Its iD, if it is an ORCID record."""
+        return id_at(self.url)
 
     @property
     def target(self) -> scan.Site:

@@ -102,7 +102,9 @@ def _subscribe(user: User, new: dict[str, Subscription]) -> None:
     sites = Site.objects.in_bulk(new, field_name="key")
     for key, subscription in new.items():
         subscription.site = sites[key]
-    Subscription.objects.bulk_create(new.values())
+    for subscription in Subscription.objects.bulk_create(new.values()):
+        if subscription.site.has_baseline:
+            subscriptions.name_after_record(subscription.site, [subscription])
     known = Citation.objects.filter(site__in=sites.values()).order_by("id")
     sync.update_entries(user, known.values_list("publication", flat=True))
 

@@ -1,7 +1,7 @@
 """Create, change, find and end subscriptions."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from django.db import transaction
@@ -49,6 +49,14 @@ def set_name_and_tags(
     if is_renamed:  # the name may be an author whom the items leave out
         for each in (subscription, *subscription.marked_lists.all()):
             sync.update_site(each)
+
+
+def name_after_record(site: Site, followers: Iterable[Subscription]) -> None:
+    """Give the name in an ORCID record that has been read to those of its subscriptions that have no name."""
+    if site.orcid and (unnamed := [each for each in followers if not (each.researcher or each.part_of_id)]):
+        name = site.pages.filter(data__format="orcid").values_list("data__extraction__masthead__owner", flat=True)
+        for subscription in unnamed:
+            set_name_and_tags(subscription, researcher=name.first())
 
 
 def may_set_render(subscription: Subscription) -> bool:
@@ -109,6 +117,7 @@ def follow(
     all_tags = [*subscription.tags, *tags] if keeps_labels or not tags else tags
     set_name_and_tags(subscription, researcher=name, tags=all_tags)
     if is_new:
+        name_after_record(site, [subscription])
         sync.update_site(subscription)
     return is_new
 
@@ -161,7 +170,9 @@ def find_by_url(user: User, raw: str) -> list[Subscription]:
     files = [each for each in followed if each.site.is_file]
     found = [each for each in files if "\0" not in raw and each.site.url in (raw, file_url(Path(raw)))]
     if not found and not (raw.startswith("file:") or os.path.isfile(raw)):  # noqa: PTH113 - it never raises
-        key = site_key(parse_address(raw).canonical)
+        # A stored address may be one that is no longer taken, such as that of a mistyped ORCID iD.
+        stored = next((each.site.url for each in followed if each.site.url == raw), None)
+        key = site_key(stored or parse_address(raw).canonical)
         found = [each for each in followed if site_key(each.site.url) == key]
         found = found or [each for each in followed if key in map(site_key, each.former_urls)]
     if not found:

@@ -54,7 +54,9 @@ class Wanted(BaseModel):
 
 
 class NewSite(Body):
-    url: str = Field(description="A home page, or a publication list.", examples=["https://example.org/~li/"])
+    url: str = Field(
+        description="A home page, a publication list or an ORCID iD.", examples=["https://example.org/~li/"]
+    )
     researcher: str = Field("", description="The researcher or group whose site it is.", examples=["Mei Li"])
     tags: list[str] = Field([], description="Labels to filter by.", examples=[["oceans"]])
 

@@ -10,12 +10,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from pubwatch.scan.notices import SCRIPTED
+from pubwatch.fetch.orcid_ids import record_url
+from pubwatch.scan.notices import SCRIPTED, split_offer
 from pubwatch.service.accounts import tokens
 from pubwatch.service.checks.jobs import PENDING
 from pubwatch.service.folder import entries
-from pubwatch.service.models import Crawl, Subscription, User
+from pubwatch.service.models import Crawl, Site, Subscription, User
 from pubwatch.service.sites import health, history
+from pubwatch.watchlist.labels import join_tags
 from pubwatch.web.ownership import current_user, own_site
 from pubwatch.web.sites.chart import build_chart
 from pubwatch.web.sites.table import BADGES
@@ -38,12 +40,15 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
     subscription.site.refresh_from_db()
     page = Paginator(history.list_events(family), PAGE_SIZE).get_page(request.GET.get("page"))
     secret = tokens.feed_secret(user)
+    notice, orcid = split_offer(subscription.site.notice)
     context = {
         "section": "sites",
         "subscription": subscription,
         "site": subscription.site,
         "crawl": crawl,
-        "needs_browser": subscription.site.notice.endswith(SCRIPTED) and not subscription.site.render,
+        "notice": notice,
+        "offer": orcid and _offer(subscription, orcid),
+        "needs_browser": notice.endswith(SCRIPTED) and not subscription.site.render,
         "now": timezone.now(),
         "is_checking": crawl and crawl.state in PENDING,
         "page": page,
@@ -51,6 +56,13 @@ def site_page(request: HttpRequest, id_: int) -> HttpResponse:
         "feed": secret and reverse("feed", args=[secret], query={"site": subscription.id}),
     }
     return render(request, "sites/site.html", context | _pages(family) | _papers(user, family))
+
+
+def _offer(subscription: Subscription, orcid: str) -> dict[str, object]:
+    """Describe the ORCID record that a site without a list links to."""
+    url = record_url(orcid)
+    followed = subscription.user.subscriptions.filter(site__key=Site.make_key(url, None)).first()
+    return {"url": url, "tags": join_tags(subscription.tags), "followed": followed}
 
 
 def _crawl(family: list[Subscription]) -> Crawl | None:
@@ -78,7 +90,7 @@ def _pages(family: list[Subscription]) -> dict[str, object]:
         "overruled": [part.site.url for part in parts],
         "marked": marked,
         "others": [page for page in own if not page.kind and page.url not in shown_above],
-        "why_none": health.why_no_papers(subscription, count),
+        "why_none": split_offer(health.why_no_papers(subscription, count))[0],
     }
 
 

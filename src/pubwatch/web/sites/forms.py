@@ -44,7 +44,9 @@ class NameAndTagsForm(forms.Form):
 
 
 class AddSiteForm(NameAndTagsForm):
-    url = AddressField(label="Address", help_text="A researcher's or a lab's home page, or their publication list.")
+    url = AddressField(
+        label="Address", help_text="A researcher's or a lab's home page, their publication list, or an ORCID iD."
+    )
     field_order = ("url",)
 
 
@@ -69,7 +71,7 @@ class ImportForm(forms.Form):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 7, "spellcheck": "false"}),
-        help_text="An address on each line, with or without a name. Rows from a spreadsheet work too.",
+        help_text="An address or ORCID iD on each line, with or without a name. Rows from a spreadsheet work too.",
     )
     tags = TagsField("Optional, with commas between them. Every site gets them.")
 
