@@ -32,9 +32,11 @@ def parse(
     """
     texts = (text.encode(errors="replace").decode() for text in references) if references else _input_lines()
     results, done = Results(format, completion=Completion(Settings.from_environment()) if complete else None), 0
+    previous = None
     with results.progress() as show:
         while batch := list(islice(texts, BATCH_SIZE)):
-            results.add(parse_references(batch))
+            results.add(citations := parse_references(batch, previous))
+            previous = next((citation for citation in reversed(citations) if citation.text), previous)
             done += len(batch)
             show(f"Parsed {output.counted(done, 'reference')}")
     results.finish()
