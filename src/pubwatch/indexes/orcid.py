@@ -5,7 +5,7 @@ import hashlib
 import re
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 from pubwatch.errors import FetchError
@@ -96,13 +96,11 @@ class OrcidClient:
         body = await self._download(orcid, path)
         if len(body) > MAX_REPLY_BYTES:
             raise FetchError(f"The ORCID record {orcid} is larger than {MAX_REPLY_BYTES // 1_000_000} MB, the limit.")
-        try:
+        with suppress(NonsenseError):
             reply = read_json(body)
-        except NonsenseError:
-            reply = None
-        if reply is None or (list_key and not isinstance(reply.get(list_key, ""), list | None)):
-            raise FetchError(f"ORCID's reply for the record {orcid} could not be read.")
-        return reply
+            if not list_key or isinstance(reply.get(list_key, ""), list | None):
+                return reply
+        raise FetchError(f"ORCID's reply for the record {orcid} could not be read.")
 
     async def _download(self, orcid: str, path: str, *, may_retry: bool = True) -> bytes:
         url, headers = f"{self._base_url}/{orcid}/{path}", {"Accept": "application/json"}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pubwatch.fetch.orcid_ids import expand_ids
 from pubwatch.formats.spreadsheet import FORMULA_STARTS
 from pubwatch.watchlist.addresses import find_addresses, is_address, is_orcid, starts_with_address
 from pubwatch.watchlist.columns import (
@@ -172,5 +173,5 @@ def _add_row(row: TableRow, columns: Columns, found: Watchlist) -> None:
     options = {option: "".join(_cells(row, columns, option)) for option in OPTIONS}
     if not orcid or find_addresses(url) or "." in url.rstrip("."):
         found.take(row.line, url, name, tags, **options)
-    if orcid and find_addresses(orcid) != (find_addresses(url) or None):
+    if orcid and expand_ids(orcid) != expand_ids(url):
         found.take(row.line, orcid, name, tags, paused=options["paused"])
