@@ -118,6 +118,15 @@ def prints_venue(item: Features, other: Citation) -> bool:
     return len(venue) >= MIN_VENUE_LETTERS and venue in item.text_letters.replace(item.title_letters, "")
 
 
+def prints_volume_and_page(item: Features, other: Citation) -> bool:
+    """Return whether an item's text has the other's volume and then its first page, however they were parsed."""
+    volume, page = other.volume, (other.pages or "").partition("-")[0] or other.article_number
+    if not (volume and page):
+        return False
+    pattern = rf"(?<!\w){re.escape(volume)}\W{{1,3}}{re.escape(page)}(?!\w)"  # "2019:1-8", "316, 98"
+    return re.search(pattern, item.citation.text) is not None
+
+
 def is_workshop(citation: Citation) -> bool:
     return cue_pattern("workshop").search((citation.venue or "").lower()) is not None
 

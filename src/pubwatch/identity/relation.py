@@ -18,6 +18,7 @@ from pubwatch.identity.fields import (
     pages_differ,
     prints_authors,
     prints_venue,
+    prints_volume_and_page,
     share_most_authors,
     venues_differ,
     volumes_differ,
@@ -261,14 +262,15 @@ class _IndexedPair(_Pair):
 
     def __init__(self, a: Features, b: Features, situation: Situation) -> None:
         super().__init__(a, b, situation)
-        self.venue = self.venue and not prints_venue(a, b.citation)
+        self.prints_title = not b.is_generic and b.title_letters in a.text_letters
+        if self.likeness < Likeness.TYPO and (differ_by_a_slip(a, b) or self._is_title_misread()):
+            self.likeness = Likeness.TYPO
+        is_venue_misread = self.prints_title and letters_only(self.first.venue) in b.title_letters
+        self.venue = self.venue and not (is_venue_misread or prints_venue(a, b.citation))
+        if prints_volume_and_page(a, b.citation):
+            self.volume = self.pages = False
         self.differences = self.year + self.venue + self.volume + self.pages
         self.has_one_place = have_same_pages(self.first, self.second) and not self.volume and not self.year
-        self.prints_title = not b.is_generic and b.title_letters in a.text_letters
-        if self.prints_title and self.likeness < Likeness.TYPO and a.title_letters in b.title_letters:
-            self.likeness = Likeness.TYPO  # the parser cut the title short
-        elif self.likeness < Likeness.TYPO and differ_by_a_slip(a, b):
-            self.likeness = Likeness.TYPO
 
     def find_conflict(self) -> str | None:
         if reason := super().find_conflict():
@@ -286,8 +288,7 @@ class _IndexedPair(_Pair):
     def find_link(self) -> str | None:
         a, b = self.a, self.b
         if self.shares_identifier:
-            is_bare = not a.title_letters or any(letters_only(each) in a.title_letters for each in _identifiers(a))
-            return "they share an identifier" if is_bare or self.prints_title else super().find_link()
+            return "they share an identifier" if self._confirms_identifier() else None
         if self.has_one_place and (self.prints_title or self.likeness >= Likeness.REWORDED) and self._share_authors():
             return "they have the same volume and pages"
         if not (a.people and b.people):
@@ -303,6 +304,29 @@ class _IndexedPair(_Pair):
         if self.likeness is Likeness.TYPO:
             return "their titles differ by a typo"
         return "one title lacks its subtitle" if self._lacks_subtitle() else None
+
+    def _confirms_identifier(self) -> bool:
+        """An identifier may have been pasted from the item above, which often has the same authors."""
+        a, b = self.a, self.b
+        is_bare = not a.title_letters or any(letters_only(each) in a.title_letters for each in _identifiers(a))
+        if is_bare or self.prints_title or self.likeness >= Likeness.SHORTENED:
+            return True
+        if self.pages or self.volume or not self._share_authors():
+            return False
+        if self.likeness is Likeness.TRANSLATED:
+            return not self.year
+        # A preprint's title may change between its versions.
+        is_retitled = not self.shares_doi and stem_overlap(a.title, b.title) >= MIN_RETITLED_OVERLAP
+        return self.has_one_place or is_retitled or (self.likeness is Likeness.REWORDED and not self.venue)
+
+    def _is_title_misread(self) -> bool:
+        """The parser may cut a title short, or run it together with the last author's name or with the venue."""
+        read, right = self.a.title_letters, self.b.title_letters
+        if not self.prints_title:
+            return False
+        before, found, after = read.partition(right)
+        last_author = letters_only("".join(self.second.authors[-1:]))
+        return read in right or (bool(found) and before in last_author and after in letters_only(self.second.venue))
 
     def _share_authors(self) -> bool:
         return authors_agree(self.a, self.b) or prints_authors(self.a, self.b)

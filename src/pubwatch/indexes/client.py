@@ -10,7 +10,7 @@ from pubwatch.errors import FetchError
 from pubwatch.fetch.background import stream
 from pubwatch.fetch.failures import BusyError, StatusError, UnreachableError
 from pubwatch.fetch.hosts import MAX_RETRY_AFTER, Hosts, retry_after
-from pubwatch.fetch.urls import host_of, origin_of
+from pubwatch.fetch.urls import canonical_url, host_of, origin_of
 from pubwatch.settings import INDEX_URLS, Settings
 
 # The modules that load the HTTP client are imported late, because reading a stored `Lookup` does not need them.
@@ -72,7 +72,7 @@ class Client:
             guard = await Guard.for_site(self._base, self._allowed, one_off=self._is_chosen)
             connection = Connection(guard, self._hosts)
             try:
-                emit(await self._get_with_retries(connection, endpoint, self._base + path))
+                emit(await self._get_with_retries(connection, endpoint, canonical_url(self._base + path)))
             finally:
                 await connection.close()
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from pubwatch.citations.citation import Citation, Resource
-from pubwatch.identity.features import is_preprint, is_published
+from pubwatch.identity.features import Features, is_preprint, is_published
+from pubwatch.identity.fields import pages_differ, prints_volume_and_page, volumes_differ
 from pubwatch.identity.merging import UNKNOWN
 from pubwatch.indexes.matching import is_stated_preprint
 from pubwatch.indexes.results import Lookup
@@ -63,9 +64,13 @@ def _place_changes(citation: Citation, record: Citation, may_mend: bool, is_doub
         names += ["pages", "article_number"]
     if not citation.month and citation.year == record.year:
         names.append("month")
+    is_misnumbered = volumes_differ(citation, record) or pages_differ(citation, record)
+    if may_mend and is_misnumbered and prints_volume_and_page(Features(citation), record):
+        names += ["volume", "issue", "pages", "article_number"]
     # The year of a paper that was not out yet does not go with the volume that it got.
     is_out_now = may_mend and not is_published(citation) and is_published(record) and not is_stated_preprint(record)
-    if is_doubtful or is_out_now:
+    is_title_part = may_mend and letters_only(citation.venue) in letters_only(record.title)
+    if is_doubtful or is_out_now or (is_title_part and letters_only(citation.title) != letters_only(record.title)):
         names += ["year", "venue"]
     # The parser only infers a type. But publishers register the papers of many conferences as chapters or articles.
     if may_mend and (citation.type != "conference" or record.type == "book" or is_doubtful):
@@ -77,10 +82,16 @@ def _is_title_misread(citation: Citation, record: Citation, is_doubtful: bool) -
     read, right = letters_only(citation.title), letters_only(record.title)
     if read == right:
         return False
-    is_cut_short = read in right and right in letters_only(citation.text)
+    # A printed subtitle that the record lacks is kept, but not the end of the byline.
+    is_misplaced = (read in right or _has_byline(read, record)) and right in letters_only(citation.text)
     is_damaged = is_garbled(citation.title or "") or is_truncated(citation.title or "", citation.text)
     is_identifier = any(letters_only(each) in read for each in (citation.doi, citation.arxiv) if each)
-    return is_doubtful or is_cut_short or is_damaged or is_identifier
+    return is_doubtful or is_misplaced or is_damaged or is_identifier
+
+
+def _has_byline(title_letters: str, record: Citation) -> bool:
+    before, found, _ = title_letters.partition(letters_only(record.title))
+    return bool(before and found) and before in letters_only("".join(record.authors[-1:]))
 
 
 def _has_fuller_names(record: Citation, citation: Citation) -> bool:

@@ -5,6 +5,7 @@ from itertools import product
 from urllib.parse import quote, urlencode
 
 from pubwatch.citations.citation import Citation, Type
+from pubwatch.identity.cues import cue_pattern
 from pubwatch.indexes import values
 from pubwatch.indexes.client import Client, Endpoint
 from pubwatch.indexes.results import Work
@@ -92,9 +93,12 @@ def read_work(item: object) -> list[Work]:
 
 
 def _is_paper(item: object) -> bool:
-    """A correction or a retraction notice may have the very title and authors of the paper that it updates."""
+    """A correction or a retraction notice counts only if its title tells it from the paper that it updates."""
+    title = "".join(texts(item, "title")[:1]).lower()
     updated = {values.doi(update, "DOI") for update in items(item, "update-to") if get(update, "type") != "new_version"}
-    return string(item, "type") not in NOT_PAPERS and updated <= {values.doi(item, "DOI")}
+    labels = tuple(filter(None, (text(update, "label").lower() for update in items(item, "update-to"))))
+    is_titled_as_notice = title.startswith(labels) or bool(cue_pattern("erratum").match(title))
+    return string(item, "type") not in NOT_PAPERS and (is_titled_as_notice or updated <= {values.doi(item, "DOI")})
 
 
 def _names(item: object, role: str) -> list[str]:

@@ -35,7 +35,7 @@ def read_work(item: object) -> list[Work]:
     """Return the work, or nothing if it has no title."""
     if not (doi := values.doi(item, "doi")):
         raise NonsenseError
-    arxiv = find_arxiv(doi, ()) if doi.startswith(ARXIV_DOI) else None
+    arxiv = find_arxiv(f"arXiv:{doi.removeprefix(ARXIV_DOI)}", ()) if doi.startswith(ARXIV_DOI) else None
     kind = "preprint" if arxiv else TYPES.get(string(item, "types", "resourceTypeGeneral"))
     publisher = text(item, "publisher") or text(item, "publisher", "name")
     titles = sorted(items(item, "titles"), key=lambda title: bool(string(title, "titleType")))

@@ -7,7 +7,7 @@ from typing import Self
 
 from pubwatch.citations import Citation
 from pubwatch.errors import FetchError, InputError
-from pubwatch.identity import Features
+from pubwatch.identity import Features, relate
 from pubwatch.identity.features import ARXIV_DOI, is_preprint
 from pubwatch.indexes import arxiv, crossref, datacite, openalex
 from pubwatch.indexes.client import Client
@@ -124,9 +124,10 @@ class _Inquiry:
         if not preprint or not preprint.published_doi or Features(self._citation).doi == preprint.published_doi:
             return
         if found := self._by_doi(preprint.published_doi):
-            index, works = found
+            index, [article, *_] = found
             linked = replace(preprint.citation, doi=preprint.published_doi, venue=None)
-            if (article := find_match(linked, works)) and not is_stated_preprint(article.citation):
+            is_same = relate(Features(linked), Features(article.citation)).answer == "same"  # under any title
+            if is_same and not is_stated_preprint(article.citation):
                 self._add_article(index, article)
 
     def _search(self) -> None:
