@@ -25,6 +25,6 @@ def test_the_served_demo_logs_in_once_to_a_filled_folder_and_leaves_nothing(tmp_
             demo.terminate()
         demo.communicate()
     assert "Listening to meltwater with fibre-optic cables" in first
-    assert "Not in Crossref yet" in first
+    assert "https://doi.org/10.5555/tei.2026.014" in first
     assert "<h1>Log in</h1>" in second
     assert (demo.returncode, list(tmp_path.iterdir())) == (0, [])

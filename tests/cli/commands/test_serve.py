@@ -5,11 +5,13 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
 from urllib.request import urlopen
 
 import pytest
 
+from tests.index_servers import IndexServers, Work
 from tests.lab import NEW, TITLES, lab
 from tests.service.delivery.conftest import MailServer
 
@@ -143,3 +145,33 @@ def test_a_link_sets_the_first_password_and_is_printed_only_until_then(start, da
     service.wait_for("The web app listens at http://127.0.0.1:")
     assert service.stop() == 0
     assert not any("one-time link" in line for line in service.log)
+
+
+def test_papers_are_completed_after_their_check(start, run, serve, monkeypatch):
+    with IndexServers() as servers:
+        servers.install(monkeypatch, "crossref")
+        servers.crossref.add(
+            Work("10.5555/ai.1", TITLES[0], ("Nils Berg", "Karin Moss"), 2024, "Journal of Alpine Ice")
+        )
+        run("add", serve(lab()).url())
+        service = start()
+        service.wait_for("Looked up 5 papers: 1 found.")
+        assert service.stop() == 0
+    assert "10.5555/ai.1" in run("papers", "--format", "bibtex").out
+
+
+def test_a_silent_index_delays_neither_a_check_nor_a_stop(start, run, serve, database, monkeypatch):
+    site = serve(lab())
+    run("add", site.url())
+    with IndexServers() as servers:
+        servers.install(monkeypatch, "crossref")
+        servers.crossref.fault, service = "silence", start()
+        service.wait_for("Checked 1 site: no new papers.")
+        while not servers.requests:
+            assert service.process.poll() is None
+            time.sleep(0.05)
+        site.pages |= lab(TITLES)
+        database.execute("UPDATE service_site SET due_at = '2001-01-01 03:00:00'")
+        service.wait_for("Checked 1 site: 1 new paper.")
+        assert (service.stop(), len(servers.requests)) == (0, 1)
+    assert not any("Traceback" in line for line in service.log)

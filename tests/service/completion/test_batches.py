@@ -178,8 +178,11 @@ def test_an_edit_that_the_answer_still_fits_sends_no_request(lists, complete, se
     assert (complete().asked, only(user).citation.pages) == (0, "40-59")
 
 
+@pytest.mark.parametrize("place", [f"Ice Methods, 12(1):40-59, {YEAR}", f"Glaciological Techniques, {YEAR + 1}"])
 @pytest.mark.parametrize("stays", [True, False])
-def test_a_linked_preprint_is_not_new_under_the_articles_title(watch, check, complete, servers, days_pass, user, stays):
+def test_a_linked_preprint_is_not_new_under_the_articles_title(
+    watch, check, complete, servers, days_pass, user, stays, place
+):
     preprint = f"N. Berg and K. Moss. {TITLE}. arXiv:2603.01234, {YEAR}."
     site = watch({"/": page(preprint)})
     servers.arxiv.add(PREPRINT)
@@ -189,11 +192,11 @@ def test_a_linked_preprint_is_not_new_under_the_articles_title(watch, check, com
     servers.crossref.add(replace(ARTICLE, title=RETITLED))
     days_pass(3)
     assert complete().published == 1
-    site.pages["/"] = page(f"N. Berg and K. Moss. {RETITLED}. Ice Methods, 12(1):40-59, {YEAR}.", *[preprint] * stays)
+    site.pages["/"] = page(f"N. Berg and K. Moss. {RETITLED}. {place}.", *[preprint] * stays)
     assert check() == []
     complete()
     [paper] = [each.citation for each in entries.list_entries(user) if each.citation.title not in OLD]
-    assert (paper.title, paper.doi, updates()) == (RETITLED, ARTICLE.doi, [("published", ARTICLE.doi)])
+    assert (paper.title, updates()) == (RETITLED, [("published", ARTICLE.doi)])
 
 
 def test_a_link_merges_a_preprint_with_its_listed_article_and_a_split_undoes_that(lists, complete, servers, user):

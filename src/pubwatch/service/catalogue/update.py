@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pubwatch.changes import Finding, Known, compare, identify
 from pubwatch.changes.sections import Sections
+from pubwatch.citations import Citation
 from pubwatch.identity import Features, Member, join_groups, merge
 from pubwatch.scan.snapshot import Snapshot, collect_texts
 from pubwatch.service import models
@@ -73,12 +74,17 @@ def _load_known(site: models.Site, rows: Rows) -> list[Known]:
             earlier=tuple(row.printed for row in own if not row.listed),
             elsewhere=(
                 *(row.printed for row in elsewhere.get(publication, ()) if row.listed),
-                *records.get(publication, ()),
+                *map(_without_place, records.get(publication, ())),
             ),
             is_waiting=last_event.get(publication) == Kind.DOUBTFUL,
         )
         for publication, own in rows.items()
     ]
+
+
+def _without_place(record: Citation) -> Citation:
+    """A site may give another year or venue name than the index. That must not make its item a new paper."""
+    return Citation(title=record.title, authors=record.authors, doi=record.doi, arxiv=record.arxiv)
 
 
 def _find_publications(findings: Sequence[Finding], own: Rows) -> list[tuple[list[UUID], Finding]]:
