@@ -48,8 +48,9 @@ def test_a_page_without_publications_is_a_warning(run, page):
 def test_parse_gives_one_record_for_each_line(run):
     lines = [f"\ufeff{REFERENCE}\r".encode(), b"", b"\xff\xfe", "a\u2028b\x0cc\rd".encode(), REFERENCE.encode()]
     records = run("parse", "--format", "jsonl", stdin=b"\n".join(lines)).records
-    assert len(records) == 5
-    assert records[0] == records[4]
+    assert len(records) == 6
+    assert records[4]["text"] == "d"  # a lone CR ends a line, but U+2028 and a form feed do not
+    assert records[0] == records[5]
     assert (records[0]["year"], records[1]["title"], records[1]["authors"]) == (2021, None, [])
 
 
