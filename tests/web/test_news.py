@@ -82,4 +82,4 @@ def test_a_persons_name_for_a_site_is_the_omitted_author(user, outsider, client,
     models.Subscription.objects.filter(user=user).update(researcher=name)
     add(site, replace(TIDES, omits_owner=True, owner=owner), is_on_shared_page=is_shared)
     assert ("AU  - Okoro, Mara" in client.get("/export?format=ris").getvalue().decode()) == is_author
-    assert (len(titles(user, query="okoro")), titles(outsider, query="okoro")) == (is_author, [])
+    assert (len(titles(user, query="author:okoro")), titles(outsider, query="okoro")) == (is_author, [])
