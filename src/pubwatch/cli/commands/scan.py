@@ -26,7 +26,7 @@ from pubwatch.scan import PageState, Scan, Site, scan_sites
 from pubwatch.settings import MAX_PAGES, Settings
 
 PAGE_COLUMNS = (Column("List"), Column("Papers", right=True), Column("Page, and why", 1))
-SOURCE_HELP = "A site, or a part of one such as example.edu/~li/. Or a crawl's WARC files, which are read offline."
+SOURCE_HELP = "A site, a part of one such as example.edu/~li/, or an ORCID iD. Or WARC files, which are read offline."
 WORK_HELP = "A folder that keeps what has been done with WARC files, so that a run can be resumed."
 
 

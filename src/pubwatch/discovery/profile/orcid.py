@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pubwatch.discovery.profile.name import find_names
+from pubwatch.fetch.orcid_ids import is_valid_id
 from pubwatch.page import Page
 
 ID = re.compile(r"000[09]-\d{4}-\d{4}-\d{3}[\dXx]", re.ASCII)
@@ -31,22 +32,14 @@ def _find_ids(page: Page) -> Iterator[tuple[str, str]]:
     """Yield each valid iD with the words before it."""
     linked = set()
     for link in page.outline.orcid_links:
-        if (found := ID.search(link.href)) and _is_valid(orcid := found[0].upper()):
+        if (found := ID.search(link.href)) and is_valid_id(orcid := found[0].upper()):
             linked.add(orcid)
             yield orcid, _label(ID.sub("", link.text).strip() or link.text_before)  # an icon follows the name
     for found, _ in zip(ID.finditer(page.text), range(MAX_IDS), strict=False):
         before = page.text[max(0, found.start() - MAX_LABEL_LENGTH) : found.start()]
-        if (orcid := found[0].upper()) not in linked and "orcid" in before.lower() and _is_valid(orcid):
+        if (orcid := found[0].upper()) not in linked and "orcid" in before.lower() and is_valid_id(orcid):
             yield orcid, _label(before[: before.lower().index("orcid")].rstrip(" ") if "(" in before else "")
 
 
 def _label(text: str) -> str:
     return " ".join(text.split())[-MAX_LABEL_LENGTH:].rstrip(" (*")
-
-
-def _is_valid(orcid: str) -> bool:
-    """Verify the check digit of ISO 7064, MOD 11-2."""
-    total = 0
-    for digit in orcid[:-1].replace("-", ""):
-        total = (total + int(digit)) * 2
-    return orcid[-1] == "0123456789X"[(12 - total) % 11]
