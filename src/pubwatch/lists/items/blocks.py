@@ -17,8 +17,10 @@ from pubwatch.citations.parser.tagger import Tag, tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.inference.layers import Floats
 from pubwatch.lists.completion import merge_embedded
-from pubwatch.lists.items.cards import LABEL, follow_references
-from pubwatch.lists.items.false_items import drop_fragments, drop_reason, drop_remark
+from pubwatch.lists.items.cards import LABEL, follow_references, join_summaries
+from pubwatch.lists.items.columns import follow_columns
+from pubwatch.lists.items.entries import follow_entries
+from pubwatch.lists.items.false_items import drop_fragments, drop_reason, drop_remark, drop_stray
 from pubwatch.lists.items.habits import follow_names, follow_title_markup
 from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
 from pubwatch.lists.items.layout import Layout, compute_layout
@@ -26,6 +28,7 @@ from pubwatch.lists.items.numbering import follow_numbering
 from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.items.segmenter import ItemSpan, segment
 from pubwatch.lists.items.siblings import split_siblings
+from pubwatch.lists.items.titles import attach_titles, find_title_cards, retag_bare_title, retag_bylines
 from pubwatch.lists.owner import find_owner
 from pubwatch.lists.results import Block, Item
 from pubwatch.page import Page, Run, read_page
@@ -102,6 +105,11 @@ def segment_page(page: Page) -> SegmentedPage:
     if tags is not None:
         spans = list(split_siblings(spans, page.lines, tokens, tags))
         spans = follow_references(follow_numbering(spans, page.lines, layout, tokens, tags), page.lines)
+        spans = attach_titles(join_summaries(spans, page.lines), page.lines, layout)
+        spans = follow_entries(spans, page.lines, layout)
+    else:
+        spans = find_title_cards(page.lines)
+    spans = follow_columns(spans, page.lines)
     above, firsts = (
         heading_stacks(layout.headings, {n for s in spans for n in s.lines}),
         [span.lines[0] for span in spans],
@@ -123,7 +131,7 @@ def complete_items(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
 
 def parse_items(found: SegmentedPage) -> list[ParsedItem]:
     parsed = list(_build_items(found))
-    items = drop_fragments([each.item for each in parsed])
+    items = drop_fragments([drop_stray(each.item, each.span.confidence) for each in parsed])
     return [each._replace(item=item) for each, item in zip(parsed, items, strict=True)]
 
 
@@ -136,6 +144,9 @@ def _tag_items(found: SegmentedPage) -> Iterator[TaggedItem]:
         for (span, _), item in zip(batch, items, strict=True):
             if span.title_line not in span.cited and (label := LABEL.match(item.source)):
                 item.retag(range(item.token_at(label.end())), Tag.OTHER)
+            if span.is_bare_title:
+                retag_bare_title(item, len(found.page.lines[span.title_line].text))
+            retag_bylines(item, span, found.tokens)
             alike[found.page.lines[span.title_line].tags, found.layout.sections[span.title_line]].append(item)
         for group in alike.values():
             follow_title_markup(group)

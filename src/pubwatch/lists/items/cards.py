@@ -1,4 +1,4 @@
-"""Reads a card that repeats itself as a reference, such as "Recommended citation: ...", from that reference."""
+"""Keeps a card as one item when it has a summary, or repeats itself as in "Recommended citation: ..."."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,9 @@ MAX_LINES_BELOW_TITLE = 6
 #: A line that is this much longer than the title is an abstract.
 MAX_OTHER_FIELDS_LENGTH = 600
 MAX_BYLINE_LOWER_CASE_SHARE = 0.4
+#: A second item in one card is a part of the first only if the segmenter is less sure of it than this.
+MAX_PART_CONFIDENCE = 0.7
+MIN_CARD_CONFIDENCE = 0.9
 
 
 def follow_references(spans: list[ItemSpan], lines: Sequence[Line]) -> list[ItemSpan]:
@@ -31,6 +34,29 @@ def follow_references(spans: list[ItemSpan], lines: Sequence[Line]) -> list[Item
             span = span._replace(lines=range(span.lines.start, max(span.lines.stop, reference + 1)), cited=(reference,))
         merged.append(span)
     return merged
+
+
+def join_summaries(spans: list[ItemSpan], lines: Sequence[Line]) -> list[ItemSpan]:
+    """Return the spans, with a doubtful item that ends another item's card as an aside of that item."""
+    joined: list[ItemSpan] = []
+    for span in spans:
+        if joined and _ends_card(joined[-1], span, lines):
+            joined[-1] = joined[-1]._replace(lines=range(joined[-1].lines.start, span.lines.stop))
+        else:
+            joined.append(span)
+    return joined
+
+
+def _ends_card(card: ItemSpan, span: ItemSpan, lines: Sequence[Line]) -> bool:
+    """Return whether the two fill one block, and only the first has its title in a heading."""
+    if span.confidence >= MAX_PART_CONFIDENCE or card.confidence < MIN_CARD_CONFIDENCE:
+        return False
+    if card.lines.stop != span.lines.start or len(card.cited) < 2 or not lines[card.title_line].heading:
+        return False
+    first, last = lines[card.lines.start], lines[span.lines[-1]]
+    depth = first.shared_depth(last)
+    neighbours = (lines[n] for n in (card.lines.start - 1, span.lines.stop) if 0 <= n < len(lines))
+    return not lines[span.title_line].heading and all(first.shared_depth(line) < depth for line in neighbours)
 
 
 def _is_reference(text: str, title: str) -> bool:

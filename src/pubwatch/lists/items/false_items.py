@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from pubwatch.citations import Citation
 from pubwatch.citations.parser.fields import ParsedCitation
 from pubwatch.lists.items.headings import Heading
 from pubwatch.lists.results import Item
@@ -33,6 +34,8 @@ MAX_FRAGMENT_CONFIDENCE = 0.1
 MAX_FRAGMENT_WORDS = 2
 #: A list is one of full citations if this share of its items have authors and a year.
 MIN_FULL_SHARE = 0.7
+#: Text without any detail is stray if the segmenter and the parser both give it less than these probabilities.
+MAX_STRAY_SPAN_CONFIDENCE, MAX_STRAY_CONFIDENCE = 0.7, 0.05
 
 
 def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | None:
@@ -76,10 +79,21 @@ def _is_fragment(item: Item) -> bool:
     return len(title.split()) <= MAX_FRAGMENT_WORDS and max(title) < words.UNSPACED
 
 
+def drop_stray(item: Item, span_confidence: float) -> Item:
+    """Reject what both networks doubt and has no detail of a citation, such as an address or a button."""
+    is_doubtful = span_confidence < MAX_STRAY_SPAN_CONFIDENCE and (item.citation.confidence or 0) < MAX_STRAY_CONFIDENCE
+    if item.dropped or not is_doubtful or _has_details(item.citation):
+        return item
+    return replace(item, dropped="it has no detail of a citation")
+
+
+def _has_details(citation: Citation) -> bool:
+    return bool(citation.authors or citation.year or citation.venue or citation.url or citation.pdf_url)
+
+
 def drop_remark(item: Item) -> Item:
     """Reject a document's footnote or introduction. Unlike on a web page, no markup sets it apart from the items."""
     citation = item.citation
-    has_details = citation.authors or citation.year or citation.venue or citation.url or citation.pdf_url
-    if item.dropped or has_details or (citation.confidence or 0) >= MAX_REMARK_CONFIDENCE:
+    if item.dropped or _has_details(citation) or (citation.confidence or 0) >= MAX_REMARK_CONFIDENCE:
         return item
     return replace(item, dropped="it reads as a remark")

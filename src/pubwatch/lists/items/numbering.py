@@ -21,6 +21,8 @@ MIN_MEAN_LENGTH = 30
 #: The share of a series that the segmenter must have taken for items.
 MIN_FOUND_SHARE = 1 / 3
 MIN_PROSE_WORDS = 12
+#: Below this confidence, the segmenter found an item but no title in it.
+MAX_UNTITLED_CONFIDENCE = 0.4
 
 
 def follow_numbering(
@@ -36,6 +38,8 @@ def follow_numbering(
     firsts, covered = list(by_first), {number for span in spans for number in span.lines}
     for series in _find_series(lines, layout):
         found = [by_first[number] for number in series if number in by_first]
+        if lines[series[0]].heading and not found:
+            found = _find_untitled(list(_extents(series, lines, layout)), spans, firsts)
         if len(found) < MIN_FOUND_SHARE * len(series):
             continue
         confidence = sum(span.confidence for span in found) / len(series)
@@ -52,8 +56,10 @@ def follow_numbering(
             is_wrapped = lines[extent.start].tags[-1:] == ("pre",) and not others
             if own and not is_wrapped and has_tag(own.cited, Tag.NAME_START, Tag.YEAR, Tag.VENUE_START):
                 continue
-            # What was taken for a second title, without names on its line, is a caption or a summary.
-            asides = {span.title_line for span in others if not has_tag([span.title_line], Tag.NAME_START)}
+            # What was taken for a second title, without names on its line, is a caption or a summary. What was taken
+            # for the only title may also be the venue.
+            kept_tags = (Tag.NAME_START,) if own else (Tag.NAME_START, Tag.VENUE_START)
+            asides = {span.title_line for span in others if not has_tag([span.title_line], *kept_tags)}
             asides |= {n for n in extent if layout.bibtex[n] or (not is_wrapped and _is_prose(lines[n].text))}
             cited = tuple(n for n in extent if n == extent.start or n not in asides)
             for span in others:
@@ -61,6 +67,16 @@ def follow_numbering(
             by_first[extent.start] = ItemSpan(extent, cited, extent.start, own.confidence if own else confidence)
             covered.update(extent)
     return [by_first[first] for first in sorted(by_first)]
+
+
+def _find_untitled(extents: Sequence[range], spans: Sequence[ItemSpan], starts: Sequence[int]) -> list[ItemSpan]:
+    """Return the items that stand alone under a numbered heading and lack a title, which is then that heading."""
+    under = (spans[bisect_left(starts, extent.start) : bisect_left(starts, extent.stop)] for extent in extents)
+    return [
+        found[0]._replace(confidence=1 - found[0].confidence)
+        for found in under
+        if len(found) == 1 and found[0].confidence < MAX_UNTITLED_CONFIDENCE
+    ]
 
 
 def _find_series(lines: Sequence[Line], layout: Layout) -> Iterator[list[int]]:

@@ -42,6 +42,7 @@ class ItemSpan(NamedTuple):
     cited: tuple[int, ...]  # the lines that are not asides
     title_line: int
     confidence: float
+    is_bare_title: bool = False  # the title line is known to hold the title and nothing else
 
 
 def segment(tokens: Tokens, layout: Layout) -> tuple[list[ItemSpan], Floats | None]:
