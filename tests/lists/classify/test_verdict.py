@@ -2,7 +2,7 @@ import pytest
 
 from pubwatch.lists import classify_page, classify_with_items, find_items, link_score
 from pubwatch.page import read_page
-from tests.lists.items.test_blocks import listed
+from tests.lists.items.test_blocks import LAYOUTS, PAPERS, listed
 from tests.lists.items.test_items import LOOK_ALIKE
 
 ABOUT = """<h1>Nia Okoro</h1><p>I am a professor of oceanography at Harbour University. My group studies how tides move
@@ -55,3 +55,10 @@ def test_links_are_ranked_by_their_words_and_address():
 @pytest.mark.parametrize("text", ["Veröffentlichungen", "論文リスト", "Publicações", "Публикации", "发表论文"])
 def test_a_link_is_plainly_worded_in_other_languages(text):
     assert link_score(text, "https://lab.example/x") >= 0.9
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("title", "name"), [("Nia Okoro: Publications", ""), ("Nia Okoro", "papers.html")])
+def test_a_short_list_that_fills_a_page_named_for_it_is_dedicated(layout, title, name):
+    html = f"<title>{title}</title><h1>Publications</h1>{listed(layout, PAPERS[:3])}"
+    assert classify_page(read_page(html, f"https://lab.example/{name}"), is_entry=True).index == "dedicated"

@@ -45,6 +45,11 @@ def _is_about_one_paper(found: SegmentedPage, kept: Sequence[ParsedItem], featur
     # "/papers/li2020.html" is one paper's page, and "/papers/2020.html" is a list.
     if features["one_paper"] or (features["folder"] and not (features["file"] or YEAR.fullmatch(name))):
         return True
+    return has_title_as_heading(found, kept)
+
+
+def has_title_as_heading(found: SegmentedPage, kept: Sequence[ParsedItem]) -> bool:
+    """Return whether the page's title, or a heading outside the items, names one of them."""
     inside = {number for parsed in kept for number in parsed.item.lines}
     headings = [heading.text for heading in found.layout.headings if heading and heading.line not in inside]
     names = set(map(letters_only, (found.page.title, *headings)))

@@ -1,14 +1,17 @@
 """Classifies a page as a dedicated list, a mixed page or not a list."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pubwatch import inference
 from pubwatch.lists.classify.features import REASONS, page_features
 from pubwatch.lists.classify.gate import skip_reason
-from pubwatch.lists.classify.short_list import is_short_list
+from pubwatch.lists.classify.short_list import has_title_as_heading, is_short_list
 from pubwatch.lists.items.blocks import complete_items, find_items, group_into_blocks, parse_items, segment_page
-from pubwatch.lists.results import Item, Verdict
+from pubwatch.lists.results import Index, Item, Verdict
 from pubwatch.page import Page
+
+#: The share of a page's text that its items fill, from which its name alone makes it dedicated.
+MIN_DEDICATED_SHARE = 0.85
 
 
 def classify_page(
@@ -43,13 +46,23 @@ def classify_with_items(
     reasons = [wording for feature, wording in REASONS.items() if features[feature] > 0.5]
     if is_marked:
         reasons.append("it was marked as a list")
+    elif len(kept) == 1 and has_title_as_heading(found, kept):
+        return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
     elif inference.probability("verdict", "list", features.values()) < 0.5:
         if not is_short_list(found, kept, features):
             return Verdict(None, (f"it only mentions papers: {share}", *reasons)), ()
         reasons.append("a section for publications has a complete citation")
-    is_dedicated = inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
     complete = complete_items(page, items)
-    return Verdict("dedicated" if is_dedicated else "mixed", (share, *reasons), group_into_blocks(complete)), complete
+    index: Index = "dedicated" if _is_dedicated(features) else "mixed"
+    return Verdict(index, (share, *reasons), group_into_blocks(complete)), complete
+
+
+def _is_dedicated(features: Mapping[str, float]) -> bool:
+    """A page that is named as a list and filled by it is dedicated, however short. The model judges the others."""
+    is_named = features["title"] or features["file"]
+    if is_named and features["share"] >= MIN_DEDICATED_SHARE:
+        return True
+    return inference.predict_forest("verdict", "dedicated", features.values()) > 0.5
 
 
 def _classify_document(page: Page) -> tuple[Verdict, tuple[Item, ...]]:
