@@ -69,3 +69,40 @@ def test_a_title_keeps_its_own_marks_and_no_note(printed, title):
 def test_an_implausible_year_lowers_the_confidence():
     usual, odd = parse_references([f"{START}Coastal Letters, 12(3):45-67, {year}." for year in (1996, 1696)])
     assert odd.confidence < usual.confidence / 2
+
+
+@pytest.mark.parametrize(
+    ("numbers", "volume", "issue"),
+    [
+        ("68/12 (2004): 5-19.", "68", "12"),
+        ("41/42 (2004) 5-19.", "41/42", None),
+        ("12.3 (2004): 5-19.", "12", "3"),
+        ("37, 2 (2004), 5-19.", "37", "2"),
+        ("37:2 (2004), 5-19.", "37", "2"),
+        ("34 (2004), 5, pp. 5-19.", "34", "5"),
+        ("34 (2004) 5, 5-19.", "34", "5"),
+        ("12 [3] (2004) 5-19.", "12", "3"),
+        ("vol. 48, núm. 9, 2004, p. 5-19.", "48", "9"),
+        ("t. 12, n° 3, 2004, p. 5-19.", "12", "3"),
+        ("Band 12, Heft 3, 2004, S. 5-19.", "12", "3"),
+        ("61, 2004, č. 10, s. 5-19.", "61", "10"),
+        ("no. 3 (2004): 5-19.", None, "3"),
+        ("86A: 5-19, 2004.", "86A", None),
+    ],
+)
+def test_volume_and_issue_are_told_apart(numbers, volume, issue):
+    fields = {"venue": "Coastal Letters", "volume": volume, "issue": issue, "pages": "5-19", "year": 2004}
+    assert (
+        fields_of(f"Okoro, N., and P. Lind. “Tidal mixing in estuaries.” Coastal Letters {numbers}", fields) == fields
+    )
+
+
+def test_a_lone_number_after_the_volume_is_a_page():
+    fields = {"volume": "37", "issue": None, "article_number": "21"}
+    assert fields_of("N. Okoro and P. Lind, Coast. Rev. B 37, 21 (1976).", fields) == fields
+
+
+def test_the_journal_follows_a_title_that_is_a_question():
+    text = "Okoro N, Lind P; TIDEWATCH Study Group. Does melatonin shorten night shifts? Sleep Ward. 2020;9(3):155-63."
+    fields = {"title": "Does melatonin shorten night shifts?", "venue": "Sleep Ward"}
+    assert fields_of(text, fields) == fields

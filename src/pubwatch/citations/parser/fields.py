@@ -61,7 +61,7 @@ def build_citation(item: TaggedItem, context: ItemContext | None = None) -> Pars
     printed_year, month, year_confidence = take_year(item)
     locator = complete_pages(item, locator)
     venue = locator.journal or take_venue(item)
-    locator, publisher = complete_volume(item, locator), take_publisher(item)
+    locator, publisher = complete_volume(item, locator, printed_year), take_publisher(item)
     if not venue and not publisher:
         venue = find_server(rest)
     min_probability = item.min_probability(Tag.TITLE_START, span)

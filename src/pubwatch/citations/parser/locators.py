@@ -8,7 +8,14 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from pubwatch.citations.parser.masking import free_text, reserve, tokens_between
-from pubwatch.citations.parser.numbers import MIN_USUAL_YEAR, is_page_range, months_by_name, take_pages, take_volume
+from pubwatch.citations.parser.numbers import (
+    ISSUE_LABEL,
+    MIN_USUAL_YEAR,
+    is_page_range,
+    months_by_name,
+    take_pages,
+    take_volume,
+)
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import YEAR
@@ -26,30 +33,53 @@ _ISSUE = rf"(?P<issue>S?\d{{1,5}}[A-Z]?(?: ?[-/&] ?\d{{1,4}})?(?:,? {_PART})?|{_
 _PAGE = r"[A-Za-z]{0,4}\d{1,10}(?:[:.]\d{1,3}(?= ?-)|(?<=\d):\d{1,3}\b)?"
 _PAGES = rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[A-Za-z]{{0,4}}\d[A-Za-z\d]{{0,14}})(?![\w/-]|\.\d)"
 _MONTH = r"(?: ?[A-Za-z]{3,9}\.?(?: \d\d?)?(?:-[A-Za-z]{3})?)?"
-#: Each of these holds a volume or an issue. The first that matches counts.
-NUMBERINGS = tuple(
+_DATE = r"\((?:[\w./ -]{1,20}[ /.])?" + _YEAR + r"\)"  # "(2024)", "(May 2024)", "(28/4/2024)"
+_PAGE_LABEL = r"(?:pp?|[Ss]s?|str)\. ?"
+_BARE_VOLUME = rf"{_START}(?P<volume>\d{{1,4}}[A-Z]?)"
+#: A volume and an issue with no label or brackets. Dates and report numbers look alike, so the tagger must agree.
+BARE_NUMBERINGS = tuple(
     map(
         re.compile,
         (
-            # "2020 Jan;65(2):12-19", "2008;31 Suppl 2:S12-9"
-            rf"{_YEAR}[a-z]?{_MONTH} ?; ?{_VOLUME}(?: ?\(?{_ISSUE.replace('>', '>(?<=[ (])', 1)}\)?)?"
-            rf"(?: ?: ?{_PAGES}|(?=\.(?!\d)| ?$))",
-            # "vol. 12, no. 3", "12, no. 3"
-            rf"(?:(?i:\b(?:vol(?:ume)?|v|jg|bd|т))\.? ?|{_START}){_VOLUME}[,.]? \(?"
-            rf"(?i:nos?|nr|n[°º]|n|num|number|issue|iss|heft|№)\.? ?{_ISSUE}(?![\w-])",
-            # "12(3), 45-67"
-            rf"{_START}{_VOLUME},? ?\({_ISSUE}\)(?: ?[:,] ?{_PAGES})?",
-            # "312-313 (2012) 148-162"
-            rf"{_START}{_VOLUME} \({_YEAR}\)[:,]? {_PAGES}",
-            # "2019, 36: 45-52", "2019, 1769, 45-52"
-            rf"{_YEAR}, ?{_VOLUME} ?(?::|(?<=, 1[5-8]\d\d),) ?{_PAGES}",
-            # "巻 12, 号 3"
-            rf"(?<![\d])[巻卷] {_VOLUME}, [号期] {_ISSUE}",
+            # "68/12 (2024)", "68.12: 5-9", "68/12/5-9"
+            rf"{_BARE_VOLUME}[/.]{_ISSUE}(?=,? {_DATE}|[,:] |\.?$|/(?:{_PAGE}-|\d{{4}}))(?:(?:/|: ){_PAGES})?",
+            # "37, 2 (1976), 5-9", "37:2 (1976), 5-9", "37,2: 5-9". With no pages after it, the second number is a page.
+            rf"{_BARE_VOLUME}(?:, ?|:)(?!{_YEAR}){_ISSUE}(?:,? {_DATE}[:,]? |: |, (?={_PAGE_LABEL}))"
+            rf"(?:{_PAGE_LABEL})?(?!{_YEAR}(?!-)){_PAGES}",
+            # "34 (1982), 5, pp. 5-9", "34, 1982, 5, pp. 5-9"
+            rf"{_BARE_VOLUME}(?: {_DATE},?|, {_YEAR},) {_ISSUE}[,:] (?={_PAGE_LABEL})",
+            # "34 (1982) 5, 5-9", "34 [5] (1982)"
+            rf"{_BARE_VOLUME} {_DATE},? (?P<issue>\d\d?(?:/\d\d?)?)[,:] (?!{_YEAR}(?!-))(?=\w+ ?-|\w{{5}}){_PAGES}",
+            rf"{_BARE_VOLUME} ?\[(?!{_YEAR}){_ISSUE}\]",
         ),
     )
 )
+#: "vol. 12, no. 3", "12, no. 3"
+LABELLED_NUMBERING = re.compile(
+    rf"(?:(?i:\b(?:vol(?:ume)?|v|jg|jahrgang|bd|band|tome|roč|т)|\bt(?=\.))\.? ?|{_START}){_VOLUME}[,.]? \(?"
+    rf"(?:{ISSUE_LABEL}|H(?=\.))\.? ?{_ISSUE}(?![\w-])"
+)
+#: Each of these holds a volume or an issue. The first that matches counts.
+NUMBERINGS = (
+    # "2020 Jan;65(2):12-19", "2008;31 Suppl 2:S12-9"
+    re.compile(
+        rf"{_YEAR}[a-z]?{_MONTH} ?; ?{_VOLUME}(?: ?\(?{_ISSUE.replace('>', '>(?<=[ (])', 1)}\)?)?"
+        rf"(?: ?: ?{_PAGES}|(?=\.(?!\d)| ?$))"
+    ),
+    LABELLED_NUMBERING,
+    # "12(3), 45-67", "2020:12(3)"
+    re.compile(rf"(?:{_START}|(?<=\b\d{{4}}:)){_VOLUME},? ?\({_ISSUE}\)(?: ?[:,] ?{_PAGES})?"),
+    *BARE_NUMBERINGS,
+    # "312-313 (2012) 148-162"
+    re.compile(rf"{_START}{_VOLUME} \({_YEAR}\)[:,]? {_PAGES}"),
+    # "2019, 36: 45-52", "2019, 1769, 45-52"
+    re.compile(rf"{_YEAR}, ?{_VOLUME} ?(?::|(?<=, 1[5-8]\d\d),) ?{_PAGES}"),
+    # "巻 12, 号 3"
+    re.compile(rf"(?<![\d])[巻卷] {_VOLUME}, [号期] {_ISSUE}"),
+)
 LABELLED_VOLUME = re.compile(rf"\b(?:(?i:vol(?:ume)?|bd)\.?|v\.) ?{_VOLUME}(?![\w-]|\.\d)")
-LABELLED_ISSUE = re.compile(rf"(?:\b(?:H\.|Heft|[Nn][or]\.|[Ii]ssue)|№) ?{_ISSUE}(?![\w-]|\.\d)")
+LABELLED_ISSUE = re.compile(rf"(?<!\w)(?:{ISSUE_LABEL}|H(?=\.))\.? ?{_ISSUE}(?![\w-]|\.\d)")
+ENDS_IN_ISSUE_LABEL = re.compile(rf"(?<!\w){ISSUE_LABEL}(?<![A-Z])\.? ?$")
 MAX_ISSUE_DISTANCE = 20  # in characters after the volume
 #: "pp. 1666-1680", "pp. ix-xiv", "18:1-18:24"
 LABELLED_PAGES = re.compile(
@@ -65,7 +95,7 @@ LEGAL_STYLES = (
     re.compile(rf"[,?][\"”’']? {_LEGAL}(?:, \d[\d-]*)? \((?:[A-Za-z.]+ )?{_YEAR}\)"),
     re.compile(rf"(?:[\"”’'],?|[a-z?],?) [(\[]{_YEAR}[)\]],? {_LEGAL}(?=[.,;]| [(\[<]| ?$)"),
 )
-MIN_YEARS_FROM_ISSUE, MAX_JOINED_VOLUMES, MAX_CANDIDATES = 30, 4, 20
+MIN_YEARS_FROM_ISSUE, MAX_JOINED_VOLUMES, MAX_CANDIDATES, MAX_USUAL_ISSUE = 30, 4, 20, 12
 
 
 class Locator(NamedTuple):
@@ -99,17 +129,32 @@ def take_locator(item: TaggedItem) -> Locator:
     for found in islice(chain(matches, LABELLED_VOLUME.finditer(text)), MAX_CANDIDATES):
         span = tokens_between(item, *found.span())
         # Without the tagger's support, "Volume 2" is part of a name, and numbers after a publisher are a review's.
-        needs_tag = found.re is LABELLED_VOLUME or Tag.PUBLISHER in item.best[: span.start]
+        needs_tag = found.re in (LABELLED_VOLUME, *BARE_NUMBERINGS) or Tag.PUBLISHER in item.best[: span.start]
         is_other = needs_tag and Tag.VOLUME not in item.best[span.start : span.stop]
-        if span.start <= first and not is_other and (fields := _plausible_fields(item, found, years)):
+        is_first = span.start <= first or (found.re is LABELLED_NUMBERING and Tag.PAGES not in item.best[: span.start])
+        is_other |= bool(ENDS_IN_ISSUE_LABEL.search(text, max(0, found.start() - MAX_ISSUE_DISTANCE), found.start()))
+        if is_first and not is_other and (fields := _plausible_fields(item, found, years)):
             locator = _claim(item, found, fields)
             break
+    else:
+        locator = _take_lone_issue(item, text)
     if not locator.pages and not locator.article_number and (labelled := LABELLED_PAGES.search(text)):
         span = tokens_between(item, *labelled.span("pages"))
         is_first = all(other.stop >= span.start for other in item.runs_of(Tag.PAGES))
         if is_first and all(item.free[span.start : span.stop]):
             locator = locator._replace(pages=_claim(item, labelled, labelled.groupdict()).pages)
     return locator
+
+
+def _take_lone_issue(item: TaggedItem, text: str) -> Locator:
+    """Take the issue of a journal that has no volumes, as in "Tides no. 3 (1999)"."""
+    runs = item.runs_of(Tag.VOLUME)
+    for found in islice(LABELLED_ISSUE.finditer(text), MAX_CANDIDATES):
+        span = tokens_between(item, *found.span())
+        if len(runs) == 1 and runs[0].start in span and runs[0][-1] in span and not found[0].isupper():
+            item.claim("volume", span)
+            return Locator(issue=found["issue"])
+    return Locator()
 
 
 def complete_pages(item: TaggedItem, locator: Locator) -> Locator:
@@ -120,10 +165,10 @@ def complete_pages(item: TaggedItem, locator: Locator) -> Locator:
     return locator._replace(pages=pages, article_number=article_number)
 
 
-def complete_volume(item: TaggedItem, locator: Locator) -> Locator:
+def complete_volume(item: TaggedItem, locator: Locator, year: int | None) -> Locator:
     """Take the volume and the issue from the tags if no pattern gave them."""
     if not locator.issue and not locator.journal:
-        volume, issue = take_volume(item)
+        volume, issue = take_volume(item, year)
         locator = _divide_range(locator._replace(volume=locator.volume or volume, issue=issue))
     if locator.volume and not locator.issue:
         end = max((item.ends[span[-1]] for field, span in item.spans if field == "volume"), default=0)
@@ -162,6 +207,8 @@ def _plausible_fields(item: TaggedItem, found: re.Match[str], years: list[str]) 
         is_labelled = found[0][0].isalpha() and len(set(years)) > 1
         if not is_too_old and not is_labelled and (years.count(volume) < 2 or not pages):
             return {}
+    if issue and found.re in BARE_NUMBERINGS and _is_one_number(volume, found.string[found.end("volume")], issue):
+        return {}
     if issue and YEAR.match(issue) and not follows_year and found.string[found.start("issue") - 1] == "(":
         is_joined = found.string[found.start("issue") - 2] != " "
         distance = max((abs(int(year) - int(issue[:4])) for year in years), default=0)
@@ -170,6 +217,12 @@ def _plausible_fields(item: TaggedItem, found: re.Match[str], years: list[str]) 
     if pages and "-" not in pages and not _is_lone_page(item, found, years=years):
         fields["pages"] = None
     return fields
+
+
+def _is_one_number(volume: str, mark: str, issue: str) -> bool:
+    """Return whether "41/42" is a double volume, or "3/2019" a number within a year."""
+    is_double = volume.isdecimal() and int(volume) >= MAX_USUAL_ISSUE and issue == str(int(volume) + 1)
+    return mark in "/." and (bool(YEAR.match(issue)) or (mark == "/" and is_double))
 
 
 def _is_lone_page(item: TaggedItem, found: re.Match[str], *, years: list[str]) -> bool:
@@ -185,6 +238,13 @@ def _claim(item: TaggedItem, found: re.Match[str], fields: dict[str, str | None]
     volume, issue, pages = (DASH.sub("-", fields.get(name) or "") or None for name in ("volume", "issue", "pages"))
     if volume:
         end = found.end("issue" if issue else "volume")
+        if (
+            issue
+            and found.re in BARE_NUMBERINGS
+            and YEAR.search(found.string, found.end("volume"), found.start("issue"))
+        ):
+            item.claim("volume", tokens_between(item, *found.span("issue")))
+            end = found.end("volume")  # the year between them stays free
         start = found.start() if found[0][0].isalpha() and found.re not in LEGAL_STYLES else found.start("volume")
         item.claim("volume", tokens_between(item, start, end))
     if pages and (parts := RANGE.fullmatch(pages)) and not is_page_range(*parts.groups()):

@@ -18,9 +18,11 @@ PAGE_RANGE = re.compile(
 )
 LONE_PAGE = re.compile(r"(?<![A-Za-z\d-])[A-Za-z]{0,4}\d[A-Za-z\d]*(?![\w-])")  # "084502", "e2024JC0217"
 PAGE_COUNT = re.compile(r"(?i)\d ?(p\b|pp|pages|S\.|с\.)")  # "230 pp."
-NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d{{1,3}}(?!\d))?")
+NUMBER = re.compile(rf"\d+(?:(?:{DASH}|/)\d{{1,3}}(?!\d)|[A-F]\b)?")  # "12", "12-13", "12B"
+ISSUE_LABEL = r"(?i:nos?|nro?|n[°º˚ᵒ]|n\.[ºo]|n[uú]m(?:[eé]ro)?|number|issue|iss|heft|fasc|sayı|sy|№|č|n)"
 #: What marks the number after it, or before it, as an issue: "no. 4", "Heft 4", "4号".
-BEFORE_ISSUE = re.compile(r"(?i)(\b(no?|nr|num|number|issue|iss|heft|fasc)|n[°º]|№|\()\W*$")
+BEFORE_ISSUE = re.compile(rf"(?:(?<!\w){ISSUE_LABEL}|\()\W*$")
+VOLUME_LETTER = re.compile(r"[A-F]\b")
 AFTER_ISSUE = ("号", "期", "호")
 NUMERIC_MONTH = re.compile(r"(?:[-/.]|[年년] ?)(0?[1-9]|1[0-2])(?:[-/.]\d\d?(?!\d)|[月월]|(?![\d.-]))")  # after a year
 TWO_OR_FOUR_DIGITS = re.compile(r"\d(?<!\d\d)\d(?:\d\d)?(?!\d)")
@@ -122,13 +124,16 @@ def is_page_range(first_letter: str, first: str, last_letter: str, last: str) ->
     return len(first) < 8 and len(last) < 8 and int(last) - int(first) < MAX_PAGE_COUNT
 
 
-def take_volume(item: TaggedItem) -> tuple[str | None, str | None]:
+def take_volume(item: TaggedItem, year: int | None) -> tuple[str | None, str | None]:
     """Return the volume and issue. Later numbers belong to a reprint or an erratum, unless marked as the issue."""
     volume = issue = None
     for order, span in enumerate(span for span in item.runs_of(Tag.VOLUME) if item.gap(span.start) != "-"):
         before = _normalise(item.before(span.start, 8))
-        text, known = before + _normalise(item.text(span)), (volume, issue)
+        letter = VOLUME_LETTER.match(item.source, item.ends[span[-1]])
+        text, known = before + _normalise(item.text(span)) + (letter[0] if letter else ""), (volume, issue)
         for found in NUMBER.finditer(text, len(before)):
+            if volume and found[0] == str(year):
+                continue
             after = text[found.end() :] or item.word(span.stop)
             if BEFORE_ISSUE.search(text[: found.start()]) or after.startswith(AFTER_ISSUE) or (volume and not order):
                 issue = issue or DASHES.sub("-", found[0])

@@ -7,6 +7,7 @@ from pubwatch.citations.parser.editions import search_edition
 from pubwatch.citations.parser.masking import tokens_between
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
+from pubwatch.citations.parser.venues import MAX_JOURNAL_TOKENS
 from pubwatch.text import words
 
 CLOSING_QUOTE = re.compile(r'[,.?!)]*[”"],?')
@@ -15,7 +16,7 @@ QUOTES = {"“": "”", '"': '"', "‘": "’"}
 VENUE_START = re.compile(r"[.,] [Ii]n:? Proc(?:eedings\b|\.)|[.,] [Ii]n: |[’”],? in (?=[A-Z][\w-]+/)")
 TYPE_CODE = re.compile(r"(?:[JMCDRNSPAZ]|EB|DB)(?:/OL)?")  # of GB/T 7714: "[J]"
 BREAK = re.compile(r"[.,;:?!()\[\]“”\"|]")
-MAX_ADDED_TOKENS, MAX_NOTE_TOKENS, MAX_NOTES = 12, 16, 3
+MAX_ADDED_TOKENS, MAX_NOTE_TOKENS, MAX_NOTES, MAX_DATE_TOKENS = 12, 16, 3, 3
 
 
 def repair_title(item: TaggedItem, span: range) -> range:
@@ -24,7 +25,7 @@ def repair_title(item: TaggedItem, span: range) -> range:
     span = _join_at_ampersand(item, _fit_to_quotes(item, span))
     if venue := VENUE_START.search(item.text(span)):
         span = tokens_between(item, item.starts[span.start], item.starts[span.start] + venue.start())
-    span = balance(item, span, may_grow=True)
+    span = balance(item, _end_at_question(item, span), may_grow=True)
     for _ in range(MAX_NOTES):
         if span == (span := _trim_note(item, span)):
             break
@@ -66,6 +67,21 @@ def _join_at_ampersand(item: TaggedItem, span: range) -> range:
         starts = range(start - 1, max(start - MAX_ADDED_TOKENS, -1), -1)
         start = next((at for at in starts if not at or _is_break(item, at)), start)
     return range(start, stop) if all(item.free[start:stop]) else span
+
+
+def _end_at_question(item: TaggedItem, span: range) -> range:
+    """If a volume follows the title and nothing names the journal, the words after its last "?" or "!" do."""
+    if Tag.VENUE_START in item.best or Tag.VOLUME not in item.best[span.stop : span.stop + MAX_DATE_TOKENS + 1]:
+        return span
+    start = next((at for at in reversed(span[1:][-MAX_JOURNAL_TOKENS:]) if item.gap(at) in ("? ", "! ")), None)
+    if start is None or not all(
+        item.word(at)[0].isupper() or len(item.words[at]) < 4 for at in range(start, span.stop)
+    ):
+        return span
+    if item.gap(span.stop).startswith(("?", "!")) or not item.word(start)[0].isupper():
+        return span
+    item.retag(range(start, span.stop), Tag.VENUE_START, Tag.VENUE)
+    return range(span.start, start)
 
 
 def _is_break(item: TaggedItem, at: int) -> bool:

@@ -10,6 +10,7 @@ from pubwatch.text import words
 
 ABBREVIATED = re.compile(r"\. ?\w{1,6}$")  # "J. Chem. Phys" has lost its last full stop
 PREPRINT_SERVER = re.compile(r"\b[A-Za-z]*[rR][xX]iv\b(?![./])")
+CODE_GAPS = ("", "-", "–", "/", ".")
 #: The lowest log-odds at which a venue is kept. It is negative because a doubtful venue is better than none.
 MIN_VENUE_LOG_ODDS = -1.5
 MAX_JOURNAL_TOKENS, MAX_ABBREVIATION_LENGTH = 10, 10
@@ -24,7 +25,7 @@ def take_venue(item: TaggedItem) -> str | None:
         span = journal
     elif PREPRINT_SERVER.match(item.text(span)):
         span = journal or _other_venue(item, span) or span
-    span = balance(item, _trim_status(item, span), may_grow=False)
+    span = balance(item, _trim_code(item, _trim_status(item, span)), may_grow=False)
     if not any(map(str.isalpha, venue := item.phrase(span))):
         return None
     item.claim("venue", span)
@@ -76,6 +77,14 @@ def _trim_status(item: TaggedItem, span: range) -> range:
     return span
 
 
+def _trim_code(item: TaggedItem, span: range) -> range:
+    """Drop the end of a report number from the start of a span, as the "07" of "TR-91-07, Harlow University"."""
+    if not span or not span.start or item.gap(span.start) not in CODE_GAPS:
+        return span
+    start = next((at for at in span if item.gap(at) not in CODE_GAPS), span.start)
+    return range(start, span.stop) if item.word(start - 1).isdecimal() and "," in item.gap(start) else span
+
+
 def is_within(item: TaggedItem) -> bool:
     """Return whether "In" introduces the venue or its editors."""
     start = min((span.start for field, span in item.spans if field in ("venue", "editors")), default=0)
@@ -90,7 +99,7 @@ def is_series(venue: str, publisher: str | None) -> bool:
 def take_publisher(item: TaggedItem) -> str | None:
     if not (runs_of := item.runs_of(Tag.PUBLISHER)):
         return None
-    item.claim("publisher", span := balance(item, max(runs_of, key=len), may_grow=False))
+    item.claim("publisher", span := balance(item, _trim_code(item, max(runs_of, key=len)), may_grow=False))
     publisher = item.phrase(span).rpartition(": ")[2]  # without its place
     is_link_text = "fulltext" in words.find_kinds("link", publisher)
     return publisher if sum(map(str.isalpha, publisher)) > 1 and not is_link_text else None
