@@ -136,3 +136,51 @@ def test_the_title_follows_thousands_of_authors():
     names = [f"{chr(65 + at % 26)}. {'BKLMT'[at % 5]}{'aeiou'[at // 5 % 5]}rona" for at in range(3000)]
     found = parse(f"{', '.join(names)}. {ARTICLE}")
     assert (found.title, len(found.authors)) == ("Carbon loss from drained fens", 3000)
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "Tamm R. – Oja K.,",
+        "R. Tamm - K. Oja,",
+        "Tamm (R.) et Oja (K.),",
+        "Tamm, R. ja Oja, K.,",
+        "TAMM, R. a K. OJA.",
+    ],
+)
+def test_authors_are_parted_in_continental_styles(byline):
+    assert inverted(parse(f"{byline} {ARTICLE}").authors) == ["Tamm, R.", "Oja, K."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lill M., Draining the fens, in R. Tamm – K. Oja (ed.), Peat and Power, Tern Press, Leeds 2008, 52-87.",
+        "LILL, M. Draining the fens. In: TAMM, R. – OJA, K. (eds). Peat and Power. Leeds 1989, str. 35–52.",
+        "Lill, M., Draining the fens. Teoksessa: Tamm, R. ja Oja, K. (toim.), Peat and Power, Tern, 2003, s. 4–28.",
+        "Lill (M.), « Draining the fens », in Tamm (R.), Oja (K.), dir., Peat and Power, Leeds, Tern Press, 2022.",
+        "Lill M. Draining the fens. In Peat and Power. Edited by Tamm R, Oja K. Grand Rapids: Tern; 2016:47–55.",
+        "Lill, M. (1986), “Draining the fens”, in Wetland History, R. Tamm and K. Oja, eds., Leeds: Tern, 21–35.",
+        "Tamm R, Oja K eds. (1989) Peat and Power in the North. Leeds: Tern Press.",
+        "Tamm, R./Oja, K. et al. (Eds.): Peat and Power in the North. Leeds: Tern Press 2016.",
+    ],
+)
+def test_editors_are_parted_from_each_other_and_from_their_neighbours(text):
+    assert inverted(parse(text).editors) == ["Tamm, R.", "Oja, K."]
+
+
+def test_initials_that_spell_a_particle_are_initials():
+    found = parse("Lill M. Draining the fens. In: Das A, Tamm RK, Oja K, editors. Peat and Power. Leeds: Tern; 1991.")
+    assert found.editors == ("Das A", "Tamm RK", "Oja K")
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["Tamm Rita", "Oja K."], ["Tamm, Rita", "Oja, K."]),
+        (["Rita Tamm", "K. Oja"], ["Tamm, Rita", "Oja, K."]),
+        (["Tamm (Rita)", "Karl (Charlie) Oja"], ["Tamm, Rita", "Oja, Karl"]),
+    ],
+)
+def test_the_form_of_a_list_shows_which_name_comes_first(names, expected):
+    assert inverted(names) == expected

@@ -98,7 +98,8 @@ def _end_of_leading_family(words: Words, name_format: NameFormat) -> int | None:
     if initials and is_word:
         return len(words) - initials
     is_chinese = name_format.family_first and len(words) == 2 and fold_name(words[0]) in family_names("romanised")
-    return 1 if is_chinese or is_russian_family_first(words) else None
+    is_inverted = name_format.inverted and len(words) == 2 and not are_initials(words[0])
+    return 1 if is_chinese or is_inverted or is_russian_family_first(words) else None
 
 
 def _start_of_trailing_family(words: Words, name_format: NameFormat) -> int:

@@ -85,7 +85,11 @@ def _is_inverted(family: str, given: str) -> bool:
 
 def _is_one_name(part: str) -> bool:
     """Return whether it is one word, apart from particles such as "van der"."""
-    return all(word.lower() in keywords("name", "particles") for word in part.split()[:-1]) and "." not in part
+    leading = part.split()[:-1]
+    has_initials = bool(leading) and not part.isupper() and any(map(are_initials, part.split()))  # "LE Marsh", "Das A"
+    return (
+        all(word.lower() in keywords("name", "particles") for word in leading) and "." not in part and not has_initials
+    )
 
 
 def _are_initials(part: str) -> bool:

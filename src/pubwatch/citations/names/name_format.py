@@ -23,16 +23,20 @@ class NameFormat:
     initials: bool
     #: Family names come first without a comma, so the family name of "Yang Song" is Yang.
     family_first: bool
+    #: All initials follow their family names with a full stop, so "Riggs Garrett" beside "Bui M." is Riggs.
+    inverted: bool
 
     @classmethod
     def infer(cls, names: Sequence[Sequence[str]]) -> "NameFormat":
         """Infer the format from the words of each name."""
         styles = Counter(_letter_style(words) for words in names if len(words) > 1)
         orders = Counter(_name_order(words) for words in names if len(words) == 2 and _letter_style(words) == "full")
+        abbreviated = [words for words in names if "," in words or any(map(are_initials, words))]
         return cls(
             capitals=styles["capitals"] > styles["initials"],
             initials=styles["initials"] > styles["full"],
             family_first=orders["family first"] > orders["given first"],
+            inverted=bool(abbreviated) and all(map(_ends_in_initials, abbreviated)),
         )
 
 
@@ -41,6 +45,10 @@ def is_russian_family_first(words: Sequence[str]) -> bool:
     if len(words) == 3:
         return bool(PATRONYMIC.fullmatch(words[2])) and not PATRONYMIC.fullmatch(words[1])
     return len(words) == 2 and bool(RUSSIAN_FAMILY.fullmatch(words[0])) and not RUSSIAN_FAMILY.fullmatch(words[1])
+
+
+def _ends_in_initials(words: Sequence[str]) -> bool:
+    return "," not in words and not are_initials(words[0]) and are_initials(words[-1]) and words[-1].endswith(".")
 
 
 def _letter_style(words: Sequence[str]) -> str:

@@ -14,6 +14,8 @@ from pubwatch.text.words import find_kinds
 
 #: A nickname, a former name or the name in another script: "Quan (Jim) Chen", "Alex 'Sandy' Roy".
 ASIDE = re.compile(r"""\([^()]*\)|(?<= )['‘"“][^ ]{2,}['’"”](?= )""")
+#: A family name alone, with the given names in brackets: "Roy (Anne M.)", "de Wit (J.)".
+GIVEN_IN_BRACKETS = re.compile(r"((?:[a-z]+ )*[^ ,.()]+) \(([^(),]+)\)")
 PLAIN_MARKS = str.maketrans("‐‑–،", "---,")
 
 
@@ -43,6 +45,8 @@ def all_authors(citation: Citation) -> tuple[Name, ...]:
 
 def _strip_asides(name: str) -> str:
     name = unicodedata.normalize("NFKC", name).translate(PLAIN_MARKS)
+    if (found := GIVEN_IN_BRACKETS.fullmatch(name)) and found[2].istitle() and not is_cjk(found[1]):
+        return f"{found[1]}, {found[2]}"
     without = ASIDE.sub("", name)
     return " ".join((without if any(map(str.isalpha, without)) else name).split())
 

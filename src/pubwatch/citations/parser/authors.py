@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 from pubwatch.citations.parser.bylines import ELLIPSIS, REPEATED, is_repetition
-from pubwatch.citations.parser.printed_names import clean_name, keyword_spans
+from pubwatch.citations.parser.printed_names import SPACED_DASH, clean_name, keyword_spans
 from pubwatch.citations.parser.roles import take_credits
 from pubwatch.citations.parser.spans import OVERRULED, TaggedItem
 from pubwatch.citations.parser.tagger import Tag
@@ -145,8 +145,8 @@ def _group_into_names(item: TaggedItem, positions: list[int]) -> tuple[list[rang
     for at in positions[1:]:
         gap, begins = item.source[item.ends[lasts[-1]] : item.starts[at]], item.probability(at, Tag.NAME_START)
         probability = begins / (begins + item.probability(at, Tag.NAME))
-        has_ampersand = "&" in gap and item.probability(at, Tag.NAME) < OVERRULED
-        if ";" in gap or has_ampersand or (at > lasts[-1] + 1 and item.best[at - 1] == Tag.BETWEEN_NAMES):
+        is_parted = ("&" in gap or "/" in gap or SPACED_DASH.search(gap)) and item.probability(at, Tag.NAME) < OVERRULED
+        if ";" in gap or is_parted or (at > lasts[-1] + 1 and item.best[at - 1] == Tag.BETWEEN_NAMES):
             probability = 1
         elif has_semicolons and gap == ", " and "," not in item.text(range(max(firsts[-1], at - 8), at)):
             probability /= 2

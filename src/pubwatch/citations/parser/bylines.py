@@ -9,6 +9,7 @@ from pubwatch.citations.parser.printed_names import (
     end_of_names,
     is_capitalised,
     is_conjunction,
+    is_foreign_conjunction,
     keyword_spans,
 )
 from pubwatch.citations.parser.roles import retag_credits
@@ -141,6 +142,10 @@ def _retag_separators(item: TaggedItem) -> None:
             if item.gap(at) != " " or is_by_initial or best[stop] == Tag.NAME_START:
                 item.retag(keyword, Tag.BETWEEN_NAMES)
                 item.retag(range(stop, stop + 1), Tag.NAME_START)
+    for at in range(1, len(best) - 1):
+        if best[at - 1] in NAME_TAGS and best[at + 1] in NAME_TAGS and is_foreign_conjunction(item, at):
+            item.retag(range(at, at + 1), Tag.BETWEEN_NAMES)
+            item.retag(range(at + 1, at + 2), Tag.NAME_START)
     for found in ORDINAL_SUFFIX.finditer(item.source):
         at = item.token_at(found.start())
         if at and best[at - 1] in NAME_TAGS and at + 2 < len(best) and best[at + 2] in NAME_TAGS:

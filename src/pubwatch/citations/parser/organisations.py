@@ -1,6 +1,13 @@
 """Keeps an organisation among the authors whole, though its name has an "and" or a comma."""
 
-from pubwatch.citations.parser.printed_names import NAME_TAGS, TITLE_TAGS, is_capitalised, is_conjunction, keyword_spans
+from pubwatch.citations.parser.printed_names import (
+    NAME_TAGS,
+    SPACED_DASH,
+    TITLE_TAGS,
+    is_capitalised,
+    is_conjunction,
+    keyword_spans,
+)
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 
@@ -43,7 +50,7 @@ def _find_start(item: TaggedItem, keyword: int, limit: int) -> int:
 
 def _start_of_name(item: TaggedItem, at: int, limit: int) -> int:
     while at > limit and item.best[at] != Tag.NAME_START and item.best[at - 1] in NAME_TAGS:
-        if ";" in item.gap(at):
+        if ";" in item.gap(at) or SPACED_DASH.search(item.gap(at)):
             break
         at -= 1
     return at

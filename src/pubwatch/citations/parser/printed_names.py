@@ -17,8 +17,18 @@ EDGES = re.compile(rf"^[\W_]+|(?<![^\w.)）{COMBINING}])[^\w.)）{COMBINING}]+$"
 #: A full stop that ends the list and not an initial: "Ana Lima." or "Lima AB."
 FINAL_STOP = re.compile(r"(?:(?<=[^\W\d]{2})(?<![JS]r)|(?<=[^\W\d]) )\.+$")
 WITHIN_NAME = frozenset({" ", "-", "‐", "'", "’"})
-BETWEEN_NAMES = re.compile(r" ?(?:[,،;/]|,? ?&) ?")
-MAX_LIST_TOKENS = 60
+SPACED_DASH = re.compile(r" [-‒–—] ")
+BETWEEN_NAMES = re.compile(rf" ?(?:[,،;/]|,? ?&) ?|{SPACED_DASH.pattern}")
+_INITIALS = r"(?:[^\W\d_a-z]\.[ -]?){1,3}"
+_WORD = r"[^\W\d_a-z][\w'’-]{1,30}"
+_CAPITALS = r"[^\W\d_a-z]{2}(?:[^\W\d_a-z]|['’-]){1,30}"
+#: A name whose form shows that it is whole: "Roe, J.", "J. Roe", "ROE, Jane", "Jane ROE".
+_WHOLE_NAME = (
+    rf"(?:{_WORD}, {_INITIALS}|{_INITIALS}{_WORD}"
+    rf"|{_CAPITALS}, {_WORD}(?: {_INITIALS})?|{_WORD} (?:{_INITIALS})?{_CAPITALS})"
+)
+ENDS_IN_NAME, STARTS_WITH_NAME = re.compile(rf"\b{_WHOLE_NAME} ?$"), re.compile(rf"{_WHOLE_NAME}(?![^\W\d])")
+MAX_LIST_TOKENS, MAX_CONJUNCTION_LENGTH, MAX_NAME_LENGTH = 60, 3, 48
 
 
 @lru_cache(maxsize=4096)
@@ -26,6 +36,8 @@ def clean_name(text: str, next_mark: str) -> str:
     """Return a name without honorifics and marks, or "" if nothing is left."""
     if next_mark == "." or (next_mark == ")" and "(" in text):
         text += next_mark
+    if text.endswith(".") and text.count("(") > text.count(")"):  # "Roe (J."
+        text += ")"
     if MARKS.search(text) and "organisations" not in words.find_kinds("name", text):
         text = MARKS.sub("", text)
     first, _, rest = text.strip().partition(" ")
@@ -42,6 +54,16 @@ def is_capitalised(word: str) -> bool:
 
 def is_conjunction(word: str) -> bool:
     return word in words.keywords("name", "and")
+
+
+def is_foreign_conjunction(item: TaggedItem, at: int) -> bool:
+    """Return whether a word that no list has means "and": it is short, and stands between two whole names."""
+    word = item.word(at)
+    is_short = word.isalpha() and word.islower() and len(word) <= MAX_CONJUNCTION_LENGTH and word < words.UNSPACED
+    if not is_short or word in words.keywords("name", "particles") or word in words.keywords("detail", "within"):
+        return False
+    after = item.after(at, MAX_NAME_LENGTH).removeprefix(".").removeprefix(" ")
+    return bool(STARTS_WITH_NAME.match(after) and ENDS_IN_NAME.search(item.before(at, MAX_NAME_LENGTH)))
 
 
 def end_of_names(item: TaggedItem, first: int, *, is_list: bool = False) -> int:
