@@ -147,7 +147,12 @@ def test_a_request_that_makes_no_sense_changes_nothing(user, site, client):
     page = f"/papers/{tides.publication_id}"
     assert "one paper already" in client.post(f"{page}/merge", {"other": tides.publication_id}, follow=True).text
     assert "only one version" in client.post(f"{page}/part", {"version": tides.id}, follow=True).text
-    for action, field in (("merge", "other"), ("unmerge", "entry"), ("part", "version"), ("rejoin", "version")):
+    for action, fields in (
+        ("merge", {"other": dunes.id}),
+        ("unmerge", {"entry": user.entries.latest("id").id + 1}),
+        ("part", {"version": dunes.id}),
+        ("rejoin", {"version": dunes.id}),
+    ):
         assert client.post(f"{page}/{action}").status_code == 400
-        assert client.post(f"{page}/{action}", {field: dunes.id}).status_code == 404
+        assert client.post(f"{page}/{action}", fields).status_code == 404
     assert len(titles(user)) == 2
