@@ -18,7 +18,7 @@ test: .venv/installed-dev
 
 # The service's tests again, on a PostgreSQL server that Debian's pg_virtualenv starts for them and then removes.
 test-postgres: .venv/installed-dev
-	pg_virtualenv -t -o log_checkpoints=off $(PYTEST) --postgres -m "not sqlite_only" tests/service tests/web tests/upgrade
+	pg_virtualenv -t -o log_checkpoints=off $(PYTEST) --postgres tests/service tests/web tests/upgrade
 
 install: .venv/installed
 

@@ -34,6 +34,11 @@ def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=10, help="how many checks the crash test kills")
 
 
+def pytest_collection_modifyitems(config, items):
+    other = "sqlite_only" if config.getoption("--postgres") else "postgres_only"
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -57,9 +57,8 @@ def test_the_next_backup_deletes_only_the_folders_of_a_killed_one(user, settings
         assert busy.exists()
 
 
+@pytest.mark.postgres_only
 def test_postgresql_gets_its_parameters_after_startup(user):
-    if connection.vendor != "postgresql":
-        pytest.skip("needs --postgres")
     with connection.cursor() as cursor:
         cursor.execute("SELECT setting, source FROM pg_settings WHERE name IN ('jit', 'lock_timeout') ORDER BY name")
         assert cursor.fetchall() == [("off", "session"), ("30000", "session")]

@@ -76,6 +76,7 @@ def test_an_added_site_is_checked_and_missed_nights_are_made_up_once(start, run,
     site.pages |= lab(TITLES)
     database.execute("UPDATE service_site SET due_at = '2001-01-01 03:00:00'")
     service.wait_for("Checked 1 site: 1 new paper.")
+    assert NEW in run("check").out
     assert run("check").out == ""
     assert service.stop() == 0
     assert sum("Checked" in line for line in service.log) == 2

@@ -62,7 +62,6 @@ def run_service(settings: Settings, host: str, port: int, greet: Callable[[Setti
     ):
         # An unusable data folder raises here, instead of being retried for ever.
         with database.open_database(settings):
-            remember_base_url(settings.base_url or url)
             greet(settings, url)
         with_links = replace(settings, base_url=settings.base_url or url)
         with _complete_in_background(with_links) as start_batch:
@@ -120,6 +119,8 @@ def _greet(settings: Settings, url: str) -> None:
 
 
 def _check_due_sites(settings: Settings) -> None:
+    if settings.base_url:  # stored here, where a locked database is tried again
+        remember_base_url(settings.base_url)
     if not (due := rounds.due_sites()).exists():
         return
     sites: Counter[str] = Counter()

@@ -11,8 +11,9 @@ BASE_URL = "base URL"
 
 
 def remember_base_url(url: str) -> None:
-    """Store the address at which the web app is served."""
-    LastSetting.store(BASE_URL, url)
+    """Store the address at which the web app is served. An unchanged one takes no write lock."""
+    if LastSetting.load(BASE_URL) != url:
+        LastSetting.store(BASE_URL, url)
 
 
 def with_base_url(settings: Settings) -> Settings:
