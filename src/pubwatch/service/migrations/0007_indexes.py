@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                     "year",
                     "words",
                     "authors",
+                    "is_not_in_crossref",
                 ],
                 name="entries_not_in_crossref",
             ),

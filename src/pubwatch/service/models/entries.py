@@ -62,7 +62,9 @@ class Entry(models.Model):
             models.Index(fields=WITH_WORDS, condition=models.Q(is_hidden=True), name="hidden_entries"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
             models.Index(
-                fields=WITH_WORDS, condition=models.Q(is_not_in_crossref=True), name="entries_not_in_crossref"
+                fields=(*WITH_WORDS, "is_not_in_crossref"),
+                condition=models.Q(is_not_in_crossref=True),
+                name="entries_not_in_crossref",
             ),
             models.Index(fields=("user",), condition=models.Q(is_present=True, authors=""), name="unindexed_entries"),
             models.Index(
