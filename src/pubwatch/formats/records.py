@@ -28,6 +28,9 @@ class Record:
     site: str | None = None
     researcher: str | None = None
     first_seen: str | None = None
+    #: The names of the followed researchers who wrote it.
+    researchers: tuple[str, ...] = ()
+    changed_at: str | None = None
 
     @property
     def provenance(self) -> list[str]:

@@ -2,6 +2,6 @@
 
 from django.urls import include, path
 
-PARTS = ("folder", "sites", "discover", "accounts", "feeds", "api")
+PARTS = ("folder", "corrections", "researchers", "reports", "sites", "discover", "accounts", "feeds", "oai", "api")
 
 urlpatterns = [path("", include(f"pubwatch.web.{part}.urls")) for part in PARTS]

@@ -25,6 +25,11 @@ GROUPS = {
         Command("remove", "commands.watch", "Stop watching sites."),
         Command("demo", "demo.tour", "See it all work on an example department, with no network."),
     ),
+    "Report on a department": (
+        Command("researchers", "commands.researchers", "List the people followed, and settle who wrote what."),
+        Command("correct", "commands.correct", "Read back an edited spreadsheet, or add a missing paper."),
+        Command("report", "commands.report", "Write a year's report, by type and researcher."),
+    ),
     "Find researchers": (
         Command("discover", "commands.discover", "Find their homepages on a department's site or in a web crawl."),
         Command("calibrate", "commands.calibrate", "Measure the settings of discover on a labelled sample."),
@@ -43,7 +48,7 @@ COMMANDS = {command.name: command for group in GROUPS.values() for command in gr
 def overview() -> str:
     lines = ["Usage: pubwatch COMMAND", "", "Find researchers' publication lists, and report exactly the new papers."]
     for title, commands in GROUPS.items():
-        lines += ["", title, *(f"  {command.name:11}{command.summary}" for command in commands)]
+        lines += ["", title, *(f"  {command.name:13}{command.summary}" for command in commands)]
     return "\n".join(
         [*lines, "", "`pubwatch COMMAND --help` gives its options; `pubwatch --version`, the version.", ""]
     )

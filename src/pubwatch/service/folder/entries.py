@@ -21,6 +21,7 @@ from pubwatch.service.db.codec import from_json, to_json
 from pubwatch.service.folder import search, versions
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.folder.versions import Version
+from pubwatch.service.researchers.queries import load_credits
 
 Tab = Literal["all", "new", "unread", "starred", "not-in-crossref", "doubtful", "hidden"]
 CONDITIONS: dict[Tab, dict[str, bool]] = {
@@ -45,6 +46,13 @@ class FolderEntry:
     citation: Citation
     #: Its citations on the followed sites, earliest first. A starred paper whose sites are gone has none.
     versions: Sequence[Version]
+    #: The followed researchers who wrote it or may have, by name. Those whom the user has rejected are left out.
+    credits: Sequence[models.Credit]
+
+    @property
+    def researchers(self) -> tuple[str, ...]:
+        """The names of those who are credited."""
+        return tuple(each.researcher.name for each in self.credits if each.state == models.Credit.State.CREDITED)
 
     @property
     def subscription(self) -> models.Subscription | None:
@@ -69,14 +77,17 @@ class FolderEntry:
         """The entry as an export record."""
         site, researcher = (self.subscription.url, self.subscription.researcher) if self.subscription else (None, None)
         first_seen = self.first_seen.isoformat(timespec="seconds")
-        return Record(self.citation, self.key, str(self.id), site, researcher or self.citation.owner, first_seen)
+        changed_at = self.row.changed_at.isoformat(timespec="seconds")
+        researcher = researcher or self.citation.owner
+        return Record(self.citation, self.key, str(self.id), site, researcher, first_seen, self.researchers, changed_at)
 
     @property
     def json(self) -> dict[str, object]:
         record = self.record
         origin = {"site": record.site, "researcher": record.researcher, "first_seen": record.first_seen}
         state = {"listed": self.listed, "not_in_crossref": self.row.is_not_in_crossref}
-        return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, **state}
+        credit = {"researchers": list(record.researchers), "changed_at": record.changed_at}
+        return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, **state, **credit}
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,14 +192,17 @@ def load_by_ids(ids: Sequence[int]) -> list[FolderEntry]:
 
 
 def load(rows: Sequence[models.Entry]) -> list[FolderEntry]:
-    """Load the entries for one user's rows, in six queries."""
+    """Load the entries for one user's rows, in seven queries."""
     if not rows:
         return []
     keys = dict(models.Publication.objects.filter(id__in=[row.shown_id for row in rows]).values_list("id", "key"))
     groups = Groups(rows[0].user_id)
     by_publication = versions.load(rows[0].user_id, [each for row in rows for each in groups.publications(row)])
     found = ((row, versions.collect(by_publication, groups.publications(row))) for row in rows)
-    return [FolderEntry(row, keys[row.shown_id], best_citation(row, seen), seen) for row, seen in found]
+    credits = load_credits(rows)
+    return [
+        FolderEntry(row, keys[row.shown_id], best_citation(row, seen), seen, credits[row.id]) for row, seen in found
+    ]
 
 
 def printed_citation(row: models.Entry, seen: Sequence[Version]) -> Citation:

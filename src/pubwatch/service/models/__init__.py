@@ -12,6 +12,7 @@ from pubwatch.service.models.leases import Lease
 from pubwatch.service.models.outbox import Digest, News
 from pubwatch.service.models.pages import Page
 from pubwatch.service.models.publications import Citation, Identifier, Publication
+from pubwatch.service.models.researchers import Credit, Researcher
 from pubwatch.service.models.sites import Site, Subscription
 from pubwatch.service.models.users import User
 
@@ -20,6 +21,7 @@ __all__ = [
     "Citation",
     "Completion",
     "Crawl",
+    "Credit",
     "Department",
     "Digest",
     "Entry",
@@ -34,6 +36,7 @@ __all__ = [
     "Page",
     "Parting",
     "Publication",
+    "Researcher",
     "Site",
     "SiteImport",
     "Subscription",

@@ -9,6 +9,7 @@ class Token(models.Model):
     class Kind(models.TextChoices):
         API = "api"
         FEED = "feed"
+        HARVEST = "harvest"
         UNSUBSCRIBE = "unsubscribe"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")

@@ -31,6 +31,8 @@ class Member(models.Model):
     department = models.ForeignKey(Department, models.CASCADE, related_name="members")
     status = models.CharField(max_length=10, choices=Status)
     subscription = models.ForeignKey(Subscription, models.SET_NULL, null=True, related_name="members")
+    #: Who they are once followed, also if they have no site. `researchers.people` sets it.
+    person = models.ForeignKey("Researcher", models.SET_NULL, null=True, related_name="members")
     #: When the directory stopped listing them. It is separate from `status`, so that the user's decision is kept.
     left_at = models.DateTimeField(null=True)
     listed_on = models.TextField(blank=True)

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db import models
+from django.utils import timezone
 
 from pubwatch.service.models.publications import Citation, Publication
 from pubwatch.service.models.sites import Subscription
@@ -31,7 +32,9 @@ class Entry(models.Model):
     is_confirmed = models.BooleanField(default=False)
     #: The fields of its citation that the user has corrected.
     edits = models.JSONField(default=dict)
-    #: The last citation, without the edits, of a starred paper whose sites the user no longer follows.
+    #: The user added it, from a reference or a DOI. It stays in the folder though no site lists it.
+    is_added = models.BooleanField(default=False)
+    #: The citation, without the edits, of an added paper, or of a starred one whose sites the user no longer follows.
     kept = models.JSONField(null=True)
 
     # `folder.sync` derives the remaining fields from the citations, events and completions of its paper.
@@ -45,6 +48,15 @@ class Entry(models.Model):
     #: When it was announced to this user. None if it was already listed when they began to follow its site.
     announced_at = models.DateTimeField(null=True)
     year = models.IntegerField(null=True)
+    #: Its type and status as exported, or empty if unknown.
+    type = models.CharField(max_length=20, blank=True, default="")
+    status = models.CharField(max_length=20, blank=True, default="")
+    #: When its exported record last changed, or it entered or left the folder, or was hidden or shown.
+    changed_at = models.DateTimeField(default=timezone.now)
+    #: A hash of all that, by which a sync sees a change.
+    digest = models.CharField(max_length=16, blank=True, default="")
+    #: It has been in the folder as a paper, so a repository may hold it.
+    was_shown = models.BooleanField(default=False)
     #: The sort key, highest first: the timestamp of its announcement, or else its year.
     rank = models.BigIntegerField(default=0)
     #: The text that `folder.search` reads: title, venue, year, identifiers and researchers, and apart, the authors.
@@ -58,6 +70,7 @@ class Entry(models.Model):
             models.Index(fields=IN_ORDER, name="folder"),
             models.Index(fields=WITH_WORDS, name="search_of_a_folder"),
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
+            models.Index(fields=("user", "changed_at", "id"), name="changes_of_a_folder"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_read=False), name="unread_entries"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_hidden=True), name="hidden_entries"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_doubtful=True), name="doubtful_entries"),
@@ -66,7 +79,7 @@ class Entry(models.Model):
                 condition=models.Q(is_not_in_crossref=True),
                 name="entries_not_in_crossref",
             ),
-            models.Index(fields=("user",), condition=models.Q(is_present=True, authors=""), name="unindexed_entries"),
+            models.Index(fields=("user",), condition=models.Q(digest=""), name="unsynced_entries"),
             models.Index(
                 fields=("user", "merged_into", "publication"),
                 condition=models.Q(merged_into__isnull=False),

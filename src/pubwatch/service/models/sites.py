@@ -107,7 +107,10 @@ class Subscription(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="subscriptions")
     #: The URL as typed.
     url = models.TextField()
+    #: The name that the user gave it, which may be a person's or a group's.
     researcher = models.TextField(blank=True)
+    #: Whose own site it is. None for a group's site, or if nobody is known. `researchers.people` sets it.
+    person = models.ForeignKey("Researcher", models.SET_NULL, null=True, related_name="subscriptions")
     tags = models.JSONField(default=list)
     added_at = models.DateTimeField(auto_now_add=True)
     #: The site is not checked for this user, and their digests leave it out.

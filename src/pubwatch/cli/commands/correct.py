@@ -1,0 +1,5 @@
+"""`pubwatch correct`."""
+
+
+def correct() -> None:
+    raise NotImplementedError

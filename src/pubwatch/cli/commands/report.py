@@ -1,0 +1,5 @@
+"""`pubwatch report`."""
+
+
+def report() -> None:
+    raise NotImplementedError

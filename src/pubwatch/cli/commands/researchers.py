@@ -1,0 +1,5 @@
+"""`pubwatch researchers`."""
+
+
+def researchers() -> None:
+    raise NotImplementedError

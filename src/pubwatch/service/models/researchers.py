@@ -1,0 +1,57 @@
+"""The people whom a user follows, and which papers are theirs."""
+
+from django.db import models
+
+from pubwatch.service.models.entries import Entry
+from pubwatch.service.models.users import User
+
+
+class Researcher(models.Model):
+    """A person. Their sites are the subscriptions that name them, and somebody from a directory may have none."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="researchers")
+    name = models.TextField()
+    #: Other forms of the name that the user has given, such as an earlier surname or another script.
+    variants = models.JSONField(default=list)
+    orcid = models.TextField(blank=True)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.variants]
+
+
+class Credit(models.Model):
+    """A researcher wrote a paper, may have, or did not."""
+
+    class Basis(models.TextChoices):
+        #: Their own site lists it.
+        LISTED = "listed"
+        #: They are plainly among its authors.
+        AUTHOR = "author"
+        #: An author's initials fit their name.
+        INITIALS = "initials"
+        #: An author's name fits another followed researcher too.
+        NAMESAKE = "namesake"
+        #: Only the user's decision links them.
+        NONE = "none"
+
+    class State(models.TextChoices):
+        CREDITED = "credited"
+        #: It waits for the user to claim or reject it.
+        WAITING = "waiting"
+        REJECTED = "rejected"
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="credits", db_index=False)
+    researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="credits", db_index=False)
+    #: True if the user has claimed the paper for them, False if the user has rejected it.
+    is_claimed = models.BooleanField(null=True)
+
+    # `researchers.credits` derives the remaining fields.
+    basis = models.CharField(max_length=10, choices=Basis)
+    state = models.CharField(max_length=10, choices=State)
+    #: The author or editor who is this researcher, as the citation prints them. Empty if it does not.
+    author = models.TextField(blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("entry", "researcher"), name="one_credit_for_a_paper"),)
+        indexes = (models.Index(fields=("researcher", "state", "entry"), name="papers_of_a_researcher"),)

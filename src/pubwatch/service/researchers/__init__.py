@@ -1,0 +1,1 @@
+"""The people whom a user follows, and who wrote which paper."""
