@@ -31,6 +31,8 @@ class Record:
     #: The names of the followed researchers who wrote it.
     researchers: tuple[str, ...] = ()
     changed_at: str | None = None
+    #: The absolute path of its saved full text.
+    file: str | None = None
 
     @property
     def provenance(self) -> list[str]:
