@@ -50,7 +50,7 @@ def mark(row: models.Entry, **marks: bool) -> None:
     for name, value in marks.items():
         setattr(row, name, value)
     row.save(update_fields=marks)
-    if marks.keys() & {"is_starred", "is_confirmed"}:  # they decide whether it is in the folder, and as a paper
+    if marks.keys() - {"is_read"}:  # the others decide whether it is in the folder, and as a paper
         sync.update_entries(row.user, [row.publication_id])
         row.refresh_from_db()
 
