@@ -81,6 +81,25 @@ class Migration(migrations.Migration):
             name="was_shown",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="member",
+            name="reason",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AlterField(
+            model_name="member",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("found", "Found"),
+                    ("uncertain", "Uncertain"),
+                    ("followed", "Followed"),
+                    ("rejected", "Rejected"),
+                    ("unfollowable", "Unfollowable"),
+                ],
+                max_length=12,
+            ),
+        ),
         migrations.AlterField(
             model_name="token",
             name="kind",

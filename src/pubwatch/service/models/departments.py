@@ -27,9 +27,13 @@ class Member(models.Model):
         UNCERTAIN = "uncertain"
         FOLLOWED = "followed"
         REJECTED = "rejected"
+        #: The directory lists them, but they have no page that can be followed.
+        UNFOLLOWABLE = "unfollowable"
 
     department = models.ForeignKey(Department, models.CASCADE, related_name="members")
-    status = models.CharField(max_length=10, choices=Status)
+    status = models.CharField(max_length=12, choices=Status)
+    #: Why they are uncertain or cannot be followed, as a sentence.
+    reason = models.TextField(blank=True, default="")
     subscription = models.ForeignKey(Subscription, models.SET_NULL, null=True, related_name="members")
     #: Who they are once followed, also if they have no site. `researchers.people` sets it.
     person = models.ForeignKey("Researcher", models.SET_NULL, null=True, related_name="members")
