@@ -52,14 +52,21 @@ class TimeBudget:
 
     seconds: float = field(default_factory=lambda: PAGE_SECONDS)
     delay_fraction: float = 1
+    _timeout: asyncio.Timeout | None = None
+
+    def restart(self, seconds: float) -> None:
+        """Give the request that is under way this much time from now."""
+        if self._timeout and not self._timeout.expired():
+            self._timeout.reschedule(asyncio.get_running_loop().time() + seconds)
 
     @asynccontextmanager
     async def timeout(self) -> AsyncIterator[None]:
         start = time.monotonic()
         try:
-            async with asyncio.timeout(self.seconds):
+            async with asyncio.timeout(self.seconds) as self._timeout:
                 yield
         finally:
+            self._timeout = None
             self.seconds -= time.monotonic() - start
 
 

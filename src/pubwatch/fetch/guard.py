@@ -57,7 +57,7 @@ class Guard:
         address = _unwrap(host)
         if self.local_host and not is_loopback(host):
             return False
-        return _is_public(address) or (address, port) in self.typed or any(address in net for net in self.allowed)
+        return is_public(host) or (address, port) in self.typed or any(address in net for net in self.allowed)
 
     def check_proxied(self, url: str, addresses: Sequence[str]) -> None:
         """Raise `FetchError` unless a proxy may be sent to the URL. It may pick any of the host's `addresses`."""
@@ -106,7 +106,8 @@ def _unwrap(host: str) -> Address:
     return address.ipv4_mapped or address.sixtofour or address
 
 
-def _is_public(address: Address) -> bool:
+def is_public(host: str) -> bool:
+    address = _unwrap(host)
     is_site_local = isinstance(address, IPv6Address) and address.is_site_local
     is_special = address.is_multicast or address.is_reserved or any(address in network for network in NOT_GLOBAL)
     return address.is_global and not (is_special or is_site_local)

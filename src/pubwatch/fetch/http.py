@@ -1,6 +1,7 @@
 """The fetcher for the live web. Every request, including each redirect, is checked against robots.txt and the guard."""
 
 import hashlib
+import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
@@ -23,6 +24,9 @@ from pubwatch.settings import Settings
 MAX_REDIRECTS = 10
 #: A page's scripts and data belong to one visit, so they wait only this fraction of the delay between pages.
 SUBRESOURCE_DELAY_FRACTION = 0.1
+#: A download has stalled if one chunk of this size takes longer than this.
+DOWNLOAD_CHUNK_BYTES, STALL_SECONDS = 65_536, 30.0
+PDF_HEADERS = {"Accept": "application/pdf,*/*;q=0.1"}
 
 
 class HttpFetcher(Fetcher):
@@ -47,6 +51,22 @@ class HttpFetcher(Fetcher):
         async with self._follow(url, NOTHING_KNOWN, may_follow) as (at, reply):
             _check_status(at, reply)
             return await Body(reply).read(limit)
+
+    async def download(self, url: str, write: Callable[[bytes], None], max_bytes: int, max_seconds: float) -> None:
+        """Pass a file to `write` in chunks, asking for a PDF. `write` may raise anything but `OSError` to stop."""
+        budget = TimeBudget()
+        async with self._follow(url, NOTHING_KNOWN, lambda _: True, headers=PDF_HEADERS, budget=budget) as (at, reply):
+            _check_status(at, reply)
+            body, size, deadline = Body(reply), 0, time.monotonic() + max_seconds
+            while max(size, reply.content_length or 0) <= max_bytes:
+                if time.monotonic() > deadline:
+                    raise FetchError(f"{at} took more than {max_seconds:g} seconds to download.")
+                budget.restart(STALL_SECONDS)
+                if not (chunk := await body.read(DOWNLOAD_CHUNK_BYTES)):
+                    return
+                write(chunk)
+                size += len(chunk)
+            raise FetchError(f"{at} is larger than {max_bytes / 1e6:g} MB.")
 
     async def fetch_subresource(
         self, url: str, headers: Mapping[str, str], on_chunk: Callable[[int], None]
@@ -88,16 +108,18 @@ class HttpFetcher(Fetcher):
         may_follow: Callable[[str], bool],
         *,
         resource_headers: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        budget: TimeBudget | None = None,
     ) -> AsyncIterator[tuple[str, ClientResponse]]:
         """Follow the redirects from `url`, and yield the final URL with its reply."""
-        at, budget = url, TimeBudget()
+        at, budget = url, budget or TimeBudget()
         for _ in range(MAX_REDIRECTS + 1):
             robots = await self.robots(at)
             robots.check(at)
             if resource_headers is not None:
                 budget.delay_fraction = 1 if robots.crawl_delay else SUBRESOURCE_DELAY_FRACTION
             async with self._connection.get(
-                at, budget, resource_headers or _conditional_headers(known.get(at))
+                at, budget, resource_headers or headers or _conditional_headers(known.get(at))
             ) as reply:
                 if reply.status not in REDIRECTS:
                     yield at, reply

@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.latex import escape, verbatim
-from pubwatch.formats.records import STATUS_WORDS, Record, address, normalise, one_line, order_note, retraction_note
+from pubwatch.formats.records import (
+    CONTROL,
+    STATUS_WORDS,
+    Record,
+    address,
+    normalise,
+    one_line,
+    order_note,
+    retraction_note,
+)
 
 #: For each type: the entry's type, the field for the venue, and the field for the publisher.
 ENTRIES = {
@@ -22,6 +32,10 @@ MONTHS = dict(enumerate(("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug",
 #: Text that BibTeX would read as a separator between names or between the parts of one.
 NAME_SEPARATOR = re.compile(r"(?i),|(?<!\S)and(?!\S)|^others$")
 DOCTORAL = re.compile(r"(?i)ph\.? ?d|d\.? ?phil|do[ck]tor|dout|dott|博士|박사")
+#: What Zotero and JabRef expect to be escaped in a `file` field.
+FILE_SYNTAX = re.compile(r"[\\:;$]")
+#: A pair of braces that BibTeX, Zotero and JabRef all leave in a path, as in "{2026}".
+PLAIN_BRACES = re.compile(r"(?<!\\)\{[^{}\\]+\}")
 
 
 def write_bibtex(records: Sequence[Record]) -> str:
@@ -52,7 +66,8 @@ def _entry(record: Record) -> str:
         "eprint": _address(citation.arxiv),
         "archiveprefix": citation.arxiv and "{arXiv}",
         "url": _address(address(citation)),
-        "pdf": _address(citation.pdf_url),
+        "pdf": None if record.file else _address(citation.pdf_url),  # Zotero would attach both
+        "file": record.file and _attachment(record.file),
         "pubstate": _text(STATUS_WORDS.get(citation.status or "")),
         "note": _text("; ".join(filter(None, [retraction_note(citation), None if citation.title else citation.text]))),
         "abstract": _text(citation.abstract),
@@ -78,6 +93,14 @@ def _publisher(publisher: str | None) -> str | None:
 
 def _address(value: str | None) -> str | None:
     return f"{{{verbatim(one_line(value))}}}" if value else None
+
+
+def _attachment(path: str) -> str:
+    """Format a path as "description:path:type". One that BibTeX cannot hold becomes a URI, which Zotero reads."""
+    if re.search("[{}]", PLAIN_BRACES.sub("", path)) or CONTROL.search(path):
+        path = Path(path).as_uri()
+    escaped = FILE_SYNTAX.sub(r"\\\g<0>", path)
+    return f"{{Full text:{escaped}:PDF}}"
 
 
 def _names(names: Sequence[Name], et_al: bool = False) -> str | None:

@@ -1,6 +1,7 @@
 """RIS, with the tags as Zotero and EndNote read them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from pubwatch.citations.names import Name, all_authors, split_names
 from pubwatch.formats.records import (
@@ -65,7 +66,7 @@ def _reference(record: Record) -> str:
         ("DO", citation.doi),
         ("AN", citation.arxiv and f"arXiv:{citation.arxiv}"),
         ("UR", address(citation)),
-        ("L1", citation.pdf_url),
+        ("L1", Path(record.file).as_uri() if record.file else citation.pdf_url),
         ("AB", citation.abstract),
         ("N1", "; ".join(filter(None, notes))),
     ]

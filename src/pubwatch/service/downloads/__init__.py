@@ -1,0 +1,1 @@
+"""Saves papers' full texts in a folder on disk, under their keys."""
