@@ -1,1 +1,1 @@
-"""The pages of reports."""
+"""The form that asks for a report, and the report itself."""

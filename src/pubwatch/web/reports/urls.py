@@ -1,5 +1,7 @@
 """The routes."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pubwatch.web.reports import views
+
+urlpatterns = [path("report", views.report_page, name="report")]
