@@ -45,7 +45,7 @@ class People:
 
     @classmethod
     def from_names(cls, names: Iterable[str]) -> Self:
-        return cls.from_keys(key for name in names for key in _name_keys(name))
+        return cls.from_keys(key for name in names for key in name_keys(name))
 
     def __bool__(self) -> bool:
         return bool(self.keys)
@@ -71,7 +71,7 @@ class People:
             letters = letters_only(text)
             if any(name in letters for name in surnames if name >= words.UNSPACED):
                 return True
-        return any(word[0].isupper() and _fold(word) in surnames for word in WORD.findall(text))
+        return any(word[0].isupper() and fold_word(word) in surnames for word in WORD.findall(text))
 
 
 def find_lead_authors(citations: Iterable[Citation]) -> People:
@@ -118,7 +118,7 @@ def _shows_authors(citation: Citation, people: People) -> bool:
     """Return whether the people would be recognised in the item: it prints persons, in a script known for them."""
     if citation.omits_owner or any(map(_is_collective, citation.authors)):
         return False
-    scripts = {_script(word) for name in citation.authors for word, _ in _name_keys(name)}
+    scripts = {_script(word) for name in citation.authors for word, _ in name_keys(name)}
     return bool(scripts) and (not people or scripts <= people.scripts)
 
 
@@ -138,27 +138,27 @@ def _citation_keys(citation: Citation) -> frozenset[Key]:
 
 @lru_cache(maxsize=1 << 13)
 def _list_keys(names: tuple[str, ...]) -> frozenset[Key]:
-    return frozenset(key for name in names for key in _name_keys(name))
+    return frozenset(key for name in names for key in name_keys(name))
 
 
 @lru_cache(maxsize=1 << 14)
-def _name_keys(name: str) -> frozenset[Key]:
+def name_keys(name: str) -> frozenset[Key]:
     """Any word may be the surname, since lists differ in the order of names and in which of two surnames they print."""
     parts = WORD.findall(name)[:MAX_NAME_WORDS]
     unspaced = letters_only("".join(part for part in parts if part >= words.UNSPACED))
     keys = {(unspaced, "")} if len(unspaced) > 1 else set()
     particles = words.keywords("name", "particles")
-    parts = [part for part in parts if part < words.UNSPACED and part not in particles and _fold(part)]
+    parts = [part for part in parts if part < words.UNSPACED and part not in particles and fold_word(part)]
     for at, part in enumerate(parts):
         are_initials = len(part) == 1 or (part.isupper() and len(part) <= 3 and not name.isupper())  # "Okoro MJ"
         if not are_initials:
-            initials = [_fold(other)[0] for other in parts[:at] + parts[at + 1 :]]
-            keys.update((_fold(part), initial) for initial in initials or [""])
+            initials = [fold_word(other)[0] for other in parts[:at] + parts[at + 1 :]]
+            keys.update((fold_word(part), initial) for initial in initials or [""])
     return frozenset(keys)
 
 
 @lru_cache(maxsize=1 << 14)
-def _fold(word: str) -> str:
+def fold_word(word: str) -> str:
     return UMLAUT.sub("", letters_only(word).translate(SPELLINGS))
 
 

@@ -72,7 +72,7 @@ def read_masthead(page: Page) -> Masthead:
 def parse_person_name(typed: str) -> str | None:
     """Return the person's name in what a user called a site, or None for a lab, a department, a topic or two people."""
     text = " ".join(ASIDE.sub(" ", typed[:MAX_TEXT_LENGTH]).split())
-    if "group" in words.find_kinds("owner", text) or "organisations" in words.find_kinds("name", text.split(",")[0]):
+    if names_group(text):
         return None
     if text.islower():
         particles = words.keywords("name", "particles")
@@ -85,6 +85,13 @@ def parse_person_name(typed: str) -> str | None:
     names = [name for name, _ in _find_names(text) if not _is_topic(name)]
     scripts = {name >= words.UNSPACED for name in names}  # one person may be named in two scripts
     return names[0] if names and len(names) == len(scripts) and not COUPLE.search(text) else None
+
+
+def names_group(typed: str) -> bool:
+    """Return whether a user has called a site a lab or an institution."""
+    return "group" in words.find_kinds("owner", typed) or "organisations" in words.find_kinds(
+        "name", typed.split(",")[0]
+    )
 
 
 def _is_topic(name: str) -> bool:

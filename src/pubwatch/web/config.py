@@ -24,6 +24,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "pubwatch.web.middleware.local_time",
+    "pubwatch.web.researchers.middleware.update_people",
 ]
 TEMPLATES = {
     "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -6,7 +6,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from pubwatch.service.folder.lookup import find_entry
-from pubwatch.service.models import Crawl, Department, Entry, Member, Subscription, Token, User
+from pubwatch.service.models import Crawl, Department, Entry, Member, Researcher, Subscription, Token, User
+from pubwatch.service.researchers import queries
 from pubwatch.service.sites.subscriptions import find_by_id
 
 
@@ -37,6 +38,12 @@ def own_department(user: User, id_: int) -> Department:
 
 def own_member(user: User, id_: int) -> Member:
     return get_object_or_404(Member, department__user=user, id=id_)
+
+
+def own_researcher(user: User, id_: int) -> Researcher:
+    if not (researcher := queries.find_by_id(user, id_)):
+        raise Http404
+    return researcher
 
 
 def own_token(user: User, id_: int) -> Token:

@@ -23,6 +23,8 @@ def acting_for(name: str | None, settings: Settings) -> Iterator["User"]:
     # Imported here, so that `discover` loads Django only with --watch.
     from pubwatch.service.accounts import users
     from pubwatch.service.db import database
+    from pubwatch.service.researchers import people
 
     with database.open_database(settings):
         yield users.get_operator() if name is None else users.get_by_name(plain(name))
+        people.update_stale()

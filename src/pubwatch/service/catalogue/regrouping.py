@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from pubwatch.citations import Citation
 from pubwatch.formats import citation_key
@@ -110,7 +110,7 @@ def _merge_entries(entries: Sequence[models.Entry], survivor: UUID) -> None:
         if holder:
             models.Entry.objects.filter(merged_into=holder).update(merged_into=first)
             holder.shown_as_id, holder.publication_id = holder.shown_as_id or survivor, previous
-            models.Entry.objects.filter(id=holder.id).delete()
+            models.Entry.objects.filter(id=holder.id).update(publication=uuid4())  # foreign keys are checked at commit
     for entry in (first, *others):
         entry.save()
 

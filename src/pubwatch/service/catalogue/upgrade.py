@@ -18,6 +18,7 @@ from pubwatch.service.catalogue.others import mark_pages
 from pubwatch.service.catalogue.publications import as_members, find_candidates, index_publications, load_citations
 from pubwatch.service.catalogue.regrouping import merge_publications, split_publication
 from pubwatch.service.folder import sync
+from pubwatch.service.researchers import people
 from pubwatch.service.sites.duplicates import merge_duplicate_sites
 
 
@@ -31,7 +32,8 @@ def upgrade_catalogue() -> None:
                 if site := outdated.filter(id=id_).first():  # another process may have been quicker
                     step(site)
     merge_duplicate_sites()
-    sync.update_unindexed()
+    people.update_stale()
+    sync.update_unsynced()
 
 
 def _split_site(site: models.Site) -> None:

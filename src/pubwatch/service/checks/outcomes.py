@@ -26,6 +26,7 @@ from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import Holder
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.models import Event, Page, Site
+from pubwatch.service.researchers import people
 from pubwatch.service.sites import moves, subscriptions
 from pubwatch.settings import Settings
 
@@ -189,6 +190,7 @@ def _store_lists(site: Site, before: Snapshot, scan: Scan, now: datetime) -> Out
     has_left = site.is_moving and not list_unread(scan)  # so the old address's lists are not missed
     after = apply_scan(Snapshot() if has_left else before, scan, now)
     events = []
+    people.update_owners(site, after.pages)
     if not site.has_baseline:
         update_catalogue(site, after, now)
         site.unread = sorted(list_unread(scan))

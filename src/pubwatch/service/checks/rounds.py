@@ -17,6 +17,7 @@ from pubwatch.service.db.clock import reset_future_times
 from pubwatch.service.db.leases import Holder, exchange, leased
 from pubwatch.service.delivery import Channels, failure_alerts
 from pubwatch.service.models import Event, Site, Subscription, User
+from pubwatch.service.researchers import people
 from pubwatch.settings import Settings
 
 #: This many hosts are leased together, and their stored pages loaded, whenever there is room for more.
@@ -88,8 +89,9 @@ def _check_on(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnP
             if outcome.events or not outcome.is_due_again:
                 yield outcome
         if not again:
-            return
+            break
         sites = Site.objects.filter(id__in=again).exclude(host__in=retry_after.delayed_hosts()).order_by("id")
+    people.update_stale()
 
 
 def _check_once(engine: Engine, sites: QuerySet[Site], round_: Round, on_page: OnPage | None) -> Iterator[Outcome]:

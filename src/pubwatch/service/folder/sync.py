@@ -7,18 +7,20 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from pubwatch.formats.records import normalise
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.service import models
 from pubwatch.service.completion import answers
 from pubwatch.service.db.codec import to_json
-from pubwatch.service.folder import announcements, entries, merged_marks, search, versions
+from pubwatch.service.folder import announcements, entries, last_change, merged_marks, search, versions
 from pubwatch.service.folder.groups import Groups
+from pubwatch.service.researchers import credits
 
 BATCH_SIZE = 500
 #: The fields of an entry that a sync sets.
 DERIVED_FIELDS = (
     *("is_present", "is_doubtful", "is_not_in_crossref", "first_seen", "announced_at", "is_read", "kept"),
-    *("year", "rank", "words", "authors"),
+    *("year", "type", "status", "rank", "words", "authors", "changed_at", "digest", "was_shown"),
 )
 
 
@@ -41,11 +43,11 @@ def update_entries(user: models.User, publications: Iterable[UUID]) -> None:
         _update_batch(user, some)
 
 
-def update_unindexed() -> None:
-    """Give search words to the entries stored without them. No site's update reaches those that only a star keeps."""
-    rows = models.Entry.objects.filter(is_present=True, authors="")
+def update_unsynced() -> None:
+    """Derive the fields that entries of an earlier release lack."""
+    rows = models.Entry.objects.filter(digest="")
     for user in models.User.objects.filter(id__in=rows.values("user")):
-        update_entries(user, rows.filter(user=user).values_list("publication", flat=True))
+        update_entries(user, list(rows.filter(user=user).values_list("publication", flat=True)))
 
 
 def keep_starred(subscription: models.Subscription) -> None:
@@ -65,6 +67,7 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
     rows |= {each: models.Entry(user=user, publication_id=each, is_present=False) for each in added}
     _alias_taken_ids(user, {each: rows[each] for each in added}, by_publication)
     seen, arrivals = {each: by_publication.get(each, []) for each in rows}, []
+    papers = []
     for row in [row for row in rows.values() if not row.id or groups.root(row.id) == row.id]:
         group = [rows[each] for each in groups.publications(row)]
         was_paper = any(each.announced_at or (each.is_present and not each.is_doubtful) for each in group)
@@ -72,11 +75,19 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
         _update_group(group, found)
         if found and not (was_paper or row.is_doubtful or row.is_hidden):
             arrivals.append(announcements.Arrival(row, found))
-    announcements.announce(user, arrivals)
-    for publication, row in rows.items():
         if row.is_present:
-            _set_search_fields(row, seen[publication])
+            papers.append(credits.Paper(group, entries.best_citation(row, found), found))
+    announcements.announce(user, arrivals)
+    derived, stored = credits.derive(user, papers), [paper.group[0].id for paper in papers if paper.group[0].id]
+    for paper, theirs in zip(papers, derived, strict=True):
+        names = sorted(each.researcher.name for each in theirs if each.state == models.Credit.State.CREDITED)
+        _set_search_fields(paper, names)
+        last_change.update(paper.group[0], paper.citation, paper.versions, names)
+    for row in rows.values():
+        if not row.is_present:
+            last_change.update(row)
     _save(list(rows.values()), seen)
+    credits.save(papers, derived, stored)
 
 
 def _load_with_groups(user: models.User, publications: list[UUID], groups: Groups) -> dict[UUID, models.Entry]:
@@ -109,14 +120,14 @@ def _update_group(group: Sequence[models.Entry], seen: Sequence[versions.Version
             merged_marks.pass_on(member, row)
         member.is_present = False
     if seen:
-        row.first_seen, row.kept = seen[0].row.first_seen, None
+        row.first_seen, row.kept = seen[0].row.first_seen, row.kept if row.is_added else None
     elif row.is_present and not row.kept:  # its citations may have just been set aside, and its id must still work
         set_aside = models.Citation.objects.filter(
             publication__in=[each.publication_id for each in group], is_set_aside=True
         )
         row.kept = set_aside.values_list("data", flat=True).last()
-    row.is_present = bool(seen or (row.is_starred and row.kept))
-    is_vouched_for = row.is_confirmed or row.is_starred or row.edits
+    row.is_present = bool(seen or ((row.is_starred or row.is_added) and row.kept))
+    is_vouched_for = row.is_confirmed or row.is_starred or row.is_added or row.edits
     row.is_doubtful = bool(seen) and not is_vouched_for and all(is_doubtful(each.row.printed) for each in seen)
     if row.is_doubtful and entries.find_lookup(entries.printed_citation(row, seen), seen):
         row.is_doubtful = False
@@ -131,10 +142,11 @@ def _save(rows: Sequence[models.Entry], seen: Mapping[UUID, Sequence[versions.Ve
     models.Listing.objects.bulk_create(models.Listing(entry_id=a, subscription_id=b) for a, b in dict.fromkeys(pairs))
 
 
-def _set_search_fields(row: models.Entry, seen: Sequence[versions.Version]) -> None:
-    citation = entries.best_citation(row, seen)
-    row.words, row.authors = search.search_text(citation, (each.subscription.researcher for each in seen))
-    row.year = citation.year
+def _set_search_fields(paper: credits.Paper, researchers: Sequence[str]) -> None:
+    (row, *_), citation, seen = paper
+    labels = (each.subscription.researcher for each in seen)
+    row.words, row.authors = search.search_text(citation, [*labels, *researchers])
+    row.year, row.type, row.status = citation.year, normalise(citation).type or "", citation.status or ""
     completions = versions.list_completions(seen)
     is_missing = bool(completions) and all(each.is_awaited and not each.lookup.records for each in completions)
     row.is_not_in_crossref = (

@@ -11,6 +11,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="AddedIdentifier",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.BigIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Credit",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -39,17 +46,65 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="NameKey",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Researcher",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.TextField()),
                 ("variants", models.JSONField(default=list)),
                 ("orcid", models.TextField(blank=True)),
+                ("is_followed", models.BooleanField(default=True)),
+                ("is_distinct", models.BooleanField(default=False)),
+                ("is_stale", models.BooleanField(default=True)),
+                ("former_ids", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SheetImport",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("applied_at", models.DateTimeField(null=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("sheet", models.JSONField(null=True)),
+                ("overwrites", models.BooleanField(default=False)),
+                ("plan", models.JSONField()),
+                ("papers", models.PositiveIntegerField()),
             ],
         ),
         migrations.RemoveIndex(
             model_name="entry",
+            name="folder",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
+            name="search_of_a_folder",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
+            name="unread_entries",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
+            name="hidden_entries",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
+            name="doubtful_entries",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
             name="unindexed_entries",
+        ),
+        migrations.RemoveIndex(
+            model_name="entry",
+            name="entries_not_in_crossref",
         ),
         migrations.AddField(
             model_name="entry",
@@ -86,6 +141,16 @@ class Migration(migrations.Migration):
             name="reason",
             field=models.TextField(blank=True, default=""),
         ),
+        migrations.AddField(
+            model_name="subscription",
+            name="person_name",
+            field=models.TextField(null=True),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="has_stale_people",
+            field=models.BooleanField(default=True),
+        ),
         migrations.AlterField(
             model_name="member",
             name="status",
@@ -110,11 +175,159 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
+            index=models.Index(
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                ],
+                name="folder",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                    "words",
+                    "authors",
+                ],
+                name="search_of_a_folder",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
             index=models.Index(fields=["user", "changed_at", "id"], name="changes_of_a_folder"),
         ),
         migrations.AddIndex(
             model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_read", False)),
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                    "words",
+                    "authors",
+                ],
+                name="unread_entries",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_hidden", True)),
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                    "words",
+                    "authors",
+                ],
+                name="hidden_entries",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_doubtful", True)),
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                    "words",
+                    "authors",
+                ],
+                name="doubtful_entries",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("is_not_in_crossref", True)),
+                fields=[
+                    "user",
+                    "-rank",
+                    "id",
+                    "is_present",
+                    "is_hidden",
+                    "is_doubtful",
+                    "is_read",
+                    "is_starred",
+                    "is_added",
+                    "year",
+                    "type",
+                    "status",
+                    "changed_at",
+                    "words",
+                    "authors",
+                    "is_not_in_crossref",
+                ],
+                name="entries_not_in_crossref",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
             index=models.Index(condition=models.Q(("digest", "")), fields=["user"], name="unsynced_entries"),
+        ),
+        migrations.AddField(
+            model_name="addedidentifier",
+            name="entry",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="added_identifiers", to="service.entry"
+            ),
         ),
         migrations.AddField(
             model_name="credit",
@@ -124,10 +337,27 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="namekey",
+            name="user",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="name_keys",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="researcher",
             name="user",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="researchers", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="namekey",
+            name="researcher",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="name_keys", to="service.researcher"
             ),
         ),
         migrations.AddField(
@@ -156,6 +386,21 @@ class Migration(migrations.Migration):
                 related_name="subscriptions",
                 to="service.researcher",
             ),
+        ),
+        migrations.AddField(
+            model_name="sheetimport",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="sheet_imports", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="researcher",
+            index=models.Index(condition=models.Q(("is_followed", False)), fields=["user"], name="retired_researchers"),
+        ),
+        migrations.AddIndex(
+            model_name="namekey",
+            index=models.Index(fields=["user", "key", "researcher"], name="researchers_by_name"),
         ),
         migrations.AddIndex(
             model_name="credit",

@@ -9,7 +9,8 @@ from pubwatch.service.models.publications import Citation, Publication
 from pubwatch.service.models.sites import Subscription
 from pubwatch.service.models.users import User
 
-IN_ORDER = ("user", "-rank", "id", "is_present", "is_hidden", "is_doubtful", "is_read", "is_starred", "year")
+MARKS = ("is_present", "is_hidden", "is_doubtful", "is_read", "is_starred", "is_added")
+IN_ORDER = ("user", "-rank", "id", *MARKS, "year", "type", "status", "changed_at")
 WITH_WORDS = (*IN_ORDER, "words", "authors")
 
 

@@ -14,10 +14,34 @@ class Researcher(models.Model):
     #: Other forms of the name that the user has given, such as an earlier surname or another script.
     variants = models.JSONField(default=list)
     orcid = models.TextField(blank=True)
+    #: False once they have no site and no department. The row is kept for the user's decisions.
+    is_followed = models.BooleanField(default=True)
+    #: The user has said that they are not their namesake.
+    is_distinct = models.BooleanField(default=False)
+    #: Their names or sites have changed since their papers were credited.
+    is_stale = models.BooleanField(default=True)
+    #: The ids of the researchers who were merged into this one. Links and feeds may still name them.
+    former_ids = models.JSONField(default=list)
+
+    class Meta:
+        indexes = (models.Index(fields=("user",), condition=models.Q(is_followed=False), name="retired_researchers"),)
 
     @property
     def names(self) -> list[str]:
         return [self.name, *self.variants]
+
+
+class NameKey(models.Model):
+    """A word of a researcher's name and an initial, by which an author's name finds them."""
+
+    MAX_LENGTH = 100
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="name_keys", db_index=False)
+    researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="name_keys")
+    key = models.CharField(max_length=MAX_LENGTH)
+
+    class Meta:
+        indexes = (models.Index(fields=("user", "key", "researcher"), name="researchers_by_name"),)
 
 
 class Credit(models.Model):

@@ -111,6 +111,8 @@ class Subscription(models.Model):
     researcher = models.TextField(blank=True)
     #: Whose own site it is. None for a group's site, or if nobody is known. `researchers.people` sets it.
     person = models.ForeignKey("Researcher", models.SET_NULL, null=True, related_name="subscriptions")
+    #: The name for which `person` was chosen. Empty if none was found, and None until it is looked for.
+    person_name = models.TextField(null=True)
     tags = models.JSONField(default=list)
     added_at = models.DateTimeField(auto_now_add=True)
     #: The site is not checked for this user, and their digests leave it out.

@@ -12,6 +12,7 @@ from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, page_key
 from pubwatch.service.folder import corrections, sync
 from pubwatch.service.models import Citation, Site, SiteImport, Subscription, User
+from pubwatch.service.researchers import people
 from pubwatch.service.sites import subscriptions, user_limits
 from pubwatch.settings import MAX_PAGES, Settings
 from pubwatch.watchlist import SiteEntry, Watchlist
@@ -105,6 +106,7 @@ def _subscribe(user: User, new: dict[str, Subscription]) -> None:
     for subscription in Subscription.objects.bulk_create(new.values()):
         if subscription.site.has_baseline:
             subscriptions.name_after_record(subscription.site, [subscription])
+    people.mark_stale(user.id)
     known = Citation.objects.filter(site__in=sites.values()).order_by("id")
     sync.update_entries(user, known.values_list("publication", flat=True))
 

@@ -15,6 +15,7 @@ from pubwatch.errors import InputError
 from pubwatch.fetch import canonical_url, page_key
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Event, Site, Subscription
+from pubwatch.service.researchers import people
 from pubwatch.service.sites import subscriptions, user_limits
 from pubwatch.settings import Settings
 from pubwatch.watchlist.labels import distinct_tags
@@ -95,7 +96,9 @@ def merge(source: Site, heir: Site) -> None:
 
 def _hand_over(old: Subscription, heir: Subscription) -> None:
     """Add what a user has set on one subscription to another of theirs."""
-    heir.researcher = heir.researcher or old.researcher
+    if not heir.researcher and old.researcher:
+        heir.researcher, heir.person, heir.person_name = old.researcher, old.person, old.person_name
+    people.mark_stale(heir.user_id)
     heir.tags = distinct_tags([*heir.tags, *old.tags])
     heir.not_lists = sorted({*heir.not_lists, *old.not_lists})
     heir.former_urls = sorted({*heir.former_urls, *old.former_urls})

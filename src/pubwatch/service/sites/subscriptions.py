@@ -15,6 +15,7 @@ from pubwatch.fetch.browser.renderer import find_browser
 from pubwatch.fetch.failures import BrowserError
 from pubwatch.service.folder import sync
 from pubwatch.service.models import Member, News, Site, Subscription, User
+from pubwatch.service.researchers import people
 from pubwatch.settings import ScopeName, Settings
 from pubwatch.watchlist.addresses import parse_address
 from pubwatch.watchlist.labels import clean_name, clean_tags
@@ -44,9 +45,13 @@ def set_name_and_tags(
 ) -> None:
     """Replace the name, the tags or both. None leaves a value unchanged."""
     name = subscription.researcher if researcher is None else clean_name(researcher)
-    is_renamed = name != subscription.researcher
-    _update(subscription, researcher=name, tags=subscription.tags if tags is None else clean_tags(tags))
-    if is_renamed:  # the name may be an author whom the items leave out
+    labels = name, subscription.tags if tags is None else clean_tags(tags)
+    if name != subscription.researcher:
+        _update(subscription, person_name=None)
+        people.mark_stale(subscription.user_id)
+    if labels != (subscription.researcher, subscription.tags):
+        _update(subscription, researcher=labels[0], tags=labels[1])
+        # The name may be an author whom the items leave out, and a harvester must hear of other tags.
         for each in (subscription, *subscription.marked_lists.all()):
             sync.update_site(each)
 
@@ -117,6 +122,7 @@ def follow(
     all_tags = [*subscription.tags, *tags] if keeps_labels or not tags else tags
     set_name_and_tags(subscription, researcher=name, tags=all_tags)
     if is_new:
+        people.mark_stale(user.id)
         name_after_record(site, [subscription])
         sync.update_site(subscription)
     return is_new
@@ -155,6 +161,7 @@ def unsubscribe(subscription: Subscription) -> None:
     sync.keep_starred(subscription)
     subscription.members.update(status=Member.Status.REJECTED)  # or their department's next survey would add them again
     subscription.delete()
+    people.mark_stale(subscription.user_id)
     sync.update_entries(subscription.user, papers)
     if not site.subscriptions.exists():
         site.pages.all().delete()

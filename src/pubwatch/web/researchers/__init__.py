@@ -1,1 +1,1 @@
-"""The pages of researchers."""
+"""The pages of the researchers whom a user follows."""
