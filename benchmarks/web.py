@@ -3,6 +3,7 @@
 import argparse
 import statistics
 import time
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from urllib.parse import quote
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from benchmarks.folders import fill
 from pubwatch.service.accounts import tokens
@@ -39,7 +41,8 @@ class Cost(NamedTuple):
 def view_urls(user: User) -> dict[str, str]:
     site, department = user.subscriptions.earliest("id").id, user.departments.get().id
     rows = entries.select(user)
-    paper, year, citation = rows[0].publication_id, rows[0].year, entries.load([rows[0]])[0].citation
+    paper, year, citation = rows[0].publication_id, rows.exclude(year=None)[0].year, entries.load([rows[0]])[0].citation
+    researcher, lately = user.researchers.earliest("id").id, timezone.now().date() - timedelta(days=200)
     feed = f"/feeds/{tokens.create(user, Token.Kind.FEED)[1]}/folder.atom"
     late = Event.objects.filter(site__subscriptions__user=user).latest("id").id - 5
     return {
@@ -66,6 +69,16 @@ def view_urls(user: User) -> dict[str, str]:
         "tag of all sites": "/?tag=everyone",
         "tag of all sites, last page": "/?tag=everyone&page=999999",
         "year": f"/?year={year}",
+        "no year": "/?year=none",
+        "researcher": f"/?researcher={researcher}",
+        "type": "/?type=article",
+        "rare type": "/?type=thesis",
+        "status": "/?status=published",
+        "status, last page": "/?status=published&page=999999",
+        "changed lately": f"/?changed_since={lately}",
+        "changed ever": "/?changed_since=2000-01-01",
+        "search in changed ever": "/?q=tidal&changed_since=2000-01-01",
+        "year, status and tag": f"/?year={year}&status=published&tag=everyone",
         "search in tag of all sites": "/?q=tidal&tag=everyone",
         "paper": f"/papers/{paper}",
         "paper, search to merge": f"/papers/{paper}/merge?q=tidal",
@@ -82,12 +95,15 @@ def view_urls(user: User) -> dict[str, str]:
         "feed of starred": f"{feed}?show=starred",
         "feed of a site": f"{feed}?site={site}",
         "feed of tag of all sites": f"{feed}?tag=everyone",
+        "feed of a researcher": f"{feed}?researcher={researcher}",
         "API page": "/api/docs",
         "API sites": "/api/v1/sites?limit=200",
         "API publications": "/api/v1/publications?limit=200",
         "API publications, last page": f"/api/v1/publications?offset={rows.count() - 50}",
         "API search": "/api/v1/publications?q=tidal&limit=10",
         "API publications of tag": "/api/v1/publications?tag=everyone",
+        "API year and status": f"/api/v1/publications?year={year}&status=published",
+        "API changed ever": "/api/v1/publications?changed_since=2000-01-01",
         "API events, first": "/api/v1/events?limit=200",
         "API events, last": f"/api/v1/events?after={late}",
     }

@@ -1,7 +1,7 @@
 from benchmarks.folders import fill
 from benchmarks.web import costs_for
 from pubwatch.service.folder import sync
-from pubwatch.service.models import Listing
+from pubwatch.service.models import Credit, Listing
 
 
 def test_no_page_takes_more_queries_for_a_larger_folder(app):
@@ -11,10 +11,12 @@ def test_no_page_takes_more_queries_for_a_larger_folder(app):
 
 def test_the_benchmark_fills_a_folder_as_filing_would(app):
     def rows():
-        return list(user.entries.order_by("id").values()), set(Listing.objects.values_list("entry", "subscription"))
+        listings = set(Listing.objects.values_list("entry", "subscription"))
+        credits = set(Credit.objects.values_list("entry", "researcher", "basis", "state", "author"))
+        return list(user.entries.order_by("id").values()), listings, credits
 
     user = fill("ada", 3, 100)
     filled = rows()
-    user.entries.update(words="", authors="", rank=0, year=None)
+    user.entries.update(words="", authors="", rank=0, year=None, type="", status="")
     sync.update_entries(user, user.entries.values_list("publication", flat=True))
     assert (len(filled[0]), rows()) == (100, filled)

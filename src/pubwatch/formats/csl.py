@@ -69,7 +69,11 @@ def _item(record: Record) -> dict[str, object]:
         "issued": citation.year and {"date-parts": [[*filter(None, [citation.year, citation.month])]]},
         "note": "\n".join(one_line(note) for note in notes if note),
     }
-    item = {name: text and one_line(text) for name, text in texts.items()} | others
+    credit = {"researchers": list(record.researchers), "changed_at": record.changed_at}
+    item: dict[str, object] = {name: text and one_line(text) for name, text in texts.items()}
+    item |= others
+    # `custom` is the place that CSL gives to a program's own data.
+    item["custom"] = credit if record.changed_at else None
     return {name: value for name, value in item.items() if value}
 
 

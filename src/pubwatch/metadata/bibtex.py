@@ -38,44 +38,46 @@ def has_bibtex(text: str) -> bool:
 
 
 def read_bibtex(text: str) -> list[Citation]:
-    entries = list(_parse_entries(COMMENT_LINE.sub("", text)))
-    by_key = {key: fields for _, key, fields in entries}
-    records = (
-        _make_record(kind, _inherit(by_key.get(fields.get("crossref", "").lower(), {}), fields))
-        for kind, _, fields in entries
-    )
-    return [citation for record in records if (citation := record.citation())]
+    return [citation for _, record in iter_bibtex(text) if record and (citation := record.citation())]
+
+
+def iter_bibtex(text: str) -> Iterator[tuple[int, RawRecord | None]]:
+    """Yield the number of each entry's first line, and its record, or None if it cannot be parsed."""
+    entries = list(_parse_entries(text))
+    by_key = {key: fields for _, _, key, fields in entries if fields is not None}
+    for line, kind, _, fields in entries:
+        if fields is None:
+            yield line, None
+        else:
+            yield line, _make_record(kind, _inherit(by_key.get(fields.get("crossref", "").lower(), {}), fields))
 
 
 def find_broken_entry(text: str) -> int | None:
     """Return the number of the line at which the first entry that cannot be parsed begins."""
-    text = COMMENT_LINE.sub("", text)
-    for start, following in pairwise([*ENTRY.finditer(text), None]):
-        assert start is not None
-        entry = text[start.start() : following.start() if following else None]
-        if start[1].lower() != "string" and not any(_parse_entries(entry)):
-            return text.count("\n", 0, start.start()) + 1
-    return None
+    return next((line for line, _, _, fields in _parse_entries(text) if fields is None), None)
 
 
-def _parse_entries(text: str) -> Iterator[tuple[str, str, Fields]]:
-    """Yield the type, key and fields of each entry, with its abbreviations expanded."""
+def _parse_entries(text: str) -> Iterator[tuple[int, str, str, Fields | None]]:
+    """Yield the line, type, key and fields of each entry, with its abbreviations expanded. A broken one has None."""
     # Imported here, since the import takes 50 ms and most pages have no BibTeX.
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import DuplicateFieldKeyBlock, Entry
 
     strings: Fields = {}
+    text, line, counted_to = COMMENT_LINE.sub("", text), 1, 0
     for start, following in pairwise([*ENTRY.finditer(text), None]):
         assert start is not None
+        line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
         body = text[start.end() : following.start() if following else None]
         block = parse_string(f"@entry{start[2]}key,{body}", parse_stack=[]).blocks[0]
         entry = block.ignore_error_block if isinstance(block, DuplicateFieldKeyBlock) else block
+        fields = None
         if isinstance(entry, Entry):
             fields = {field.key.lower(): _expand(field.value, strings) for field in entry.fields}
-            if start[1].lower() == "string":
-                strings |= fields
-            else:
-                yield start[1].lower(), (start[3] or "?").strip().lower(), fields
+        if start[1].lower() == "string":
+            strings |= fields or {}
+        else:
+            yield line, start[1].lower(), (start[3] or "?").strip().lower(), fields
 
 
 def _expand(value: str, strings: Mapping[str, str]) -> str:

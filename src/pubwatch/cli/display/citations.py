@@ -17,7 +17,7 @@ NARROW_COLUMNS = (Column("Year"), Column("Full text"), Column("Publication", 1))
 MAX_AUTHORS = 6
 
 
-def print_citations(citations: Sequence[Citation], title: str = "") -> None:
+def print_citations(citations: Sequence[Citation], title: str = "", *, with_status: bool = False) -> None:
     is_wide = (output.table_width() or 0) >= MIN_WIDE_WIDTH
     has_sections = any(citation.section for citation in citations)
     rows: list[Sequence[Cell] | Heading] = []
@@ -25,8 +25,9 @@ def print_citations(citations: Sequence[Citation], title: str = "") -> None:
         block = list(group)
         if has_sections:
             rows.append(Heading(section or "No heading", summary(block)))
-        rows += (_row(citation, is_wide) for citation in block)
-    output.print_table(WIDE_COLUMNS if is_wide else NARROW_COLUMNS, rows, title)
+        rows += (_row(citation, is_wide, with_status) for citation in block)
+    year, *others = WIDE_COLUMNS if is_wide else NARROW_COLUMNS
+    output.print_table([year, *[Column("Status")] * with_status, *others], rows, title)
 
 
 def summary(citations: Sequence[Citation]) -> str:
@@ -35,7 +36,7 @@ def summary(citations: Sequence[Citation]) -> str:
     return f"{output.counted(len(citations), 'publication')}, {online or 'none'} with full text"
 
 
-def _row(citation: Citation, is_wide: bool) -> list[Cell]:
+def _row(citation: Citation, is_wide: bool, with_status: bool) -> list[Cell]:
     title = citation.title or citation.text or "(empty)"
     authors = _authors(citation.authors) + " et al." * (citation.et_al and len(citation.authors) <= MAX_AUTHORS)
     if is_edited_book(citation):
@@ -49,7 +50,8 @@ def _row(citation: Citation, is_wide: bool) -> list[Cell]:
     described: list[Cell] = (
         [Detailed(title, notes), authors, venue] if is_wide else [Detailed(title, [authors, venue, *notes])]
     )
-    return [citation.year or "-", "yes" if citation.pdf_url else "-", *described]
+    status = [(citation.status or "-").replace("_", " ")] * with_status
+    return [citation.year or "-", *status, "yes" if citation.pdf_url else "-", *described]
 
 
 def _authors(names: Sequence[str]) -> str:

@@ -1,13 +1,14 @@
 """Prints the watched sites and their publications."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from pubwatch.cli.commands.options import CitationFormat, SiteFormat
 from pubwatch.cli.display import output
 from pubwatch.cli.display.cells import Cell, Column, Detailed
 from pubwatch.cli.display.citations import print_citations
-from pubwatch.formats import write
+from pubwatch.formats.writing import write_in_parts
 from pubwatch.service.folder.entries import FolderEntry
 from pubwatch.service.models import Subscription
 from pubwatch.service.sites import watchlists
@@ -35,13 +36,21 @@ def print_sites(subscriptions: Sequence[Subscription], format: SiteFormat) -> No
         output.print_table(SITE_COLUMNS, (_site_row(each, *counts[each.id]) for each in subscriptions))
 
 
-def print_entries(entries: Sequence[FolderEntry], format: CitationFormat) -> None:
+def print_entries(
+    entries: Iterable[FolderEntry], format: CitationFormat, files: Mapping[str, Path] | None = None
+) -> None:
+    """Print exports as the entries come. `files` has the saved full texts by key, if any were asked for."""
+    paths = {key: str(path.absolute()) for key, path in (files or {}).items()}
     if format == "table":
-        print_citations([replace(entry.citation, section=_origin(entry)) for entry in entries])
+        citations = [replace(entry.citation, section=_origin(entry), abstract=None) for entry in entries]
+        print_citations(citations, with_status=True)
     elif format == "jsonl":
-        output.print_records(entry.json for entry in entries)
+        output.print_records(
+            entry.json | ({} if files is None else {"file": paths.get(entry.key)}) for entry in entries
+        )
     else:
-        output.print_document(write([entry.record for entry in entries], format))
+        for part in write_in_parts((replace(entry.record, file=paths.get(entry.key)) for entry in entries), format):
+            output.print_document(part)
 
 
 def _site_row(subscription: Subscription, lists: int, publications: int) -> list[Cell]:
@@ -57,5 +66,6 @@ def _site_row(subscription: Subscription, lists: int, publications: int) -> list
 
 
 def _origin(entry: FolderEntry) -> str:
-    site = (entry.subscription and (entry.subscription.researcher or entry.subscription.url)) or "Starred"
+    unlisted = "Added by you" if entry.row.is_added else "Starred"
+    site = (entry.subscription and (entry.subscription.researcher or entry.subscription.url)) or unlisted
     return f"{site}, first seen {entry.first_seen.astimezone():%Y-%m-%d}"

@@ -1,7 +1,7 @@
 """Parses RIS into records with the keys that the other formats use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pubwatch.metadata.data.limits import MAX_RECORDS
 from pubwatch.metadata.data.trees import damaged
@@ -48,6 +48,14 @@ PEOPLE = ("authors", "editors", "translators")
 
 def parse_ris(text: str, name: str) -> list[object]:
     records: list[object] = []
+    for _, record in iter_ris(text, name):
+        records.append(record)
+        check_count(name, len(records), MAX_RECORDS, "records")
+    return records
+
+
+def iter_ris(text: str, name: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """Yield each record with the number of its first line."""
     tags: dict[str, list[list[str]]] = {}  # each value as its lines
     value: list[str] = []
     start = 0
@@ -58,8 +66,7 @@ def parse_ris(text: str, name: str) -> list[object]:
         elif found[1] == "TY" and tags:
             break
         elif found[1] == "ER" and tags:
-            records.append(_record(tags))
-            check_count(name, len(records), MAX_RECORDS, "records")
+            yield start, _record(tags)
             tags = {}
         elif found[1] == "TY" or tags:
             start = start if tags else number
@@ -68,7 +75,6 @@ def parse_ris(text: str, name: str) -> list[object]:
             raise damaged(name, "RIS", number, "a record does not begin with TY")
     if tags:
         raise damaged(name, "RIS", start, "a record does not end with ER")
-    return records
 
 
 def _record(tags: dict[str, list[list[str]]]) -> dict[str, object]:

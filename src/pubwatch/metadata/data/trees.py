@@ -23,9 +23,10 @@ def too_deep(name: str) -> LimitError:
     return LimitError(name, f"is nested more than {MAX_DEPTH} levels deep")
 
 
-def parse_json(text: str, name: str) -> list[object]:
+def parse_json(text: str, name: str, max_values: int | None = None) -> list[object]:
     """Return each value in the text. JSON Lines has several."""
-    check_count(name, sum(map(text.count, ",[{")), MAX_VALUES, "values")
+    max_values = max_values or MAX_VALUES
+    check_count(name, sum(map(text.count, ",[{")), max_values, "values")
     decoder, end = json.JSONDecoder(parse_int=str, parse_float=str, strict=False), 0
     values: list[object] = []
     while start := NOT_SPACE.search(text, end):
@@ -38,7 +39,7 @@ def parse_json(text: str, name: str) -> list[object]:
         except RecursionError:
             raise too_deep(name) from None
         values.append(value)
-        check_count(name, len(values), MAX_VALUES, "values")
+        check_count(name, len(values), max_values, "values")
     return values
 
 

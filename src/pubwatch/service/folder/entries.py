@@ -1,24 +1,24 @@
 """Query a user's folder, which has one entry for each publication on their sites, with their edits applied."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import datetime
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from pubwatch.citations import Citation
 from pubwatch.formats import Record, as_record
-from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.identity import merge
 from pubwatch.indexes import Lookup, complete
 from pubwatch.service import models
 from pubwatch.service.completion import answers
 from pubwatch.service.db.codec import from_json, to_json
-from pubwatch.service.folder import search, versions
+from pubwatch.service.folder import versions
+from pubwatch.service.folder.filters import NO_FILTER, EntryFilter
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.folder.versions import Version
 from pubwatch.service.researchers.queries import load_credits
@@ -86,58 +86,30 @@ class FolderEntry:
         record = self.record
         origin = {"site": record.site, "researcher": record.researcher, "first_seen": record.first_seen}
         state = {"listed": self.listed, "not_in_crossref": self.row.is_not_in_crossref}
-        credit = {"researchers": list(record.researchers), "changed_at": record.changed_at}
+        credit = {"researchers": record.researchers, "changed_at": record.changed_at}
         return {"id": record.id, "key": record.key, **as_record(self.citation), **origin, **state, **credit}
 
 
-@dataclass(frozen=True, slots=True)
-class EntryFilter:
-    """A filter on entries. `since` and `until` are inclusive, and apply to the local date first seen."""
-
-    years: range | None = None
-    since: date | None = None
-    until: date | None = None
-    confidences: ConfidenceRange = ANY_CONFIDENCE
-    not_in_crossref: bool = False
-
-    def admits(self, entry: FolderEntry) -> bool:
-        return (
-            (self.years is None or (entry.citation.year or -1) in self.years)
-            and (self.since or date.min) <= entry.first_seen.astimezone().date() <= (self.until or date.max)
-            and self.confidences.admit(entry.citation)
-            and (entry.row.is_not_in_crossref or not self.not_in_crossref)
-        )
-
-
 def select(
-    user: models.User,
-    shown: Tab = "all",
-    *,
-    query: str = "",
-    subscriptions: Collection[int] | None = None,
-    year: int | None = None,
-    with_doubtful: bool = False,
+    user: models.User, shown: Tab = "all", wanted: EntryFilter = NO_FILTER, **fields: Any
 ) -> QuerySet[models.Entry]:
-    """Return matching rows: new papers, latest first, then the rest by year. `subscriptions` are ids, or None."""
-    conditions = {"is_hidden": False} | ({} if with_doubtful or shown == "hidden" else {"is_doubtful": False})
+    """Return a tab's rows that pass a filter: new papers, latest first, then the rest by year.
+
+    Keywords set fields of the filter, as in `select(user, year=2021)`.
+    """
+    wanted = replace(wanted, **fields)
+    conditions = {"is_hidden": False} | ({} if wanted.with_doubtful or shown == "hidden" else {"is_doubtful": False})
     rows = models.Entry.objects.filter(user=user, is_present=True, **conditions | CONDITIONS[shown])
-    rows = rows.filter(search.condition(query))
-    if subscriptions is not None:
-        rows = rows.filter(_listed_on(subscriptions, user))
-    return (rows.filter(year=year) if year else rows).order_by("-rank", "id")
+    return rows.filter(*wanted.conditions(user)).order_by("-rank", "id")
 
 
-def _listed_on(chosen: Collection[int], user: models.User) -> Q:
-    """Filter by subscription. If most sites are selected, exclude the others instead: that query is faster."""
-    listings, others = models.Listing.objects, set(user.subscriptions.values_list("id", flat=True)) - set(chosen)
-    if len(chosen) <= len(others):
-        return Q(id__in=listings.filter(subscription__in=chosen).values("entry"))
-    also_chosen = listings.filter(entry=OuterRef("entry")).exclude(subscription__in=others)
-    only_elsewhere = listings.filter(~Exists(also_chosen), subscription__in=others).values("entry")
-    is_listed = Q(is_starred=False) | Exists(
-        listings.filter(entry=OuterRef("id"))
-    )  # a starred entry may have no listing
-    return is_listed & ~Q(id__in=only_elsewhere)
+def select_undated(user: models.User, shown: Tab, wanted: EntryFilter) -> QuerySet[models.Entry]:
+    """Return the rows that a filter leaves out only because they have no year."""
+    return select(user, shown, wanted, year="none") if wanted.leaves_out_undated else models.Entry.objects.none()
+
+
+def last_found_first(rows: QuerySet[models.Entry]) -> QuerySet[models.Entry]:
+    return rows.order_by("-first_seen", F("year").desc(nulls_last=True), "-rank", "id")
 
 
 def slice_and_count(rows: QuerySet[models.Entry], start: int, size: int) -> tuple[list[int], int]:
@@ -170,12 +142,9 @@ def subscription_ids(user: models.User, site_id: int | None = None, tag: str = "
     ]
 
 
-def list_entries(
-    user: models.User, subscriptions: Collection[int] | None = None, *, with_doubtful: bool = False
-) -> list[FolderEntry]:
-    """Return the entries, sorted by the time first seen and then by year, latest first."""
-    found = iter_entries(select(user, subscriptions=subscriptions, with_doubtful=with_doubtful))
-    return sorted(found, key=lambda entry: (entry.first_seen, entry.citation.year or 0), reverse=True)
+def list_entries(user: models.User) -> list[FolderEntry]:
+    """Return the whole folder, the last found first."""
+    return list(iter_entries(last_found_first(select(user))))
 
 
 def iter_entries(rows: QuerySet[models.Entry]) -> Iterator[FolderEntry]:

@@ -4,14 +4,16 @@ from typing import Annotated
 
 from django.http import HttpRequest
 from ninja import Path, Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from pubwatch.service import models
 from pubwatch.service.folder import corrections, entries
+from pubwatch.service.folder.filters import Missing, StatusChoice, TypeChoice
 from pubwatch.web.api.bodies import MAX_INTEGER, NO_NULL, Body, Limit, Offset
 from pubwatch.web.api.errors import responses
 from pubwatch.web.api.records import Citation, Id, Timestamp, format_time
-from pubwatch.web.ownership import current_user, own_entry, own_site
+from pubwatch.web.folder.view import build_view
+from pubwatch.web.ownership import current_user, own_entry
 
 router = Router(tags=["Publications"])
 IdOrKey = Annotated[str, Path(description="Any id or key that the paper has had.")]
@@ -29,6 +31,8 @@ class Publication(Citation):
     announced_at: Timestamp | None = Field(description="When it was news. Null if it was there before you followed.")
     listed: bool = Field(description="Whether any of your sites still lists it.")
     not_in_crossref: bool = Field(description="It is recent, and was looked up in the indexes but not found.")
+    researchers: list[str] = Field(description="The names of the researchers you follow who are credited with it.")
+    changed_at: Timestamp = Field(description="When its record, its credits or its sites' tags last changed.")
     read: bool
     starred: bool
     hidden: bool
@@ -38,6 +42,7 @@ class Publication(Citation):
 
 class Publications(BaseModel):
     count: int = Field(description="How many there are on all pages.")
+    undated: int = Field(description="How many more a filter by year left out because they have no year.")
     publications: list[Publication]
 
 
@@ -46,9 +51,24 @@ class Wanted(BaseModel):
     q: str = Field("", max_length=500, description='Words or "phrases" as in the folder, or author:NAME.')
     site: int | None = Field(None, ge=1, le=MAX_INTEGER, description="The id of a site.")
     tag: str = Field("", pattern=NO_NULL, description="A tag of your sites.")
-    year: int | None = Field(None, ge=1, le=9999, description="The year of publication.")
+    year: Annotated[int, Field(ge=1, le=9999)] | Missing | None = Field(
+        None, description="The year of publication, or none for the papers without one."
+    )
+    researcher: int | None = Field(None, ge=1, le=MAX_INTEGER, description="The id of a researcher who is credited.")
+    type: TypeChoice | None = Field(None, description="The type that exports give it.")
+    status: StatusChoice | None = Field(None, description="With no stated status, all but preprints are published.")
+    changed_since: str = Field("", max_length=50, description="The earliest changed_at: a day, or an ISO 8601 time.")
     limit: Limit = 50
     offset: Offset = 0
+
+    @field_validator("year", mode="wrap")
+    @classmethod
+    def _check_year(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        """Give one error for the parameter, in place of one for each of its types."""
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError("it should be a year from 1 to 9999, or none") from None
 
 
 class Marks(Body):
@@ -63,11 +83,10 @@ class Marks(Body):
 )
 def list_publications(request: HttpRequest, wanted: Annotated[Wanted, Query(...)]) -> object:
     """New papers come first, the latest on top, and then the others by year. The filters are those of the folder."""
-    user = current_user(request)
-    sites = entries.subscription_ids(user, own_site(user, wanted.site).id if wanted.site else None, wanted.tag)
-    rows = entries.select(user, wanted.show, query=wanted.q, subscriptions=sites, year=wanted.year)
-    ids, count = entries.slice_and_count(rows, wanted.offset, wanted.limit)
-    return {"count": count, "publications": [_record(entry) for entry in entries.load_by_ids(ids)]}
+    view = build_view(current_user(request), wanted.model_dump(exclude={"limit", "offset"}))
+    ids, count = entries.slice_and_count(view.rows(), wanted.offset, wanted.limit)
+    records = [_record(entry) for entry in entries.load_by_ids(ids)]
+    return {"count": count, "undated": view.count_undated(), "publications": records}
 
 
 @router.get(

@@ -15,7 +15,7 @@ from pubwatch.service.folder import entries
 from pubwatch.service.models import Token
 from pubwatch.web.config import base_url
 from pubwatch.web.feeds.atom import Notice, PaperFeed
-from pubwatch.web.folder.view import FolderView, parse_view
+from pubwatch.web.folder.view import STATUSES, TYPES, FolderView, parse_view
 
 MAX_ENTRIES = 100
 #: The tabs that have a feed, and the papers in it. A feed reader keeps its own record of what is unread.
@@ -62,7 +62,15 @@ def _feed_id(view: FolderView) -> UUID:
 
 def _subject(view: FolderView) -> str:
     starred, site = "starred" if view.shown == "starred" else "", view.site.name if view.site else ""
-    parts = (starred, site, view.tag, view.query and f"search for {view.query}", str(view.year or ""))
+    wanted, changed_since = view.wanted, view.filters.get("changed_since")
+    parts = (
+        *(starred, site, view.researcher.name if view.researcher else "", view.tag),
+        view.query and f"search for {view.query}",
+        *(TYPES[each].lower() for each in wanted.types),
+        *(STATUSES[each].lower() for each in wanted.statuses),
+        "no year" if wanted.year == "none" else str(wanted.year or ""),
+        f"changed since {changed_since}" if changed_since else "",
+    )
     return ", ".join(filter(None, parts)) or "new papers"
 
 

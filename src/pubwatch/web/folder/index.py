@@ -1,5 +1,6 @@
 """The folder's page."""
 
+from collections.abc import Iterable
 from html import escape
 
 from django.contrib import messages
@@ -18,10 +19,12 @@ from pubwatch.service.models.sites import short_url
 from pubwatch.web.feeds.views import FEED_TABS, feed_query
 from pubwatch.web.folder.exports import EXPORT_FORMATS
 from pubwatch.web.folder.paging import get_page
-from pubwatch.web.folder.view import TABS, FolderView, parse_view
+from pubwatch.web.folder.view import STATUSES, TABS, TYPES, FolderView, parse_view
 
 #: These are offered only while they have papers.
 RARE_TABS: tuple[entries.Tab, ...] = ("not-in-crossref", "hidden")
+#: These are folded away until one of them is set.
+MORE_FILTERS = frozenset({"researcher", "type", "status", "changed_since"})
 
 
 @require_safe
@@ -38,6 +41,7 @@ def folder_page(request: HttpRequest) -> HttpResponse:
         "newest": view.newest_unread(),
         "tabs": {shown: name for shown, name in TABS.items() if shown == view.shown or is_offered.get(shown, True)},
         "doubtful": doubtful,
+        "undated": view.count_undated(),
         "files": EXPORT_FORMATS,
         "has_feed": view.shown in FEED_TABS,
         "feed": _feed(view),
@@ -58,20 +62,30 @@ def read_all(request: HttpRequest) -> HttpResponse:
 
 
 def _choices(view: FolderView) -> dict[str, object]:
-    """Return the options for the site, tag and year filters."""
-    user, chosen = view.user, view.site and view.site.id
+    """Return the options for the filters."""
+    user = view.user
     rows = list(user.subscriptions.filter(part_of=None).values_list("id", "researcher", "url", "tags"))
-    sites = [(id_, " selected" * (id_ == chosen), researcher or short_url(url)) for id_, researcher, url, _ in rows]
-    sites.sort(key=lambda site: site[2].casefold())
-    # Built here because, for 1,000 sites, a template loop would use a quarter of the page's time budget.
-    options = (f'<option value="{id_}"{selected}>{escape(name)}</option>' for id_, selected, name in sites)
-    years = user.entries.filter(is_present=True).values_list("year", flat=True).distinct()
+    sites = ((id_, researcher or short_url(url)) for id_, researcher, url, _ in rows)
+    years = {*user.entries.filter(is_present=True).values_list("year", flat=True).distinct()}
+    researchers, chosen = user.researchers.filter(is_followed=True).values_list("id", "name"), view.wanted.year
     return {
-        "sites": SafeString("".join(options)),
+        "sites": _options(sites, view.filters.get("site")),
+        "researchers": _options(researchers, view.researcher and view.researcher.id),
+        "types": TYPES,
+        "statuses": STATUSES,
+        "has_more_filters": not MORE_FILTERS.isdisjoint(view.filters),
+        "has_undated": None in years or chosen == "none",
         "tags": sorted({tag.casefold(): tag for *_, tags in rows for tag in tags}.values(), key=str.casefold),
-        "years": sorted(filter(None, years), reverse=True),
+        "years": sorted((year for year in {*years, chosen} if isinstance(year, int)), reverse=True),
         "is_waiting": user.subscriptions.filter(site__checked_at=None).exists,
     }
+
+
+def _options(names: Iterable[tuple[int, str]], chosen: object) -> SafeString:
+    """Built here because, for 1,000 options, a template loop would use a quarter of the page's time budget."""
+    ordered = sorted(names, key=lambda each: each[1].casefold())
+    options = (f'<option value="{id_}"{" selected" * (id_ == chosen)}>{escape(name)}</option>' for id_, name in ordered)
+    return SafeString("".join(options))
 
 
 def _feed(view: FolderView) -> str:

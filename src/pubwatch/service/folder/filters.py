@@ -1,0 +1,102 @@
+"""The filter that `papers`, the folder, its exports and feeds, and the API put on entries."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Literal
+
+from django.db.models import Exists, OuterRef, Q
+
+from pubwatch.citations.citation import Status, Type
+from pubwatch.errors import InputError
+from pubwatch.service import models
+from pubwatch.service.folder import search
+from pubwatch.service.researchers.queries import credited_to
+
+#: Asks for the papers that lack the field.
+Missing = Literal["none"]
+TypeChoice = Literal[Type, Missing]
+StatusChoice = Literal[Status, Missing]
+#: Times are moved into this span, because one near the year 1 or 9999 cannot be converted between time zones.
+EARLIEST, LATEST = datetime(1971, 1, 1), datetime(2999, 1, 1)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EntryFilter:
+    """An entry must match every field that is set, and any one value of a collection."""
+
+    query: str = ""
+    #: The ids of subscriptions that list it, and of researchers who are credited with it. None is no filter.
+    subscriptions: Collection[int] | None = None
+    researchers: Collection[int] | None = None
+    types: Collection[TypeChoice] = ()
+    statuses: Collection[StatusChoice] = ()
+    year: int | range | Missing | None = None
+    #: The first and the last local day on which it may have been first seen.
+    since: date | None = None
+    until: date | None = None
+    #: A local day or a moment.
+    changed_since: date | datetime | None = None
+    #: Doubtful items pass too, in any tab.
+    with_doubtful: bool = False
+
+    @property
+    def leaves_out_undated(self) -> bool:
+        return self.year not in (None, "none")
+
+    def conditions(self, user: models.User) -> Iterator[Q]:
+        if self.types:
+            yield Q(type__in=["" if each == "none" else each for each in self.types])
+        if self.statuses:
+            yield Q(*map(_has_status, self.statuses), _connector=Q.OR)
+        if isinstance(self.year, range):
+            yield Q(year__gte=self.year.start, year__lt=self.year.stop)
+        elif self.year:
+            yield Q(year=None if self.year == "none" else self.year)
+        if self.since:
+            yield Q(first_seen__gte=_moment(self.since))
+        if self.until:
+            yield Q(first_seen__lte=_moment(datetime.combine(self.until, time.max)))
+        if self.changed_since:
+            yield Q(changed_at__gte=_moment(self.changed_since))
+        yield search.condition(self.query)
+        if self.subscriptions is not None:
+            yield _listed_on(self.subscriptions, user)
+        if self.researchers is not None:
+            yield credited_to(self.researchers)
+
+
+NO_FILTER = EntryFilter()
+
+
+def parse_time(text: str) -> date | datetime:
+    """Return a day, or a moment such as a record's `changed_at`."""
+    try:
+        return datetime.fromisoformat(text) if ":" in text else date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"{text[:50]!r} is not a date or a time, as in 2025-09-01 or 2025-09-01T14:30:00Z.") from None
+
+
+def _has_status(status: StatusChoice) -> Q:
+    """Like the exports, take a paper of no stated status for published, unless it is a preprint."""
+    if status == "published":
+        return Q(status=status) | (Q(status="") & ~Q(type="preprint"))
+    return Q(status="" if status == "none" else status)
+
+
+def _moment(when: date | datetime) -> datetime:
+    """A day begins at local midnight, and a time without a zone is local."""
+    moment = when if isinstance(when, datetime) else datetime.combine(when, time.min)
+    return min(max(moment.replace(tzinfo=None), EARLIEST), LATEST).replace(tzinfo=moment.tzinfo).astimezone()
+
+
+def _listed_on(chosen: Collection[int], user: models.User) -> Q:
+    """Filter by subscription. If most sites are selected, exclude the others instead: that query is faster."""
+    listings, others = models.Listing.objects, set(user.subscriptions.values_list("id", flat=True)) - set(chosen)
+    if len(chosen) <= len(others):
+        return Q(id__in=listings.filter(subscription__in=chosen).values("entry"))
+    also_chosen = listings.filter(entry=OuterRef("entry")).exclude(subscription__in=others)
+    only_elsewhere = listings.filter(~Exists(also_chosen), subscription__in=others).values("entry")
+    # Only a starred or an added entry can be present without a listing.
+    is_listed = Q(is_starred=False, is_added=False) | Exists(listings.filter(entry=OuterRef("id")))
+    return is_listed & ~Q(id__in=only_elsewhere)
