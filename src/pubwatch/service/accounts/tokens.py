@@ -1,4 +1,4 @@
-"""The tokens that authenticate a user in the API, in feed links and in unsubscribe links."""
+"""The tokens that authenticate a user in the API, and in feed, harvest and unsubscribe links."""
 
 import hashlib
 import hmac
@@ -21,7 +21,7 @@ USED_AT_INTERVAL = timedelta(minutes=1)
 
 @transaction.atomic
 def create(user: User, kind: str, name: str = "") -> tuple[Token, str]:
-    """Return a new token and its secret. A new feed or unsubscribe token revokes the previous one."""
+    """Return a new token and its secret. A new token for a link revokes the previous one of its kind."""
     if kind != Token.Kind.API:
         user.tokens.filter(kind=kind).delete()
     elif user.tokens.filter(kind=kind).count() >= MAX_API_TOKENS:
@@ -68,10 +68,15 @@ def feed_secret(user: User) -> str | None:
     return _secret(user, Token.Kind.FEED)
 
 
-@transaction.atomic
 def unsubscribe_secret(user: User) -> str:
     """Return the secret, creating it on first use. It is kept so that links in old digests still work."""
-    return _secret(user, Token.Kind.UNSUBSCRIBE) or create(user, Token.Kind.UNSUBSCRIBE)[1]
+    return ensure_link(user, Token.Kind.UNSUBSCRIBE)
+
+
+@transaction.atomic
+def ensure_link(user: User, kind: str) -> str:
+    """Return the secret of the user's link of this kind, creating it if there is none."""
+    return _secret(user, kind) or create(user, kind)[1]
 
 
 def _secret(user: User, kind: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The settings page, with digests, feed links and API tokens, and the unsubscribe page."""
+"""The settings page, with digests, feed and harvest links and API tokens, and the unsubscribe page."""
 
 from secrets import token_urlsafe
 from urllib.parse import urlencode
@@ -19,6 +19,7 @@ from pubwatch.service.models import Token, User
 from pubwatch.web import config
 from pubwatch.web.accounts import mails
 from pubwatch.web.form_views import get_or_post, post_data
+from pubwatch.web.oai.views import harvest_url
 from pubwatch.web.ownership import current_user
 
 FREQUENCIES = {
@@ -68,6 +69,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your settings are saved.")
         return redirect("settings")
     feed, settings = user.tokens.filter(kind=Token.Kind.FEED).first(), config.current()
+    harvest = user.tokens.filter(kind=Token.Kind.HARVEST).first()
     context = {
         "section": "settings",
         "form": form,
@@ -77,6 +79,8 @@ def settings_page(request: HttpRequest) -> HttpResponse:
         "trouble": users.delivery_error(user),
         "feed": feed,
         "feed_url": feed and f"{config.base_url()}/feeds/{feed.secret}/folder.atom",
+        "harvest": harvest,
+        "harvest_url": harvest and harvest_url(harvest.secret),
         "tokens": user.tokens.filter(kind=Token.Kind.API).order_by("id"),
         "sites": user.subscriptions.filter(part_of=None).count(),
         "max_sites": settings.max_sites,
@@ -87,9 +91,14 @@ def settings_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def make_feed_link(request: HttpRequest) -> HttpResponse:
-    if not tokens.feed_secret(user := current_user(request)):
-        tokens.create(user, Token.Kind.FEED)
+    tokens.ensure_link(current_user(request), Token.Kind.FEED)
     return redirect("/settings#feeds")
+
+
+@require_POST
+def make_harvest_link(request: HttpRequest) -> HttpResponse:
+    tokens.ensure_link(current_user(request), Token.Kind.HARVEST)
+    return redirect("/settings#harvest")
 
 
 @csrf_exempt

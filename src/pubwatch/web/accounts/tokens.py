@@ -19,6 +19,10 @@ from pubwatch.web.ownership import current_user, own_token
 
 #: How long the browser that made a token can see its secret.
 SHOWN_MINUTES = 10
+LINK_REVOKED: dict[str, str] = {
+    Token.Kind.FEED: "Your feed links are revoked.",
+    Token.Kind.HARVEST: "Your harvest link is revoked.",
+}
 
 
 class TokenForm(forms.Form):
@@ -56,8 +60,7 @@ def revoke(request: HttpRequest, id_: int) -> HttpResponse:
         messages.success(request, "That is revoked already.")
         return redirect("settings")
     tokens.revoke(token := own_token(current_user(request), id_))
-    is_feed = token.kind == Token.Kind.FEED
-    messages.success(request, "Your feed links are revoked." if is_feed else f"The token “{token.name}” is revoked.")
+    messages.success(request, LINK_REVOKED.get(token.kind, f"The token “{token.name}” is revoked."))
     return redirect("settings")
 
 

@@ -15,6 +15,7 @@ urlpatterns = [
     path("settings/address/cancel", address.cancel, name="cancel-address"),
     path("settings/address/<str:key>", address.confirm, name="confirm-address"),
     path("settings/feed", preferences.make_feed_link, name="make-feed-link"),
+    path("settings/harvest", preferences.make_harvest_link, name="make-harvest-link"),
     path("settings/tokens", tokens.make, name="make-token"),
     path("settings/tokens/<int:id_>", tokens.show, name="new-token"),
     path("settings/tokens/<int:id_>/revoke", tokens.revoke, name="revoke-token"),

@@ -1,5 +1,7 @@
 """The routes."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from pubwatch.web.oai import views
+
+urlpatterns = [path("oai/<slug:secret>", views.harvest, name="harvest")]
