@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pubwatch.fetch.orcid_ids import expand_ids
-from pubwatch.formats.spreadsheet import FORMULA_STARTS
+from pubwatch.formats.spreadsheet import unescape_cell
 from pubwatch.watchlist.addresses import find_addresses, is_address, is_orcid, starts_with_address
 from pubwatch.watchlist.columns import (
     Columns,
@@ -115,7 +115,7 @@ def _rows(lines: Sequence[str], delimiter: str) -> Iterator[tuple[TableRow, bool
         rest = lines[start : start + MAX_LINES_PER_ROW]
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            cells = [] if COMMENT.match(lines[start]) else [_text(cell) for cell in next(reader)[:MAX_COLUMNS]]
+            cells = [] if COMMENT.match(lines[start]) else [unescape_cell(cell) for cell in next(reader)[:MAX_COLUMNS]]
             is_broken = reader.line_num > 1 and _are_rows(rest[: reader.line_num], delimiter)
         except csv.Error:
             is_broken = True
@@ -147,12 +147,6 @@ def _has_other_cells(row: TableRow) -> bool:
     """
     first, *rest = row.cells
     return not is_address(first) or any(any(map(str.isalpha, cell)) and not is_address(cell) for cell in rest)
-
-
-def _text(cell: str) -> str:
-    """Strip a cell, and remove the apostrophe that stops a spreadsheet from running it as a formula."""
-    cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
 def _cells(row: TableRow, columns: Columns, field: str) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
@@ -26,16 +26,28 @@ LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)  # 
 Links = dict[int, dict[int, str]]
 
 
-def read_workbook(body: bytes, name: str) -> Watchlist:
+class Sheet(NamedTuple):
+    title: str
+    #: The rows that have cells. A hidden sheet has none.
+    rows: list[TableRow]
+    links: Links
+
+
+def load_sheets(body: bytes, name: str) -> list[Sheet]:
+    """Return the sheets that are hidden or have cells."""
     try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of the styles and extensions that it skips
-            sheets = list(_load_sheets(body, name))
+            return list(_iter_sheets(body, name))
     except InputError:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file
         raise InputError(f"{name} is not an Excel workbook that can be read: save it as .xlsx or CSV.") from None
-    found = Watchlist()
-    for title, table in sheets:
+
+
+def read_workbook(body: bytes, name: str) -> Watchlist:
+    found, sheets = Watchlist(), load_sheets(body, name)
+    for title, rows, links in sheets:
+        table = _build_table(rows, links) if rows else None
         found.sheet = title if len(sheets) > 1 else ""
         if table and table.has_address:
             table.read_into(found)
@@ -44,30 +56,31 @@ def read_workbook(body: bytes, name: str) -> Watchlist:
     return found
 
 
-def _load_sheets(body: bytes, name: str) -> Iterator[tuple[str, Table | None]]:
-    """Yield the title and table of each sheet that has cells. A hidden sheet has no table."""
+def _iter_sheets(body: bytes, name: str) -> Iterator[Sheet]:
     with ZipFile(io.BytesIO(body)) as archive:
         room = MAX_UNPACKED_BYTES - sum(part.file_size for part in archive.infolist())
-        too_large = InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB, the limit.")
+        too_large = InputError(
+            f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB, the limit: save it as CSV."
+        )
         if room < 0:
             raise too_large
         # Any other mode would create a cell for each place in a merged or linked range, which can be billions.
         sheets: list[Any] = load_workbook(io.BytesIO(body), read_only=True, data_only=True, keep_links=False).worksheets
         if len(sheets) > MAX_SHEETS:
-            raise InputError(f"{name} has more than {MAX_SHEETS} sheets, the limit for a list of sites.")
+            raise InputError(f"{name} has more than {MAX_SHEETS} sheets, the limit for a workbook.")
         if sum(archive.getinfo(sheet._worksheet_path).file_size for sheet in sheets) > MAX_UNPACKED_BYTES:
             raise too_large  # its sheets share one part
         rows_left = MAX_LINES
         for sheet in sheets:
             if sheet.sheet_state != "visible":
-                yield sheet.title, None
+                yield Sheet(sheet.title, [], {})
                 continue
             sheet.reset_dimensions()  # some programs state a wrong size
             values = list(islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), rows_left + 1))
             if (rows_left := rows_left - len(values)) < 0:
-                raise InputError(f"{name} has more than {MAX_LINES:,} rows, the limit for a list of sites.")
+                raise InputError(f"{name} has more than {MAX_LINES:,} rows, the limit for a workbook.")
             if rows := [TableRow(line, cells) for line, row in enumerate(values, 1) if (cells := _texts(row))]:
-                yield sheet.title, _build_table(rows, _find_links(archive, sheet._worksheet_path))
+                yield Sheet(sheet.title, rows, _find_links(archive, sheet._worksheet_path))
 
 
 def _texts(values: tuple[object, ...]) -> list[str]:

@@ -25,6 +25,7 @@ from pubwatch.service.catalogue.publications import (
 )
 from pubwatch.service.catalogue.regrouping import merge_publications
 from pubwatch.service.catalogue.rows import store_rows
+from pubwatch.service.corrections.matching import attach_added
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import sync
 
@@ -59,6 +60,7 @@ def update_catalogue(
     )
     for ids in {tuple(ids) for ids, _ in placed if len(ids) > 1}:
         merge_publications(ids[0], ids[1:])
+    attach_added((ids[0], citation) for ids, each in placed for citation in each.citations)
     sync.update_followers(site, [*marked, *(ids[0] for ids, _ in placed)])
     return events
 

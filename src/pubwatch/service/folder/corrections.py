@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from django.db import transaction
 
 from pubwatch.service import models
+from pubwatch.service.corrections.matching import index_added
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import entries, sync
 from pubwatch.service.models.sites import is_among
@@ -18,6 +19,12 @@ def edit(row: models.Entry, changes: Mapping[str, object]) -> None:
     """Add the fields that the user changed to their edits. One that is set back follows its source again."""
     row.refresh_from_db()
     [entry] = entries.load([row])
+    _store_edits(row, combine_edits(entry, changes))
+
+
+def combine_edits(entry: entries.FolderEntry, changes: Mapping[str, object]) -> dict[str, object]:
+    """Return the edits that an entry has after these changes."""
+    row = entry.row
     wanted = {name: to_json(value) for name, value in changes.items()}
     unedited = to_json(entries.completed_citation(row, entry.versions, row.edits | wanted))
     # A DOI that rejects the index's record is an edit even if the site prints the same.
@@ -30,7 +37,7 @@ def edit(row: models.Entry, changes: Mapping[str, object]) -> None:
         if any(value != unedited[name] for name, value in byline.items()):
             # An owner who is not known yet is still taken from the name that the user gives the site.
             edits |= {name: value for name, value in byline.items() if value is not None}
-    _store_edits(row, edits)
+    return edits
 
 
 @transaction.atomic
@@ -41,6 +48,7 @@ def undo_edits(row: models.Entry) -> None:
 def _store_edits(row: models.Entry, edits: dict[str, object]) -> None:
     row.edits = edits
     row.save(update_fields=["edits"])
+    index_added([row])
     sync.update_entries(row.user, [row.publication_id])
 
 

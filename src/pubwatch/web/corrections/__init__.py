@@ -1,1 +1,1 @@
-"""The pages of corrections."""
+"""The pages that read back an edited spreadsheet, and that add a missing paper."""

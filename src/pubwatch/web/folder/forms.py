@@ -1,91 +1,75 @@
 """The form for correcting a paper."""
 
-import re
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 
 from pubwatch.citations import Citation
+from pubwatch.citations.citation import LinkKind
 from pubwatch.citations.names import parse_authors
+from pubwatch.errors import InputError
+from pubwatch.service.corrections import validation
 
 UNKNOWN = ("", "Unknown")
-TYPES = {
-    "article": "Journal article",
-    "conference": "Conference paper",
-    "preprint": "Preprint",
-    "book": "Book",
-    "chapter": "Book chapter",
-    "thesis": "Thesis",
-    "report": "Report",
-}
-STATUSES = {"submitted": "Submitted", "to_appear": "To appear", "published": "Published"}
-#: "https://doi.org/" or "doi:", which often precedes a pasted DOI.
-DOI_PREFIX = re.compile(r"(https?://(dx\.)?doi\.org/|doi:\s*)", re.IGNORECASE)
 AUTHORS_HELP = "One on each line, or parted by commas or semicolons. End with “et al.” if there are more."
+LINKS_HELP = f"One on each line, as in “code https://example.org”. The kinds are {', '.join(get_args(LinkKind))}."
 #: Begins the authors if the page's owner is left out and their name is not known, as it does in a byline.
 WITH = "with "
 CONTRIBUTORS = ("editors", "translators")
 
 
-def _text(label: str, max_length: int = 1000) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=max_length, empty_value=None)
-
-
-def _names(label: str) -> forms.CharField:
-    return forms.CharField(label=label, required=False, max_length=100_000, help_text="Parted by semicolons.")
+def _text(label: str, rows: int = 0, help_text: str = "") -> forms.CharField:
+    widget = forms.Textarea({"rows": rows}) if rows else None
+    limit = validation.MAX_NAMES_LENGTH
+    return forms.CharField(label=label, required=False, max_length=limit, widget=widget, help_text=help_text)
 
 
 class CitationForm(forms.Form):
-    title = forms.CharField(max_length=2000, widget=forms.Textarea({"rows": 2}))
-    authors = forms.CharField(
-        required=False, max_length=100_000, widget=forms.Textarea({"rows": 4}), help_text=AUTHORS_HELP
-    )
-    editors, translators = _names("Editors"), _names("Translators")
-    venue, edition = _text("Venue"), _text("Edition", 100)
-    year = forms.IntegerField(required=False, min_value=1000, max_value=9999)
-    volume, issue, pages = _text("Volume", 100), _text("Issue", 100), _text("Pages", 100)
-    type = forms.TypedChoiceField(required=False, choices=[UNKNOWN, *TYPES.items()], empty_value=None)
-    status = forms.TypedChoiceField(required=False, choices=[UNKNOWN, *STATUSES.items()], empty_value=None)
-    doi = _text("DOI")
-    pdf_url = _text("Address of the PDF", 4000)
+    """Only the fields that the user changed are validated, since a site may print anything."""
+
+    title = forms.CharField(widget=forms.Textarea({"rows": 2}))
+    authors = _text("Authors", 4, AUTHORS_HELP)
+    editors, translators = (_text(name.title(), help_text="Parted by semicolons.") for name in CONTRIBUTORS)
+    venue, publisher = _text("Venue"), _text("Publisher")
+    year, month = forms.IntegerField(required=False), forms.IntegerField(required=False)
+    type = forms.ChoiceField(required=False, choices=[UNKNOWN, *validation.TYPES.items()])
+    status = forms.ChoiceField(required=False, choices=[UNKNOWN, *validation.STATUSES.items()])
+    volume, issue = _text("Volume"), _text("Issue")
+    pages, article_number = _text("Pages"), _text("Article number")
+    doi, arxiv, edition = _text("DOI"), _text("arXiv"), _text("Edition")
+    url, pdf_url = _text("Address of its page"), _text("Address of the PDF")
+    links, abstract = _text("Other links", 2, LINKS_HELP), _text("Abstract", 3)
+    is_retracted = forms.BooleanField(label="It is retracted", required=False)
 
     def __init__(self, citation: Citation, data: Any = None) -> None:
         self._citation = citation
+        #: The citation's fields that the user changed, once the form is valid.
+        self.changes: dict[str, object] = {}
         self._owner = [citation.owner] if citation.omits_owner and citation.owner else []
         lead = WITH if citation.omits_owner and citation.authors and not self._owner else ""
-        authors = lead + "\n".join([*self._owner, *citation.authors, *["et al."] * citation.et_al])
         initial = {name: getattr(citation, name) for name in self.base_fields}
         initial |= {name: "; ".join(getattr(citation, name)) for name in CONTRIBUTORS}
-        super().__init__(data, initial=initial | {"authors": authors})
+        initial["authors"] = lead + "\n".join([*self._owner, *citation.authors, *["et al."] * citation.et_al])
+        initial["links"] = "\n".join(f"{link.kind} {link.url}" for link in citation.links)
+        super().__init__(data, initial=initial)
         # The page sends back what it showed, since a check may change the paper while the form is open.
         for name, field in self.fields.items():
             field.show_hidden_initial = data is None or self.add_initial_prefix(name) in data
 
-    def changes(self) -> dict[str, object]:
-        """Return the citation's fields that the user changed."""
-        changed = {name: self.cleaned_data[name] for name in self.changed_data}
-        for name in changed.keys() & CONTRIBUTORS:
-            changed[name] = parse_authors(changed[name], getattr(self._citation, name))[0]
-        byline = self._parse_byline(changed.pop("authors")) if "authors" in changed else {}
-        return changed | byline
+    def clean(self) -> None:
+        for name in self.changed_data:
+            try:
+                if name in self.cleaned_data and (name in self.data or self.fields[name].show_hidden_initial):
+                    self.changes |= self._parse(name, self.cleaned_data[name])
+            except InputError as error:
+                self.add_error(name, str(error))
 
-    def _parse_byline(self, text: str) -> dict[str, object]:
-        names, et_al = parse_authors(text.removeprefix(WITH), [*self._owner, *self._citation.authors])
-        if self._owner and list(names[:1]) == self._owner:
-            return {"authors": names[1:], "et_al": et_al, "omits_owner": True}
-        return {"authors": names, "et_al": et_al, "omits_owner": text.startswith(WITH)}
-
-    def clean_title(self) -> str:
-        return " ".join(self.cleaned_data["title"].split())
-
-    def clean_doi(self) -> str | None:
-        doi = DOI_PREFIX.sub("", self.cleaned_data["doi"] or "")
-        if doi and not doi.startswith("10."):
-            raise forms.ValidationError("A DOI starts with 10., as in 10.1000/182.")
-        return doi or None
-
-    def clean_pdf_url(self) -> str | None:
-        url: str | None = self.cleaned_data["pdf_url"]
-        if url and "pdf_url" in self.changed_data and not url.lower().startswith(("http://", "https://")):
-            raise forms.ValidationError("The address must start with http:// or https://.")
-        return url
+    def _parse(self, name: str, value: Any) -> dict[str, object]:
+        if name == "authors":
+            names, et_al = parse_authors(value.removeprefix(WITH), [*self._owner, *self._citation.authors])
+            return validation.set_byline(self._citation, names, et_al=et_al, omits_owner=value.startswith(WITH))
+        if name in CONTRIBUTORS:
+            value = parse_authors(value, getattr(self._citation, name)).names
+        elif name == "links":
+            value = [line.strip().partition(" ")[::2] for line in value.splitlines() if line.strip()]
+        return {name: validation.clean(name, value)}

@@ -27,7 +27,7 @@ def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
         if is_undone:
             corrections.undo_edits(entry.row)
         else:
-            corrections.edit(entry.row, form.changes())
+            corrections.edit(entry.row, form.changes)
         messages.success(
             request, "Saved. Only you see your corrections." if entry.row.edits else _describe_unedited(entry)
         )
@@ -51,6 +51,8 @@ def paper_page(request: HttpRequest, publication: str) -> HttpResponse:
 
 
 def _describe_unedited(entry: entries.FolderEntry) -> str:
+    if entry.row.is_added and not entry.versions:
+        return "It is as you added it."
     is_completed = entries.best_citation(entry.row, entry.versions).completed_from
     return "It is as the site and the indexes give it." if is_completed else "It is as printed."
 
