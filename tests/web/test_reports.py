@@ -8,6 +8,9 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch.citations import Citation
+from pubwatch.lists import Verdict
+from pubwatch.scan import PageState
+from pubwatch.service import models
 from pubwatch.service.folder import sync
 from pubwatch.service.researchers import credits, people
 from tests import stored
@@ -23,7 +26,8 @@ def paper(title, *authors, year=2026, **fields):
 def site(user, name, tag="physics", **fields):
     made = stored.site_of(user, name=name)
     made.subscriptions.update(tags=[tag])
-    type(made).objects.filter(id=made.id).update(**fields)
+    models.Page.from_state(made, PageState(made.url, Verdict("dedicated", ()))).save()
+    models.Site.objects.filter(id=made.id).update(**fields)
     return made
 
 
@@ -141,16 +145,29 @@ def test_gaps_are_named_with_their_reasons(page):
     gaps = {name.partition("|")[0]: rest for name, rest in table(page, ".gaps").items()}
     assert gaps["Ana Sousa"] == [
         "failing",
-        "The site did not answer in time. Their papers come from the shared list of Cold Atoms Group.",
+        "The site did not answer in time. Their papers are found on the shared list of Cold Atoms Group.",
     ]
     assert gaps["Omar Haddad"] == ["cannot be followed", "The directory links to no page."]
     assert [gaps[name][0] for name in ("Tom Rao", "Ines Duarte", "Paul Weiss")] == [
         *("paused", "uncertain", "not followed yet")
     ]
-    assert not {"Rita Gone", "Eva Novak"} & set(gaps)
+    assert len(gaps) == 5
+    assert "Ana Sousa|site: failing; papers from the shared list of Cold Atoms Group" in table(page, ".researchers")
     caveats = page.css_first(".caveats").text()
     assert "2 researchers with no output: Omar Haddad; Tom Rao." in caveats
     assert "Hidden in the folder: 1," in caveats
+
+
+def test_a_site_without_a_list_or_with_unread_pages_is_a_gap(client, user):
+    site(user, "Mei Li").pages.all().delete()
+    stored.add(site(user, "Nils Berg", unread=["https://berg.example/cv.pdf"]), paper("Gone", "N. Berg"), listed=False)
+    people.update_people(user)
+    page = LexborHTMLParser(fetch(client, "year=2026"))
+    assert list(table(page, ".gaps").values()) == [
+        ["no list found", "No publication list was found on the site."],
+        ["partly read", "1 page could not be fetched, such as https://berg.example/cv.pdf"],
+    ]
+    assert item(page, "Gone").css_first("small").text() == "No site lists it any more."
 
 
 @pytest.mark.parametrize(("is_claimed", "expected"), [(True, [("yes", "Tom Rao")]), (False, [])])

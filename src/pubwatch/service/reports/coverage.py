@@ -1,7 +1,7 @@
 """What a report cannot see: sites that give no papers or stale ones, and people who are not followed."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Count, Q
@@ -48,6 +48,8 @@ def _find_problem(
     if summary.state in ("failing", "main list lost"):
         trouble = subscription.trouble or "A page that is marked as one of its lists cannot be read."
         return summary.state, trouble + (" Newer papers may be missing." if papers else "")
+    if summary.state == "no list found" and papers:
+        return summary.state, "Its papers were found earlier, so newer ones may be missing."
     if summary.state != "ok" or not papers:
         state = "no papers" if summary.state == "ok" else summary.state
         return state, health.why_no_papers(subscription, summary.lists)
@@ -72,20 +74,21 @@ def find_member_gaps(scope: Scope) -> list[Gap]:
     return sorted(dict.fromkeys(gaps), key=lambda gap: fold(gap.name))
 
 
-def describe_other_sources(scope: Scope, people: Collection[int]) -> dict[int, str]:
-    """Say, for each of these researchers, on which shared list or colleague's site their papers are."""
+def find_other_sources(scope: Scope, gaps: Iterable[Gap]) -> dict[int, str]:
+    """Say where the papers are of each researcher who has a gap or no site of their own, by their id."""
+    followed = scope.user.subscriptions.select_related("site").in_bulk()
+    owners = {each.person_id for each in followed.values()}
+    people = {gap.person for gap in gaps if gap.person} | (scope.researchers.keys() - owners)
     is_shown = Q(entry__is_present=True, entry__is_hidden=False, entry__is_doubtful=False)
     credits = models.Credit.objects.filter(is_shown, researcher__in=people, state=models.Credit.State.CREDITED)
     counts = credits.values_list("researcher", "entry__listings__subscription").annotate(Count("id"))
-    followed = scope.user.subscriptions.select_related("site").in_bulk()
     sources: defaultdict[int, list[models.Subscription]] = defaultdict(list)
     for person, id_, _ in sorted(counts, key=lambda row: (-row[2], row[1] or 0)):
         if (listed_on := followed.get(id_)) and (site := followed[listed_on.part_of_id or id_]).person_id != person:
             sources[person].append(site)
-    return {person: _describe_sources(sites) for person, sites in sources.items()}
+    return {person: _name_source(sites) for person, sites in sources.items()}
 
 
-def _describe_sources(sites: list[models.Subscription]) -> str:
-    if shared := [each for each in sites if each.person_id is None]:
-        return f"Their papers come from the shared list of {shared[0].name}."
-    return "Some of their papers come from colleagues' lists."
+def _name_source(sites: list[models.Subscription]) -> str:
+    shared = [each for each in sites if each.person_id is None]
+    return f"the shared list of {shared[0].name}" if shared else "colleagues' lists"

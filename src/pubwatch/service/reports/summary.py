@@ -43,7 +43,7 @@ class Summary:
     by_year: dict[int, int] = field(default_factory=dict)
     site_gaps: list[coverage.Gap] = field(default_factory=list)
     member_gaps: list[coverage.Gap] = field(default_factory=list)
-    #: Where the papers of a researcher with a gap come from instead, by their id.
+    #: Where the papers of a researcher with a gap or no site come from instead, by their id.
     other_sources: dict[int, str] = field(default_factory=dict)
 
     @property
@@ -53,8 +53,7 @@ class Summary:
 
 def summarize(scope: Scope, render: Callable[[Output], str]) -> Summary:
     summary = Summary(scope, site_gaps=coverage.find_site_gaps(scope), member_gaps=coverage.find_member_gaps(scope))
-    people = {gap.person for gap in (*summary.site_gaps, *summary.member_gaps) if gap.person}
-    summary.other_sources = coverage.describe_other_sources(scope, people)
+    summary.other_sources = coverage.find_other_sources(scope, [*summary.site_gaps, *summary.member_gaps])
     summary.by_year = _count_by_year(scope)
     summary.hidden = scope.own_entries().filter(scope.in_years(), is_hidden=True).count()
     for output in iter_outputs(scope):

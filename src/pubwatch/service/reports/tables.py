@@ -66,7 +66,10 @@ def gap_table(summary: Summary, heading: str, gaps: Sequence[Gap]) -> Html:
     for gap in gaps:
         address = element("small", link(printable_line(gap.url)))
         name = element("th", _name(gap.name) if gap.name != gap.url else None, address, scope="row")
-        reason = element("td", printable_line(f"{gap.reason} {summary.other_sources.get(gap.person or 0, '')}"))
+        source = summary.other_sources.get(gap.person or 0)
+        reason = element(
+            "td", printable_line(f"{gap.reason} Their papers are found on {source}." if source else gap.reason)
+        )
         rows.append(element("tr", name, element("td", gap.state), reason))
     return _table("gaps", [heading, "State", "Why"], rows)
 
@@ -77,9 +80,14 @@ def _list_remarks(summary: Summary) -> dict[int, Html]:
     states |= {gap.person: f"site: {gap.state}" for gap in summary.site_gaps}
     remarks = {}
     for id_ in summary.scope.researchers:
-        waiting = summary.waiting[id_]
-        if parts := [*filter(None, [states.get(id_), f"{waiting:,} to claim or reject" if waiting else None])]:
-            remarks[id_] = element("small", "; ".join(parts))
+        waiting, source = summary.waiting[id_], summary.other_sources.get(id_)
+        parts = [
+            states.get(id_),
+            source and f"papers from {source}",
+            f"{waiting:,} to claim or reject" if waiting else None,
+        ]
+        if any(parts):
+            remarks[id_] = element("small", printable_line("; ".join(filter(None, parts))))
     return remarks
 
 
