@@ -74,7 +74,7 @@ def discover(
     pages, urls = 0, parse_urls([source for source in sources if source not in files], fail)
     with ExitStack() as stack:
         account = stack.enter_context(acting_for(user, settings)) if watch else None
-        printer = Printer(format, everything=everything, has_status=watch)
+        printer = Printer(format, everything=everything, has_status=watch, is_rough=method.rough)
         notes: list[str] = []
         if urls:
             from pubwatch.cli.commands.departments import report, surveys_with_progress  # not for WARC files
@@ -93,7 +93,7 @@ def discover(
             )
     printer.finish()
     if pages or not errors:
-        output.note(printer.summary(pages, is_rough=method.rough))
+        output.note(printer.summary(pages))
     for sentence in reversed(dict.fromkeys(reversed(notes))):  # advice that several departments give comes once, last
         output.note(sentence)
     return int(bool(errors))

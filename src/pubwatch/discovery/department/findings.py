@@ -12,6 +12,7 @@ from pubwatch.scan import Site
 
 #: The part of a path that selects a page of an alphabetical directory: "/k", "-a-f".
 LETTER_IN_PATH = re.compile(r"([/_-][a-z]){1,2}$", re.IGNORECASE)
+LOW_SCORE = "The page has only some of the signs of a researcher's homepage."
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,20 @@ class Researcher:
     site: Site
     #: The directory that lists them, if one does.
     listed_on: str = ""
+    #: Why the verdict is "uncertain".
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Unfollowable:
+    """Somebody whom a directory names, but who has no page that can be followed."""
+
+    name: str
+    reason: str
+    listed_on: str
+    #: The link that should have led to their own page, if there is one.
+    url: str = ""
+    orcid: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +47,11 @@ class Survey:
 
     url: str
     researchers: tuple[Researcher, ...] = ()
+    unfollowable: tuple[Unfollowable, ...] = ()
+    #: What the group calls itself. It never reads as a person's name.
+    name: str = ""
+    #: The publication lists of the whole group.
+    shared_lists: tuple[Site, ...] = ()
     #: The other pages that passed the first stage, or all of them if only that stage is run.
     others: tuple[Candidate, ...] = ()
     pages: int = 0

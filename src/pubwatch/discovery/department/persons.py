@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from pubwatch.crawl.scope import FOLDER_PAGE, PAGE_EXTENSION
 from pubwatch.discovery.department import routes
-from pubwatch.discovery.department.visits import PageLink
+from pubwatch.discovery.department.links import PageLink
 from pubwatch.discovery.department.walk import CrawlLog
 from pubwatch.discovery.department.wording import are_different_people, is_language_label, is_same_name, parse_name
 from pubwatch.discovery.homepages.records import Candidate
@@ -33,7 +33,7 @@ class Persons:
 
     def person_name(self, key: PageKey) -> str | None:
         """Return the name printed on a page, or else the name under which a directory links to it."""
-        return self._printed_name(key) or (parse_name(self.listed[key][1].text) if key in self.listed else None)
+        return self.printed_name(key) or (parse_name(self.listed[key][1].text) if key in self.listed else None)
 
     def websites(self) -> dict[PageKey, list[str]]:
         """Return the URLs that each member's page links to as the member's own site."""
@@ -47,9 +47,10 @@ class Persons:
             for key, urls in linked.items()
         }
 
-    def groups(self) -> list[list[PageKey]]:
-        """Return the pages of each researcher."""
-        groups = {key: [key] for key in self._pages}
+    def groups(self, named: Iterable[PageKey]) -> list[list[PageKey]]:
+        """Return the pages of each researcher. The `named` pages are somebody's, whatever the classifier says."""
+        groups = {key: [key] for key in [*self._pages, *named]}
+        wanted = set(groups)
         for one, other in [
             *self._frames(),
             *self._entries(),
@@ -62,9 +63,9 @@ class Persons:
             if first is not second and one != other and not any(are_different_people(*pair) for pair in names):
                 groups |= dict.fromkeys(joined := first + second, joined)
         distinct = {id(group): group for group in groups.values()}.values()
-        return [group for group in distinct if not set(group).isdisjoint(self._pages)]
+        return [group for group in distinct if not wanted.isdisjoint(group)]
 
-    def _printed_name(self, key: PageKey) -> str | None:
+    def printed_name(self, key: PageKey) -> str | None:
         visit = self._trail.visits[key]
         return (self._found[key].name if key in self._found else None) or visit.sketch.profile.name or visit.owner
 
@@ -84,20 +85,20 @@ class Persons:
                 key = self._trail.key(entry.url)
                 if entry.person and key in self._trail.visits and not parse_name(entry.text):
                     first = named.setdefault((entry.line, entry.person), key)
-                    if first in self._trail.visits and is_same_name(self._printed_name(key), entry.person):
+                    if first in self._trail.visits and is_same_name(self.printed_name(key), entry.person):
                         yield first, key
 
     def _own_sites(self) -> Iterator[Pair]:
         for key, urls in self.websites().items():
             for site in filter(self._trail.visits.__contains__, map(self._trail.key, urls)):
-                is_alike = site in self._pages or is_same_name(self._printed_name(site), self.person_name(key))
+                is_alike = site in self._pages or is_same_name(self.printed_name(site), self.person_name(key))
                 if is_alike and not self._are_namesakes(key, site):
                     yield key, site
 
     def _translations(self) -> Iterator[Pair]:
         first: dict[tuple[str, ...], PageKey] = {}
         for key in self._pages:
-            original = first.setdefault(_without_language(key), key)
+            original = first.setdefault(without_language(key), key)
             if not self._are_namesakes(original, key):
                 yield original, key
             for mention in self._trail.visits[key].mentions:
@@ -137,6 +138,6 @@ def _is_above(upper: PageKey, lower: PageKey) -> bool:
     return upper.host == lower.host and not upper.query and lower.path.startswith(f"{own}/")
 
 
-def _without_language(key: PageKey) -> tuple[str, ...]:
+def without_language(key: PageKey) -> tuple[str, ...]:
     bare = (LANGUAGE.sub("", part.lower()) for part in (PAGE_EXTENSION.sub("", key.path), key.query))
     return key.host, *(word for word in re.findall(r"[^\W_]+", " ".join(bare)) if word not in ("index", "lang", "hl"))

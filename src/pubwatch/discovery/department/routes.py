@@ -1,12 +1,14 @@
 """Choose which of a page's links to follow, and in what role."""
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 
 from pubwatch.crawl.crawler import TARGET_PRIORITY
 from pubwatch.crawl.scope import PERSONAL_FOLDER, Scope
 from pubwatch.discovery.department.findings import directory_id
-from pubwatch.discovery.department.visits import PageLink, Visit, page_name
+from pubwatch.discovery.department.links import PageLink
+from pubwatch.discovery.department.visits import Visit, page_name
 from pubwatch.discovery.department.wording import (
     has_keyword,
     is_directory_label,
@@ -20,6 +22,7 @@ from pubwatch.lists import link_score
 
 #: The second stage needs only a member's publications, CV and translation from the rest of their site.
 MAX_NEIGHBOURS = 3
+MAX_GROUP_LISTS = 5
 
 
 class PageRole(IntEnum):
@@ -55,6 +58,7 @@ def find_directories(visit: Visit, scope: Scope, *, is_entry: bool, is_directory
 def find_entries(visit: Visit, scope: Scope, *, is_directory: bool, is_entry: bool) -> Iterator[PageLink]:
     """Yield the links to members on a page."""
     here = page_key(visit.url)
+    in_entries = find_entry_links(visit)
     for mention in visit.mentions:
         there = page_key(mention.url)
         if mention.place in ("others", "works") or there == here:
@@ -63,10 +67,33 @@ def find_entries(visit: Visit, scope: Scope, *, is_directory: bool, is_entry: bo
         if mention.place == "members" or (is_directory and mention.place != "menu"):
             is_near = there.host == here.host and (mention.person or scope.contains(mention.url))
             is_site = mention.person and is_website(mention)
-            if is_personal or is_site or (is_near and not _is_navigation(mention)):
+            is_list = mention.url in in_entries and link_score(mention.text, mention.url) >= TARGET_PRIORITY
+            if is_personal or is_site or is_list or (is_near and not _is_navigation(mention)):
                 yield mention
         elif is_personal and (is_entry or is_directory) and scope.contains(mention.url):
             yield mention
+
+
+def find_entry_links(visit: Visit) -> set[str]:
+    """Return the URLs that a page links to beside one person's name, and nowhere in its menu."""
+    counts = Counter(url for each in visit.names for url in (each.link, *each.more_links) if url)
+    in_menu = {each.url for each in visit.mentions if each.place == "menu"}
+    return {url for url, count in counts.items() if count == 1} - in_menu
+
+
+def find_lists(visit: Visit) -> list[str]:
+    """Return the links that are worded as publication lists, those on the page's own host first."""
+    here = page_key(visit.url)
+    lists = (
+        url for url, text, *_ in visit.mentions if link_score(text, url) >= TARGET_PRIORITY and page_key(url) != here
+    )
+    return sorted(dict.fromkeys(lists), key=lambda url: page_key(url).host != here.host)
+
+
+def find_group_lists(visit: Visit) -> list[str]:
+    """Return the lists that a front page or a directory links to as the whole group's."""
+    personal = find_entry_links(visit) | {each.url for each in visit.mentions if parse_name(each.text)}
+    return [url for url in find_lists(visit) if url not in personal][:MAX_GROUP_LISTS]
 
 
 def find_neighbours(visit: Visit) -> list[str]:

@@ -11,8 +11,10 @@ from pubwatch.crawl.crawler import MAX_WASTED_REQUESTS, FailedRequest
 from pubwatch.crawl.frontier import Frontier, PageRequest
 from pubwatch.crawl.scope import Scope
 from pubwatch.discovery.department import routes
+from pubwatch.discovery.department.links import PageLink
+from pubwatch.discovery.department.names import ListedName
 from pubwatch.discovery.department.routes import PageRole
-from pubwatch.discovery.department.visits import PageLink, Visit, page_name, read_visit
+from pubwatch.discovery.department.visits import Visit, page_name, read_visit
 from pubwatch.discovery.department.wording import has_keyword, is_service
 from pubwatch.discovery.homepages.method import Method
 from pubwatch.discovery.homepages.stages import find_candidates
@@ -39,6 +41,8 @@ class CrawlLog:
     moved: dict[PageKey, PageKey] = field(default_factory=dict)
     #: The pages that list members, each with its entries.
     listings: dict[str, list[PageLink]] = field(default_factory=dict)
+    #: The people whom each of those pages names as members, linked or not.
+    names: dict[str, list[ListedName]] = field(default_factory=dict)
     misses: list[FailedRequest] = field(default_factory=list)
     #: Whether the entry page is a single researcher's.
     is_personal: bool = False
@@ -175,6 +179,10 @@ class DepartmentCrawl:
         entries = routes.find_entries(visit, self._scope, is_directory=is_directory, is_entry=is_entry)
         self.trail.listings[visit.url] = [entry for entry in entries if entry.url not in more]
         self._add((entry.url for entry in self.trail.listings[visit.url]), PageRole.MEMBER)
+        is_roll = visit.is_titled_directory or (is_directory and not visit.is_list)
+        names = self.trail.names[visit.url] = [each for each in visit.names if is_roll or each.place == "members"]
+        self._add((each.link for each in names if each.link), PageRole.MEMBER)
+        self._add(routes.find_group_lists(visit), PageRole.NEIGHBOUR)
 
     def _is_homepage(self, visit: Visit) -> bool:
         if self._method.rough or visit.is_titled_directory:

@@ -46,6 +46,18 @@ def is_directory_label(text: str) -> bool:
     )
 
 
+def is_students_label(text: str) -> bool:
+    """Whether a directory's title names students and nobody else."""
+    return has_keyword("students", text) and not has_keyword("directory", _pattern("students").sub("", text.lower()))
+
+
+def is_others_label(text: str) -> bool:
+    """Whether a text only names people who are not members, as "Former members" does and "Former dean" does not."""
+    return has_keyword("others", text) and not letters_only(
+        _pattern("directory").sub("", _pattern("others").sub("", text.lower()))
+    )
+
+
 def is_language_label(text: str) -> bool:
     return bool(_pattern("language").fullmatch(text.lower().removesuffix(" version").strip(" []()")))
 

@@ -107,6 +107,16 @@ class Migration(migrations.Migration):
             name="entries_not_in_crossref",
         ),
         migrations.AddField(
+            model_name="department",
+            name="name",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="department",
+            name="shared_lists",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
             model_name="entry",
             name="changed_at",
             field=models.DateTimeField(default=django.utils.timezone.now),
@@ -134,6 +144,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="entry",
             name="was_shown",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="member",
+            name="is_new",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(

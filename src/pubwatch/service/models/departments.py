@@ -17,6 +17,10 @@ class Department(models.Model):
     key = models.TextField()
     #: The tags for its members' subscriptions.
     tags = models.JSONField(default=list)
+    #: What the group calls itself.
+    name = models.TextField(blank=True, default="")
+    #: The whole group's publication lists. Each has a `url`, a `scope`, and whether it `was_followed` at some time.
+    shared_lists = models.JSONField(default=list)
     surveyed_at = models.DateTimeField(auto_now=True)
 
 
@@ -40,7 +44,10 @@ class Member(models.Model):
     #: When the directory stopped listing them. It is separate from `status`, so that the user's decision is kept.
     left_at = models.DateTimeField(null=True)
     listed_on = models.TextField(blank=True)
+    #: They are among the latest to have joined since the first survey, and the user has not decided on them.
+    is_new = models.BooleanField(default=False)
 
+    #: Empty, like `site_url`, if the directory links to no page of theirs.
     url = models.TextField()
     score = models.FloatField()
     name = models.TextField(blank=True)

@@ -1,6 +1,7 @@
 """Views to list, follow and reject a department's researchers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from django import forms
 from django.contrib import messages
@@ -14,8 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from pubwatch.errors import InputError
 from pubwatch.service.display_text import pluralize
-from pubwatch.service.models import Department, Member
-from pubwatch.service.sites import departments
+from pubwatch.service.models import Department, Member, Subscription
+from pubwatch.service.sites import departments, health, shared_lists
+from pubwatch.settings import Settings
 from pubwatch.web.config import current
 from pubwatch.web.ownership import current_user, own_department, own_member
 
@@ -24,11 +26,20 @@ PAGE_SIZE = 100
 TABS = {
     "found": Q(status=Status.FOUND, left_at=None),
     "uncertain": Q(status=Status.UNCERTAIN, left_at=None),
+    "unfollowable": Q(status=Status.UNFOLLOWABLE, left_at=None),
     "followed": Q(status=Status.FOLLOWED),
     "left": Q(left_at__isnull=False) & ~Q(status=Status.REJECTED),
     "rejected": Q(status=Status.REJECTED),
 }
 MEMBER_ID = forms.IntegerField(min_value=1, max_value=2**62)
+
+
+class Row(NamedTuple):
+    member: Member
+    lists: Sequence[str]
+    has_list: bool
+    #: None until their site has been checked.
+    papers: int | None
 
 
 @require_safe
@@ -39,16 +50,43 @@ def department_page(request: HttpRequest, id_: int) -> HttpResponse:
     counts = department.members.aggregate(**{tab: Count("id", filter=which) for tab, which in TABS.items()})
     tabs = {tab: counts[tab] for tab in TABS if counts[tab]}
     shown = asked if asked in tabs else next(iter(tabs), "found")
-    members = department.members.filter(TABS[shown]).order_by("name", "id")
+    members = department.members.filter(TABS[shown]).select_related("subscription__site")
+    page = Paginator(members.order_by("-is_new", "name", "id"), PAGE_SIZE).get_page(request.GET.get("page"))
+    shared = shared_lists.list_all(department)
+    new = department.members.aggregate(**{tab: Count("id", filter=TABS[tab] & Q(is_new=True)) for tab in tabs})
     context = {
         "section": "discover",
         "department": department,
         "crawl": department.crawls.order_by("id").last(),
         "tabs": tabs,
         "shown": shown,
-        "page": Paginator(members, PAGE_SIZE).get_page(request.GET.get("page")),
+        "new_tabs": [tab for tab in tabs if new[tab]],
+        "page": page,
+        "rows": _build_rows(list(page)),
+        "shared_lists": shared,
+        "follows_shared": any(each.subscription for each in shared),
+        "offers_shared": not all(each.subscription for each in shared),
     }
     return render(request, "discover/department.html", context)
+
+
+def _build_rows(members: Sequence[Member]) -> list[Row]:
+    """Once a member's site has been checked, what the check found replaces what the survey saw."""
+    checked = [each.subscription for each in members if each.subscription and each.subscription.site.has_baseline]
+    counts = health.count_sites(checked)
+    rows = []
+    for member in members:
+        count = counts.get(member.subscription_id or 0)
+        has_list = bool(count.lists if count else member.lists)
+        rows.append(Row(member, member.lists if has_list else [], has_list, count.papers if count else None))
+    return rows
+
+
+@require_POST
+def follow_shared_lists(request: HttpRequest, id_: int) -> HttpResponse:
+    department = own_department(current_user(request), id_)
+    _follow_lists(request, department, shared_lists.follow)
+    return redirect("department", department.id)
 
 
 @require_POST
@@ -61,6 +99,8 @@ def follow_or_reject(request: HttpRequest, id_: int) -> HttpResponse:
         messages.warning(request, "Nobody was ticked." if is_ticked else "Nobody is left to decide on.")
     elif verb == "follow":
         _follow(request, members)
+        if any(member.subscription for member in members):
+            _follow_lists(request, department, shared_lists.follow_if_needed)
     else:
         for member in members:
             departments.reject(member)
@@ -89,12 +129,24 @@ def _follow(request: HttpRequest, members: Sequence[Member]) -> None:
             followed.append(member)
         except InputError as error:
             errors.append(error)
-    if followed:
+    if restored := [member for member in followed if not member.subscription]:
+        messages.success(request, f"{_describe(restored)}: not rejected, but there is no page to follow.")
+    if followed := [member for member in followed if member.subscription]:
         messages.success(
             request, f"You now follow {_describe(followed)}. Their papers appear as their sites are checked."
         )
     if errors:
         messages.error(request, f"{pluralize(len(errors), 'researcher')} could not be followed. {errors[0]}")
+
+
+def _follow_lists(
+    request: HttpRequest, department: Department, follow: Callable[[Department, Settings], list[Subscription]]
+) -> None:
+    try:
+        if follow(department, current()):
+            messages.success(request, f"You now follow the shared list of {department.name}.")
+    except InputError as error:
+        messages.error(request, f"The shared list could not be followed. {error}")
 
 
 def _describe(members: Sequence[Member]) -> str:

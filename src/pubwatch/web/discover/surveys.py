@@ -38,6 +38,7 @@ def discover_page(request: HttpRequest) -> HttpResponse:
     earlier = user.departments.order_by("-surveyed_at").annotate(
         found=Count("members", filter=present & Q(members__status=Member.Status.FOUND)),
         uncertain=Count("members", filter=present & Q(members__status=Member.Status.UNCERTAIN)),
+        unfollowable=Count("members", filter=present & Q(members__status=Member.Status.UNFOLLOWABLE)),
         followed=Count("members", filter=Q(members__status=Member.Status.FOLLOWED)),
     )
     page = Paginator(earlier, PAGE_SIZE).get_page(request.GET.get("page"))
