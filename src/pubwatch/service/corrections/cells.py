@@ -66,7 +66,8 @@ def _parse_names(cell: str, known: Mapping[str, str]) -> tuple[list[str], bool]:
         raise InputError(f"It has more than {MAX_NAMES_LENGTH:,} characters, the limit.")
     pieces = [piece.strip() for piece in SEMICOLON.split(cell) if piece.strip()]
     parts = {part for name in known for part in name.split(", ")}
-    typed, et_al = [], False
+    typed: list[str] = []
+    et_al = False
     for piece in pieces:
         parsed = parse_authors(piece, known)
         if not (parsed.names or parsed.et_al):

@@ -27,7 +27,8 @@ def attach_added(listed: Iterable[tuple[UUID, Citation]]) -> None:
     """Join every user's added papers with those of these publications that they are."""
     if not models.AddedIdentifier.objects.exists():
         return
-    by_value, candidates = defaultdict(list), defaultdict(list)
+    by_value = defaultdict(list)
+    candidates: defaultdict[int, list[tuple[UUID, Features]]] = defaultdict(list)
     for publication, citation in listed:
         features = Features(citation)
         for value in index_keys(features):
