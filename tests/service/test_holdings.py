@@ -56,6 +56,7 @@ EXPORTS = {
     "dspace.csv": DSPACE,
     "eprints.csv": EPRINTS,
     "eprints-without-repeated-ids.csv": EPRINTS.replace("7,7_1", ",7_1").replace("7,7_2", ",7_2"),
+    "eprints-with-spaced-header.csv": EPRINTS.replace("creators_name.", "Creators Name "),
     "sheet.csv": SHEET,
 }
 

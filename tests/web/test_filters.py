@@ -19,7 +19,7 @@ PAPERS = {
     "Kelp": {"type": "preprint", "status": "submitted"},
     "Reefs": {"type": "preprint", "venue": "arXiv"},
     "Fjords": {"type": "article", "status": "to_appear", "year": None},
-    "Deltas": {"venue": None, "year": 2019},
+    "Deltas": {"venue": None, "year": 2019, "doi": "10.5555/deltas"},
 }
 LONG_AGO = datetime(2020, 5, 1, 12, tzinfo=UTC)
 

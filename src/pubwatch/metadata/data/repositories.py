@@ -77,7 +77,7 @@ def iter_records(text: str, name: str) -> Iterator[tuple[int, dict[str, object] 
 def _column(cell: str) -> str:
     """Return a column's name without its schema and language."""
     name = cell.strip().lower()
-    return found[1] if (found := QUALIFIED.fullmatch(name)) else name.replace(".", "_")
+    return found[1] if (found := QUALIFIED.fullmatch(name)) else re.sub(r"[. ]", "_", name)
 
 
 def _key_of(cell: str) -> str:

@@ -58,7 +58,8 @@ class EntryFilter:
         if self.until:
             yield Q(first_seen__lte=_moment(datetime.combine(self.until, time.max)))
         if self.changed_since:
-            yield Q(changed_at__gte=_moment(self.changed_since))
+            # The negation keeps SQLite off the index of changes, from which it would have to look up every row.
+            yield ~Q(changed_at__lt=_moment(self.changed_since))
         yield search.condition(self.query)
         if self.subscriptions is not None:
             yield _listed_on(self.subscriptions, user)

@@ -205,8 +205,10 @@ class Migration(migrations.Migration):
                     "type",
                     "status",
                     "changed_at",
+                    "words",
+                    "authors",
                 ],
-                name="folder",
+                name="search_of_a_folder",
             ),
         ),
         migrations.AddIndex(
@@ -226,10 +228,8 @@ class Migration(migrations.Migration):
                     "type",
                     "status",
                     "changed_at",
-                    "words",
-                    "authors",
                 ],
-                name="search_of_a_folder",
+                name="folder",
             ),
         ),
         migrations.AddIndex(

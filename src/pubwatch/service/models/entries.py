@@ -68,8 +68,9 @@ class Entry(models.Model):
         constraints = (models.UniqueConstraint(fields=("user", "publication"), name="one_entry_for_a_publication"),)
         # Each view is counted and sorted from an index alone. Only a search reads `search_of_a_folder`.
         indexes = (
-            models.Index(fields=IN_ORDER, name="folder"),
             models.Index(fields=WITH_WORDS, name="search_of_a_folder"),
+            # SQLite may estimate both at one cost, and then takes the later one.
+            models.Index(fields=IN_ORDER, name="folder"),
             models.Index(fields=("user", "year", "is_present"), name="years_of_a_folder"),
             models.Index(fields=("user", "changed_at", "id"), name="changes_of_a_folder"),
             models.Index(fields=WITH_WORDS, condition=models.Q(is_read=False), name="unread_entries"),
