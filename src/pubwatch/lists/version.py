@@ -8,7 +8,7 @@ from pubwatch.inference import weights_digest
 from pubwatch.text import words
 
 #: Raise this when a change to the code alters what is extracted. The test in tests/golden fails until you do.
-EXTRACTOR_REVISION = 5
+EXTRACTOR_REVISION = 6
 
 
 def extractor_version() -> str:

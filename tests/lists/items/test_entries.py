@@ -4,7 +4,7 @@ import pytest
 
 from pubwatch.citations import Citation
 from pubwatch.lists.items.cards import join_summaries
-from pubwatch.lists.items.entries import follow_entries
+from pubwatch.lists.items.entries import cut_footer, follow_entries
 from pubwatch.lists.items.false_items import drop_stray
 from pubwatch.lists.items.layout import compute_layout
 from pubwatch.lists.items.segmenter import ItemSpan
@@ -64,3 +64,17 @@ def test_a_doubtful_item_in_a_block_of_its_own_is_kept():
 def test_only_text_that_is_doubted_twice_and_has_no_detail_is_stray(span_confidence, confidence, year, is_dropped):
     item = Item(range(1), Citation(title="Harbour Road West", year=year, confidence=confidence))
     assert bool(drop_stray(item, span_confidence).dropped) == is_dropped
+
+
+@pytest.mark.parametrize(
+    ("below", "last", "kept"),
+    [
+        ("<div><div>Page built on 3 May 2025.</div></div>", span(2, 4), range(2, 3)),
+        ("<p>K. Moss, 2025.</p><div><div>Page built</div></div>", span(3, 5)._replace(title_line=4), range(2, 3)),
+        ("<p>K. Moss (2025).</p><p>Tides of the Nile.</p>", span(3, 5)._replace(title_line=4), range(3, 5)),
+    ],
+)
+def test_the_last_item_stops_at_the_pages_footer(below, last, kept):
+    lines = read_page(f"<ol><li>One</li><li>Two</li><li>Three</li></ol>{below}").lines
+    spans = [*(span(n, n + 1) for n in range(last.lines.start)), last]
+    assert cut_footer(spans, lines)[-1].lines == kept

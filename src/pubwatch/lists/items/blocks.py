@@ -19,7 +19,7 @@ from pubwatch.inference.layers import Floats
 from pubwatch.lists.completion import merge_embedded
 from pubwatch.lists.items.cards import LABEL, follow_references, join_summaries
 from pubwatch.lists.items.columns import follow_columns
-from pubwatch.lists.items.entries import follow_entries
+from pubwatch.lists.items.entries import cut_footer, follow_entries
 from pubwatch.lists.items.false_items import drop_fragments, drop_reason, drop_remark, drop_stray
 from pubwatch.lists.items.habits import follow_names, follow_title_markup
 from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
@@ -106,7 +106,7 @@ def segment_page(page: Page) -> SegmentedPage:
         spans = list(split_siblings(spans, page.lines, tokens, tags))
         spans = follow_references(follow_numbering(spans, page.lines, layout, tokens, tags), page.lines)
         spans = attach_titles(join_summaries(spans, page.lines), page.lines, layout)
-        spans = follow_entries(spans, page.lines, layout)
+        spans = cut_footer(follow_entries(spans, page.lines, layout), page.lines)
     else:
         spans = find_title_cards(page.lines)
     spans = follow_columns(spans, page.lines)

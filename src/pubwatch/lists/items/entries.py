@@ -15,6 +15,7 @@ MAX_ENTRY_LINES = 12
 #: Blocks that are nested deeper are not compared, which keeps the time linear.
 MAX_DEPTH = 40
 MIN_EXAMPLES = 2
+MAX_FOOTER_LINES = 10
 #: The share of a list's entries that must be items for the others to become items too.
 MIN_FOUND_SHARE = 0.6
 #: A missed title is at least this share of the length of the shortest title that was found.
@@ -84,3 +85,18 @@ def _mend_entries(entries: Sequence[Entry], lines: Sequence[Line], layout: Layou
 
 def _has_year(entry: Entry, lines: Sequence[Line]) -> bool:
     return any(YEAR.search(lines[number].text) for number in entry.lines)
+
+
+def cut_footer(spans: list[ItemSpan], lines: Sequence[Line]) -> list[ItemSpan]:
+    """End the last item where it leaves its element, if no other item does. What follows is the page's footer."""
+    if len(spans) <= MIN_EXAMPLES:
+        return spans
+    *others, last = spans
+    depth = min(lines[span.lines[0]].shared_depth(lines[span.lines[-1]]) for span in others)
+    first = lines[last.lines[0]]
+    stop = next((n for n in last.lines if first.shared_depth(lines[n]) < min(depth, len(first.path))), last.lines.stop)
+    # A further element of the same kind is a citation that was typed as two paragraphs.
+    if stop == last.lines.stop or len(lines) - stop > MAX_FOOTER_LINES or lines[stop].tags == first.tags:
+        return spans
+    kept = last._replace(lines=range(last.lines.start, stop), cited=tuple(n for n in last.cited if n < stop))
+    return [*others, kept] if last.title_line < stop else others
