@@ -133,7 +133,7 @@ def _read_row(line: int, columns: Sequence[str], values: Sequence[str]) -> Row |
     if HASH_COLUMN in cells:
         hashes = split_hashes(read_cell(HASH_COLUMN, cells[HASH_COLUMN]))
         if not hashes or (id_ and hash_cell(id_) != hashes["id"]):
-            raise InputError(f"Its {HASH_COLUMN} is changed or another row's. Sort and move whole rows only.")
+            raise InputError(f"Its {HASH_COLUMN} is changed or another row's. Sort whole rows only, and add none.")
         edited = [column for column in edited if not is_untouched(column, cells[column], hashes[column])]
         exported = {column: hashes[column] for column in ("id", *edited)}
     row = Row(line, id_ or key, {column: cells[column] for column in edited}, exported, hide in YES)

@@ -23,7 +23,9 @@ router = Router(tags=["Corrections"])
 ONE = responses(200, Publication, 404)
 
 
-class Link(Body):
+class Resource(Body):
+    """A link from an item to something other than its full text."""
+
     kind: citation.LinkKind
     url: str
 
@@ -49,7 +51,7 @@ class Correction(Body):
     arxiv: str | None = None
     pdf_url: str | None = None
     url: str | None = None
-    links: list[Link] = Field([], description="Each has a kind, such as code or slides, and a url.")
+    links: list[Resource] = Field([])
     abstract: str | None = None
     is_retracted: bool = False
 
