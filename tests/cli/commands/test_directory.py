@@ -169,3 +169,10 @@ def test_discover_shows_the_lists_that_a_check_then_finds(discover, serve, run):
     assert [len(lists) for lists in column(discover(serve(pages), "--watch"), "lists")] == [0, 1, 1]
     run("check")
     assert column(run("sites", "--format", "jsonl"), "publications") == [0, 4, 4]
+
+
+def test_a_groups_head_and_names_in_two_scripts_are_read_but_journals_are_not(discover, serve):
+    people = """<h2>Ysolde Quarrie</h2><p>Principal Investigator</p><div>Wei Chen 陳偉</div><div>Jun Wang 王軍</div>
+    <div>J. Coast. Res.</div><div>Mar. Geol. Lett.</div>"""
+    done = discover(serve({"/": FRONT, "/people/": f"<title>People</title>{MENU}<h1>People</h1>{people}"}))
+    assert column(done, "name") == ["Ysolde Quarrie", "Wei Chen", "Jun Wang"]

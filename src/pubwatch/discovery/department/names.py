@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -18,6 +19,10 @@ from pubwatch.text.titles import letters_only
 
 #: The most lines between a name and a link of the same entry.
 MAX_ENTRY_LINES = 8
+#: The most lines between a name and its mail address.
+MAX_CONTACT_LINES = 3
+#: A mail address, also a disguised one: "li@example.org", "E-mail: li at example dot org".
+MAIL = re.compile(r"\w@\w|\be-?mail:", re.IGNORECASE)
 #: A longer line is prose, and gives nobody's position.
 MAX_POSITION_LENGTH = 80
 WORD = re.compile(r"[^\W\d_]+(?:\.[^\W\d_]+)*")  # "Professor", "Ph.D"
@@ -33,6 +38,17 @@ class ListedName(NamedTuple):
     link: str | None
     #: The other links of its entry.
     more_links: tuple[str, ...]
+
+
+class Signs(NamedTuple):
+    """What shows that a text is a person's name."""
+
+    is_common: bool
+    has_title: bool
+    has_position: bool
+    #: Its link's URL spells it.
+    is_spelt: bool
+    has_mail: bool
 
 
 def read_names(lines: Sequence[PlacedLine]) -> tuple[ListedName, ...]:
@@ -56,15 +72,18 @@ def _select_people(lines: Sequence[PlacedLine]) -> list[int]:
     """
     looks = {number: _look(each.line) for number, each in enumerate(lines) if each.place in ("members", "")}
     named = [number for number in looks if (name := lines[number].name) and _may_be_person(name)]
-    signs = {number: _count_signs(lines, number) for number in named}
+    signs = {number: _find_signs(lines, number) for number in named}
     alike, names = Counter(looks.values()), Counter(looks[number] for number in named)
-    evident = Counter(looks[number] for number in named if signs[number])
+    evident = Counter(looks[number] for number in named if any(signs[number]))
 
     def is_person(number: int) -> bool:
-        look = looks[number]
-        if signs[number]:
-            return signs[number] > 1 or (evident[look] > 1 and 2 * evident[look] >= names[look]) or is_roll(look)
-        return is_roll(look) and not TOPIC_WORD.search((lines[number].name or "").lower())
+        each, look, count = lines[number], looks[number], sum(signs[number])
+        if count < 2 and not signs[number].is_common and TOPIC_WORD.search((each.name or "").lower()):
+            return False
+        # The head of a group is often set unlike anybody else.
+        stands_out = bool(each.line.heading or look[1] & Style.BOLD) and signs[number].has_position
+        is_among_people = count > 0 and evident[look] > 1 and 2 * evident[look] >= names[look]
+        return count > 1 or stands_out or is_among_people or is_roll(look)
 
     def is_roll(look: Look) -> bool:
         return 2 * names[look] > alike[look] and evident[look] >= max(2, names[look] / 4)
@@ -76,20 +95,24 @@ def _may_be_person(name: str) -> bool:
     return not (ABBREVIATION.search(name) or has_non_name_word(name) or has_keyword("not_names", name))
 
 
-def _count_signs(lines: Sequence[PlacedLine], number: int) -> int:
-    """Count the signs of a person: a common name, a title, a position, and a link that spells the name."""
+def _find_signs(lines: Sequence[PlacedLine], number: int) -> Signs:
     each = lines[number]
     name, link = each.name or "", _name_link(each)
-    below = [after.line.text for after in lines[number + 1 : number + 2] if not after.is_group_label]
-    if below and lines[number + 1].name and _may_be_person(lines[number + 1].name or ""):
-        below = []
+    below = list(takewhile(_continues_entry, lines[number + 1 : number + 1 + MAX_CONTACT_LINES]))
+    texts = [each.line.text, *(after.line.text for after in below)]
     path = letters_only(unquote(page_key(link).host + page_key(link).path)) if link else ""
     spelt = [word in path for word in map(letters_only, name.split()) if len(word) > 2]
     has_title = "honorifics" in words.find_kinds("name", each.line.text[:MAX_POSITION_LENGTH])
-    has_position = any(map(_gives_position, [each.line.text, *below]))
+    has_position = any(map(_gives_position, texts[:2]))
     # A topic's link spells all of its words too, so that alone is no sign.
     is_spelt = any(spelt) and (has_position or not all(spelt) or "~" in (link or ""))
-    return sum([is_common_name(name), has_title, has_position, is_spelt])
+    return Signs(is_common_name(name), has_title, has_position, is_spelt, any(map(MAIL.search, texts)))
+
+
+def _continues_entry(each: PlacedLine) -> bool:
+    """Whether a line is about the person above it. A heading such as "Principal Investigator" may be."""
+    is_section = each.is_group_label and not _gives_position(each.line.text)
+    return not (is_section or each.place == "menu" or (each.name and _may_be_person(each.name)))
 
 
 def _gives_position(text: str) -> bool:

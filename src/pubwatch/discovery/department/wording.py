@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from pubwatch.fetch import page_key
+from pubwatch.lists.owner import SCRIPT_CHANGE
 from pubwatch.scan.notices import PROFILES
 from pubwatch.scan.steering import PAGE_NUMBER
 from pubwatch.text import words
@@ -77,7 +78,8 @@ def parse_name(text: str) -> str | None:
         if "honorifics" in kinds:
             text = text[:start] + text[end:].removeprefix(".")
     first, second, *_ = (" ".join(part.split()) for part in f"{text},".split(","))
-    return next((name for name in (first, f"{second} {first}".strip()) if _is_name(name)), None)
+    readings = first, f"{second} {first}".strip(), SCRIPT_CHANGE.split(first)[0]
+    return next(filter(_is_name, readings), None)
 
 
 def is_same_name(one: str | None, other: str | None) -> bool:

@@ -94,7 +94,7 @@ def has_non_name_word(text: str) -> bool:
     """Whether a text has a word for a position, an organisation, a subject or a part of a site."""
     if text >= words.UNSPACED:
         return any(len(word) > 1 for word in _unspaced_words().findall(text))
-    return not all(_is_name_word(token) for token in text.split() if len(token) > 2)
+    return not all(_is_name_word(token) for token in text.replace("’", "'").split() if len(token) > 2)
 
 
 def _spaced_names(part: str) -> Iterator[PrintedName]:

@@ -107,7 +107,8 @@ def _update_details(member: Member, person: Person) -> None:
         member.site_url, member.scope, member.external = site.url, site.scope or "", site.external
         return
     member.name, member.orcid = member.name or person.name, member.orcid or person.orcid
+    # A page that fails for a while keeps what was known of it.
     if not member.id or not (member.subscription or (person.url and person.url == member.url)):
-        # A page that fails for a while keeps what was known of it.
         member.url, member.score, member.lists = person.url, 0, []
-        member.site_url, member.scope, member.external = person.url, "page" if person.url else "", True
+        scope = "" if person.url.endswith("/") else "page"  # "/li.html" must not take in its whole host
+        member.site_url, member.scope, member.external = person.url, scope, True

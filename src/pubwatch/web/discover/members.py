@@ -26,8 +26,8 @@ PAGE_SIZE = 100
 TABS = {
     "found": Q(status=Status.FOUND, left_at=None),
     "uncertain": Q(status=Status.UNCERTAIN, left_at=None),
-    "unfollowable": Q(status=Status.UNFOLLOWABLE, left_at=None),
     "followed": Q(status=Status.FOLLOWED),
+    "unfollowable": Q(status=Status.UNFOLLOWABLE, left_at=None),
     "left": Q(left_at__isnull=False) & ~Q(status=Status.REJECTED),
     "rejected": Q(status=Status.REJECTED),
 }
