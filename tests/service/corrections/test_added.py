@@ -47,7 +47,7 @@ def test_a_doi_is_looked_up_though_no_index_is_turned_on(add, servers, text):
     citation = add(text)[0].citation
     assert (citation.title, citation.authors[0], dict(citation.completed_from)["title"]) == (
         NEW,
-        "Berg, Nils",
+        "Nils Berg",
         "datacite",
     )
     assert servers.requests == [f"/works/{WORK.doi}", f"/dois/{WORK.doi}"]
