@@ -14,6 +14,8 @@ BENCHMARKS = {
     "check": ("peers",),
     "discover": ("corpus",),
     "web": (),
+    "report": (),
+    "harvest": (),
     "matching": (),
     "documents": (),
     "scale": ("corpus",),

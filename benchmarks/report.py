@@ -15,8 +15,9 @@ from django.db import connection
 
 from benchmarks.folders import fill
 from pubwatch.service.db import database
+from pubwatch.service.folder.filters import parse_years
 from pubwatch.service.models import User
-from pubwatch.service.reports.scope import make_scope, parse_years
+from pubwatch.service.reports.scope import make_scope
 from pubwatch.service.reports.writing import ReportFormat, write_report
 from pubwatch.settings import Settings
 

@@ -4,7 +4,8 @@
 def site_of(heading, papers):
     """`papers` maps titles to their authors as printed."""
     items = "".join(
-        f"<li>{authors} (2024). {title}. <i>Journal of Alpine Ice</i>, {len(title)}(2), {sum(title.encode()) % 90}-99.</li>"
+        f"<li>{authors} (2024). {title}. "
+        f"<i>Journal of Alpine Ice</i>, {len(title)}(2), {sum(title.encode()) % 90}-99.</li>"
         for title, authors in papers.items()
     )
     link = '<p><a href="/papers.html">Publications</a></p>' * bool(papers)

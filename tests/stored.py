@@ -52,3 +52,8 @@ def api_events(client, user, after=0):
     headers = {"authorization": f"Bearer {tokens.create(user, 'api')[1]}"}
     events = client.get(f"/api/v1/events?after={after}", headers=headers).json()["events"]
     return [(event["event"], event["publication"]["id"]) for event in events]
+
+
+def list_entries(user):
+    """Return the whole folder, the last found first."""
+    return list(entries.iter_entries(entries.last_found_first(entries.select(user))))

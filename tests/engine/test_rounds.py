@@ -13,10 +13,10 @@ from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
 from pubwatch.service.db import database
 from pubwatch.service.db.leases import active_names
-from pubwatch.service.folder import entries
 from pubwatch.service.sites import subscriptions
 from tests.engine.conftest import local_workers
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+from tests.stored import list_entries
 
 
 def scans(settings, urls):
@@ -59,7 +59,7 @@ def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_work
                 site.pages["/papers.html"] = answering(list_page(TITLES), before_answer)
             second = check(settings)
             assert active_names(settings.home) == set()
-            titles = {entry.citation.title for entry in entries.list_entries(user)}
+            titles = {entry.citation.title for entry in list_entries(user)}
             for site in sites:
                 subscriptions.unfollow(user, site.url())
             return first, second, titles

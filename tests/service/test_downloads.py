@@ -15,8 +15,8 @@ from pubwatch.service.downloads import fetching
 from pubwatch.service.downloads.files import file_name
 from pubwatch.service.downloads.links import find_links
 from pubwatch.service.downloads.saving import save_full_texts
-from pubwatch.service.folder.entries import list_entries
 from pubwatch.service.models import Site
+from tests.stored import list_entries
 
 PDF = b"%PDF-1.4\n1 0 obj\n<<>>\nendobj\n" + b"% tide\n" * 30_000 + b"startxref\n9\n%%EOF\n"
 PATH = "/files/2021.pdf"

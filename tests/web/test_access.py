@@ -11,17 +11,23 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from pubwatch.citations import Citation
 from pubwatch.scan.losses import Loss
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens, users
+from pubwatch.service.corrections import imports
+from pubwatch.service.corrections.added import add_paper
+from pubwatch.service.corrections.sheets import read_sheet
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, entries, regrouping
+from pubwatch.service.researchers import people
 from pubwatch.web.accounts import links
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 CSRF = "c" * 32
 #: It is in everything that only the owner may see.
 MARK = "quillwort"
+REFERENCE = "K. Moss (2020). Salt in the wells of a drowned coast. Marine Geology, 3(1), 1-9."
 NEW_PASSWORD = {"password": "seven green herons", "again": "seven green herons"}
 
 
@@ -49,6 +55,20 @@ ROUTES = {
     "part-paper": Route("owner", ACTION, "paper", {"version": "{version}"}),
     "rejoin-paper": Route("owner", ACTION, "paper", {"version": "{parted}"}),
     "paper-bibtex": Route("owner", PAGE, "paper"),
+    "credit-paper": Route("owner", ACTION, "paper", {"researcher": "#{researcher}", "answer": "reject"}),
+    "corrections": Route("user", {"GET": 200, "POST": 200}),
+    "correction": Route("owner", PAGE, "preview"),
+    "apply-corrections": Route("owner", ACTION, "preview"),
+    "undo-corrections": Route("owner", ACTION, "applied"),
+    "add-paper": Route("user", FORM, data={"reference": REFERENCE}),
+    "remove-paper": Route("owner", ACTION, "added"),
+    "researchers": Route("user", PAGE),
+    "researcher": Route("owner", PAGE, "researcher"),
+    "edit-researcher": Route("owner", FORM, "researcher", {"name": "Kim Moss"}),
+    "decide-papers": Route("owner", ACTION, "researcher", {"paper": "{paper}", "answer": "reject"}),
+    "merge-researcher": Route("owner", ACTION, "researcher", {"other": "Tove Okoro"}),
+    "part-site": Route("owner", ACTION, "site"),
+    "report": Route("user", PAGE),
     "sites": Route("user", PAGE),
     "add-site": Route("user", FORM, data={"url": "{lab}", "name": "Another name", "tags": "another"}),
     "import-sites": Route("user", FORM, data={"text": "{lab}", "tags": "another"}),
@@ -67,6 +87,7 @@ ROUTES = {
     "discovery": Route("owner", PAGE, "crawl"),
     "department": Route("owner", PAGE, "department"),
     "settle-members": Route("owner", ACTION, "department", {"reject": "{member}"}),
+    "follow-shared-lists": Route("owner", ACTION, "department"),
     "survey-again": Route("owner", ACTION, "department"),
     "forget-department": Route("owner", ACTION, "department"),
     "login": Route("anybody", {"GET": (200, 302), "POST": 200}),
@@ -76,6 +97,7 @@ ROUTES = {
     "settings": Route("user", FORM, data={"frequency": "weekly"}),
     "change-password": Route("user", {"GET": 200, "POST": 200}),
     "make-feed-link": Route("user", ACTION),
+    "make-harvest-link": Route("user", ACTION),
     "change-address": Route("user", {"GET": 200, "POST": 200}),
     "cancel-address": Route("user", ACTION),
     "confirm-address": Route("owner", FORM, "address_key"),
@@ -88,6 +110,7 @@ ROUTES = {
     "remove-user": Route("owner", ACTION, "invited"),
     "health": Route("anybody", PAGE),
     "feed": Route("holder", PAGE, "feed"),
+    "harvest": Route("holder", {"GET": 200, "POST": 200}, "harvest"),
     "api-docs": Route("anybody", PAGE),
     "api-schema": Route("anybody", PAGE),
     "api-nowhere": Route("anybody", dict.fromkeys(METHODS, 404)),
@@ -96,13 +119,18 @@ ROUTES = {
     "api:check": Route("owner", {"POST": 202}, "site"),
     "api:publications": Route("user", PAGE),
     "api:publication": Route("owner", {"GET": 200, "PATCH": 200}, "paper", {"hidden": True}),
+    "api:citation": Route("owner", {"PATCH": 200, "DELETE": 200}, "corrected", {"year": 1999}),
+    "api:added-publications": Route("user", {"POST": 201}, data={"reference": REFERENCE}),
+    "api:added-publication": Route("owner", {"DELETE": 204}, "added"),
+    "api:researchers": Route("user", PAGE),
+    "api:researcher": Route("owner", {"GET": 200, "PATCH": 200}, "researcher", {"name": "Kim Moss"}),
     "api:events": Route("user", PAGE),
     "api:extract-url": Route("user", {"POST": 200}, data={"url": "{lab}"}),
     "api:extract-html": Route("user", {"POST": 422}),
     "api:parse": Route("user", {"POST": 200}, data={"references": []}),
 }
 #: Besides those of the API, which ignores cookies. A mail program that unsubscribes has no token.
-WITHOUT_CSRF = ("unsubscribe", "api-nowhere")
+WITHOUT_CSRF = ("unsubscribe", "harvest", "api-nowhere")
 OWNED_THROUGH = {
     models.Subscription: "user",
     models.Site: "subscriptions__user",
@@ -113,6 +141,9 @@ OWNED_THROUGH = {
     models.Member: "department__user",
     models.Crawl: "user",
     models.News: "user",
+    models.Researcher: "user",
+    models.Credit: "researcher__user",
+    models.SheetImport: "user",
 }
 
 
@@ -134,7 +165,8 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         served.pages["/papers.html"] = served.pages["/papers.html"].replace("<ul>", f"<ul>{item}")
     check()
     corrections.edit(entries.select(user, "new", subscriptions=[shared.id]).get(), {"venue": MARK})
-    paper, other, merged, parted = entries.load(list(entries.select(user, subscriptions=[site.id])[:4]))
+    corrections.edit(own_new := entries.select(user, "new", subscriptions=[site.id]).get(), {"venue": MARK})
+    paper, other, merged, parted, other_hidden = entries.load(list(entries.select(user, subscriptions=[site.id])[:5]))
     regrouping.merge(paper.row, merged.row)
     regrouping.merge(paper.row, parted.row)
     regrouping.part(paper.row, parted.versions[0].row)
@@ -144,6 +176,16 @@ def world(user, outsider, serve, lab, list_page, follow, check):
     department = user.departments.create(url=url, key=url)
     member = department.members.create(status="found", name=MARK, url=url, site_url=url, score=1)
     member.pages.create(key=url)
+    department.shared_lists = [{"url": url, "scope": None, "was_followed": False}]
+    department.save()
+    researcher = user.researchers.create(name=f"Ada {MARK}")
+    user.subscriptions.update(person=researcher, person_name=researcher.name)
+    department.members.create(status="followed", name=researcher.name, subscription=site, score=1)
+    department.members.create(status="unfollowable", name="Tove Okoro", score=0)
+    added, _ = add_paper(user, Citation(title=f"A {MARK} that no site lists", authors=("K. Moss",), year=2001))
+    imports.apply_sheet(user, read_sheet(f"id,hide\n{other_hidden.id},yes".encode(), MARK), MARK)
+    preview = imports.store_preview(user, read_sheet(f"id,hide\n{other.id},yes".encode(), MARK), MARK)
+    people.update_people(user)
     token, secret = tokens.create(user, "api", MARK)
     return SimpleNamespace(
         lab=lab.url(),
@@ -160,10 +202,16 @@ def world(user, outsider, serve, lab, list_page, follow, check):
         crawl=user.crawls.create(url=url, state="failed", outcome=MARK).id,
         token=token.id,
         invited=users.add(MARK, users.Preferences()).id,
+        researcher=researcher.id,
+        corrected=own_new.shown_id,
+        added=added.id,
+        preview=preview.id,
+        applied=imports.find_undoable(user).id,
+        harvest=(harvest := tokens.create(user, "harvest")[1]),
         feed=(feed := tokens.create(user, "feed")[1]),
         unsubscribe=(unsubscribe := tokens.unsubscribe_secret(user)),
         api={user: secret, outsider: tokens.create(outsider, "api")[1]},
-        private=(MARK, own.host, feed, unsubscribe, secret),
+        private=(MARK, own.host, feed, harvest, unsubscribe, secret),
     )
 
 
@@ -253,7 +301,7 @@ def test_the_owner_reaches_everything_and_changes_nothing_by_reading(ask, user):
     for name, route, method in every_request():
         answer = ask(user, name, method)
         assert answer.status in allowed(route, method), (name, method)
-        if method == "GET" or method not in route.statuses:
+        if method == "GET" or method not in route.statuses or name == "harvest":
             assert not answer.has_changed, (name, method)
         elif route.audience in ("owner", "holder"):  # so the outsider's same request would have had an effect
             assert answer.has_changed, (name, method)

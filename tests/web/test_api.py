@@ -13,6 +13,7 @@ from pubwatch.service.folder import corrections, entries
 from pubwatch.service.sites import subscriptions
 from pubwatch.web import config
 from tests import cvs
+from tests.stored import list_entries
 
 NEW = "<li>M. Li and K. Berg. {}. <i>Marine Geology</i>, 14(1):1-9, 2026.</li>"
 DUNES, KELP = "How dunes recover after winter storms", "Kelp forests damp long ocean waves"
@@ -85,7 +86,7 @@ def test_a_site_is_added_checked_changed_and_removed(api, lab, settings):
 def test_publications_have_the_fields_of_the_command_line(api, user, lab, follow, check):
     follow(lab)
     check()
-    expected = {entry.json["id"]: entry.json for entry in entries.list_entries(user)}
+    expected = {entry.json["id"]: entry.json for entry in list_entries(user)}
     for paper in api("get", "/publications")["publications"]:
         printed = expected.pop(paper["id"])
         assert {

@@ -9,6 +9,7 @@ from pubwatch.service.folder import corrections, entries
 from pubwatch.service.sites import subscriptions
 from pubwatch.web.folder.forms import CitationForm
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+from tests.stored import list_entries
 
 JAPANESE = "氷河湖の決壊による洪水の予測に関する研究"
 
@@ -161,7 +162,7 @@ def test_corrections_outlast_checks_and_belong_to_their_user(client, client_of, 
     mine = json.loads(client.get("/export", {"format": "jsonl", "show": "unread"}).getvalue())
     assert (mine["venue"], mine["doi"], mine["year"]) == ("Annals of Ice", "10.1000/182", 2025)
     assert titles(client, show="hidden") == [OLD[0]]
-    assert OLD[0] not in titles(client) + [entry.citation.title for entry in entries.list_entries(user)]
+    assert OLD[0] not in titles(client) + [entry.citation.title for entry in list_entries(user)]
     assert entry_of(outsider, NEW).citation.venue == "Journal of Alpine Ice"
     assert OLD[0] in titles(client_of(outsider))
 

@@ -10,7 +10,7 @@ from pubwatch.service.accounts import tokens
 from pubwatch.service.catalogue.publications import create_publications
 from pubwatch.service.folder import corrections, entries, regrouping, sync
 from pubwatch.service.folder.lookup import find_entry
-from tests.stored import DUNES, TIDES, add, api_events, site_of, titles
+from tests.stored import DUNES, TIDES, add, api_events, list_entries, site_of, titles
 
 DRAFT = replace(TIDES, title="Notes on mixing in estuaries", venue=None, text="Notes on mixing in estuaries.")
 
@@ -57,7 +57,7 @@ def test_a_new_entry_does_not_take_the_id_that_another_is_shown_under(user, site
     [split] = create_publications([DUNES])
     user.entries.update(shown_as=split)
     add(site, DUNES, publication=split)
-    shown = {entry.citation.title: entry for entry in entries.list_entries(user)}
+    shown = {entry.citation.title: entry for entry in list_entries(user)}
     assert shown[TIDES.title].id == split.id
     assert shown[DUNES.title].id not in (split.id, tides.publication_id)
     assert all(find_entry(user, entry.key) == entry.row for entry in shown.values())
@@ -84,7 +84,7 @@ def test_a_merge_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(use
 
     assert client.post(f"{page}/merge", {"other": draft.publication_id}).url == page
     sync.update_followers(site, [draft.publication_id])
-    [entry] = entries.list_entries(user)
+    [entry] = list_entries(user)
     assert (entry.id, entry.row.is_starred, entry.citation.volume) == (tides.publication_id, True, "77")
     assert len(titles(outsider)) == 2
     assert find_entry(user, draft.publication.key) == entry.row
@@ -100,10 +100,10 @@ def test_merges_are_undone_in_any_order(user, site):
     first, second, third = (add(site, each) for each in (TIDES, DRAFT, DUNES))
     regrouping.merge(row_of(user, second), row_of(user, third))
     regrouping.merge(row_of(user, first), row_of(user, second))
-    assert [len(entry.versions) for entry in entries.list_entries(user)] == [3]
+    assert [len(entry.versions) for entry in list_entries(user)] == [3]
     regrouping.unmerge(row_of(user, second))
     assert find_entry(user, third.publication_id) == row_of(user, second)
-    assert sorted(len(entry.versions) for entry in entries.list_entries(user)) == [1, 2]
+    assert sorted(len(entry.versions) for entry in list_entries(user)) == [1, 2]
 
 
 def test_merges_that_form_a_cycle_leave_one_entry(user, site):
@@ -111,7 +111,7 @@ def test_merges_that_form_a_cycle_leave_one_entry(user, site):
     regrouping.merge(row_of(user, tides), row_of(user, draft))
     user.entries.filter(publication=tides.publication).update(merged_into=row_of(user, draft))
     sync.update_entries(user, [draft.publication_id])
-    assert [len(entry.versions) for entry in entries.list_entries(user)] == [2]
+    assert [len(entry.versions) for entry in list_entries(user)] == [2]
 
 
 def test_a_paper_stays_shown_when_its_hidden_duplicate_absorbs_it(user, site):
@@ -136,7 +136,7 @@ def test_a_parting_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(u
 
     corrections.mark(parted.row, is_starred=True)
     assert client.post(f"/papers/{parted.id}/rejoin", {"version": dunes.id}).url == page
-    [entry] = entries.list_entries(user)
+    [entry] = list_entries(user)
     assert (entry.id, entry.row.is_starred, len(entry.versions)) == (tides.publication_id, True, 2)
     assert find_entry(user, parted.key) == entry.row
     assert "Undo the" not in client.get(page).text

@@ -20,6 +20,7 @@ from pubwatch.service.sites import subscriptions, user_limits, watchlists
 from pubwatch.web import config
 from pubwatch.web.sites.chart import build_chart
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+from tests.stored import list_entries
 from tests.web.waiting import finish_crawls
 
 
@@ -28,7 +29,7 @@ def texts(response, selector):
 
 
 def titles_of(user):
-    return sorted(entry.citation.title for entry in entries.list_entries(user))
+    return sorted(entry.citation.title for entry in list_entries(user))
 
 
 def diary(titles):

@@ -15,9 +15,10 @@ from pubwatch.scan import PageState
 from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
 from pubwatch.service.catalogue.update import update_catalogue
-from pubwatch.service.folder import corrections, entries
+from pubwatch.service.folder import corrections
 from pubwatch.service.folder.lookup import find_entry
 from tests.lab import OLD, list_page
+from tests.stored import list_entries
 
 YEAR = date.today().year
 BY = "N. Berg, K. Moss and T. Okafor. "
@@ -33,7 +34,7 @@ def page(*items):
 
 
 def added(user):
-    return [entry for entry in entries.list_entries(user) if entry.citation.title not in OLD]
+    return [entry for entry in list_entries(user) if entry.citation.title not in OLD]
 
 
 def kinds(events):

@@ -7,9 +7,10 @@ from pubwatch.scan import Site
 from pubwatch.scan.wording import find_new_addresses
 from pubwatch.service import models
 from pubwatch.service.db.leases import leased
-from pubwatch.service.folder import corrections, entries
+from pubwatch.service.folder import corrections
 from pubwatch.service.sites import moves, subscriptions
 from tests.lab import NEW, OLD, TITLES, lab
+from tests.stored import list_entries
 
 OTHER = [f"Rents and commuting in {place}" for place in ("port cities", "border towns", "new suburbs", "old centres")]
 
@@ -19,7 +20,7 @@ def notice(url):
 
 
 def titles(user):
-    return sorted(entry.citation.title for entry in entries.list_entries(user))
+    return sorted(entry.citation.title for entry in list_entries(user))
 
 
 @pytest.fixture

@@ -11,15 +11,15 @@ from pubwatch.service import models
 from pubwatch.service.checks import rounds
 from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import leased
-from pubwatch.service.folder import entries
 from pubwatch.service.sites import subscriptions
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+from tests.stored import list_entries
 
 THIS_YEAR = date.today().year
 
 
 def ids(user):
-    return {entry.citation.title: entry.id for entry in entries.list_entries(user)}
+    return {entry.citation.title: entry.id for entry in list_entries(user)}
 
 
 def test_the_first_check_is_silent_and_a_new_paper_is_told_once(watch, check, user):
@@ -164,7 +164,7 @@ def test_two_sites_that_list_one_paper_share_its_publication(watch, check, user)
     first.pages |= lab(TITLES)
     second.pages |= lab(TITLES)
     assert check() == [("new", NEW)] * 2
-    assert len(entries.list_entries(user)) == len(TITLES)
+    assert len(list_entries(user)) == len(TITLES)
 
 
 def test_a_site_that_is_removed_and_added_again_keeps_its_ids_and_starts_silently(watch, check, user):

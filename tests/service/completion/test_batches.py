@@ -24,6 +24,7 @@ from pubwatch.service.sites import subscriptions
 from tests.conftest import Reply
 from tests.index_servers import IndexServers, Work
 from tests.lab import OLD, list_page
+from tests.stored import list_entries
 
 YEAR = date.today().year
 TITLE, RETITLED = "Counting crevasses with a phone camera", "CrackNet: neural maps of glacier damage"
@@ -81,7 +82,7 @@ def days_pass(monkeypatch):
 
 
 def only(user):
-    [entry] = entries.list_entries(user)
+    [entry] = list_entries(user)
     return entry
 
 
@@ -195,7 +196,7 @@ def test_a_linked_preprint_is_not_new_under_the_articles_title(
     site.pages["/"] = page(f"N. Berg and K. Moss. {RETITLED}. {place}.", *[preprint] * stays)
     assert check() == []
     complete()
-    [paper] = [each.citation for each in entries.list_entries(user) if each.citation.title not in OLD]
+    [paper] = [each.citation for each in list_entries(user) if each.citation.title not in OLD]
     assert (paper.title, updates()) == (RETITLED, [("published", ARTICLE.doi)])
 
 
@@ -210,7 +211,7 @@ def test_a_link_merges_a_preprint_with_its_listed_article_and_a_split_undoes_tha
     assert (only(user).citation.doi, updates()) == (ARTICLE.doi, [])
     publication = models.Completion.objects.get().publication
     split_publication(publication, [[row] for row in publication.citations.all()])
-    assert {each.citation.title for each in entries.list_entries(user)} == {TITLE, RETITLED}
+    assert {each.citation.title for each in list_entries(user)} == {TITLE, RETITLED}
     assert models.Completion.objects.get().is_stale
 
 
@@ -254,7 +255,7 @@ def test_an_outage_changes_no_record_and_is_reported_once(lists, complete, serve
     servers.crossref.fault = fault
     days_pass(250)
     assert [len(complete().errors) for _ in range(3)] == [1, 0, 0]
-    assert before in [each.citation for each in entries.list_entries(user)]
+    assert before in [each.citation for each in list_entries(user)]
     assert not entries.select(user, "not-in-crossref").exists()
     servers.crossref.fault = None
     servers.crossref.add(replace(ARTICLE, doi="10.5555/im.8", title=OLD[0]))

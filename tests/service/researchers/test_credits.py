@@ -5,13 +5,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from pubwatch.citations import Citation
 from pubwatch.errors import InputError
 from pubwatch.scan import Site
 from pubwatch.service import models
 from pubwatch.service.accounts import users
+from pubwatch.service.corrections.added import add_paper
 from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.service.researchers import credits, editing, overview, people, queries
-from pubwatch.service.sites import subscriptions
+from pubwatch.service.sites import health, subscriptions
 from tests.lab import TITLES
 from tests.researchers import site_of
 
@@ -95,6 +97,7 @@ def test_a_labs_list_serves_its_members(user, add, check):
     check()
     assert names(user) == ["Ana Lima", "Nils Berg"]
     assert [paper(user, each).researchers for each in (DRAINAGE, SLIDING, FIRN)] == [("Ana Lima",), ("Nils Berg",), ()]
+    assert health.why_no_papers(user.subscriptions.last(), 0).endswith("Other lists give its researcher 1 paper.")
     editing.edit(queries.find_researcher(user, "Nils Berg"), variants=["Berg N"])
     assert paper(user, FIRN).researchers == ("Nils Berg",)
 
@@ -175,3 +178,29 @@ def test_the_time_of_change_moves_only_with_the_record(user, add, check):
     assert changed(lambda: add("Nils Berg", {}, name="Nils Berg")) == {DRAINAGE}
     assert changed(lambda: corrections.mark(paper(user, DEBRIS).row, is_hidden=True)) == {DEBRIS}
     assert changed(lambda: subscriptions.set_name_and_tags(user.subscriptions.first(), tags=["ice"])) == set(ANA)
+
+
+def test_a_member_without_a_site_is_served_by_the_shared_list(user, add, check):
+    lab = add("Glacier Lab", dict.fromkeys((DRAINAGE, SLIDING, FIRN), "Ana Lima and Kim Moss"))
+    department = user.departments.create(url=lab.url(), key=lab.url())
+    department.members.create(status="unfollowable", name="Kim Moss", score=0)
+    check()
+    assert names(user) == []
+    department.shared_lists = [{"url": lab.url(), "scope": None, "was_followed": True}]
+    department.save()
+    people.update_people(user)
+    assert paper(user, FIRN).researchers == ("Kim Moss",)
+
+
+def test_an_added_paper_has_its_researchers_tags_and_outlasts_a_merge(user, add, check):
+    site = add("Ana Lima", ANA, tags=["ice"])
+    check()
+    added, _ = add_paper(user, Citation(title=CALVING, authors=("Ana Lima",), year=2020))
+    tagged = entries.select(user, subscriptions=entries.subscription_ids(user, tag="ice"), tags=["ice"])
+    assert added.row in tagged
+    subscriptions.set_name_and_tags(user.subscriptions.get(), tags=["snow"])
+    people.update_stale()
+    assert paper(user, CALVING).row.changed_at > added.row.changed_at
+    regrouping.merge(paper(user, DEBRIS).row, added.row)
+    subscriptions.unfollow(user, site.url())
+    assert [each.citation.title for each in entries.iter_entries(entries.select(user))] == [CALVING]

@@ -1,9 +1,8 @@
 """`pubwatch papers`."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import MAXYEAR, date
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +17,7 @@ from pubwatch.formats.confidence import ANY_CONFIDENCE, ConfidenceRange
 from pubwatch.service.completion.answers import CROSSREF
 from pubwatch.service.folder import entries
 from pubwatch.service.folder.entries import FolderEntry
-from pubwatch.service.folder.filters import EntryFilter, Missing, StatusChoice, TypeChoice, parse_time
+from pubwatch.service.folder.filters import EntryFilter, Missing, StatusChoice, TypeChoice, parse_time, parse_years
 from pubwatch.service.models import Subscription
 from pubwatch.service.researchers.queries import find_researchers
 from pubwatch.service.sites.subscriptions import select
@@ -26,9 +25,6 @@ from pubwatch.settings import Settings
 
 if TYPE_CHECKING:
     from pubwatch.service.folder.holdings import Holdings
-
-#: "2021", "2019-2021" or "2019-".
-YEARS = re.compile(r"(?P<first>\d{4})(?P<range>[-–](?P<last>\d{4})?)?")
 
 
 @dataclass(slots=True)
@@ -94,6 +90,7 @@ def papers(
         subscriptions = select(account, site, tag)
         wanted = EntryFilter(
             subscriptions=[each.id for each in subscriptions] if site or tag else None,
+            tags=() if site else tag,
             researchers=[each.id for name in researcher for each in find_researchers(account, name)] or None,
             types=type,
             statuses=status,
@@ -148,13 +145,7 @@ def _read_holdings(paths: Sequence[Path]) -> "Holdings":
 def _parse_years(text: str | None) -> range | Missing | None:
     if text is None:
         return None
-    if text.strip().lower() == "none":
-        return "none"
-    if found := YEARS.fullmatch(text.strip()):
-        last = (found["last"] or MAXYEAR) if found["range"] else found["first"]
-        if years := range(int(found["first"]), int(last) + 1):
-            return years
-    raise InputError(f"--year takes a year or a rising range, as in 2021, 2019-2021 or 2019-, or none, not {text!r}.")
+    return "none" if text.strip().lower() == "none" else parse_years(text)
 
 
 def _parse_day(text: str | None) -> date | None:

@@ -7,7 +7,8 @@ from cyclopts import Parameter
 
 from pubwatch.cli.commands.account import NO_SITES, UserName, acting_for
 from pubwatch.cli.display import output
-from pubwatch.service.reports.scope import make_scope, parse_years
+from pubwatch.service.folder.filters import parse_years
+from pubwatch.service.reports.scope import make_scope
 from pubwatch.service.reports.writing import ReportFormat, write_report
 from pubwatch.settings import Settings
 

@@ -138,6 +138,8 @@ def _discover(crawl: Crawl, settings: Settings, progress: CrawlProgress) -> tupl
     unsure = len(survey.researchers) - sure
     also = f" and {pluralize(unsure, 'uncertain page')}" if unsure else ""
     sentences = [f"Found {pluralize(sure, 'researcher')}{also} in {pluralize(survey.pages, 'page')}."]
+    if survey.unfollowable:
+        sentences.append(f"{len(survey.unfollowable):,} more listed there cannot be followed.")
     if survey.budget_spent:
         sentences.append("The crawl stopped there, at its limit: try the page of a smaller unit.")
     if survey.failures:

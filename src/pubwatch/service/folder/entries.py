@@ -142,11 +142,6 @@ def subscription_ids(user: models.User, site_id: int | None = None, tag: str = "
     ]
 
 
-def list_entries(user: models.User) -> list[FolderEntry]:
-    """Return the whole folder, the last found first."""
-    return list(iter_entries(last_found_first(select(user))))
-
-
 def iter_entries(rows: QuerySet[models.Entry]) -> Iterator[FolderEntry]:
     """Yield the entries in batches, to limit memory use."""
     ids = iter(list(rows.values_list("id", flat=True)))

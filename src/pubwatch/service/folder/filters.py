@@ -1,8 +1,9 @@
 """The filter that `papers`, the folder, its exports and feeds, and the API put on entries."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import MAXYEAR, date, datetime, time
 from typing import Literal
 
 from django.db.models import Exists, OuterRef, Q
@@ -11,7 +12,7 @@ from pubwatch.citations.citation import Status, Type
 from pubwatch.errors import InputError
 from pubwatch.service import models
 from pubwatch.service.folder import search
-from pubwatch.service.researchers.queries import credited_to
+from pubwatch.service.researchers.queries import credited_to, list_researchers
 
 #: Asks for the papers that lack the field.
 Missing = Literal["none"]
@@ -19,6 +20,8 @@ TypeChoice = Literal[Type, Missing]
 StatusChoice = Literal[Status, Missing]
 #: Times are moved into this span, because one near the year 1 or 9999 cannot be converted between time zones.
 EARLIEST, LATEST = datetime(1971, 1, 1), datetime(2999, 1, 1)
+#: "2021", "2019-2021" or "2019-".
+YEARS = re.compile(r"(?P<first>\d{4})(?P<range>[-–](?P<last>\d{4})?)?")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +32,8 @@ class EntryFilter:
     #: The ids of subscriptions that list it, and of researchers who are credited with it. None is no filter.
     subscriptions: Collection[int] | None = None
     researchers: Collection[int] | None = None
+    #: With `subscriptions` that tags have chosen: those tags. A paper that the user added has its researchers' tags.
+    tags: Collection[str] = ()
     types: Collection[TypeChoice] = ()
     statuses: Collection[StatusChoice] = ()
     year: int | range | Missing | None = None
@@ -62,12 +67,20 @@ class EntryFilter:
             yield ~Q(changed_at__lt=_moment(self.changed_since))
         yield search.condition(self.query)
         if self.subscriptions is not None:
-            yield _listed_on(self.subscriptions, user)
+            yield _listed_on(self.subscriptions, user) | _added_under(self.tags, user)
         if self.researchers is not None:
             yield credited_to(self.researchers)
 
 
 NO_FILTER = EntryFilter()
+
+
+def parse_years(text: str) -> range:
+    if found := YEARS.fullmatch(text.strip()):
+        last = (found["last"] or MAXYEAR) if found["range"] else found["first"]
+        if years := range(int(found["first"]), int(last) + 1):
+            return years
+    raise InputError(f"Give a year or a rising range, as in 2021, 2019-2021 or 2019-, not {text!r}.")
 
 
 def parse_time(text: str) -> date | datetime:
@@ -89,6 +102,12 @@ def _moment(when: date | datetime) -> datetime:
     """A day begins at local midnight, and a time without a zone is local."""
     moment = when if isinstance(when, datetime) else datetime.combine(when, time.min)
     return min(max(moment.replace(tzinfo=None), EARLIEST), LATEST).replace(tzinfo=moment.tzinfo).astimezone()
+
+
+def _added_under(tags: Collection[str], user: models.User) -> Q:
+    if not (tags and models.AddedIdentifier.objects.filter(entry__user=user).exists()):
+        return Q()
+    return Q(is_added=True) & credited_to([each.id for each in list_researchers(user, tags)])
 
 
 def _listed_on(chosen: Collection[int], user: models.User) -> Q:

@@ -4,10 +4,11 @@ from pubwatch.service import models
 
 
 def pass_on(merged: models.Entry, root: models.Entry) -> None:
-    """The paper is starred, confirmed or read if either was, and hidden only if both were. The root's edits win."""
+    """The paper is starred, added, confirmed or read if either was, and hidden only if both were. Its own edits win."""
     was_shown = merged.is_present and not merged.is_doubtful
     marks = {
         "is_starred": root.is_starred or merged.is_starred,
+        "is_added": root.is_added or merged.is_added,
         "is_confirmed": root.is_confirmed or merged.is_confirmed,
         "is_read": root.is_read or (was_shown and merged.is_read),
         "is_hidden": root.is_hidden and (merged.is_hidden or not was_shown),

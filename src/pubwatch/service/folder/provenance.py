@@ -65,4 +65,4 @@ def find_source(entry: FolderEntry, field: str) -> str:
     if field in entry.row.edits:
         return "You"
     index = dict(entry.citation.completed_from).get(field)
-    return LABELS.get(index, index) if index else "The site"
+    return LABELS.get(index, index) if index else "You" if entry.row.is_added and not entry.versions else "The site"

@@ -80,9 +80,9 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
     announcements.announce(user, arrivals)
     derived, stored = credits.derive(user, papers), [paper.group[0].id for paper in papers if paper.group[0].id]
     for paper, theirs in zip(papers, derived, strict=True):
-        names = sorted(each.researcher.name for each in theirs if each.state == models.Credit.State.CREDITED)
-        _set_search_fields(paper, names)
-        last_change.update(paper.group[0], paper.citation, paper.versions, names)
+        credited = [each.researcher for each in theirs if each.state == models.Credit.State.CREDITED]
+        _set_search_fields(paper, [each.name for each in credited])
+        last_change.update(paper.group[0], paper.citation, paper.versions, credited)
     for row in rows.values():
         if not row.is_present:
             last_change.update(row)

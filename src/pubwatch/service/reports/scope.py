@@ -1,6 +1,5 @@
 """What a report covers: some years, and the sites, departments and researchers of some tags."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import MAXYEAR, date
@@ -10,9 +9,6 @@ from django.db.models import Q, QuerySet
 from pubwatch.errors import InputError
 from pubwatch.service import models
 from pubwatch.service.researchers.queries import credited_to, list_researchers
-
-#: "2021", "2019-2021" or "2019-".
-YEARS = re.compile(r"(?P<first>\d{4})(?P<range>[-–](?P<last>\d{4})?)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +75,3 @@ def list_tags(user: models.User) -> list[str]:
     """Return the tags of the user's sites and departments, each in one spelling."""
     tagged = [*user.departments.values_list("tags", flat=True), *user.subscriptions.values_list("tags", flat=True)]
     return sorted({tag.casefold(): tag for tags in tagged for tag in tags}.values(), key=str.casefold)
-
-
-def parse_years(text: str) -> range:
-    if found := YEARS.fullmatch(text.strip()):
-        last = (found["last"] or MAXYEAR) if found["range"] else found["first"]
-        if years := range(int(found["first"]), int(last) + 1):
-            return years
-    raise InputError(f"Give a year or a rising range, as in 2021, 2019-2021 or 2019-, not {text!r}.")

@@ -20,13 +20,16 @@ from pubwatch.text.search import split_words
 Status = models.Member.Status
 
 
-def mark_stale(user_id: int) -> None:
-    """Note that the user's sites, their names or the members of their departments have changed."""
+def mark_stale(user_id: int, researcher_id: int | None = None) -> None:
+    """Note that the user's sites or departments have changed, and perhaps the tags of one researcher."""
+    if researcher_id:
+        models.Researcher.objects.filter(id=researcher_id).update(is_stale=True)
     models.User.objects.filter(id=user_id, has_stale_people=False).update(has_stale_people=True)
 
 
-def update_stale() -> None:
-    for user in models.User.objects.filter(has_stale_people=True):
+def update_stale(user_id: int | None = None) -> None:
+    """Do the flagged work of one user, or of all."""
+    for user in models.User.objects.filter(Q(id=user_id) if user_id else Q(), has_stale_people=True):
         update_people(user)
 
 
@@ -113,12 +116,16 @@ def _create(user_id: int, name: str) -> models.Researcher:
 
 
 def _update_members(user: models.User) -> None:
-    """Link members to the owners of their sites. One who has no site is a researcher if colleagues are followed."""
+    """Link members to the owners of their sites. One who has no site is a researcher if their unit is followed."""
+    from pubwatch.service.sites import shared_lists  # here, because it imports this module
+
     members = list(models.Member.objects.filter(department__user=user).select_related("subscription__person", "person"))
     followed = {member.department_id for member in members if member.subscription}
+    with_lists = user.departments.exclude(shared_lists=[]).exclude(id__in=followed)
+    followed |= {each.id for each in with_lists if any(shared.subscription for shared in shared_lists.list_all(each))}
     for member in members:
         is_siteless = member.status == Status.UNFOLLOWABLE and member.department_id in followed and not member.left_at
-        person = member.subscription and member.subscription.person
+        person = member.subscription.person if member.subscription else None
         if not person and (is_siteless or member.subscription) and (name := naming.name_in_label(member.name)):
             person = member.person or _create(user.id, name)
         if person != member.person:

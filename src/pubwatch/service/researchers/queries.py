@@ -1,9 +1,9 @@
 """Look up a user's researchers and their credits."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from pubwatch.errors import InputError
 from pubwatch.fetch.orcid_ids import parse_id
@@ -21,12 +21,19 @@ def list_researchers(user: models.User, tags: Collection[str] = ()) -> list[mode
     if not tags:
         return everybody
     wanted = {tag.casefold() for tag in tags}
-    tagged = [
-        *user.subscriptions.values_list("person", "tags"),
-        *models.Member.objects.filter(department__user=user).values_list("person", "department__tags"),
-    ]
-    ids = {person for person, theirs in tagged if not wanted.isdisjoint(map(str.casefold, theirs))}
-    return [each for each in everybody if each.id in ids]
+    tagged = load_tags(user.researchers.all())
+    return [each for each in everybody if not wanted.isdisjoint(map(str.casefold, tagged[each.id]))]
+
+
+def load_tags(researchers: Iterable[int] | QuerySet[models.Researcher]) -> defaultdict[int, set[str]]:
+    """Return the tags of each researcher's sites and departments, by the researcher's id."""
+    found: defaultdict[int, set[str]] = defaultdict(set)
+    for id_, tags in (
+        *models.Subscription.objects.filter(person__in=researchers).values_list("person", "tags"),
+        *models.Member.objects.filter(person__in=researchers).values_list("person", "department__tags"),
+    ):
+        found[id_].update(tags)
+    return found
 
 
 def find_researchers(user: models.User, name: str) -> list[models.Researcher]:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from django.db.models import BooleanField, Count, ExpressionWrapper, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from pubwatch.service.models import Listing, Page, Subscription, User
+from pubwatch.service.display_text import pluralize
+from pubwatch.service.models import Credit, Listing, Page, Subscription, User
 from pubwatch.service.models.sites import is_among
 
 SiteStatus = Literal["ok", "failing", "main list lost", "no list found", "not checked yet", "paused"]
@@ -109,4 +110,8 @@ def why_no_papers(subscription: Subscription, lists: int) -> str:
         return site.notice
     if site.unread:
         return f"No publication list was found, but {site.unread[0]} could not be fetched."
-    return f"No publication list was found on {'the page' if site.scope in ('page', 'list') else 'the site'}."
+    sentence = f"No publication list was found on {'the page' if site.scope in ('page', 'list') else 'the site'}."
+    credits = Credit.objects.filter(state=Credit.State.CREDITED, entry__is_present=True, entry__is_hidden=False)
+    if subscription.person_id and (count := credits.filter(researcher=subscription.person_id).count()):
+        return f"{sentence} Other lists give its researcher {pluralize(count, 'paper')}."
+    return sentence

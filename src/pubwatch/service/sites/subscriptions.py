@@ -48,8 +48,8 @@ def set_name_and_tags(
     labels = name, subscription.tags if tags is None else clean_tags(tags)
     if name != subscription.researcher:
         _update(subscription, person_name=None)
-        people.mark_stale(subscription.user_id)
     if labels != (subscription.researcher, subscription.tags):
+        people.mark_stale(subscription.user_id, subscription.person_id)
         _update(subscription, researcher=labels[0], tags=labels[1])
         # The name may be an author whom the items leave out, and a harvester must hear of other tags.
         for each in (subscription, *subscription.marked_lists.all()):

@@ -11,7 +11,7 @@ from ninja.security import HttpBearer
 from pubwatch.formats.jsonl import json_line
 from pubwatch.service.accounts import tokens
 from pubwatch.service.models import Token, User
-from pubwatch.web.api import corrections, errors, events, extraction, publications, sites
+from pubwatch.web.api import corrections, errors, events, extraction, publications, researchers, sites
 from pubwatch.web.api.bodies import BodyParser
 from pubwatch.web.api.parameters import refuse_unknown
 
@@ -49,7 +49,7 @@ api = Api(
     renderer=JsonLineRenderer(),
 )
 api.add_decorator(refuse_unknown)
-for part in (sites, publications, corrections, events, extraction):
+for part in (sites, researchers, publications, corrections, events, extraction):
     api.add_router("", part.router)
 for kind in errors.EXPECTED:
     api.add_exception_handler(kind, errors.handle_error)

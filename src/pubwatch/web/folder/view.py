@@ -115,6 +115,7 @@ def build_view(user: User, given: Mapping[str, Any]) -> FolderView:
     wanted = EntryFilter(
         query=given["q"],
         subscriptions=entries.subscription_ids(user, site.id if site else None, given["tag"]),
+        tags=[given["tag"]] if given["tag"] and not site else (),
         researchers=[researcher.id] if researcher else None,
         types=[given["type"]] if given["type"] else (),
         statuses=[given["status"]] if given["status"] else (),

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from pubwatch.service import models
+from pubwatch.service.researchers.queries import load_tags
 
 ESCAPED = re.compile(r"[^a-z0-9. -]")
 
@@ -35,17 +36,10 @@ def load_by_researchers(entry_ids: Collection[int]) -> dict[int, set[str]]:
     """Return the setSpecs that entries have from the sites and departments of their credited researchers."""
     credits = models.Credit.objects.filter(entry__in=entry_ids, state=models.Credit.State.CREDITED)
     pairs = list(credits.values_list("entry", "researcher"))
-    people = {person for _, person in pairs}
-    tagged = [
-        *models.Subscription.objects.filter(person__in=people).values_list("person", "tags"),
-        *models.Member.objects.filter(person__in=people).values_list("person", "department__tags"),
-    ]
-    by_person: defaultdict[int | None, set[str]] = defaultdict(set)
+    tags = load_tags({person for _, person in pairs})
     found: defaultdict[int, set[str]] = defaultdict(set)
-    for person, tags in tagged:
-        by_person[person].update(map(set_spec, tags))
     for id_, person in pairs:
-        found[id_].update(by_person[person])
+        found[id_].update(map(set_spec, tags[person]))
     return dict(found)
 
 

@@ -11,9 +11,10 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from pubwatch.errors import InputError
+from pubwatch.service.folder.filters import parse_years
 from pubwatch.service.models import User
 from pubwatch.service.reports.page import content_security_policy
-from pubwatch.service.reports.scope import Scope, list_tags, make_scope, parse_years
+from pubwatch.service.reports.scope import Scope, list_tags, make_scope
 from pubwatch.service.reports.writing import ReportFormat, write_report
 from pubwatch.web.ownership import current_user
 

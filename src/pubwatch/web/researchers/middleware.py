@@ -9,8 +9,8 @@ from pubwatch.web.middleware import Handler
 def update_people(handle: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = handle(request)
-        if request.method not in ("GET", "HEAD") and response.status_code < 400:
-            people.update_stale()
+        if request.method not in ("GET", "HEAD") and response.status_code < 400 and request.user.pk:
+            people.update_stale(request.user.pk)
         return response
 
     return middleware
