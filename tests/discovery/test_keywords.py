@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from pubwatch.cli.commands.method import method_from
 from pubwatch.discovery.keywords import KeywordList, Keywords, Texts, researcher_keywords, tokenise
+from pubwatch.discovery.keywords.matching import NO_POSITION
 from pubwatch.discovery.keywords.reading import read_keywords
 from pubwatch.errors import InputError
 
@@ -61,18 +62,33 @@ def test_a_vector_has_a_bit_for_each_list_with_a_keyword_in_the_text(words):
 
 def test_a_keyword_counts_once_for_each_of_its_lists():
     keywords = Keywords(KeywordList("list", False, some) for some in [("kelp", "reef*"), ("kelp",)])
-    assert keywords.counts(Texts.of(["Kelp, kelp and reefs", "", "reef"])).tolist() == [[2, 1], [0, 0], [1, 0]]
+    assert keywords.counts(Texts.of(["Kelp, kelp and reefs", "", "reef"])).distinct.tolist() == [[2, 1], [0, 0], [1, 0]]
+
+
+def test_matches_are_counted_with_repeats_and_located_in_their_own_text():
+    keywords = Keywords(KeywordList("list", False, some) for some in [("kelp", "reef*"), ("海藻",)])
+    counts = keywords.counts(Texts.of(["On kelp, kelp and reefs", "", "Reef 沿岸生態海藻"]))
+    assert counts.total.tolist() == [[3, 0], [0, 0], [1, 1]]
+    assert counts.first.tolist() == [[1, NO_POSITION], [NO_POSITION, NO_POSITION], [0, 3]]
+
+
+def test_two_characters_of_an_unspaced_script_count_as_a_word():
+    texts = Texts.of(["沿岸生態の研究 lab", "해양 생태학", "海"])
+    assert texts.lengths.tolist() == [5, 2, 1]
+    assert [text.decode() for text in texts.opening(2).each()] == [" 沿岸生態 ", " 해양 생태학 ", " 海 "]
+    assert texts.words()[1].tolist() == Texts.of(["沿岸 生態 の研 究 lab 해양 생태학 海"]).words()[1].tolist()
 
 
 @given(st.lists(st.text("ab É\u0301\u00a0Ｐ研-\0\ud800", max_size=20), max_size=4), st.integers(0, 3))
 def test_texts_that_are_read_together_have_the_words_that_each_has_alone(texts, most):
     together, alone = Texts.of(texts), [tokenise(text) for text in texts]
     assert [text.split() for text in together.each()] == alone
-    assert together.lengths.tolist() == list(map(len, alone))
-    assert [text.split() for text in together.opening(most).each()] == [words[:most] for words in alone]
+    codes_alone = [[code for word in words for code in Texts.of([word.decode()]).words()[1]] for words in alone]
+    assert together.lengths.tolist() == list(map(len, codes_alone))
     owners, codes = together.words()
-    assert owners.tolist() == [at for at, words in enumerate(alone) for _ in words]
-    assert codes.tolist() == [Texts.of([word.decode()]).words()[1][0] for words in alone for word in words]
+    assert owners.tolist() == [at for at, some in enumerate(codes_alone) for _ in some]
+    assert codes.tolist() == [code for some in codes_alone for code in some]
+    assert together.opening(most).words()[1].tolist() == [code for some in codes_alone for code in some[:most]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

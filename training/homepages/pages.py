@@ -1,4 +1,4 @@
-"""Read the labelled modern, WebKB and invented pages in the same way as discovery does."""
+"""Read the labelled modern, WebKB, invented and disguised pages in the same way as discovery does."""
 
 import csv
 import json
@@ -21,6 +21,7 @@ from pubwatch.warc.pages import RawPage, normalise_archived_url
 from pubwatch.warc.reader import read_raw_pages
 from pubwatch.warc.storage import WarcFile
 from training.corpus import references
+from training.homepages.disguised import disguise
 from training.homepages.invented import invented_site
 from training.homepages.linear import build_matrix
 from training.synthetic.content import Stock
@@ -49,7 +50,8 @@ Labelled = tuple[str, str, str, RawPage]
 
 
 def examples(corpus: Path) -> list[HomepageExample]:
-    pages = [*_read_modern(corpus), *_read_webkb(corpus), *_invent_pages(corpus)]
+    modern = list(_read_modern(corpus))
+    pages = [*modern, *_read_webkb(corpus), *_invent_pages(corpus), *map(_disguise_page, modern)]
     return [each for batch in batched(pages, lambda page: len(page[-1].html)) for each in _build_examples(batch)]
 
 
@@ -81,8 +83,16 @@ def _read_webkb(corpus: Path) -> Iterator[Labelled]:
 def _invent_pages(corpus: Path) -> Iterator[Labelled]:
     stock = Stock(references(corpus))
     for seed in range(INVENTED_SITES):
-        for url, html, is_homepage in invented_site(stock, seed):
-            yield "invented", str(seed), "yes" if is_homepage else "no", RawPage(url, normalise_archived_url(url), html)
+        for url, html, label in invented_site(stock, seed):
+            yield "invented", str(seed), label, RawPage(url, normalise_archived_url(url), html)
+
+
+def _disguise_page(labelled: Labelled) -> Labelled:
+    """Return a copy on a host of its own. It keeps its source, and so stays in the fold of the original."""
+    _, source, label, page = labelled
+    host = (urlsplit(page.url).hostname or "").removeprefix("www.")
+    moved = (text.replace(host, f"{host}.example") for text in (page.reported, page.url, disguise(page.html, source)))
+    return "disguised", source, label, RawPage(*moved)
 
 
 def _build_examples(pages: list[Labelled]) -> Iterator[HomepageExample]:

@@ -1,7 +1,9 @@
 import pytest
 
+from pubwatch.discovery.homepages.addresses import parse_address
 from pubwatch.discovery.homepages.groups import parse_group_model
 from pubwatch.discovery.homepages.method import Method
+from pubwatch.discovery.homepages.paths import path_segments
 from pubwatch.discovery.homepages.records import Evidence
 from pubwatch.discovery.homepages.sketching import sketch_page, sketch_pages
 from pubwatch.discovery.homepages.stages import find_candidates
@@ -64,6 +66,51 @@ def test_of_pages_that_share_a_sidebar_only_the_entry_page_is_the_homepage():
 def test_one_model_serves_old_pages_and_other_languages(kind):
     url, html = HOMEPAGES[kind]
     assert homepages({url: html} | OTHERS) == [url]
+
+
+def site(root, name, pages):
+    """Return a site's pages by URL. `pages` has the title and body for each path, and all share one menu."""
+    menu = " ".join(f"<a href='{root}{path}'>{title}</a>" for path, (title, _) in pages.items())
+    return {
+        root + path: f"<title>{title} | {name}</title><nav>{menu}</nav>{body}" for path, (title, body) in pages.items()
+    }
+
+
+def test_a_name_and_a_menu_are_a_homepage_if_the_site_is_a_researchers():
+    pages = {
+        "": ("Home", "<h1>Tomas Reinholt</h1><p>Westhaven University"),
+        "papers.html": ("Publications", "<h1>Publications</h1><li>T. Reinholt. Tides in fjords. Ocean Letters, 2022."),
+        "teaching.html": ("Teaching", "<h1>Teaching</h1><p>Fluid mechanics, spring 2025."),
+    }
+    assert homepages(site("https://reinholt.example/", "Tomas Reinholt", pages)) == ["https://reinholt.example/"]
+
+
+def test_a_short_japanese_homepage_is_found_with_the_name_in_running_text():
+    pages = {
+        "": ("ホーム", "<h1>高野真紀のページ</h1><p>北山大学で火山の研究をしています。所属は理学部です。"),
+        "papers.html": ("論文", "<h1>論文</h1><li>高野真紀: 火山灰の粒径分布, 地形学雑誌, 2021."),
+        "class.html": ("講義", "<h1>講義</h1><p>地球科学入門。試験は七月です。"),
+    }
+    assert homepages(site("https://takano.example/", "高野真紀", pages)) == ["https://takano.example/"]
+
+
+def test_of_a_labs_pages_only_the_members_thin_profiles_are_homepages():
+    people = {"ruiz": "Elena Ruiz", "okafor": "Daniel Okafor", "lind": "Maja Lind"}
+    profiles = {
+        f"members/{slug}/": (name, f"<h1>{name}</h1><p>PhD student<p>I study seabirds.")
+        for slug, name in people.items()
+    }
+    pages = {
+        "": ("Home", "<h1>Coastal Ecology Lab</h1><p>We study life on rocky shores. Join us!"),
+        "members/": ("Members", "<h1>Members</h1>" + "".join(f"<p>{name}, PhD student" for name in people.values())),
+    }
+    root = "https://coast.example/"
+    assert homepages(site(root, "Coastal Ecology Lab", pages | profiles)) == [root + path for path in profiles]
+
+
+@pytest.mark.parametrize("file", ["", "index-j.html", "accueil.html", "inicio.php", "startseite.htm"])
+def test_a_file_named_home_in_any_language_stands_for_its_folder(file):
+    assert path_segments(parse_address(f"https://x.example/~li/{file}")) == ("~li",)
 
 
 def test_a_result_does_not_depend_on_the_order_of_pages_or_on_other_sites():

@@ -1,9 +1,10 @@
 """Features from a page's neighbours: the pages that it links to, that link to it, and that share its folder."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
+from pubwatch.discovery.homepages.features import OWNER_CUES, PERSON_CUES
 from pubwatch.discovery.homepages.graph import NONE, Array, Edges, Graph
 from pubwatch.discovery.homepages.links import Anchor
 from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL
@@ -13,6 +14,8 @@ from pubwatch.discovery.keywords import researcher_keywords, tokenise
 
 #: The score of a missing neighbour.
 ABSENT = -12.0
+#: The content score of a page that the first stage scored too low for parsing.
+UNREAD_SCORE = -6.0
 
 
 def group_features(graph: Graph) -> Array:
@@ -32,7 +35,7 @@ def own_features(graph: Graph, pages: Array) -> Array:
 def neighbour_features(graph: Graph, pages: Array) -> Array:
     """Return a row for each page. Only the neighbours' own scores are used, so the time is linear in the links."""
     scores = np.array([sketch.score for sketch in graph.sketches], np.float32)
-    kinds = (_by_link, _by_anchor, _by_folder, _by_name)
+    kinds = (_by_link, _by_anchor, _by_folder, _by_likeness)
     columns = [column[pages] for kind in kinds for column in kind(graph, scores)]
     return np.hstack([np.stack(columns, 1, dtype=np.float32), group_features(graph)[pages]])
 
@@ -79,28 +82,62 @@ def _by_folder(graph: Graph, scores: Array) -> Iterator[Array]:
         yield from _group_statistics(groups, scores)
 
 
-def _by_name(graph: Graph, scores: Array) -> Iterator[Array]:
-    """Yield features of the site's pages that name the same person. The homepage is the best and shallowest of them."""
-    numbers: dict[Hashable, int] = {}
-    keys = (
-        (sketch.address.site, frozenset(tokenise(sketch.profile.name))) if sketch.profile.name else page
-        for page, sketch in enumerate(graph.sketches)
+def _by_likeness(graph: Graph, scores: Array) -> Iterator[Array]:
+    """Yield features of the site's pages that name the same person, that translate a page, and that are its siblings.
+
+    Of the pages that name a person, the homepage is the best and the shallowest, and says the most about them.
+    """
+    sites, paths = graph.root[graph.folder], [path_segments(sketch.address) for sketch in graph.sketches]
+    names = [frozenset(tokenise(sketch.profile.name or "")) or page for page, sketch in enumerate(graph.sketches)]
+    namesakes, translations, siblings = (
+        _number_groups(zip(sites.tolist(), keys, strict=True))
+        for keys in (names, paths, [(len(path), path[:-1]) for path in paths])
     )
-    groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    depths = np.array([len(path_segments(sketch.address)) for sketch in graph.sketches], np.float32)
-    yield from _group_statistics(groups, scores)
-    yield from (_group_maximum(grouping, -depths) + depths for grouping in (groups, graph.root[graph.folder]))
+    depths = np.array(list(map(len, paths)), np.float32)
+    yield from (*_group_statistics(namesakes, scores), *_group_statistics(translations, scores))
+    yield from (_group_maximum(groups, -depths) + depths for groups in (namesakes, sites))
+    is_top = _group_maximum(sites, -depths) == -depths
+    is_named = np.array([bool(sketch.profile.name) for sketch in graph.sketches])
+    name_share = np.bincount(namesakes, is_named)[namesakes] / np.bincount(sites, is_named)[sites].clip(1)
+    yield from (name_share, name_share * is_top, np.bincount(namesakes)[namesakes] / np.bincount(sites)[sites])
+    is_only_page = is_named & (_group_maximum(namesakes, translations) == -_group_maximum(namesakes, -translations))
+    yield from (is_only_page, _mean_of_others(siblings, is_only_page))
+    content, *cues = _compared_features(graph)
+    for groups in (namesakes, translations, siblings, sites):
+        yield from (_mean_of_others(groups, content), _group_maximum(groups, content) - content)
+    personal = cues[: len(PERSON_CUES)]
+    for counts in personal:  # the least that any of these pages has is what their sidebar has
+        yield counts + _group_maximum(namesakes, -counts)
+    yield _group_maximum(namesakes, sum(personal)) - sum(personal)
+    for values in (content, *cues):  # a thin top page is a homepage if the rest of its site is about a researcher
+        yield np.where(is_top, _group_maximum(sites, values), ABSENT)
+
+
+def _compared_features(graph: Graph) -> Array:
+    """Return a row with every page's content score, then a row with its counts of each of `OWNER_CUES`."""
+    unread = np.array([UNREAD_SCORE, *[0] * len(OWNER_CUES)], np.float32).tobytes()
+    starts = b"".join(sketch.features[: len(unread)] or unread for sketch in graph.sketches)
+    return np.frombuffer(starts, np.float32).reshape(graph.size, -1).T
+
+
+def _number_groups(keys: Iterable[Hashable]) -> Array:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def _group_statistics(groups: Array, scores: Array) -> Iterator[Array]:
     """Yield the number of other pages in each page's group, their mean score, and how far the best outscores it."""
-    others = np.bincount(groups)[groups] - 1
-    yield others
-    yield np.where(others, (np.bincount(groups, scores)[groups] - scores) / others.clip(1), ABSENT)
+    yield np.bincount(groups)[groups] - 1
+    yield _mean_of_others(groups, scores)
     yield _group_maximum(groups, scores) - scores
 
 
+def _mean_of_others(groups: Array, values: Array) -> Array:
+    others = np.bincount(groups)[groups] - 1
+    return np.where(others, (np.bincount(groups, values)[groups] - values) / others.clip(1), ABSENT)
+
+
 def _group_maximum(groups: Array, values: Array) -> Array:
-    best = np.full(groups.max() + 1, -np.inf, values.dtype)
+    best = np.full(groups.max() + 1, values.min())
     np.maximum.at(best, groups, values)
     return best[groups]

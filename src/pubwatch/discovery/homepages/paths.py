@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -24,7 +24,7 @@ PERSONAL, BELOW_PERSONAL = 1, 2
 def path_segments(address: PageAddress) -> tuple[str, ...]:
     """Return the path's segments without language and extension: ("cv",) for both /ja/cv/ and /cv.html."""
     segments, name = _folders(address.folder), address.file.partition(".")[0].lower()
-    is_index = INDEX_NAME.fullmatch(name) or (segments and name == segments[-1].lstrip("~"))
+    is_index = INDEX_NAME.fullmatch(name) or name in _home_words() or (segments and name == segments[-1].lstrip("~"))
     return segments if is_index and "?" not in address.file else (*segments, name)
 
 
@@ -39,6 +39,12 @@ def address_terms(addresses: Sequence[PageAddress]) -> Part:
         keyword_list_terms, (cue_keywords().vectors(names), cue_keywords().vectors(folders), np.array(positions))
     )
     return hash_terms(names.words(), *cue_terms, single_terms(np.minimum(list(map(len, paths)), 4)))
+
+
+@cache
+def _home_words() -> frozenset[str]:
+    """Return the words for "home" in all languages, such as "accueil". They also name entry pages."""
+    return frozenset(word for each in cue_keywords().lists if each.name == "home" for word in each.words)
 
 
 @lru_cache(maxsize=1024)

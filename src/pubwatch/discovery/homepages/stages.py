@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pubwatch import inference
+from pubwatch.discovery.homepages.consistency import reconcile_scores
 from pubwatch.discovery.homepages.evidence import trace_evidence
 from pubwatch.discovery.homepages.graph import Array, Graph
 from pubwatch.discovery.homepages.method import DEFAULT_GROUP_MODEL, Method
@@ -18,6 +19,7 @@ from pubwatch.discovery.homepages.thresholds import (
     MIN_UNCERTAIN_PROBABILITY,
 )
 from pubwatch.inference.forest import predict_boosted
+from pubwatch.inference.weights import Weights
 
 
 class Assessment(NamedTuple):
@@ -40,7 +42,8 @@ def assess(graph: Graph, method: Method) -> Assessment:
     second = np.zeros(graph.size)
     if len(pages := np.flatnonzero(passed & np.array([bool(sketch.features) for sketch in graph.sketches], bool))):
         features = np.hstack([own_features(graph, pages), neighbour_features(graph, pages)])
-        second[pages] = _sigmoid(predict_boosted(inference.load(MODEL), "second", features))
+        own = second_stage_log_odds(features, inference.load(MODEL))
+        second[pages] = _sigmoid(reconcile_scores([graph.sketches[page] for page in pages.tolist()], own))
     return Assessment(first, passed, second)
 
 
@@ -48,6 +51,17 @@ def first_stage_log_odds(graph: Graph, weights: Array) -> Array:
     """Return each page's own log-odds plus the weights of the keywords that it gains from its group."""
     own = np.array([sketch.score for sketch in graph.sketches])
     return np.asarray(own + group_features(graph) @ weights)
+
+
+def second_stage_log_odds(features: Array, weights: Weights) -> Array:
+    """Return the sum of the boosted trees and the linear model. Training has scaled each by its share."""
+    linear = weights["second.linear"].astype(np.float64)
+    return np.asarray(predict_boosted(weights, "second", features) + linear[0] + signed_log(features) @ linear[1:])
+
+
+def signed_log(features: Array) -> Array:
+    """Shrink large counts and scores, so that none of them alone decides the linear model's answer."""
+    return np.asarray(np.sign(features) * np.log1p(abs(features)))
 
 
 def find_candidates(sketches: Sequence[Sketch], method: Method) -> Iterator[Candidate]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -15,6 +15,8 @@ from pubwatch.text.words import UNSPACED
 
 #: A vector is one signed 64-bit integer.
 MAX_LISTS = 63
+#: The position of a word that is not in a text, or that comes later than this.
+NO_POSITION = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,17 @@ class KeywordList:
     is_organisation: bool
     #: Words or phrases. "profess*" matches any word with that prefix. CJK keywords also match inside words.
     words: tuple[str, ...]
+
+
+class MatchCounts(NamedTuple):
+    """Each array has a row for each text and a column for each keyword list."""
+
+    #: How many different keywords occur.
+    distinct: NDArray[Any]
+    #: How many matches there are, with repeats.
+    total: NDArray[Any]
+    #: How many words come before the first match, or `NO_POSITION`.
+    first: NDArray[Any]
 
 
 class Keywords:
@@ -45,7 +58,7 @@ class Keywords:
         return Keywords, (self.lists,)  # the automaton cannot be pickled, so a worker process rebuilds it
 
     def vectors(self, texts: Texts) -> NDArray[Any]:
-        indexes, keywords = self._find_matches(texts)
+        indexes, keywords, _ = self._find_matches(texts)
         vectors = np.zeros(texts.size, np.int64)
         np.bitwise_or.at(vectors, indexes, self._bits[keywords])
         return vectors
@@ -57,20 +70,25 @@ class Keywords:
         """Return the keywords that occur in a text, spelled as in their lists."""
         return {self._words[keyword] for keyword in self._find_matches(Texts.of([text]))[1].tolist()}
 
-    def counts(self, texts: Texts) -> NDArray[Any]:
-        """Return how many different keywords of each list occur in each text."""
-        indexes, keywords = self._find_matches(texts)
-        indexes, keywords = np.divmod(np.unique(indexes * len(self._words) + keywords), len(self._words))
+    def counts(self, texts: Texts) -> MatchCounts:
+        """Return how often and how early each list matches in each text."""
+        indexes, keywords, offsets = self._find_matches(texts)
+        is_first = np.zeros(len(indexes), np.int64)
+        is_first[np.unique(indexes * len(self._words) + keywords, return_index=True)[1]] = 1
         matches, lists = np.nonzero(self._bits[keywords, None] >> np.arange(len(self.lists)) & 1)
-        counts = np.zeros((texts.size, len(self.lists)), np.int64)
-        np.add.at(counts, (indexes[matches], lists), 1)
-        return counts
+        cells = indexes[matches], lists
+        distinct, total = np.zeros((2, texts.size, len(self.lists)), np.int64)
+        first = np.full_like(total, NO_POSITION)
+        np.add.at(distinct, cells, is_first[matches])
+        np.add.at(total, cells, 1)
+        np.minimum.at(first, cells, texts.words_before(offsets)[matches])
+        return MatchCounts(distinct, total, first)
 
-    def _find_matches(self, texts: Texts) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Return the index of the text and the index of the keyword for each match."""
+    def _find_matches(self, texts: Texts) -> tuple[NDArray[Any], ...]:
+        """Return the index of the text, the index of the keyword and the offset for each match."""
         found = self._automaton.find_matches_as_indexes(texts.data, overlapping=True)
         keywords, starts, _ = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 3).T
-        return texts.indexes_at(starts), keywords
+        return texts.indexes_at(starts), keywords, starts
 
 
 def _pattern(keyword: str) -> bytes:
