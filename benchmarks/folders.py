@@ -154,7 +154,7 @@ def _add_papers(
             )
         )
         version = Version(rows[-1], subscription, is_parted=False, completion=None)
-        last_change.update(entries[-1], citation, [version], names)
+        last_change.update(entries[-1], citation, [version], staff[number])
         entries[-1].changed_at = at or began
     models.Publication.objects.bulk_create(publications)
     models.Citation.objects.bulk_create(rows)

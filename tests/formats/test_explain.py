@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pubwatch.citations.citation import Citation, Resource
 from pubwatch.citations.parser.spans import FieldPosition
-from pubwatch.formats.explain import explain_page, report
+from pubwatch.formats.explain import explain_page, markup, report
 from pubwatch.lists.results import Item
 from pubwatch.page import read_page
 
@@ -60,3 +60,8 @@ def test_text_stays_text_and_only_web_addresses_are_links(text):
     tree = read(Item(range(1), citation, (FieldPosition("title", 0, 3),)), replace(TALK, dropped=f"-{text}"), name=text)
     assert not tree.css("script, img, link, iframe, [src]")
     assert {link.attrs["href"] for link in tree.css("a:not([href^='#'])")} == {"https://a.example/"}
+
+
+def test_a_long_address_is_shortened_in_a_links_text_only():
+    url = "https://files.example/" + "a" * 200
+    assert markup.link(url) == f'<a href="{url}" rel="noreferrer">{url[:60]}…</a>'

@@ -18,7 +18,7 @@ def test_a_filtered_view_on_a_phone(open_page, pubwatch, serve):
     page.get_by_text("Export").click()
     for width in range(320, 700, 10):
         page.set_viewport_size({"width": width, "height": 700})
-        menu = page.locator(".tools .menu > div").bounding_box()
+        menu = page.locator(".tools .menu[open] > div").bounding_box()
         assert 0 <= menu["x"] <= width - menu["width"], width
     page.get_by_text("Export").click()
 

@@ -49,8 +49,9 @@ class Migration(migrations.Migration):
 
 def sample(field):
     field = field.target_field if field.is_relation else field
-    # The samples are no real pages, so they must not be regrouped.
-    return field.name != "needs_regrouping" and SAMPLES.get(field.get_internal_type(), 9000)
+    # The samples are no real pages, so nothing must be derived from them.
+    is_request = field.name in ("needs_regrouping", "has_stale_people")
+    return not is_request and SAMPLES.get(field.get_internal_type(), 9000)
 
 
 def fill_every_table():

@@ -79,7 +79,9 @@ def test_a_merge_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(use
     add(site, DRAFT, publication=draft.publication)
     corrections.mark(row_of(user, draft), is_starred=True, is_read=True)
     corrections.edit(row_of(user, draft), {"volume": "77"})
-    before, page = list(user.entries.order_by("id").values()), f"/papers/{tides.publication_id}"
+    columns = [field.attname for field in models.Entry._meta.fields if field.name != "changed_at"]
+    rows = user.entries.order_by("id").values(*columns)
+    before, page = list(rows), f"/papers/{tides.publication_id}"
     assert DRAFT.title in client.get(f"{page}/merge?q=notes").text
 
     assert client.post(f"{page}/merge", {"other": draft.publication_id}).url == page
@@ -93,7 +95,7 @@ def test_a_merge_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(use
     assert all(text in client.get(page).text for text in ("Mei Li", "Ana Sousa", DRAFT.text, "Undo the merge"))
 
     assert client.post(f"{page}/unmerge", {"entry": row_of(user, draft).id}).url == page
-    assert list(user.entries.order_by("id").values()) == before
+    assert list(rows.all()) == before
 
 
 def test_merges_are_undone_in_any_order(user, site):

@@ -58,6 +58,6 @@ def test_a_paper_stored_without_words_gets_them_though_only_its_star_keeps_it(us
     add(site_of(user), TIDES)
     corrections.mark(user.entries.get(), is_starred=True)
     subscriptions.unsubscribe(user.subscriptions.get())
-    user.entries.update(words="tidal mixing in shallow estuaries | m. li", authors="")
-    sync.update_unindexed()
+    user.entries.update(words="tidal mixing in shallow estuaries | m. li", authors="", digest="")
+    sync.update_unsynced()
     assert titles(user, query="tidal author:li") == [TIDES.title]

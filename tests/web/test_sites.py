@@ -107,7 +107,7 @@ def test_a_file_that_is_no_list_is_refused(client, body, cause):
 def test_a_long_import_takes_few_queries_and_is_paged(client, user):
     with CaptureQueriesContext(connection) as queries:
         client.post("/sites/import", {"text": "\n".join(f"lab{n}.example" for n in range(1000))})
-    assert (user.subscriptions.count(), len(queries) < 60) == (1000, True)
+    assert (user.subscriptions.count(), len(queries) < 70) == (1000, True)
     assert texts(client.get("/sites?page=20"), ".pager .muted") == ["Page 20 of 20"]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pubwatch.citations.identifiers import DOI
 from pubwatch.text.markup import TERMINAL_CODE, render_markup
+from pubwatch.text.printable import UNPRINTABLE
 
 MAX_TEXT_LENGTH = 20_000
 MAX_DOI_LENGTH = 300
@@ -15,8 +16,6 @@ TAG = re.compile(r"""</?([A-Za-z][\w:.-]{0,40})(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"
 BLOCK_TAGS = frozenset({"p", "title", "sec", "br", "break", "div", "li", "list-item", "td", "h1", "h2", "h3", "h4"})
 #: The heading with which many abstracts begin: "<jats:title>Abstract</jats:title>".
 ABSTRACT_HEADING = re.compile(r"(?i)^\s*<(?:jats:)?title>\s*(?:abstract|summary)\W{0,3}</(?:jats:)?title>")
-#: Control characters, lone surrogates, XML's non-characters, and marks that reverse the direction of text.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 #: What publishers put before the title of a retracted paper: "RETRACTED ARTICLE: ".
 RETRACTED = re.compile(r"^(?:RETRACTED(?: ARTICLE| CHAPTER)?|WITHDRAWN): ")
 

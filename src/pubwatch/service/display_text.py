@@ -1,12 +1,9 @@
 """Text formatting shared by digests, feeds and the web app."""
 
-import re
-
 from pubwatch.citations import Citation
 from pubwatch.metadata.record import is_edited_book
+from pubwatch.text.printable import UNPRINTABLE
 
-#: Control characters, bidirectional controls and lone surrogates.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 STATUS_WORDS = {"submitted": "submitted", "to_appear": "to appear"}
 MAX_AUTHORS = 12
 

@@ -9,6 +9,7 @@ from xml.parsers import expat
 
 from pubwatch.errors import InputError
 from pubwatch.formats.records import one_line
+from pubwatch.text.printable import UNPRINTABLE
 from pubwatch.watchlist.addresses import is_address
 from pubwatch.watchlist.entries import SiteEntry, Watchlist
 
@@ -19,7 +20,6 @@ BARE_AMPERSAND = re.compile(r"&(?!(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>\n]*>")
 #: In `category`, commas separate tags and slashes separate levels, so both are percent-encoded inside a tag.
 CATEGORY_MARK = re.compile(r"[,/%]")
-NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def read_opml(text: str, name: str) -> Watchlist:
@@ -55,7 +55,7 @@ def _attributes(entry: SiteEntry) -> dict[str, str]:
         "notLists": " ".join(entry.not_lists),
         "markedLists": " ".join(entry.marked_lists),
     }
-    return {name: NOT_IN_XML.sub("", one_line(value)) for name, value in attributes.items() if value}
+    return {name: UNPRINTABLE.sub("", one_line(value)) for name, value in attributes.items() if value}
 
 
 @dataclass(slots=True)

@@ -1,11 +1,9 @@
 """The parts of a table, and the removal of control characters from text."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-#: Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from pubwatch.text.printable import UNPRINTABLE
 
 
 class Column(NamedTuple):

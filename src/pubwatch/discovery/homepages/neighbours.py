@@ -108,7 +108,8 @@ def _by_likeness(graph: Graph, scores: Array) -> Iterator[Array]:
     personal = cues[: len(PERSON_CUES)]
     for counts in personal:  # the least that any of these pages has is what their sidebar has
         yield counts + _group_maximum(namesakes, -counts)
-    yield _group_maximum(namesakes, sum(personal)) - sum(personal)
+    total = np.sum(personal, axis=0)
+    yield _group_maximum(namesakes, total) - total
     for values in (content, *cues):  # a thin top page is a homepage if the rest of its site is about a researcher
         yield np.where(is_top, _group_maximum(sites, values), ABSENT)
 

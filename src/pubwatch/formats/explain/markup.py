@@ -3,6 +3,8 @@
 from html import escape
 
 LINKABLE = ("http://", "https://")
+#: A longer address is shortened in a link's text. Nobody would type it from paper.
+MAX_LINK_TEXT = 120
 
 
 class Html(str):
@@ -24,4 +26,7 @@ def join_html(*children: object) -> Html:
 
 def link(url: str) -> Html:
     """Return a link for a web address. Anything else, such as "javascript:...", is shown as text."""
-    return element("a", url, href=url, rel="noreferrer") if url.lower().startswith(LINKABLE) else join_html(url)
+    if not url.lower().startswith(LINKABLE):
+        return join_html(url)
+    text = url if len(url) <= MAX_LINK_TEXT else url[: MAX_LINK_TEXT // 2] + "…"
+    return element("a", text, href=url, rel="noreferrer")

@@ -161,10 +161,16 @@ class Migration(migrations.Migration):
             name="person_name",
             field=models.TextField(null=True),
         ),
+        # The users who exist already have no researchers yet.
         migrations.AddField(
             model_name="user",
             name="has_stale_people",
             field=models.BooleanField(default=True),
+        ),
+        migrations.AlterField(
+            model_name="user",
+            name="has_stale_people",
+            field=models.BooleanField(default=False),
         ),
         migrations.AlterField(
             model_name="member",

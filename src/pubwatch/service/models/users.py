@@ -16,7 +16,7 @@ class User(AbstractUser):
     #: Whether digests also report that a known paper has been published.
     wants_published = models.BooleanField(default=False)
     #: Their researchers are out of date. `researchers.people` sets and clears it.
-    has_stale_people = models.BooleanField(default=True)
+    has_stale_people = models.BooleanField(default=False)
     #: The address that replaces `email` once the user confirms it.
     pending_email = models.CharField(max_length=254, blank=True, default="")
     #: Why the last invitation, password link or confirmation link could not be mailed, or empty.

@@ -35,6 +35,8 @@ def update_stale(user_id: int | None = None) -> None:
 
 @transaction.atomic
 def update_people(user: models.User) -> None:
+    unread = user.subscriptions.filter(person_name=None, person=None, part_of=None, site__has_baseline=False)
+    unread.filter(researcher="").update(person_name="")  # nothing names their owners yet
     for subscription in user.subscriptions.filter(person_name=None).select_related("site", "person").order_by("id"):
         pages = () if naming.name_in_label(subscription.researcher) else subscription.site.pages.all()
         _assign(subscription, [page.state for page in pages])

@@ -1,6 +1,5 @@
 """Write papers as Atom entries. Text from pages is escaped."""
 
-import re
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid5
@@ -15,8 +14,6 @@ from pubwatch.service.display_text import format_authors, format_venue, printabl
 from pubwatch.service.folder.entries import FolderEntry
 from pubwatch.web.filters import best_link, web_link
 
-#: The characters that XML forbids and `printable_line` does not remove.
-NOT_IN_XML = re.compile("[\ufffe\uffff]")
 MAX_AUTHORS = 30
 
 
@@ -35,26 +32,34 @@ class PaperFeed(Atom1Feed):
     """
 
     def __init__(self, id_: UUID, *, title: str, link: str) -> None:
-        super().__init__(_line(title), link, "", author_name="pubwatch", feed_guid=id_.urn)
+        super().__init__(printable_line(title), link, "", author_name="pubwatch", feed_guid=id_.urn)
         self._id = id_
 
     def add_paper(self, entry: FolderEntry, page: str) -> None:
         """Add an entry. `page` is the paper's URL in the app."""
         citation, site = entry.citation, entry.subscription
         pdf, source = _link(citation.pdf_url), _link(citation.source)
-        links = {"PDF": pdf, f"Listed by {_line(site.name)}" if site else "Source": source, "Open in pubwatch": page}
+        links = {
+            "PDF": pdf,
+            f"Listed by {printable_line(site.name)}" if site else "Source": source,
+            "Open in pubwatch": page,
+        }
         anchors = format_html_join(" · ", '<a href="{}">{}</a>', ((url, text) for text, url in links.items() if url))
-        names = [_line(name) for name in (citation.owner if citation.omits_owner else None, *citation.authors) if name]
+        names = [
+            printable_line(name)
+            for name in (citation.owner if citation.omits_owner else None, *citation.authors)
+            if name
+        ]
         texts = (format_authors(citation), format_venue(citation), citation.abstract or "")
-        paragraphs = ("Retracted." if citation.is_retracted else "", *map(_line, texts), anchors)
+        paragraphs = ("Retracted." if citation.is_retracted else "", *map(printable_line, texts), anchors)
         self.add_item(
-            _line(citation.title or citation.text),
+            printable_line(citation.title or citation.text),
             _link(best_link(citation)) or page,
             format_html_join("", "<p>{}</p>", ([part] for part in paragraphs if part)),
             pubdate=entry.row.announced_at or entry.first_seen,
             updateddate=entry.row.announced_at or entry.first_seen,
             unique_id=entry.id.urn,
-            categories=[_line(tag) for tag in site.tags] if site else [],
+            categories=[printable_line(tag) for tag in site.tags] if site else [],
             authors=names[:MAX_AUTHORS],
             pdf=pdf,
         )
@@ -62,7 +67,9 @@ class PaperFeed(Atom1Feed):
     def add_notice(self, notice: Notice, at: datetime) -> None:
         """Add a placeholder entry. An empty feed looks broken, and old papers would look like news."""
         id_, text = uuid5(self._id, notice.kind).urn, format_html("<p>{}</p>", notice.text)
-        self.add_item(_line(notice.title), self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf="")
+        self.add_item(
+            printable_line(notice.title), self.feed["link"], text, updateddate=at, unique_id=id_, authors=[], pdf=""
+        )
 
     def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
         super().add_item_elements(handler, item)
@@ -75,8 +82,4 @@ class PaperFeed(Atom1Feed):
 
 
 def _link(url: str | None) -> str:
-    return iri_to_uri(_line(web_link(url)))
-
-
-def _line(text: str) -> str:
-    return NOT_IN_XML.sub("", printable_line(text))
+    return iri_to_uri(printable_line(web_link(url)))

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement
 
 from pubwatch.service.display_text import printable_line
-from pubwatch.web.feeds.atom import NOT_IN_XML
 
 XSI = "http://www.w3.org/2001/XMLSchema-instance"
 
@@ -15,7 +14,7 @@ def schema_attributes(namespace: str, schema: str) -> dict[str, str]:
 
 def add_text(parent: Element, tag: str, text: str) -> Element:
     child = SubElement(parent, tag)
-    child.text = NOT_IN_XML.sub("", printable_line(text))
+    child.text = printable_line(text)
     return child
 
 
