@@ -185,7 +185,8 @@ class Crawler(Generic[P]):
                 continue
             if link.kind == "refresh" and request.is_entry:
                 self._scope.move_entry(link.url, keep_old=True)
-            onward = replace(self._request_for(link, request), source=page.url)
+            onward = self._request_for(link, request)
+            onward.source = page.url
             if self._reader.continues(page, link) and self._scope.admits_next_page(link.url, page.url):
                 # A link that says only "2026" inherits the anchor texts of the page that it is on.
                 anchors = (*onward.anchors, *request.anchors)[:MAX_ANCHORS]

@@ -1,6 +1,7 @@
 """What identity compares of a citation. Each value is computed once, when it is first needed."""
 
 import re
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -59,9 +60,9 @@ class Features:
         self.links = frozenset(url.split("://")[-1] for url in (citation.pdf_url, citation.url) if url)
 
     @cached_property
-    def sort_key(self) -> tuple[str, str, str]:
+    def sort_key(self) -> tuple[str, str, "_TieBreaker"]:
         """Orders citations by their content alone."""
-        return self.title_letters, self.text_letters, repr(self.citation)
+        return self.title_letters, self.text_letters, _TieBreaker(self.citation)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -135,6 +136,16 @@ class Features:
         return "".join(filter(str.isdigit, self.skeleton))
 
 
+@dataclass(frozen=True, slots=True)
+class _TieBreaker:
+    """Orders citations by all their fields. Few have the same text, so few are ever written out for this."""
+
+    citation: Citation
+
+    def __lt__(self, other: "_TieBreaker") -> bool:
+        return repr(self.citation) < repr(other.citation)
+
+
 @lru_cache(maxsize=4096)
 def _read_people(authors: tuple[str, ...], owner: str | None) -> tuple[Person, ...]:
     """Splitting names is the costliest step of matching, and a team writes many papers."""
@@ -152,6 +163,7 @@ def _spell(text: str) -> str:
     return "".join(map(_normalise_spelling, content_words(text)))
 
 
+@lru_cache(maxsize=1 << 14)
 def _normalise_spelling(word: str) -> str:
     if len(word) < 5:
         return word

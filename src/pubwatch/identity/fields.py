@@ -46,6 +46,8 @@ def share_most_authors(a: Features, b: Features) -> bool:
 
 def are_strangers(a: Features, b: Features) -> bool:
     """Return whether both print authors, and none is in common. Names in two scripts cannot be compared."""
+    if not set(a.citation.authors).isdisjoint(b.citation.authors):  # the usual case, which needs no names to be split
+        return False
     if not (a.people and b.people) or count_common_authors(a, b):
         return False
     if any(each.citation.omits_owner and not each.citation.owner for each in (a, b)):

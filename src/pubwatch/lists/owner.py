@@ -8,6 +8,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from pubwatch.page import Page
+from pubwatch.page.memo import once_per_page
 from pubwatch.text import words
 from pubwatch.text.titles import letters_only
 
@@ -55,6 +56,7 @@ class _Person:
     features: set[str] = field(default_factory=set)
 
 
+@once_per_page
 def find_owner(page: Page) -> str | None:
     """Return the one person whom the page names as its owner, as printed, or None for a lab or a department."""
     people = [person for person in _people(page) if _is_owner(person, page)]
@@ -113,6 +115,7 @@ def _is_in_url(person: _Person, page: Page) -> bool:
     return any(len(word) > 3 and word in address for word in map(letters_only, person.name.split()))
 
 
+@once_per_page
 def _is_of_group(page: Page) -> bool:
     """Return whether the page calls itself a lab or group, or has a menu that leads to its members."""
     named = (text for place, text in _self_descriptions(page) if place in ("title", "banner", "site"))
@@ -124,6 +127,7 @@ def _has_menu_entry(page: Page, kind: str) -> bool:
     return any(text.lower() in texts for text in page.outline.menu)
 
 
+@once_per_page
 def _people(page: Page) -> list[_Person]:
     found: defaultdict[frozenset[str], _Person] = defaultdict(_Person)
     for place, text in _self_descriptions(page):

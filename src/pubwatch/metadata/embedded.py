@@ -5,8 +5,10 @@ from pubwatch.metadata.bibtex import ANY_TYPE, read_bibtex
 from pubwatch.metadata.schema_org import read_json_ld, read_works
 from pubwatch.metadata.tags import read_coins, read_meta
 from pubwatch.page import Page
+from pubwatch.page.memo import once_per_page
 
 
+@once_per_page
 def read_records(page: Page) -> list[Citation]:
     """Return the page's records. Those of one format are in page order."""
     embedded = page.embedded

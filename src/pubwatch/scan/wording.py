@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from pubwatch.page import Line, Page
 from pubwatch.text import words
+from pubwatch.text.patterns import PhrasePattern
 
 MAX_NEW_ADDRESSES = 3
 #: A longer line is a paragraph about something else.
@@ -18,6 +19,8 @@ PASSWORD_FIELD = re.compile(rb"""type\s*=\s*["']?password""", re.IGNORECASE)
 
 def find_new_addresses(page: Page) -> tuple[str, ...]:
     """Return the addresses to which the page says that it has moved, the likeliest first."""
+    if not _pattern("moved").may_match("\n".join([line.text for line in page.lines])):
+        return ()
     known = {link.url for link in page.links} - {page.url}
     urls = ((page.resolve(href) or "").partition("#")[0] for href in _find_notice_links(page))
     return tuple(islice(dict.fromkeys(url for url in urls if url in known), MAX_NEW_ADDRESSES))
@@ -28,7 +31,7 @@ def is_stand_in(page: Page, body: bytes, *, is_entry: bool, is_sought: bool, has
 
     "Publications: coming soon" on a student's site is none of these: the papers that follow it are new.
     """
-    text = " ".join(page.text.split(maxsplit=MAX_WALL_CHARACTERS))
+    text = " ".join(page.text.split(maxsplit=MAX_WALL_CHARACTERS // 2))  # more words than that are too long anyway
     if len(text) > MAX_WALL_CHARACTERS:
         return False
     has_login = bool(PASSWORD_FIELD.search(body))
@@ -62,11 +65,11 @@ def _locate_links(line: Line) -> Iterator[tuple[int, str]]:
 
 
 @cache
-def _pattern(kind: str) -> re.Pattern[str]:
+def _pattern(kind: str) -> PhrasePattern:
     """Match whole words, except in the scripts without spaces."""
-    phrases = (phrase for lists in words.load("notices").values() for phrase in lists[kind])
+    phrases = [phrase for lists in words.load("notices").values() for phrase in lists[kind]]
     spaced: list[str] = []
     unspaced: list[str] = []
     for phrase in phrases:
         (unspaced if phrase[0] >= words.UNSPACED else spaced).append(re.escape(phrase))
-    return re.compile(rf"\b(?:{'|'.join(spaced)})\b|{'|'.join(unspaced)}", re.IGNORECASE)
+    return PhrasePattern(re.compile(rf"\b(?:{'|'.join(spaced)})\b|{'|'.join(unspaced)}", re.IGNORECASE), phrases)

@@ -2,13 +2,17 @@
 
 import re
 
+from pubwatch.text.patterns import HintedPattern
+
 #: The bytes 0x80 to 0xBF, which continue a character in UTF-8, as Windows-1252 shows them.
 CONTINUATION = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-GARBLED = re.compile(
+GARBLED = HintedPattern(
     "\N{REPLACEMENT CHARACTER}"
     f"|[ÂÃÄÅÎÏÐÑ]{CONTINUATION}|[à-ï]{CONTINUATION}{{2}}"  # UTF-8 as Windows-1252: "Ã©", "â€™"
     "|[¡-ÿƒ„…†‡ˆ‰Š‹ŒŽ]{5}"  # Cyrillic or CJK as Windows-1252: "Ïðèâåò"
-    "|(?:[РС][Ђ-Џђ-џ°±µ¶·№‚‡€]){2}"  # UTF-8 as Windows-1251: "РџСЂ"
+    "|(?:[РС][Ђ-Џђ-џ°±µ¶·№‚‡€]){2}",  # UTF-8 as Windows-1251: "РџСЂ"
+    hint="[\N{REPLACEMENT CHARACTER}¡-ÿƒ„…†‡ˆ‰Š‹ŒŽРС]",
+    lead=0,
 )
 NOT_ASCII_WORD = re.compile(r"[^a-zA-Z0-9]+")
 

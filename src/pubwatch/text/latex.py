@@ -3,8 +3,8 @@
 import logging
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 
 #: Characters that LaTeX reserves but that people often leave unescaped: "50% of R&D".
 UNESCAPED = re.compile(r"(?<!\\)[%&#]")
@@ -92,14 +92,16 @@ def _script_text(mark: str, argument: str) -> str:
 def _convert(latex: str) -> str:
     latex = UNESCAPED.sub(r"\\\g<0>", LOGO.sub(r"{\1}", FONT.sub(r"\\textrm", latex)))
     try:
-        text = _converter().latex_to_text(latex)
+        text = _converter()(latex)
     except Exception:  # on a command that lacks its arguments, pylatexenc fails with whatever error comes first
         return ""
     return unicodedata.normalize("NFC", DOTLESS.sub("i", text))
 
 
 @cache
-def _converter() -> Any:
+def _converter() -> Callable[[str], str]:
     from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
+    from pylatexenc.latexwalker import get_default_latex_context_db  # type: ignore[import-untyped]
 
-    return LatexNodes2Text()
+    # Without a context, the library builds its table of commands again for each text.
+    return partial(LatexNodes2Text().latex_to_text, latex_context=get_default_latex_context_db())

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # kana and ideographs, which are written without spaces
-NOT_A_LETTER = re.compile(r"[\W_]+")
+NOT_A_LETTER = re.compile(r"\W")
 ASCII_NON_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
 WORD = re.compile(rf"\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")  # "3D 画像" holds 3, d, 画 and 像
@@ -21,24 +22,22 @@ ELLIPSES = ("…", "..")
 @lru_cache(maxsize=1 << 12)
 def letters_only(text: str | None) -> str:
     """Return the text without case, accents, spaces and punctuation."""
-    folded = _fold(text or "")
-    # The ASCII path is about eight times as fast as the pattern.
-    return (
-        folded.encode().translate(None, ASCII_NON_LETTERS).decode()
-        if folded.isascii()
-        else NOT_A_LETTER.sub("", folded)
-    )
+    # Deleting bytes is about eight times as fast as the pattern, which is left with the few marks beyond ASCII.
+    letters = _fold(text or "").encode(errors="ignore").translate(None, ASCII_NON_LETTERS).decode()
+    return letters if letters.isascii() else NOT_A_LETTER.sub("", letters)
 
 
 @lru_cache(maxsize=1 << 15)
 def content_words(text: str) -> tuple[str, ...]:
     """Return the words of a text without case, accents and stop words."""
-    return tuple(word for word in WORD.findall(ACCENT.sub("", _fold(text))) if word not in STOP_WORDS)
+    return tuple(filterfalse(STOP_WORDS.__contains__, WORD.findall(ACCENT.sub("", _fold(text)))))
 
 
 def is_generic(title: str) -> bool:
     """Whether a title is so short that different papers may well share it. An ideograph counts as three letters."""
-    return sum(3 if letter >= "\u2e80" else 1 for letter in letters_only(title)) <= MAX_GENERIC_LETTERS
+    if len(letters := letters_only(title)) > MAX_GENERIC_LETTERS:
+        return False
+    return sum(3 if letter >= "\u2e80" else 1 for letter in letters) <= MAX_GENERIC_LETTERS
 
 
 def is_single_short_word(title: str) -> bool:

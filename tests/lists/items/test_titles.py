@@ -44,4 +44,4 @@ def test_a_title_does_not_go_on_inside_a_line_of_names():
     probabilities[4:6, Tag.TITLE] = 0.6
     item = TaggedItem(tokens, (0, 1), probabilities)
     retag_bylines(item, span(0, 2), tokens)
-    assert item.best == wanted
+    assert list(item.best) == wanted

@@ -1,6 +1,7 @@
 """Recognises and normalises initials."""
 
 import re
+from functools import lru_cache
 
 LETTER = r"[^\W\d_]"
 #: A letter, or the few letters that stand for one sound: "J", "Ch.", "Yu.".
@@ -11,6 +12,7 @@ SEPARATED = re.compile(rf"(?:{LETTER}(?:\.-?|-)|[A-ZА-Я][a-zа-я]{{1,2}}\.-?)
 MAX_JOINED_INITIALS = 3
 
 
+@lru_cache(maxsize=4096)
 def are_initials(word: str) -> bool:
     """Return whether a word is initials. Joined capitals count, as in "Smith JR", though they may be a family name."""
     return bool(SEPARATED.fullmatch(word)) or are_joined(word)

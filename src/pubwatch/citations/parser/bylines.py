@@ -142,7 +142,7 @@ def _retag_separators(item: TaggedItem) -> None:
             if item.gap(at) != " " or is_by_initial or best[stop] == Tag.NAME_START:
                 item.retag(keyword, Tag.BETWEEN_NAMES)
                 item.retag(range(stop, stop + 1), Tag.NAME_START)
-    for at in range(1, len(best) - 1):
+    for at in [at for at in range(1, len(best) - 1) if item.source[item.starts[at]].islower()]:
         if best[at - 1] in NAME_TAGS and best[at + 1] in NAME_TAGS and is_foreign_conjunction(item, at):
             item.retag(range(at, at + 1), Tag.BETWEEN_NAMES)
             item.retag(range(at + 1, at + 2), Tag.NAME_START)

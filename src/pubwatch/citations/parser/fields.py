@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from pubwatch.citations.citation import Citation
@@ -106,8 +105,14 @@ def build_citation(item: TaggedItem, context: ItemContext | None = None) -> Pars
         kind = "book"
     if kind == "book" and venue and is_series(venue, publisher):
         venue = publisher
+    title = clean_title(title)
+    features = ConfidenceFeatures(
+        field_features,
+        (*context.features, *item_features, field_features[0]) if context else None,
+        plausibility(title, authors.names, year, arxiv or "", heading_year),
+    )
     citation = Citation(
-        title=clean_title(title) or None,
+        title=title or None,
         authors=authors.names,
         et_al=authors.et_al,
         omits_owner=context is not None and people.omits_owner,
@@ -131,11 +136,7 @@ def build_citation(item: TaggedItem, context: ItemContext | None = None) -> Pars
         links=links.others,
         section=section,
         text=item.source.replace(ICON, "").strip(),
+        confidence=features.confidence(),
         source=context.page.url if context else None,
     )
-    features = ConfidenceFeatures(
-        field_features,
-        (*context.features, *item_features, field_features[0]) if context else None,
-        plausibility(citation, heading_year),
-    )
-    return ParsedCitation(replace(citation, confidence=features.confidence()), item.marks(), details, features)
+    return ParsedCitation(citation, item.marks(), details, features)

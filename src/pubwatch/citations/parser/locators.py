@@ -19,11 +19,16 @@ from pubwatch.citations.parser.numbers import (
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import YEAR
+from pubwatch.text.patterns import HintedPattern
 
+#: The most characters in a match before its hint, as in "Jahrgang 2019/2020, Heft 3".
+MAX_LEAD = 32
 #: Identifiers whose digits may look like a year or pages: "1811.04567", "hep-th/9901001", "ISSN 1999-2017".
-IDENTIFIER = re.compile(
+IDENTIFIER = HintedPattern(
     r"(?<![\d.])\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\d-])|(?<=[a-zA-Z]/)\d{7}\b"
-    r"|\b(?:e-?)?(?:IS[SB]N(?:-1[03])?|PMID|PMCID)[: ]{1,3}(?:PMC)?\d[\dX-]*|\bS\d{4}-\d{3}[\dX]\(\d\d\)\d{5}-[\dX]"
+    r"|\b(?:e-?)?(?:IS[SB]N(?:-1[03])?|PMID|PMCID)[: ]{1,3}(?:PMC)?\d[\dX-]*|\bS\d{4}-\d{3}[\dX]\(\d\d\)\d{5}-[\dX]",
+    hint=r"[./IP(](?:(?<=\d\.)\d{4}|\d{7}|S[SB]N|MC?ID|\d\d\)\d)",
+    lead=MAX_LEAD,
 )
 _YEAR = rf"(?:{YEAR.pattern})"
 _START = r"(?<![\w/-])(?<!\d[.:])"
@@ -35,7 +40,8 @@ _PAGES = rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[A-Za-z]{{0,4}}\d[A-Za-z\d]{{0,
 _MONTH = r"(?: ?[A-Za-z]{3,9}\.?(?: \d\d?)?(?:-[A-Za-z]{3})?)?"
 _DATE = r"\((?:[\w./ -]{1,20}[ /.])?" + _YEAR + r"\)"  # "(2024)", "(May 2024)", "(28/4/2024)"
 _PAGE_LABEL = r"(?:pp?|[Ss]s?|str)\. ?"
-_BARE_VOLUME = rf"{_START}(?P<volume>\d{{1,4}}[A-Z]?)"
+#: It starts as `_START` says. The digit comes first, which makes the search quick.
+_BARE_VOLUME = r"(?P<volume>\d(?<![\w/-]\d)(?<!\d[.:]\d)\d{0,3}[A-Z]?)"
 #: A volume and an issue with no label or brackets. Dates and report numbers look alike, so the tagger must agree.
 BARE_NUMBERINGS = tuple(
     map(
@@ -55,12 +61,14 @@ BARE_NUMBERINGS = tuple(
     )
 )
 #: "vol. 12, no. 3", "12, no. 3"
-LABELLED_NUMBERING = re.compile(
+LABELLED_NUMBERING = HintedPattern(
     rf"(?:(?i:\b(?:vol(?:ume)?|v|jg|jahrgang|bd|band|tome|roč|т)|\bt(?=\.))\.? ?|{_START}){_VOLUME}[,.]? \(?"
-    rf"(?:{ISSUE_LABEL}|H(?=\.))\.? ?{_ISSUE}(?![\w-])"
+    rf"(?:{ISSUE_LABEL}|H(?=\.))\.? ?{_ISSUE}(?![\w-])",
+    hint=rf"\d[A-Z]?[,.]? \(?(?:{ISSUE_LABEL}|H)",
+    lead=MAX_LEAD,
 )
 #: Each of these holds a volume or an issue. The first that matches counts.
-NUMBERINGS = (
+NUMBERINGS: tuple[re.Pattern[str] | HintedPattern, ...] = (
     # "2020 Jan;65(2):12-19", "2008;31 Suppl 2:S12-9"
     re.compile(
         rf"{_YEAR}[a-z]?{_MONTH} ?; ?{_VOLUME}(?: ?\(?{_ISSUE.replace('>', '>(?<=[ (])', 1)}\)?)?"
@@ -68,23 +76,33 @@ NUMBERINGS = (
     ),
     LABELLED_NUMBERING,
     # "12(3), 45-67", "2020:12(3)"
-    re.compile(rf"(?:{_START}|(?<=\b\d{{4}}:)){_VOLUME},? ?\({_ISSUE}\)(?: ?[:,] ?{_PAGES})?"),
+    HintedPattern(
+        rf"(?:{_START}|(?<=\b\d{{4}}:)){_VOLUME},? ?\({_ISSUE}\)(?: ?[:,] ?{_PAGES})?",
+        hint=r"\d[A-Z]?,? ?\(",
+        lead=MAX_LEAD,
+    ),
     *BARE_NUMBERINGS,
     # "312-313 (2012) 148-162"
-    re.compile(rf"{_START}{_VOLUME} \({_YEAR}\)[:,]? {_PAGES}"),
+    HintedPattern(rf"{_START}{_VOLUME} \({_YEAR}\)[:,]? {_PAGES}", hint=r"\d[A-Z]? \(\d", lead=MAX_LEAD),
     # "2019, 36: 45-52", "2019, 1769, 45-52"
     re.compile(rf"{_YEAR}, ?{_VOLUME} ?(?::|(?<=, 1[5-8]\d\d),) ?{_PAGES}"),
     # "巻 12, 号 3"
-    re.compile(rf"(?<![\d])[巻卷] {_VOLUME}, [号期] {_ISSUE}"),
+    re.compile(rf"[巻卷](?<!\d.) {_VOLUME}, [号期] {_ISSUE}"),
 )
-LABELLED_VOLUME = re.compile(rf"\b(?:(?i:vol(?:ume)?|bd)\.?|v\.) ?{_VOLUME}(?![\w-]|\.\d)")
+LABELLED_VOLUME = HintedPattern(
+    rf"\b(?:(?i:vol(?:ume)?|bd)\.?|v\.) ?{_VOLUME}(?![\w-]|\.\d)", hint=r"[VvBb](?i:ol|d|\.)", lead=0
+)
+#: These count only where the tagger agrees.
+DOUBTFUL_NUMBERINGS = frozenset({LABELLED_VOLUME.pattern, *BARE_NUMBERINGS})
 LABELLED_ISSUE = re.compile(rf"(?<!\w)(?:{ISSUE_LABEL}|H(?=\.))\.? ?{_ISSUE}(?![\w-]|\.\d)")
 ENDS_IN_ISSUE_LABEL = re.compile(rf"(?<!\w){ISSUE_LABEL}(?<![A-Z])\.? ?$")
 MAX_ISSUE_DISTANCE = 20  # in characters after the volume
 #: "pp. 1666-1680", "pp. ix-xiv", "18:1-18:24"
-LABELLED_PAGES = re.compile(
+LABELLED_PAGES = HintedPattern(
     rf"(?:\b(?:pp?\.?|pages|S\.) ?|(?<=[:,)] )(?=[ivxl]+-)|(?<=\d:)(?=[ivxl]+-)|(?<![\w:])(?=(\d{{1,4}}):\d+ ?-+ ?\1:))"
-    rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[ivxlc]{{1,7}} ?-{{1,2}} ?[ivxlc]{{1,7}})(?![\w/-])"
+    rf"(?P<pages>{_PAGE} ?-{{1,2}} ?{_PAGE}|[ivxlc]{{1,7}} ?-{{1,2}} ?[ivxlc]{{1,7}})(?![\w/-])",
+    hint=r"-(?<=[\divxlc ]-)",
+    lead=MAX_LEAD,
 )
 RANGE = re.compile(r"([A-Za-z]*)([\d:.]+)-([A-Za-z]*)([\d:.]+)")
 DASH = re.compile(r" ?-+ ?")
@@ -123,17 +141,17 @@ def take_legal(item: TaggedItem) -> Locator | None:
 def take_locator(item: TaggedItem) -> Locator:
     text, locator = free_text(item), Locator()
     matches = (found for pattern in NUMBERINGS for found in pattern.finditer(text))
-    years = [found[0] for found in YEAR.finditer(text) if _may_be_year(item, found)]
-    # A later match is a reprint's or an erratum's if the tagger has found a volume before it.
-    first = next((span.stop for span in item.runs_of(Tag.VOLUME) if item.word(span[-1]).isdecimal()), len(item.free))
     for found in islice(chain(matches, LABELLED_VOLUME.finditer(text)), MAX_CANDIDATES):
         span = tokens_between(item, *found.span())
         # Without the tagger's support, "Volume 2" is part of a name, and numbers after a publisher are a review's.
-        needs_tag = found.re in (LABELLED_VOLUME, *BARE_NUMBERINGS) or Tag.PUBLISHER in item.best[: span.start]
+        needs_tag = found.re in DOUBTFUL_NUMBERINGS or Tag.PUBLISHER in item.best[: span.start]
         is_other = needs_tag and Tag.VOLUME not in item.best[span.start : span.stop]
-        is_first = span.start <= first or (found.re is LABELLED_NUMBERING and Tag.PAGES not in item.best[: span.start])
+        is_labelled = found.re is LABELLED_NUMBERING.pattern
+        is_first = span.start <= _end_of_first_volume(item) or (
+            is_labelled and Tag.PAGES not in item.best[: span.start]
+        )
         is_other |= bool(ENDS_IN_ISSUE_LABEL.search(text, max(0, found.start() - MAX_ISSUE_DISTANCE), found.start()))
-        if is_first and not is_other and (fields := _plausible_fields(item, found, years)):
+        if is_first and not is_other and (fields := _plausible_fields(item, found)):
             locator = _claim(item, found, fields)
             break
     else:
@@ -146,12 +164,18 @@ def take_locator(item: TaggedItem) -> Locator:
     return locator
 
 
+def _end_of_first_volume(item: TaggedItem) -> int:
+    """A later match is a reprint's or an erratum's, since the tagger has found a volume before it."""
+    return next((span.stop for span in item.runs_of(Tag.VOLUME) if item.word(span[-1]).isdecimal()), len(item.free))
+
+
 def _take_lone_issue(item: TaggedItem, text: str) -> Locator:
     """Take the issue of a journal that has no volumes, as in "Tides no. 3 (1999)"."""
-    runs = item.runs_of(Tag.VOLUME)
-    for found in islice(LABELLED_ISSUE.finditer(text), MAX_CANDIDATES):
+    if len(runs := item.runs_of(Tag.VOLUME)) != 1:
+        return Locator()
+    for found in islice(LABELLED_ISSUE.finditer(text, max(0, item.starts[runs[0].start] - MAX_LEAD)), MAX_CANDIDATES):
         span = tokens_between(item, *found.span())
-        if len(runs) == 1 and runs[0].start in span and runs[0][-1] in span and not found[0].isupper():
+        if runs[0].start in span and runs[0][-1] in span and not found[0].isupper():
             item.claim("volume", span)
             return Locator(issue=found["issue"])
     return Locator()
@@ -197,9 +221,10 @@ def _may_be_year(item: TaggedItem, found: re.Match[str]) -> bool:
     return item.text(span).isdecimal() and len(item.text(span)) == 4 and item.best[span.start] != Tag.PAGES
 
 
-def _plausible_fields(item: TaggedItem, found: re.Match[str], years: list[str]) -> dict[str, str | None]:
+def _plausible_fields(item: TaggedItem, found: re.Match[str]) -> dict[str, str | None]:
     """Return a match's fields, or none if one of them is rather the item's year."""
     fields = found.groupdict()
+    years = [year[0] for year in YEAR.finditer(found.string) if _may_be_year(item, year)]
     volume, issue, pages = fields["volume"], fields.get("issue"), fields.get("pages")
     follows_year = found.start() < found.start("volume") and YEAR.match(found[0])
     if YEAR.match(volume) and not follows_year:
@@ -235,7 +260,7 @@ def _is_lone_page(item: TaggedItem, found: re.Match[str], *, years: list[str]) -
 
 
 def _claim(item: TaggedItem, found: re.Match[str], fields: dict[str, str | None]) -> Locator:
-    volume, issue, pages = (DASH.sub("-", fields.get(name) or "") or None for name in ("volume", "issue", "pages"))
+    volume, issue, pages = [(text := fields.get(name)) and DASH.sub("-", text) for name in ("volume", "issue", "pages")]
     if volume:
         end = found.end("issue" if issue else "volume")
         if (

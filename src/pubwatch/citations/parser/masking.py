@@ -1,7 +1,8 @@
 """Lets a regular expression search what is left of an item, and take the tokens that it matches."""
 
+import re
 from bisect import bisect_left, bisect_right
-from itertools import groupby
+from functools import lru_cache
 
 from pubwatch.citations.parser.spans import TaggedItem
 
@@ -11,19 +12,25 @@ PLAIN: dict[int, int] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} 
     map(ord, "‐‑‒–—−"), ord("-")
 )
 PLAIN |= str.maketrans("ˢᵗⁿᵈʳʰᵉ", "stndrhe")  # of ordinals: "2ⁿᵈ"
+NOT_PLAIN = re.compile(f"[{''.join(map(chr, PLAIN))}]")
+#: A run of tokens that are taken, in `TaggedItem.free` as bytes.
+TAKEN = re.compile(b"\0\0*")
 
 
 def free_text(item: TaggedItem) -> str:
     """Return the item's text in plain forms, with `MASK` for each character of the tokens that are taken."""
-    parts, done, at = [], 0, 0
-    for is_free, run in groupby(item.free):
-        first, at = at, at + len(list(run))
-        if not is_free:
-            start, end = item.starts[first], item.ends[at - 1]
-            parts += [item.source[done:start], MASK * (end - start)]
-            done = end
-    text = "".join([*parts, item.source[done:]])
-    return text if text.isascii() else text.translate(PLAIN)
+    text = item.source if item.source.isascii() else _to_plain(item.source)
+    parts, done = [], 0
+    for run in TAKEN.finditer(bytes(item.free)):
+        start, end = item.starts[run.start()], item.ends[run.end() - 1]
+        parts += [text[done:start], MASK * (end - start)]
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+@lru_cache(maxsize=1)
+def _to_plain(text: str) -> str:
+    return NOT_PLAIN.sub(lambda found: found[0].translate(PLAIN), text)
 
 
 def tokens_between(item: TaggedItem, start: int, end: int) -> range:

@@ -1,7 +1,6 @@
 """Recognises names, and the keywords around them, among an item's tokens."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from pubwatch.citations.parser.spans import TaggedItem
@@ -93,17 +92,23 @@ def end_of_names(item: TaggedItem, first: int, *, is_list: bool = False) -> int:
 
 def keyword_spans(
     item: TaggedItem, kinds: frozenset[str], start: int = 0, stop: int | None = None
-) -> Iterator[tuple[range, frozenset[str]]]:
-    """Yield the tokens and the kinds of each longest keyword of these kinds."""
+) -> list[tuple[range, frozenset[str]]]:
+    """Return the tokens and the kinds of each longest keyword of these kinds."""
     phrases = _phrases(kinds)
-    if phrases.keys().isdisjoint(searched := item.words[start:stop]):
-        return
-    done = 0
-    for at, word in enumerate(searched, start):
-        for phrase, found in phrases.get(word, ()) if at >= done else ():
+    if item.vocabulary.isdisjoint(_first_words(kinds)):
+        return []
+    spans, done = [], 0
+    for at in [at for at, word in enumerate(item.words[start:stop], start) if word in phrases]:
+        for phrase, found in phrases[item.words[at]] if at >= done else ():
             if item.words[at : at + len(phrase)] == phrase:
-                yield range(at, done := at + len(phrase)), found
+                spans.append((range(at, done := at + len(phrase)), found))
                 break
+    return spans
+
+
+@cache
+def _first_words(kinds: frozenset[str]) -> frozenset[str]:
+    return frozenset(_phrases(kinds))
 
 
 @cache

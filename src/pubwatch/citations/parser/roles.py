@@ -48,7 +48,7 @@ class Credits(NamedTuple):
 
 def retag_credits(item: TaggedItem) -> None:
     """Tag as EDITOR each word for a role, with the names that it applies to."""
-    keywords = list(keyword_spans(item, ROLES))
+    keywords = keyword_spans(item, ROLES)
     for keyword, kinds in keywords:
         text = item.text(keyword)
         is_first_name = text == "Ed" and item.gap(keyword.stop) == " "
@@ -74,6 +74,8 @@ def retag_credits(item: TaggedItem) -> None:
 
 
 def take_credits(item: TaggedItem) -> Credits:
+    if Tag.EDITOR not in item.best:
+        return Credits()
     found: dict[str, list[str]] = {role: [] for role in ROLES}
     start, omits_editor = None, False
     runs = _join_runs(item, item.runs_of(Tag.EDITOR))

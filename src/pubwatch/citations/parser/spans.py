@@ -63,12 +63,14 @@ class TaggedItem:
             self.source += tokens.text[start:end].replace("\n", " ")
         #: The tokens in lower case.
         self.words = [self.source[start:end].lower() for start, end in zip(self.starts, self.ends, strict=True)]
+        self.vocabulary = frozenset(self.words)
         #: The authors of the item above, for whom dashes or "Idem" may stand.
         self.names_above: tuple[str, ...] = ()
         self.probabilities = probabilities
         #: `probability(at, tag)` returns the probability of a tag on a token.
         self.probability: Callable[[int, int], float] = probabilities.item
-        self.best: list[int] = probabilities.argmax(1).tolist()
+        #: The likeliest tag of each token. Bytes are searched much more quickly than a list.
+        self.best = bytearray(probabilities.argmax(1).tolist())
         self.free = [True] * len(self.starts)
         self.spans: list[tuple[str, range]] = []
 
@@ -98,7 +100,7 @@ class TaggedItem:
 
     def min_probability(self, start: int, span: range) -> float:
         """Return the lowest of the `field_probabilities` within a span."""
-        return min(map(sum, self.probabilities[span.start : span.stop, start : start + 2].tolist()), default=0)
+        return min(self.field_probabilities(start)[span.start : span.stop], default=0)
 
     def text(self, span: range) -> str:
         """Return the text from the first token of `span` to its last."""
@@ -198,7 +200,8 @@ class TaggedItem:
         """Return each run of free tokens whose likeliest tag is `tag`."""
         if tag not in self.best:
             return []
-        return _consecutive_ranges([at for at, best in enumerate(self.best) if best == tag and self.free[at]])
+        within = range(self.best.index(tag), self.best.rindex(tag) + 1)
+        return _consecutive_ranges([at for at in within if self.best[at] == tag and self.free[at]])
 
     def phrase(self, span: range) -> str:
         """Return a span's text with the punctuation that belongs to it, such as a closing "?" or ")"."""

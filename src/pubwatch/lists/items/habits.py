@@ -1,7 +1,8 @@
 """Corrects the tags of the few items that were read differently from the rest of their list."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from pubwatch.citations.parser.bylines import retag_leading_name
@@ -11,6 +12,9 @@ from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import FIRST_CLASS_WORD, IN_HEADING, LINKED, QUOTED
 from pubwatch.page import Style
 
+#: The tags of one name and of a title, in `TaggedItem.best`.
+NAME = re.compile(b"%c%c*" % (Tag.NAME_START, Tag.NAME))
+TITLE = re.compile(b"%c%c*" % (Tag.TITLE_START, Tag.TITLE))
 #: The features by which a list may set its titles apart, as masks of `Tokens.marks`.
 TITLE_MARKUPS = (1 << QUOTED, 1 << FIRST_CLASS_WORD, 1 << IN_HEADING, Style.BOLD, 1 << LINKED, Style.ITALIC)
 MIN_ITEMS = 3
@@ -54,14 +58,11 @@ def follow_names(items: Sequence[TaggedItem]) -> None:
 
 def _title_markup(item: TaggedItem) -> int:
     """Return the features that start and end with the item's title."""
-    if Tag.TITLE_START not in item.best:
+    if not (title := TITLE.search(item.best)):
         return 0
-    best, features = item.best, item.features
-    first = last = best.index(Tag.TITLE_START)
-    while last + 1 < len(best) and best[last + 1] == Tag.TITLE:
-        last += 1
+    features, first, last = item.features, title.start(), title.end() - 1
     before = features[first - 1] if first else 0
-    after = features[last + 1] if last + 1 < len(best) else 0
+    after = features[last + 1] if last + 1 < len(features) else 0
     return features[first] & features[last] & ~before & ~after
 
 
@@ -91,13 +92,8 @@ def _retag_title(item: TaggedItem, mask: int) -> None:
     item.retag(title, Tag.TITLE_START, Tag.TITLE)
 
 
-def _name_spans(item: TaggedItem) -> Iterator[range]:
-    best = item.best
-    for first in [at for at, tag in enumerate(best) if tag == Tag.NAME_START]:
-        stop = first + 1
-        while stop < len(best) and best[stop] == Tag.NAME:
-            stop += 1
-        yield range(first, stop)
+def _name_spans(item: TaggedItem) -> list[range]:
+    return [range(*name.span()) for name in NAME.finditer(item.best)]
 
 
 def _retag_recurring_name(item: TaggedItem, recurring: set[str]) -> None:

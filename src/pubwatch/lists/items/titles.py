@@ -66,7 +66,7 @@ def retag_bylines(item: TaggedItem, span: ItemSpan, tokens: Tokens) -> None:
     for number in span.cited:
         start, stop = stop, stop + tokens.line_starts.item(number + 1) - tokens.line_starts.item(number)
         tags = item.best[start:stop]
-        is_byline = tags[:1] == [Tag.NAME_START] and tags[-1] == Tag.NAME and Tag.TITLE_START not in tags
+        is_byline = Tag.NAME_START in tags[:1] and tags[-1] == Tag.NAME and Tag.TITLE_START not in tags
         if is_byline and Tag.TITLE in tags and number != span.title_line:
             item.rule_out(range(start, stop), Tag.TITLE)
             for at in range(start, stop):

@@ -18,10 +18,10 @@ PLACEHOLDER = re.compile(r"(?<![a-z])(pubs?|publist|publications?|papers|bib|bib
 MAX_EMPTY_WORDS, MAX_EMPTY_LENGTH = 3, 399
 MAX_NOSCRIPTS = 5
 #: An attribute that names a file to load: `data-src="papers.json"`, `w3-include-html="menu.html"`, `hx-get="a.html"`.
-DATA_ATTRIBUTE = re.compile(
-    r"""\s(?:data-[\w-]{1,30}|[\w-]{0,9}include[\w-]{0,9}|hx-get|src|bib)=["']{1,2}"""
-    r"""([^"'<>\s]{1,200}\.(?:json|ya?ml|[ct]sv|bib|md|html))["'?]"""
-)
+#: Its value is looked for first, since a search that starts at each space of a page is slow.
+DATA_VALUE = re.compile(r"""=(?<!\shref=)["']{1,2}([^"'<>\s]{1,200}\.(?:json|ya?ml|[ct]sv|bib|md|html))["'?]""")
+DATA_NAME = re.compile(r"\s(?:data-[\w-]{1,30}|[\w-]{0,9}include[\w-]{0,9}|hx-get|src|bib)\Z")
+MAX_DATA_NAME_LENGTH = 36
 #: `<div data-include="publications">`, to which a script adds a folder and an ending.
 INCLUDED_NAME = re.compile(r"""data-(?:include|section|partial|page)=["']([\w-]{1,30})["']""")
 
@@ -51,7 +51,13 @@ class HtmlScripting(Scripting):
 
     @cached_property
     def data_attributes(self) -> Sequence[str]:
-        return [*DATA_ATTRIBUTE.findall(self._html), *INCLUDED_NAME.findall(self._html)]
+        html = self._html
+        files = (
+            value[1]
+            for value in DATA_VALUE.finditer(html)
+            if DATA_NAME.search(html, max(0, value.start() - MAX_DATA_NAME_LENGTH), value.start())
+        )
+        return [*files, *INCLUDED_NAME.findall(html)]
 
     @cached_property
     def has_script(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from pubwatch.text import words
+from pubwatch.text.patterns import PhrasePattern
 
 #: Where words meet in a file name: "AnaLimaCV_2026", "CVLima", "pub-list".
 WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
@@ -39,10 +40,10 @@ def other_words(text: str) -> str:
 
 
 @cache
-def _pattern(kind: Literal["cv", "list", "filler"]) -> re.Pattern[str]:
+def _pattern(kind: Literal["cv", "list", "filler"]) -> PhrasePattern:
     """Match whole words, except in the scripts without spaces."""
     phrases = sorted({each for lists in words.load("files").values() for each in lists[kind]}, key=len, reverse=True)
     spaced = "|".join(re.escape(each) for each in phrases if each[0] < words.UNSPACED)
     unspaced = "|".join(re.escape(each) for each in phrases if each[0] >= words.UNSPACED)
     letter = r"[^\W\d_\u2e80-\U0010ffff]"
-    return re.compile(rf"(?<!{letter})(?:{spaced})(?!{letter})|{unspaced}", re.IGNORECASE)
+    return PhrasePattern(re.compile(rf"(?<!{letter})(?:{spaced})(?!{letter})|{unspaced}", re.IGNORECASE), phrases)
