@@ -18,6 +18,8 @@ BENCHMARKS = {
     "harvest": (),
     "matching": (),
     "documents": (),
+    "rounds": (),
+    "workers": ("corpus",),
     "scale": ("corpus",),
 }
 

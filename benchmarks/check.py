@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.commands import PUBWATCH, compare, cpu_seconds, make_parser
 from benchmarks.madeup import served
 
-TARGET = 1.0
+TARGET = 0.4
 #: A fifth of the sites share hosts, this many on each. The others have a host each.
 SITES_PER_SHARED_HOST = 50
 PEER = "from urlwatch.cli import main; main()"

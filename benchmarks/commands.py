@@ -27,15 +27,21 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def cpu_seconds(command: Sequence[str], folder: Path) -> float:
-    """Run a command with its data in `folder`, and return the CPU time of all its threads and processes."""
+def make_environment(folder: Path) -> dict[str, str]:
+    """Return the variables for a command that keeps its data in `folder` and visits loopback without a delay."""
     kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     homes = dict.fromkeys(("PUBWATCH_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(folder))
     environment = kept | homes | {"PUBWATCH_DELAY": "0", "PUBWATCH_ALLOW_PRIVATE": "127.0.0.1"}
     environment.pop("PUBWATCH_DATABASE_URL", None)
+    environment.pop("PUBWATCH_CLUSTER", None)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
+    return environment
+
+
+def cpu_seconds(command: Sequence[str], folder: Path) -> float:
+    """Run a command with its data in `folder`, and return the CPU time of all its threads and processes."""
     before = children_cpu_seconds()
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, env=make_environment(folder), capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
     return children_cpu_seconds() - before

@@ -12,9 +12,9 @@ from django.utils import timezone
 from pubwatch import lists
 from pubwatch.citations import Citation
 from pubwatch.citations.citation import Status, Type
+from pubwatch.codec import to_json
 from pubwatch.scan.state import Extraction, PageState
 from pubwatch.service import models
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import last_change
 from pubwatch.service.folder.search import search_text
 from pubwatch.service.folder.versions import Version
@@ -60,7 +60,7 @@ def fill(name: str, sites: int, papers: int) -> models.User:
         _add_papers(subscription, citations, team, began, random)
     user.subscriptions.update(added_at=began)
     _add_department(user)
-    user.researchers.update(is_stale=False)
+    user.researchers.update(stale_until=0)
     user.has_stale_people = False
     user.save(update_fields=["has_stale_people"])
     return user

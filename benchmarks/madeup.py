@@ -24,7 +24,12 @@ TERMS = """
 """.split()  # noqa: SIM905
 NAMES = ["M. Li", "A. Sousa", "K. Berg", "T. Okafor", "R. Haddad", "J. Novak", "S. Tanaka", "P. Moreau"]
 VENUES = ["Marine Geology", "Ocean Engineering", "Journal of Coastal Research", "Continental Shelf Research"]
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
 MONTHS = ["January", "March", "May", "June", "September", "November"]
+
+
+def invent_word(rng: random.Random, syllables: int) -> str:
+    return "".join(rng.choices(SYLLABLES, k=syllables))
 
 
 def _phrase(rng: random.Random, length: int, words: list[str] = WORDS) -> str:

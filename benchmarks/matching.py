@@ -9,24 +9,21 @@ from tempfile import TemporaryDirectory
 from django.db import transaction
 from django.utils import timezone
 
+from benchmarks.madeup import invent_word
 from pubwatch.citations import Citation
+from pubwatch.comparison.findings import SiteLists
 from pubwatch.lists import Block, Verdict
 from pubwatch.scan import PageState
 from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
-from pubwatch.service.catalogue.update import update_catalogue
+from pubwatch.service.catalogue.update import SiteUpdate, update_catalogue
 from pubwatch.service.db import database
 from pubwatch.settings import Settings
 
 SIZES, PAPERS_PER_SITE, TEAMS_PER_SITE, TRIALS = (1_000, 100_000), 100, 10, 200
-SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
 #: Many real titles begin alike.
 OPENINGS = ["", "", "A note on the", "Deep learning for", "Towards a theory of"]
 SITE_NUMBERS = count()
-
-
-def invent_word(random: Random, syllables: int) -> str:
-    return "".join(random.choices(SYLLABLES, k=syllables))
 
 
 def invent_team(random: Random) -> tuple[str, ...]:
@@ -49,7 +46,7 @@ def add_site(citations: list[Citation]) -> None:
     now = timezone.now()
     site = models.Site.objects.create(url=f"https://{next(SITE_NUMBERS)}.example/", due_at=now)
     page = PageState(site.url, Verdict("dedicated", (), (Block(None, tuple(citations)),)))
-    update_catalogue(site, Snapshot((page,)), now)
+    update_catalogue([SiteUpdate(site, SiteLists.from_snapshot(Snapshot((page,))))], now)
 
 
 def main() -> None:

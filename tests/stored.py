@@ -3,10 +3,13 @@
 from django.utils import timezone
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
+from pubwatch.comparison.findings import SiteLists
+from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens
 from pubwatch.service.catalogue.publications import create_publications
-from pubwatch.service.db.codec import to_json
+from pubwatch.service.catalogue.update import SiteUpdate, update_catalogue
 from pubwatch.service.delivery import Channels, outbox
 from pubwatch.service.folder import entries, sync
 from pubwatch.settings import Settings
@@ -39,9 +42,19 @@ def add(site, citation, kind=None, *, publication=None, **fields):
     publication, now, data = publication or create_publications([citation])[0], timezone.now(), to_json(citation)
     row = site.citations.create(publication=publication, data=data, first_seen=now, **fields)
     events = [site.events.create(kind=kind, at=now, publication=publication, data=data)] if kind else []
-    sync.update_followers(site, [publication.id])
+    sync.update_followers({site.id: [publication.id]})
     outbox.add(site, events, Channels(Settings.from_environment()))
     return row
+
+
+def store_pages(site, pages, earlier=None):
+    """Store a check that found these pages, and return its events. Without the lists' `earlier` text, none is news."""
+    [events] = update_catalogue([SiteUpdate(site, SiteLists.from_snapshot(Snapshot(pages), earlier))], timezone.now())
+    return events
+
+
+def count_listed(site):
+    return len(set(site.citations.filter(listed=True, is_set_aside=False).values_list("publication")))
 
 
 def titles(user, shown="all", **filters):

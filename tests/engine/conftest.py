@@ -45,7 +45,7 @@ def is_gone(process):
 
 def local_workers(parent=None):
     children = (child for child in psutil.Process(parent).children() if not is_gone(child))
-    return [child for child in children if "pubwatch.engine" in " ".join(child.cmdline())]
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
 class Cluster:

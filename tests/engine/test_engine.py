@@ -22,8 +22,7 @@ from pubwatch.settings import Settings
 from tests.engine.test_engine import sleep
 try:
     with open_engine(Settings(workers=2), 2) as engine:
-        for _, item in map_tasks(engine, "ab", lambda _: sleep):
-            print(item, flush=True)
+        list(map_tasks(engine, "ab", lambda _: sleep))
 except KeyboardInterrupt:
     pass
 """
@@ -46,13 +45,17 @@ def variables():
 
 
 def sleep():
-    yield "asleep"
-    time.sleep(600)
+    os.write(1, b"asleep\n")
+    yield time.sleep(600)
 
 
 def run(settings, task):
     with open_engine(settings, 2) as engine:
-        return [item for _, item in map_tasks(engine, [None], lambda _: task)]
+        return run_on(engine, task)
+
+
+def run_on(engine, task):
+    return [item for _, item in map_tasks(engine, [None], lambda _: task)]
 
 
 def test_a_death_costs_one_retry_and_a_second_fails_only_that_task(tmp_path):
@@ -60,7 +63,7 @@ def test_a_death_costs_one_retry_and_a_second_fails_only_that_task(tmp_path):
         names = ["once", "always", "never"]
         items = list(map_tasks(engine, names, lambda name: partial(count_to_three, name, tmp_path), in_order=True))
     whole = [1, 2, 3, TaskStatus.DONE]
-    expected = zip(names, (whole, [1, 2, TaskStatus.DIED], whole), strict=True)
+    expected = zip(names, (whole, [TaskStatus.DIED], whole), strict=True)
     assert items == [(name, item) for name, its_items in expected for item in its_items]
     assert local_workers() == []
 
@@ -89,7 +92,7 @@ def test_busy_workers_end_quietly_with_their_parent(ending, tmp_path):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, script], env=environment, start_new_session=True, **pipes) as parent:
-        assert parent.stdout.readline() == b"asleep\n"
+        assert parent.stdout.readline() == parent.stdout.readline() == b"asleep\n"
         workers = local_workers(parent.pid)
         assert len(workers) == 2
         os.killpg(parent.pid, ending)
@@ -98,7 +101,7 @@ def test_busy_workers_end_quietly_with_their_parent(ending, tmp_path):
 
 
 def test_workers_that_cannot_start_are_explained(monkeypatch):
-    monkeypatch.setattr("pubwatch.engine.processes.PROGRAM", "raise SystemExit")
+    monkeypatch.setattr("pubwatch.engine.worker_process.prepare", sys.exit)
     with pytest.raises(WorkerError, match="PUBWATCH_WORKERS=1"):
         run(Settings(workers=2), variables)
 
@@ -141,10 +144,11 @@ def test_a_cluster_without_workers_and_a_lost_scheduler_are_explained(tmp_path, 
         with monkeypatch.context() as patch, pytest.raises(WorkerError, match="has no workers"):  # noqa: PT012
             patch.setattr("pubwatch.engine.cluster.FIRST_WORKER_SECONDS", 0)
             run(Settings(cluster=empty.address), variables)
+        empty.scale(1)
         empty.client.close()
         with open_engine(Settings(cluster=empty.address), 0) as engine:
             empty.scheduler.kill()
             with pytest.raises(WorkerError, match="was lost"):
-                engine.receive()
+                run_on(engine, variables)
     finally:
         empty.stop()

@@ -9,6 +9,7 @@ from pubwatch.engine import open_engine
 from pubwatch.scan import Site, scan_sites
 from pubwatch.scan.results import ScanJob
 from pubwatch.scan.scheduler import Scheduler
+from pubwatch.scan.sites import ScanOrder
 from pubwatch.service.accounts import users
 from pubwatch.service.checks import rounds
 from pubwatch.service.db import database
@@ -21,8 +22,9 @@ from tests.stored import list_entries
 
 def scans(settings, urls):
     with open_engine(settings, 2) as engine:
-        orders = [[ScanJob(Site(url), (), True) for url in urls]]
-        return {scan.site.url: scan for scan in Scheduler(engine, settings, one_off=False, on_page=None).scans(orders)}
+        orders = [ScanOrder(ScanJob(Site(url), (), True)) for url in urls]
+        batches = Scheduler(engine, settings, one_off=False, on_page=None).run([orders])
+        return {scan.site.url: scan for batch in batches for scan in batch}
 
 
 def answering(html, before):
@@ -35,7 +37,7 @@ def answering(html, before):
 
 def test_a_round_on_workers_equals_one_here_although_a_worker_is_killed(two_workers, settings, serve, monkeypatch):
     spread_out, kill = two_workers
-    monkeypatch.setattr(rounds, "HOSTS_PER_BATCH", 2)
+    monkeypatch.setattr("pubwatch.service.checks.orders.HOSTS_PER_BATCH", 2)
     first_to_ask, killed = threading.Lock(), threading.Event()
 
     def kill_once():

@@ -15,6 +15,7 @@ from pubwatch.service.checks import rounds
 from pubwatch.service.db import database
 from pubwatch.service.sites import subscriptions
 from pubwatch.settings import EVERY_NETWORK, Settings
+from tests.stored import count_listed
 
 needs_chromium = pytest.mark.skipif(
     not (shutil.which("chromium") or shutil.which("chromium-browser")), reason="Chromium is not installed"
@@ -69,7 +70,7 @@ def test_checks_report_only_the_new_paper_and_keep_the_list_when_its_data_fails(
     assert check(settings) == []
     subscriptions.set_render(user.subscriptions.get(), True, settings)
     assert check(settings) == []
-    assert user.subscriptions.get().site.count_publications() == 5
+    assert count_listed(user.subscriptions.get().site) == 5
     drawn.pages["/new.json"] = 500
     [(kind, sentence)] = check(settings)
     assert (kind, "new.json could not be served" in sentence) == ("failing", True)
@@ -130,7 +131,7 @@ def test_without_a_browser_that_site_fails_and_the_round_goes_on(drawn, serve, l
     subscriptions.follow(user, plain.url(), Site(plain.url()))
     [(kind, sentence)] = check(settings)
     assert (kind, "needs Chromium" in sentence) == ("failing", True)
-    assert [each.site.count_publications() for each in subscriptions.list_all(user)] == [0, 5]
+    assert [count_listed(each.site) for each in subscriptions.list_all(user)] == [0, 5]
 
 
 def test_a_file_is_not_rendered(tmp_path):

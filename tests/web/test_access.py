@@ -12,13 +12,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.scan.losses import Loss
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens, users
 from pubwatch.service.corrections import imports
 from pubwatch.service.corrections.added import add_paper
 from pubwatch.service.corrections.sheets import read_sheet
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, entries, regrouping
 from pubwatch.service.researchers import people
 from pubwatch.web.accounts import links

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pubwatch.service.db.codec import to_json
+from pubwatch.codec import to_json
 from pubwatch.service.display_text import format_authors
 from pubwatch.service.folder import corrections, entries, sync
 from pubwatch.service.sites import subscriptions
@@ -36,7 +36,7 @@ def correct(client, user, **changes):
 def reprint(row, citation):
     row.data = to_json(citation)
     row.save()
-    sync.update_followers(row.site, [row.publication_id])
+    sync.update_followers({row.site_id: [row.publication_id]})
 
 
 @pytest.mark.parametrize(("name", "lead"), [("Mei Li", "Mei Li, "), ("", "with ")])

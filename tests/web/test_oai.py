@@ -15,11 +15,11 @@ from oaipmh_scythe import HTTPConfig, Scythe
 from oaipmh_scythe.exceptions import NoRecordsMatch
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.service import models
 from pubwatch.service.accounts import tokens
 from pubwatch.service.catalogue.publications import create_publications
 from pubwatch.service.catalogue.regrouping import merge_publications
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, regrouping
 from pubwatch.service.researchers import credits
 from pubwatch.service.sites import subscriptions

@@ -69,7 +69,7 @@ def test_a_paper_that_is_set_aside_leaves_the_folder_unless_it_is_starred(user, 
     corrections.edit(row_of(user, dunes), {"year": 1999})
     for is_set_aside, expected in ((True, [TIDES.title]), (False, [TIDES.title, DUNES.title])):
         site.citations.update(is_set_aside=is_set_aside)
-        sync.update_followers(site, [tides.publication_id, dunes.publication_id])
+        sync.update_followers({site.id: [tides.publication_id, dunes.publication_id]})
         assert titles(user) == expected
     assert row_of(user, dunes).year == 1999
 
@@ -85,7 +85,7 @@ def test_a_merge_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(use
     assert DRAFT.title in client.get(f"{page}/merge?q=notes").text
 
     assert client.post(f"{page}/merge", {"other": draft.publication_id}).url == page
-    sync.update_followers(site, [draft.publication_id])
+    sync.update_followers({site.id: [draft.publication_id]})
     [entry] = list_entries(user)
     assert (entry.id, entry.row.is_starred, entry.citation.volume) == (tides.publication_id, True, "77")
     assert len(titles(outsider)) == 2
@@ -130,7 +130,7 @@ def test_a_parting_is_private_outlasts_a_check_and_is_undone_with_nothing_lost(u
     assert client.post(f"{page}/part", {"version": dunes.id}).url == page
     site.citations.filter(id=dunes.id).update(data=dunes.data | {"year": 2030})
     site.events.create(kind="updated", at=dunes.first_seen, publication=tides.publication, data=dunes.data)
-    sync.update_followers(site, [tides.publication_id])
+    sync.update_followers({site.id: [tides.publication_id]})
     assert (titles(user), len(titles(outsider))) == ([DUNES.title, TIDES.title], 1)
     [parted] = entries.load(list(entries.select(user, year=2030)))
     assert api_events(client, user) == [("updated", str(parted.id))]

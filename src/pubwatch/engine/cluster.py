@@ -1,172 +1,141 @@
-"""Workers on Dask distributed. Each runs one long Dask task, which talks to the coordinator through two queues.
+"""Workers on Dask distributed. Each task is one Dask future, so Dask places it, shows it and runs it again."""
 
-This lets a worker crawl many hosts at once and send results as it goes, and leaves retries to the engine alone.
-"""
-
+import inspect
 import logging
 import pickle
-import threading
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
-from queue import Full, Queue
-from typing import Any
+from collections.abc import Collection
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from functools import partial
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
+import dask
 import distributed
 from distributed import KilledWorker
 
+from pubwatch.engine.event_loop import worker_loop
+from pubwatch.engine.executor import Engine, Task
 from pubwatch.engine.fingerprint import fingerprint
-from pubwatch.engine.pool import MAX_QUEUED_REPORTS, Engine
-from pubwatch.engine.tasks import Joined, Left, WorkerMessage
-from pubwatch.engine.worker import serve
 from pubwatch.errors import WorkerError
+
+T = TypeVar("T")
 
 #: How long to wait for the scheduler, for the first worker, and for a new worker once all have died.
 CONNECT_SECONDS, FIRST_WORKER_SECONDS, NEXT_WORKER_SECONDS = 10.0, 10.0, 60.0
-#: How often the list of workers is refreshed.
-REFRESH_SECONDS = 0.5
-#: An empty queue is polled with a growing pause. A blocking read with a timeout would log a traceback on the scheduler.
-MIN_PAUSE, MAX_PAUSE = 0.005, 0.2
+#: How often the list of workers is refreshed, and how often a waiting task checks whether it is still wanted.
+REFRESH_SECONDS = 1.0
 
 
-class DaskWorker:
-    """One Dask worker process."""
+class Cluster(Engine):
+    reruns_tasks = True
 
-    def __init__(self, client: Any, address: str, id_: str, reports: Any) -> None:
-        #: Identifies the worker, since a restarted one may get the same address.
-        self.id = id_
-        self._orders = distributed.Queue(f"pubwatch-orders-{uuid.uuid4()}", client)
-        # Bound to this worker, or Dask would run it again elsewhere.
-        self.serving = client.submit(_work, self._orders.name, reports.name, workers=[address], pure=False)
-
-    def start(self, number: int, task: Any) -> None:
-        with suppress(Exception):  # the scheduler is lost, and the listener will report it
-            self._orders.put(pickle.dumps((number, task)))
-
-    def stop(self) -> None:
-        with suppress(Exception):
-            self.serving.cancel()
-            self._orders.close()
-
-
-class _Listener(threading.Thread):
-    """Forwards the workers' reports, and announces workers that join or leave."""
-
-    def __init__(self, client: Any, address: str, inbox: Queue[WorkerMessage]) -> None:
-        super().__init__(name="pubwatch-listening", daemon=True)
-        self._client, self._address, self._inbox = client, address, inbox
-        self._reports = distributed.Queue(f"pubwatch-reports-{uuid.uuid4()}", client)
-        self._workers: dict[str, DaskWorker] = {}
-        self._ended = threading.Event()
-        self._deadline = time.monotonic() + FIRST_WORKER_SECONDS
-
-    def run(self) -> None:
+    def __init__(self, address: str) -> None:
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors are reported as WorkerError
+        dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"})  # a task carries its own data
         try:
-            refreshed_at = -REFRESH_SECONDS
-            for reports in _poll(self._reports, self._ended.is_set):
-                for report in reports:
-                    self._post(report)
-                if time.monotonic() - refreshed_at >= REFRESH_SECONDS:
-                    self._refresh_workers()
-                    refreshed_at = time.monotonic()
-        except WorkerError as error:
-            self._post(error)
-        except Exception:  # Dask's exceptions have no common base class
-            self._post(WorkerError(f"The connection to the Dask scheduler at {self._address} was lost."))
-
-    def end(self) -> None:
-        self._ended.set()
-        if self._client.status == "running":
-            for worker in list(self._workers.values()):
-                worker.stop()
-            self._reports.close()
-
-    def _post(self, message: WorkerMessage) -> None:
-        while not self._ended.is_set():
-            with suppress(Full):
-                return self._inbox.put(message, timeout=REFRESH_SECONDS)
-        return None
-
-    def _refresh_workers(self) -> None:
-        present = {address: info["id"] for address, info in self._client.scheduler_info()["workers"].items()}
-        for address, worker in list(self._workers.items()):
-            if present.get(address) != worker.id:
-                self._post(Left(self._workers.pop(address)))
-                worker.stop()
-            elif worker.serving.done() and not isinstance(error := worker.serving.exception(), KilledWorker):
-                raise WorkerError(f"The Dask worker at {address} has stopped working for pubwatch ({error}).")
-        if new := list(self._check_workers(sorted(present.keys() - self._workers.keys()))):
-            self._workers |= {each: DaskWorker(self._client, each, present[each], self._reports) for each in new}
-            self._post(Joined([self._workers[each] for each in new]))
-        if self._workers:
-            self._deadline = time.monotonic() + NEXT_WORKER_SECONDS
-        elif time.monotonic() > self._deadline:
-            start = f"dask worker {self._address}"
-            raise WorkerError(f"The Dask scheduler at {self._address} has no workers: start some with `{start}`.")
-
-    def _check_workers(self, addresses: list[str]) -> Iterator[str]:
-        """Yield the workers that respond. Raises `WorkerError` if one has other code or models than this process."""
-        editions = self._client.run(fingerprint, workers=addresses, on_error="return") if addresses else {}
-        for address, theirs in editions.items():
-            if isinstance(theirs, OSError):  # it has just died
-                continue
-            if isinstance(theirs, Exception) or theirs[0] != fingerprint()[0]:
-                raise WorkerError(
-                    f"The Dask worker at {address} has another pubwatch, or none: install this one there."
-                )
-            if theirs[1] != fingerprint()[1]:
-                raise WorkerError(
-                    f"The Dask worker at {address} has other models: check PUBWATCH_MODELS there and here."
-                )
-            yield address
-
-
-@contextmanager
-def on_cluster(address: str) -> Iterator[Engine]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors are reported as WorkerError
-    inbox: Queue[WorkerMessage] = Queue(MAX_QUEUED_REPORTS)
-    with ExitStack() as ending:
-        try:
-            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
             raise WorkerError(
                 f"No Dask scheduler answers at {address}: check that it runs, at an address like tcp://10.0.0.5:8786."
             ) from None
-        ending.callback(client.close)
-        listener = _Listener(client, address, inbox)
-        ending.callback(listener.end)
-        listener.start()
-        yield Engine(inbox)
+        self._address = address
+        self._ran_on: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
+        #: The id of each checked worker, by its address. A restarted one may get the same address.
+        self._checked: dict[str, str] = {}
+        self._deadline = time.monotonic() + FIRST_WORKER_SECONDS
+        try:
+            while not self._refresh():
+                time.sleep(REFRESH_SECONDS)
+        except BaseException:
+            self.shutdown()
+            raise
+
+    def start(self, task: Task, beside: Future[Any] | None = None) -> Future[Any]:
+        place = self._ran_on.get(beside) if beside else None
+        near = {"workers": [place], "allow_other_workers": True} if place else {}
+        future: Future[Any] = Future()
+        try:
+            sent = self._client.get_executor(pure=False, **near).submit(_Call(task))
+        except (OSError, RuntimeError):
+            raise self._lost() from None
+        sent.add_done_callback(partial(self._settle, future))
+        return future
+
+    def wait(self, futures: Collection[Future[T]]) -> set[Future[T]]:
+        if time.monotonic() - self._refreshed_at >= REFRESH_SECONDS:
+            self._refresh()
+        return super().wait(futures)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._client.close()
+
+    def _settle(self, future: Future[Any], sent: Future[tuple[str, bytes]]) -> None:
+        try:
+            self._ran_on[future], result = sent.result()
+            future.set_result(pickle.loads(result))
+        except KilledWorker:
+            future.set_exception(BrokenExecutor())
+        except CancelledError:
+            future.set_exception(self._lost())
+        except Exception as error:
+            future.set_exception(error)
+
+    def _refresh(self) -> int:
+        """Count the workers, and check the new ones. Raises `WorkerError` if there have been none for too long."""
+        try:
+            scheduler: Any = self._client.scheduler
+            workers = self._client.sync(scheduler.identity, n_workers=-1)["workers"]
+            new = [address for address, info in workers.items() if self._checked.get(address) != info["id"]]
+            editions = self._client.run(fingerprint, workers=new, on_error="return") if new else {}
+        except Exception:  # Dask's exceptions have no common base class
+            raise self._lost() from None
+        for address, theirs in editions.items():
+            if not isinstance(theirs, OSError):  # otherwise it has just died
+                _check_edition(address, theirs, fingerprint())
+                self._checked[address] = workers[address]["id"]
+        self._refreshed_at = time.monotonic()
+        if workers:
+            self.size, self._deadline = len(workers), self._refreshed_at + NEXT_WORKER_SECONDS
+        elif self._refreshed_at > self._deadline:
+            start = f"dask worker {self._address}"
+            raise WorkerError(f"The Dask scheduler at {self._address} has no workers: start some with `{start}`.")
+        return len(workers)
+
+    def _lost(self) -> WorkerError:
+        return WorkerError(f"The connection to the Dask scheduler at {self._address} was lost.")
 
 
-def _work(orders_name: str, reports_name: str) -> None:
-    """Serve the coordinator until this Dask task is cancelled, which also happens when the coordinator exits."""
-    worker, client = distributed.get_worker(), distributed.get_client()
+class _Call:
+    """A task as Dask gets it. It is pickled already, so that Dask need not search its arguments for futures."""
+
+    def __init__(self, task: Task) -> None:
+        #: Dask's dashboard groups tasks by this name.
+        self.__name__ = "pubwatch_" + getattr(task, "func", task).__name__.strip("_")
+        self._task, self._edition = pickle.dumps(task), fingerprint()
+
+    def __call__(self) -> tuple[str, bytes]:
+        """Return the worker's address, and the pickled result."""
+        worker = distributed.get_worker()
+        _check_edition(worker.address, fingerprint(), self._edition)  # it may have joined a moment ago
+        task = pickle.loads(self._task)
+        return worker.address, pickle.dumps(_await(task, worker) if inspect.iscoroutinefunction(task) else task())
+
+
+def _await(task: Task, worker: Any) -> Any:
+    """Run a coroutine until it ends or Dask cancels its task, which happens when the coordinator exits."""
     state = worker.state.tasks[worker.get_current_task()]
-    distributed.secede()  # the worker's threads stay free for others
-    orders, reports = (distributed.Queue(name, client) for name in (orders_name, reports_name))
-
-    def is_over() -> bool:
-        return state.state == "cancelled"
-
-    def send(report: bytes) -> None:
-        while reports.qsize() >= MAX_QUEUED_REPORTS and not is_over():
-            time.sleep(MAX_PAUSE)
-        reports.put(report)
-
-    try:
-        serve(chain.from_iterable(_poll(orders, is_over)), send)
-    finally:
-        orders.close()
-        reports.close()
+    distributed.secede()  # the worker may start further tasks while this one waits for the network
+    running = worker_loop().start(task)
+    while not wait([running], REFRESH_SECONDS).done:
+        if state.state == "cancelled":
+            running.cancel()
+            break
+    return running.result()
 
 
-def _poll(queue: Any, is_over: Callable[[], bool]) -> Iterator[list[bytes]]:
-    """Poll a queue until `is_over`, and yield its contents each time."""
-    pause = 0.0
-    while not is_over():
-        time.sleep(pause)
-        yield (items := queue.get(batch=True))
-        pause = MIN_PAUSE if items else min(2 * pause + MIN_PAUSE, MAX_PAUSE)
+def _check_edition(address: str, theirs: tuple[str, str] | Exception, ours: tuple[str, str]) -> None:
+    if isinstance(theirs, Exception) or theirs[0] != ours[0]:
+        raise WorkerError(f"The Dask worker at {address} has another pubwatch, or none: install this one there.")
+    if theirs[1] != ours[1]:
+        raise WorkerError(f"The Dask worker at {address} has other models: check PUBWATCH_MODELS there and here.")

@@ -2,11 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
 from typing import Any, Generic, TypeVar
+from uuid import uuid4
 
-from pubwatch.engine.pool import Engine
-from pubwatch.engine.tasks import GeneratorTask, TaskStatus
+from pubwatch.engine.executor import Engine
+from pubwatch.engine.steps import GeneratorTask, take_step
 
 Subject = TypeVar("Subject")
 #: Finished results may wait for slower earlier ones, so more tasks are in flight than there are workers.
@@ -15,28 +19,30 @@ TASKS_PER_WORKER = 3
 MAX_BYTES_IN_FLIGHT = 150_000_000
 
 
+class TaskStatus(Enum):
+    DONE = auto()
+    #: Its worker died twice.
+    DIED = auto()
+
+
 @dataclass(slots=True, eq=False)
 class _Run(Generic[Subject]):
     subject: Subject
+    name: str = field(default_factory=lambda: uuid4().hex)
     items: deque[Any] = field(default_factory=deque)
-    #: The number of items received, and how many of them a retry will send again and must be skipped.
     received: int = 0
-    repeats: int = 0
     has_died: bool = False
-    has_ended: bool = False
+    status: TaskStatus | None = None
 
-    def take(self, content: Any) -> bool:
-        """Record an item or an ending. Return whether to retry the task."""
-        if content is TaskStatus.DIED and not self.has_died:
-            self.has_died, self.repeats = True, self.received
-            return True
-        self.has_ended = isinstance(content, TaskStatus)
-        if self.repeats and not self.has_ended:
-            self.repeats -= 1
+    def take(self, step: Future[tuple[list[Any], bool]]) -> None:
+        try:
+            items, is_last = step.result()
+        except BrokenExecutor:
+            self.status, self.has_died = TaskStatus.DIED if self.has_died else None, True
         else:
-            self.received += 1
-            self.items.append(content)
-        return False
+            self.items += items
+            self.received += len(items)
+            self.status = TaskStatus.DONE if is_last else None
 
 
 def map_tasks(
@@ -47,11 +53,7 @@ def map_tasks(
     in_order: bool = False,
     size_of: Callable[[Subject], int] = lambda subject: 0,
 ) -> Iterator[tuple[Subject, Any]]:
-    """Run a task for each subject. Yield the subject with each item, and last with the task's status.
-
-    The status is `DIED` only if the retry died too. A task must give the same items on every run; none is yielded
-    twice.
-    """
+    """Run a task for each subject. Yield the subject with each item, once, and last with the task's status."""
     if engine.is_in_process:
         for subject in subjects:
             yield from ((subject, item) for item in task_for(subject)())
@@ -59,38 +61,34 @@ def map_tasks(
         return
     coming = map(_Run, subjects)
     runs: list[_Run[Subject]] = []
-    running: dict[int, _Run[Subject]] = {}
-    unstarted: deque[_Run[Subject]] = deque()
+    running: dict[Future[Any], _Run[Subject]] = {}
 
-    def may_take_more() -> bool:
-        size = sum(size_of(each.subject) for each in runs)
-        return len(runs) <= TASKS_PER_WORKER * engine.size and size < MAX_BYTES_IN_FLIGHT
+    def start_step(run: _Run[Subject], after: Future[Any] | None = None) -> None:
+        running[engine.start(partial(take_step, task_for(run.subject), run.name, run.received), after)] = run
+
+    def has_room() -> bool:
+        is_small = sum(size_of(each.subject) for each in runs) < MAX_BYTES_IN_FLIGHT
+        return len(running) < engine.size and len(runs) <= TASKS_PER_WORKER * engine.size and is_small
 
     while True:
-        while not unstarted or engine.has_room(1):
-            if unstarted:
-                running[engine.start(task_for(unstarted[0].subject), alone=True)] = unstarted[0]
-                unstarted.popleft()
-            elif may_take_more() and (run := next(coming, None)):
-                runs.append(run)
-                unstarted.append(run)
-            else:
-                break
+        while has_room() and (run := next(coming, None)):
+            runs.append(run)
+            start_step(run)
         if not runs:
             return
-        if report := engine.receive():
-            number, content = report
-            run = running.pop(number) if isinstance(content, TaskStatus) else running[number]
-            if run.take(content):
-                unstarted.appendleft(run)
-            yield from _ready(runs, in_order)
+        yield from _take_ready(runs, in_order)
+        for step in engine.wait(running):
+            (run := running.pop(step)).take(step)
+            if not run.status:
+                start_step(run, step)
 
 
-def _ready(runs: list[_Run[Subject]], in_order: bool) -> Iterator[tuple[Subject, Any]]:
+def _take_ready(runs: list[_Run[Subject]], in_order: bool) -> Iterator[tuple[Subject, Any]]:
     for run in list(runs):
         while run.items:
             yield run.subject, run.items.popleft()
-        if run.has_ended:
+        if run.status:
             runs.remove(run)
+            yield run.subject, run.status
         elif in_order:
             return

@@ -1,123 +1,126 @@
-"""Workers on this machine. Each is a new interpreter, so the caller's main module is never imported again."""
+"""Workers on this machine. Each is a `ProcessPoolExecutor` of one process, so that its death breaks no other."""
 
-import os
-import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from multiprocessing import Pipe
+from itertools import count
+from multiprocessing import get_context
 from multiprocessing.connection import Connection
-from queue import Empty, Queue
+from queue import SimpleQueue
+from types import ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from pubwatch.engine.pool import MAX_QUEUED_REPORTS, Engine
-from pubwatch.engine.tasks import Joined, Left, WorkerMessage
-from pubwatch.engine.worker import serve
+from pubwatch.engine import worker_process
+from pubwatch.engine.executor import Engine, Task
 from pubwatch.errors import WorkerError
 
 #: Give up after a worker has exited this many times in a row before becoming ready.
 MAX_FAILED_STARTS = 3
-PROGRAM = f"from {__name__} import work; work()"
+SPAWN = get_context("spawn")
+
+_spawning = threading.Lock()
 
 
-class ProcessWorker:
-    def __init__(self) -> None:
-        self.connection, theirs = Pipe()
-        with theirs:
-            # In a session of its own, so that Ctrl-C reaches only the coordinator.
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", PROGRAM, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                env=_environment(),
-                start_new_session=True,
-            )
+class Processes(Engine):
+    def __init__(self, size: int) -> None:
+        self.size = size
+        # Each worker exits when this pipe closes, which happens however this process ends.
+        self._lifeline, self._held_end = SPAWN.Pipe(duplex=False)
+        self._workers = [_Worker(self._lifeline) for _ in range(size)]
+        self._ran_on: WeakKeyDictionary[Future[Any], _Worker] = WeakKeyDictionary()
 
-    def start(self, number: int, task: Any) -> None:
-        with suppress(OSError):  # it has died, and its supervisor will report it
-            self.connection.send_bytes(pickle.dumps((number, task)))
+    def start(self, task: Task, beside: Future[Any] | None = None) -> Future[Any]:
+        worker = self._ran_on[beside] if beside else min(self._workers, key=lambda each: len(each.futures))
+        future = worker.submit(task)
+        self._ran_on[future] = worker
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for worker in self._workers:
+            worker.stop()
+        self._held_end.close()
+        for worker in self._workers:
+            worker.join()
+        self._lifeline.close()
 
 
-class _Supervisor(threading.Thread):
-    """Forwards the reports of one worker, and restarts the worker when it dies."""
+class _Worker(threading.Thread):
+    """Feeds one process. A pool runs one call at a time, so each call starts some tasks and collects finished ones."""
 
-    def __init__(self, inbox: Queue[WorkerMessage]) -> None:
-        super().__init__(name="pubwatch-keeping", daemon=True)
-        self._inbox, self._worker = inbox, ProcessWorker()
-        self._is_ending, self._replacing = False, threading.Lock()
+    def __init__(self, lifeline: Connection) -> None:
+        super().__init__(name="pubwatch-worker", daemon=True)
+        #: The futures of its unfinished tasks, by number.
+        self.futures: dict[int, Future[Any]] = {}
+        self._lifeline, self._numbers = lifeline, count()
+        self._unsent: SimpleQueue[tuple[int, Task] | None] = SimpleQueue()
+        self._pool: ProcessPoolExecutor | None = None
+        self._is_stopping = False
+        self.start()
+
+    def submit(self, task: Task) -> Future[Any]:
+        future = self.futures[number := next(self._numbers)] = Future[Any]()
+        self._unsent.put((number, task))
+        return future
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        self._unsent.put(None)
 
     def run(self) -> None:
-        failed_starts = 0
+        running: set[int] = set()
+        while True:
+            taken = [self._unsent.get() for _ in range(self._unsent.qsize() or (0 if running else 1))]
+            if self._is_stopping:
+                return self._close_pool()
+            tasks = dict(filter(None, taken))
+            try:
+                results = self._exchange(tasks, is_idle=not running)
+            except Exception as error:
+                self._close_pool()
+                results = dict.fromkeys([*running, *tasks], (None, error))
+            running = (running | tasks.keys()) - results.keys()
+            for number, (value, failure) in results.items():
+                future = self.futures.pop(number)
+                future.set_exception(failure) if failure else future.set_result(value)
+
+    def _exchange(self, tasks: dict[int, Task], *, is_idle: bool) -> worker_process.Results:
+        self._pool = self._pool or self._open_pool()
         try:
-            while (failed_starts := 0 if self._listen() else failed_starts + 1) < MAX_FAILED_STARTS:
-                with self._replacing:
-                    if self._is_ending:
-                        return
-                    self._worker = ProcessWorker()
-        except OSError as error:
-            self._inbox.put(error)
-        else:
-            self._inbox.put(WorkerError("A worker process cannot be started. PUBWATCH_WORKERS=1 does without them."))
+            call = self._pool.submit(worker_process.exchange, tasks)
+        except BrokenExecutor:
+            if not is_idle:
+                raise
+            self._close_pool()  # it died between two tasks, so none is to blame
+            return self._exchange(tasks, is_idle=False)
+        return call.result()
 
-    def end(self) -> None:
-        with self._replacing:
-            self._is_ending = True
-            self._worker.process.kill()
+    def _open_pool(self) -> ProcessPoolExecutor:
+        for _ in range(MAX_FAILED_STARTS):
+            with suppress(BrokenExecutor, OSError):
+                pool = ProcessPoolExecutor(1, SPAWN, worker_process.prepare, (self._lifeline,))
+                with _main_module_hidden():
+                    first_call = pool.submit(worker_process.exchange, {})
+                first_call.result()
+                return pool
+            if self._is_stopping:
+                break
+        raise WorkerError("A worker process cannot be started. PUBWATCH_WORKERS=1 does without them.")
 
-    def _listen(self) -> bool:
-        """Forward reports until the worker dies. Return whether it ever became ready."""
-        worker, was_ready = self._worker, False
-        with suppress(EOFError, OSError):
-            was_ready = worker.connection.recv()
-            self._inbox.put(Joined([worker]))
-            while not self._is_ending:
-                self._inbox.put(worker.connection.recv_bytes())
-        worker.process.kill()
-        worker.process.wait()
-        if was_ready:
-            self._inbox.put(Left(worker))
-        return was_ready
+    def _close_pool(self) -> None:
+        if self._pool:
+            self._pool.shutdown()
+            self._pool = None
 
 
 @contextmanager
-def on_processes(count: int) -> Iterator[Engine]:
-    inbox: Queue[WorkerMessage] = Queue(MAX_QUEUED_REPORTS)
-    supervisors = []
-    try:
-        for _ in range(count):
-            supervisors.append(supervisor := _Supervisor(inbox))
-            supervisor.start()
-        engine = Engine(inbox)
-        while engine.size < count:  # or the first to be ready would be given all of a small job
-            engine.receive()
-        yield engine
-    finally:
-        for supervisor in supervisors:
-            supervisor.end()
-        while any(supervisor.is_alive() for supervisor in supervisors):
-            with suppress(Empty):  # a supervisor may be blocked on the full inbox
-                inbox.get(timeout=0.01)
-
-
-def work() -> None:
-    """Run a worker process. It exits when its connection closes, which happens however the coordinator ends."""
-    connection = Connection(int(sys.argv[1]))
-
-    def orders() -> Iterator[bytes]:
-        with suppress(EOFError, OSError):
-            connection.send(True)
-            while True:
-                yield connection.recv_bytes()
-        os._exit(0)
-
-    serve(orders(), connection.send_bytes)
-
-
-def _environment() -> dict[str, str]:
-    """Return a worker's environment: this process's, without the settings, which may hold passwords."""
-    kept = {name: os.environ[name] for name in os.environ if not name.startswith(("PUBWATCH_", "PG"))}
-    own = {"PUBWATCH_MODELS": os.environ.get("PUBWATCH_MODELS", ""), "PYTHONPATH": os.pathsep.join(sys.path)}
-    return kept | own | {"OPENBLAS_NUM_THREADS": "1"}
+def _main_module_hidden() -> Iterator[None]:
+    """A spawned process runs its parent's main module again, and a user's script may not be written for that."""
+    with _spawning:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main

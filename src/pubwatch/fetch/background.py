@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from queue import Empty, Queue, SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished = thread.submit(run_loop)
         finished.add_done_callback(lambda _: emitted.put(None))
         try:
-            while boxed := wait_for_item(emitted):
+            while boxed := _wait_for_item(emitted):
                 yield boxed[0]
         finally:
             with suppress(RuntimeError):  # the loop has closed already
@@ -61,11 +61,14 @@ def stream(work: Callable[[Callable[[T], None]], Awaitable[None]]) -> Generator[
         finished.result()
 
 
-def wait_for_item(queue: SimpleQueue[T] | Queue[T]) -> T:
-    """Wait for the next item. Raises `Stopped` once the event of an enclosing `stopped_by` is set."""
-    if (stop := _stop.get()) is None:
-        return queue.get()
-    while not stop.is_set():
+def raise_if_stopped() -> None:
+    """Raise `Stopped` if the event of an enclosing `stopped_by` is set."""
+    if (stop := _stop.get()) and stop.is_set():
+        raise Stopped
+
+
+def _wait_for_item(queue: SimpleQueue[T]) -> T:
+    while True:
+        raise_if_stopped()
         with suppress(Empty):
             return queue.get(timeout=POLL_SECONDS)
-    raise Stopped

@@ -26,7 +26,8 @@ class Robots:
     rules: Protego = field(default_factory=Protego)
     #: Why the file could not be read. Nothing is allowed then.
     error: str | None = None
-    read_at: float = field(default_factory=time.monotonic)
+    #: By the wall clock, since it may be sent to another machine.
+    read_at: float = field(default_factory=time.time)
 
     @classmethod
     def parse(cls, body: bytes) -> Self:
@@ -39,7 +40,7 @@ class Robots:
 
     @property
     def is_stale(self) -> bool:
-        return time.monotonic() - self.read_at > MAX_AGE
+        return time.time() - self.read_at > MAX_AGE
 
     @property
     def crawl_delay(self) -> float:

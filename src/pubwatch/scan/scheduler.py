@@ -1,20 +1,21 @@
 """Schedules scans on the engine. On workers, each host belongs to one task at a time, which keeps its pace."""
 
+import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
 
-from pubwatch.engine import Engine, TaskStatus, without_secrets
-from pubwatch.fetch import canonical_url
-from pubwatch.fetch.hosts import Hosts, host_key
-from pubwatch.fetch.orcid_ids import id_at
-from pubwatch.scan.results import Scan, ScanJob, Site
+from pubwatch.crawl.sitemaps import Sitemaps
+from pubwatch.engine import Engine, without_secrets
+from pubwatch.fetch.hosts import Hosts, HostState, host_key
+from pubwatch.scan.results import Scan, Site
 from pubwatch.scan.state import PageState
-from pubwatch.scan.tasks import HandedBack, PageRead, Scanner
+from pubwatch.scan.tasks import HandedBack, OnPage, Order, Scanner, Visited
 from pubwatch.settings import Settings
 
-OnPage = Callable[[Site, PageState], None]
+Result = TypeVar("Result")
 
 #: How many hosts one worker crawls at once.
 HOSTS_AT_ONCE = 32
@@ -22,118 +23,146 @@ HOSTS_AT_ONCE = 32
 MAX_SITES = 2000
 #: A site that is handed back this often is scanned last, by a task that owns every host.
 MAX_RETURNS = 3
+#: A task takes one site, or several if the host's delay is so short that a task would cost more than a scan.
+SHORT_DELAY, SITES_AT_SHORT_DELAY = 0.05, 16
+#: Results are yielded together once there are this many.
+MAX_RESULTS = 250
 
 
 @dataclass(slots=True, eq=False)
-class _Visit:
-    #: The sites that have not come back yet.
-    orders: deque[ScanJob]
+class _Visit(Generic[Result]):
+    """Sites that need the same hosts, and are scanned in turn."""
+
+    orders: deque[Order[Result]]
     hosts: frozenset[str]
     returns: int = 0
-    #: Its worker has died once. It gets one to itself, so that a second death can be blamed on it.
+    #: Its worker has died once. It is scanned alone, so that a second death can be blamed on it.
     is_suspect: bool = False
+    #: What its tasks have read of the host: as a worker returned it, or in this process.
+    host_files: bytes = b""
+    sitemaps: Sitemaps = field(default_factory=Sitemaps)
 
     @property
-    def owns_all(self) -> bool:
-        return self.returns >= MAX_RETURNS
+    def is_alone(self) -> bool:
+        return self.is_suspect or self.returns >= MAX_RETURNS
 
 
-class Scheduler:
-    """Calls `on_page` for each page that is read in this process, and for the entry page of a site on a worker."""
+class Scheduler(Generic[Result]):
+    """Calls `on_page`, in the caller's thread, for each page that is read in this process."""
 
     def __init__(self, engine: Engine, settings: Settings, *, one_off: bool, on_page: OnPage | None) -> None:
         self._engine, self._on_page = engine, on_page or (lambda site, page: None)
-        self._visitor, self._hosts = Scanner(without_secrets(settings), one_off), Hosts(settings.delay)
-        self._waiting: list[_Visit] = []
-        self._running: dict[int, _Visit] = {}
+        self._scanner, self._hosts = Scanner(without_secrets(settings), one_off), Hosts(settings.delay)
+        self._waiting: list[_Visit[Result]] = []
+        self._alone: deque[_Visit[Result]] = deque()
+        self._running: dict[Future[Visited[Result]], tuple[_Visit[Result], list[Order[Result]]]] = {}
         self._owned: set[str] = set()
+        self._pages: deque[tuple[Site, PageState]] = deque()
         self._sites = 0
 
-    def scans(self, batches: Iterable[Sequence[ScanJob]]) -> Iterator[Scan]:
-        """Yield each order's scan as it finishes. A batch is taken when there is room, and holds whole hosts."""
-        coming = iter(batches)
+    def run(self, batches: Iterable[Sequence[Order[Result]]], gather_seconds: float = 0) -> Iterator[list[Result]]:
+        """Yield the orders' results. Each waits up to `gather_seconds` for others to be yielded with it.
+
+        A batch of orders is taken when there is room, and holds whole hosts.
+        """
+        coming, deadline = iter(batches), 0.0
+        results: list[Result] = []
         self._fill(coming)
-        while self._running or self._waiting:
-            report = self._engine.receive()
-            if report and (scan := self._take(*report)):
-                self._sites -= 1
-                yield scan
-            if not report or isinstance(report[1], TaskStatus):
+        while self._running:
+            done = self._engine.wait(self._running)
+            while self._pages:
+                self._on_page(*self._pages.popleft())
+            if not results:
+                deadline = time.monotonic() + gather_seconds
+            if done:
+                results += (result for future in done for result in self._take(future))
                 self._fill(coming)
+            if results and (time.monotonic() >= deadline or len(results) >= MAX_RESULTS or not self._running):
+                yield results
+                results = []
 
-    def _fill(self, batches: Iterator[Sequence[ScanJob]]) -> None:
-        self._start_ready()
-        while not self._sites or (self._sites < MAX_SITES and self._engine.has_room(HOSTS_AT_ONCE)):
-            if (batch := next(batches, None)) is None:
-                return
-            by_hosts: defaultdict[tuple[str, frozenset[str]], deque[ScanJob]] = defaultdict(deque)
+    def _has_room(self) -> bool:
+        is_exclusive = len(self._running) == 1 and next(iter(self._running.values()))[0].is_alone
+        return len(self._running) < HOSTS_AT_ONCE * self._engine.size and not is_exclusive
+
+    def _fill(self, batches: Iterator[Sequence[Order[Result]]]) -> None:
+        self._start_waiting()
+        while self._sites < MAX_SITES and self._has_room() and (batch := next(batches, None)) is not None:
+            by_host: defaultdict[str, deque[Order[Result]]] = defaultdict(deque)
             for order in batch:
-                own = host_key(order.site.url)
-                others = () if self._engine.is_in_process else _known_hosts(order, self._visitor.settings)
-                by_hosts[own, frozenset({own, *others})].append(order)
-            self._waiting += (_Visit(orders, hosts) for (_, hosts), orders in by_hosts.items())
+                by_host[host_key(order.site.url)].append(order)
+            self._waiting += (_Visit(orders, frozenset([host])) for host, orders in by_host.items())
             self._sites += len(batch)
-            self._start_ready()
+            self._start_waiting()
+        if self._alone and not self._running:
+            self._start(self._alone.popleft())
 
-    def _start_ready(self) -> None:
-        if any(visit.owns_all for visit in self._running.values()):
-            return
-        for visit in sorted(self._waiting, key=lambda visit: (visit.owns_all, not visit.is_suspect)):
-            if not self._engine.has_room(HOSTS_AT_ONCE):
+    def _start_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for at, visit in enumerate(waiting):
+            if not self._has_room():
+                self._waiting += waiting[at:]
                 return
-            is_free = not self._running if visit.owns_all else self._owned.isdisjoint(visit.hosts)
-            if is_free and (not visit.is_suspect or self._engine.has_room(1)):
+            if self._owned.isdisjoint(visit.hosts):
                 self._start(visit)
+            else:
+                self._waiting.append(visit)
 
-    def _start(self, visit: _Visit) -> None:
+    def _start(self, visit: _Visit[Result]) -> None:
+        scanner, submit = self._scanner, self._engine.submit
         if self._engine.is_in_process:
-            task = partial(self._visitor.visit_here, list(visit.orders), self._hosts)
+            orders = [visit.orders.popleft()]
+            future = submit(scanner.scan_here, orders[0], self._hosts, visit.sitemaps, self._note_page)
         else:
-            owned = None if visit.owns_all else visit.hosts
-            task = partial(self._visitor.visit, list(visit.orders), owned, self._hosts.paces(owned))
-        self._waiting.remove(visit)
-        self._running[self._engine.start(task, alone=visit.is_suspect or visit.owns_all)] = visit
+            owned = None if visit.returns >= MAX_RETURNS else visit.hosts
+            paces = self._hosts.paces(owned)
+            count = SITES_AT_SHORT_DELAY if all(pace.delay < SHORT_DELAY for pace in paces) else 1
+            orders = [visit.orders.popleft() for _ in range(min(count, len(visit.orders)))]
+            paces = _just_asked(paces) if self._engine.reruns_tasks else paces
+            future = submit(scanner.scan_host, orders, owned, paces, visit.host_files)
+        self._running[future] = visit, orders
         self._owned |= visit.hosts
 
-    def _take(self, number: int, content: object) -> Scan | None:
-        visit = self._running[number]
-        match content:
-            case PageRead(site, page):
-                self._on_page(site, page)
-            case Scan():
-                visit.orders.popleft()
-                if content.pages and not self._engine.is_in_process:
-                    self._on_page(content.site, content.pages[0])
-                return content
-            case HandedBack(hosts):
-                again = deque([visit.orders.popleft()])
-                self._waiting.append(_Visit(again, visit.hosts | hosts, visit.returns + 1, visit.is_suspect))
-            case list(paces):
-                self._hosts.adopt(paces)
-            case TaskStatus():
-                del self._running[number]
-                self._owned -= visit.hosts
-                return self._recover(visit) if content is TaskStatus.DIED else None
-        return None
+    def _note_page(self, site: Site, page: PageState) -> None:
+        self._pages.append((site, page))
 
-    def _recover(self, visit: _Visit) -> Scan | None:
-        """The sites that a dead worker had not finished are scanned again. Only the first can have killed it."""
-        self._hosts.adopt(pace._replace(idle=0) for pace in self._hosts.paces(visit.hosts))
-        if not visit.orders:
-            return None
-        first = visit.orders.popleft()
-        if visit.is_suspect:
-            return Scan(first.site, error=f"{first.site.url} could not be read: its worker process died twice.")
-        self._waiting.append(_Visit(deque([first]), visit.hosts, visit.returns, is_suspect=True))
+    def _take(self, future: Future[Visited[Result]]) -> list[Result]:
+        visit, orders = self._running.pop(future)
+        self._owned -= visit.hosts
+        try:
+            visited = future.result()
+        except BrokenExecutor:
+            results = self._recover(visit, orders)
+        else:
+            self._hosts.adopt(visited.paces)
+            visit.host_files, results = visited.host_files, []
+            for order, result in zip(orders, visited.results, strict=True):
+                if isinstance(result, HandedBack):
+                    hosts, returns = visit.hosts | result.hosts, visit.returns + result.was_begun
+                    self._queue(replace(visit, orders=deque([order]), hosts=hosts, returns=returns))
+                else:
+                    results.append(result)
         if visit.orders:
-            self._waiting.append(visit)
-        return None
+            self._queue(visit)
+        else:
+            self._hosts.forget_robots(orders[0].site.url)
+        self._sites -= len(results)
+        return results
+
+    def _queue(self, visit: _Visit[Result]) -> None:
+        (self._alone if visit.is_alone else self._waiting).append(visit)
+
+    def _recover(self, visit: _Visit[Result], orders: Sequence[Order[Result]]) -> list[Result]:
+        """Queue the sites of a dead worker again. Return the result of one that has now killed two."""
+        self._hosts.adopt(_just_asked(self._hosts.paces(visit.hosts)))
+        if not visit.is_suspect:
+            self._alone += (replace(visit, orders=deque([order]), is_suspect=True) for order in orders)
+            return []
+        [order] = orders
+        failed = Scan(order.site, error=f"{order.site.url} could not be read: its worker process died twice.")
+        return [order.finish(order.load(), failed)]
 
 
-def _known_hosts(order: ScanJob, settings: Settings) -> set[str]:
-    """Return the hosts that the site led to last time. A task that owns them need not hand the site back."""
-    if id_at(order.site.url):
-        return {host_key(canonical_url(settings.orcid_url))}
-    files = (url for page in order.last for file in page.bibliographies for url in (file.url, file.found_at))
-    pages = (url for page in order.last for url in (page.url, page.route.linked_as))
-    return {host_key(url) for url in (*pages, *files) if url}
+def _just_asked(paces: Iterable[HostState]) -> list[HostState]:
+    """A worker that has died may have asked these hosts a moment ago."""
+    return [pace._replace(idle=0) for pace in paces]

@@ -1,16 +1,18 @@
-"""The task that scans the sites of one host, one after another."""
+"""The task that scans some sites of one host, one after another."""
 
 import asyncio
 import os
+import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from pubwatch.crawl.sitemaps import Sitemaps
-from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError
+from pubwatch.fetch import canonical_url
+from pubwatch.fetch.hosts import Hosts, HostState, NotOwnedError, host_key
 from pubwatch.fetch.http import open_fetcher
 from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.scan.files.local import is_local, scan_local_file
@@ -20,39 +22,38 @@ from pubwatch.scan.site_scan import scan_one_site
 from pubwatch.scan.state import PageState
 from pubwatch.settings import Settings
 
+Result = TypeVar("Result", covariant=True)
+OnPage = Callable[[Site, PageState], None]
 
-class PageRead(NamedTuple):
-    site: Site
-    page: PageState
+
+class Order(Protocol[Result]):
+    """A site to scan, and what the worker is to do before and after."""
+
+    @property
+    def site(self) -> Site: ...
+
+    def load(self) -> ScanJob: ...
+
+    def finish(self, job: ScanJob, scan: Scan) -> Result: ...
 
 
 class HandedBack(NamedTuple):
-    """The site links to hosts that the task does not own, so the coordinator must schedule it again."""
+    """The site leads to hosts that the task does not own, so the coordinator must schedule it again."""
 
     hosts: frozenset[str]
+    #: False if its last scan showed that, so that nothing was fetched.
+    was_begun: bool
 
 
-Emit = Callable[[PageRead | Scan | HandedBack | list[HostState]], None]
+@dataclass(frozen=True, slots=True)
+class Visited(Generic[Result]):
+    """What a task returns."""
 
-
-class _Batcher:
-    """Waking the coordinator costs as much as a request, so pages that come quickly are reported together."""
-
-    SECONDS = 0.1
-
-    def __init__(self, emit: Emit) -> None:
-        self._emit = emit
-        self._waiting: list[PageRead] = []
-
-    def add(self, seen: PageRead) -> None:
-        if not self._waiting:
-            asyncio.get_running_loop().call_later(self.SECONDS, self.flush)
-        self._waiting.append(seen)
-
-    def flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for seen in waiting:
-            self._emit(seen)
+    #: One for each order.
+    results: Sequence[Result | HandedBack]
+    paces: Sequence[HostState] = ()
+    #: The robots.txt and sitemaps that have been read, for the host's next task. The coordinator leaves them pickled.
+    host_files: bytes = b""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,40 +63,57 @@ class Scanner:
     settings: Settings
     one_off: bool
 
-    async def visit_here(self, orders: Sequence[ScanJob], hosts: Hosts, emit: Emit) -> None:
-        """Scan in the coordinator's process, where all tasks share `hosts`, and report each page."""
-        sitemaps, batcher = Sitemaps(), _Batcher(emit)
-        for order in orders:
-            scan = await self._scan(order, hosts, sitemaps, batcher.add)
-            batcher.flush()
-            emit(scan)
-        hosts.forget_robots(orders[0].site.url)
+    async def scan_here(
+        self, order: Order[Result], hosts: Hosts, sitemaps: Sitemaps, on_page: OnPage
+    ) -> Visited[Result]:
+        """Scan in the coordinator's process, where all tasks share `hosts`."""
+        job = order.load()
+        scan = await self._scan(job, hosts, sitemaps, partial(on_page, job.site))
+        return Visited([await _finish(order, job, scan)])
 
-    async def visit(
-        self, orders: Sequence[ScanJob], owned: frozenset[str] | None, paces: list[HostState], emit: Emit
-    ) -> None:
-        """Scan on a worker. Emit one result for each site, and finally the pace of the hosts."""
+    async def scan_host(
+        self, orders: Sequence[Order[Result]], owned: frozenset[str] | None, paces: Sequence[HostState], files: bytes
+    ) -> Visited[Result]:
+        """Scan on a worker, which may ask only the `owned` hosts. None owns them all."""
         hosts, sitemaps = Hosts(self.settings.delay, owned), Sitemaps()
         hosts.adopt(paces)
+        if files:
+            hosts.robots, sitemaps = pickle.loads(files)
+        results: list[Result | HandedBack] = []
         for order in orders:
+            job = order.load()
+            if owned is not None and (needed := self._known_hosts(job) - owned):
+                results.append(HandedBack(frozenset(needed), was_begun=False))
+                continue
             with suppress(NotOwnedError):
-                scan = await self._scan(order, hosts, sitemaps, lambda seen: None)
-            emit(HandedBack(frozenset(hosts.refused)) if hosts.refused else scan)
-            hosts.refused.clear()
-        emit(hosts.paces())
+                scan = await self._scan(job, hosts, sitemaps, lambda page: None)
+            refused, hosts.refused = frozenset(hosts.refused), set()
+            results.append(HandedBack(refused, was_begun=True) if refused else await _finish(order, job, scan))
+        return Visited(results, hosts.paces(), pickle.dumps((hosts.robots, sitemaps)))
 
-    async def _scan(self, order: ScanJob, hosts: Hosts, sitemaps: Sitemaps, emit: Callable[[PageRead], None]) -> Scan:
-        site, thread = order.site, _reading_thread(os.getpid())
-
-        def on_page(page: PageState) -> None:
-            emit(PageRead(site, page))
-
+    async def _scan(self, job: ScanJob, hosts: Hosts, sitemaps: Sitemaps, on_page: Callable[[PageState], None]) -> Scan:
+        site, thread = job.site, _reading_thread(os.getpid())
         if is_local(site.url):
-            return await asyncio.wrap_future(thread.submit(scan_local_file, order))
+            return await asyncio.wrap_future(thread.submit(scan_local_file, job))
         if orcid := id_at(site.url):
-            return await scan_record(order, orcid, self.settings, hosts, thread=thread, on_page=on_page)
+            return await scan_record(job, orcid, self.settings, hosts, thread=thread, on_page=on_page)
         async with open_fetcher(site.url, self.settings, hosts, one_off=self.one_off) as fetcher:
-            return await scan_one_site(order, fetcher, sitemaps=sitemaps, thread=thread, on_page=on_page)
+            return await scan_one_site(job, fetcher, sitemaps=sitemaps, thread=thread, on_page=on_page)
+
+    def _known_hosts(self, job: ScanJob) -> set[str]:
+        """Return the hosts that the site led to last time."""
+        if id_at(job.site.url):
+            return {host_key(canonical_url(self.settings.orcid_url))}
+        files = (url for page in job.last for file in page.bibliographies for url in (file.url, file.found_at))
+        pages = (url for page in job.last for url in (page.url, page.route.linked_as))
+        return {host_key(url) for url in {*pages, *files} if url}
+
+
+async def _finish(order: Order[Result], job: ScanJob, scan: Scan) -> Result:
+    """Comparing a whole crawl may take long enough to make other sites' requests time out, so a thread does it."""
+    if not scan.is_whole:
+        return order.finish(job, scan)
+    return await asyncio.wrap_future(_reading_thread(os.getpid()).submit(order.finish, job, scan))
 
 
 @cache

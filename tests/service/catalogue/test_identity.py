@@ -12,13 +12,11 @@ from hypothesis import strategies as st
 from pubwatch import parse
 from pubwatch.lists import Block, Verdict
 from pubwatch.scan import PageState
-from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
-from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.folder import corrections
 from pubwatch.service.folder.lookup import find_entry
 from tests.lab import OLD, list_page
-from tests.stored import list_entries
+from tests.stored import list_entries, store_pages
 
 YEAR = date.today().year
 BY = "N. Berg, K. Moss and T. Okafor. "
@@ -151,12 +149,12 @@ def test_any_order_of_items_and_sites_gives_each_paper_one_id_and_a_repeated_che
         for number, items in enumerate(lists):
             citations = tuple(parse(WORKS[work][way % len(WORKS[work])]) for work, way in items)
             site = models.Site.objects.create(url=f"https://{number}.example/", due_at=now)
-            checks.append((site, Snapshot((PageState(site.url, Verdict("dedicated", (), (Block(None, citations),))),))))
-            update_catalogue(*checks[-1], now)
+            checks.append((site, (PageState(site.url, Verdict("dedicated", (), (Block(None, citations),))),)))
+            store_pages(*checks[-1])
         rows = list(models.Citation.objects.values_list("id", "publication", "data__text"))
         pairs = {(publication, work_of[text]) for _, publication, text in rows}
         assert len(rows) == sum(map(len, lists))
         assert len(pairs) == len({publication for publication, _ in pairs}) == len({work for _, work in pairs})
-        assert [event for site, snapshot in checks for event in update_catalogue(site, snapshot, now, {})] == []
+        assert [event for site, pages in checks for event in store_pages(site, pages, {})] == []
         assert list(models.Citation.objects.values_list("id", "publication", "data__text")) == rows
         transaction.set_rollback(True)

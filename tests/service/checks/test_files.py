@@ -11,6 +11,7 @@ from pubwatch.scan.files import reading as file_reading
 from pubwatch.service import models
 from tests.cvs import Pdf
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
+from tests.stored import count_listed
 
 THIS_YEAR = date.today().year
 LATEST = "Meltwater routing through a stagnant ice tongue"
@@ -44,7 +45,7 @@ def asked(site):
 
 
 def count_papers():
-    return models.Site.objects.get().count_publications()
+    return count_listed(models.Site.objects.get())
 
 
 def test_a_cv_is_a_list_that_costs_one_conditional_request(watch, check, monkeypatch):

@@ -11,6 +11,7 @@ from pubwatch.service.models import Site
 from pubwatch.service.sites import user_limits
 from tests.conftest import PAPERS, Reply
 from tests.orcid_server import Orcid, work
+from tests.stored import count_listed
 
 ID, HEIR = "0000-0002-1825-0097", "0000-0002-1694-233X"
 YEAR = datetime.now(UTC).year
@@ -162,7 +163,7 @@ def test_a_failure_keeps_the_papers_and_delays_the_alert(orcid, followed, check,
     orcid.replies[path] = reply
     assert check() == [("failing", None)]
     assert words in Site.objects.get().trouble
-    assert Site.objects.get().count_publications() == len(PAPERS)
+    assert count_listed(Site.objects.get()) == len(PAPERS)
     orcid.replies.clear()
     assert check() == [("recovered", None), ("new", NEW)]
 
@@ -197,7 +198,7 @@ def test_an_empty_record_that_is_filled_raises_no_flood(orcid, followed, check, 
     assert Site.objects.get().notice == "The ORCID record has no public publications."
     orcid.records[ID] = [*works[:old], new_work()]
     assert check() == events
-    assert Site.objects.get().count_publications() == old + 1
+    assert count_listed(Site.objects.get()) == old + 1
 
 
 def test_a_preprint_that_is_published_is_no_second_paper(orcid, followed, check):

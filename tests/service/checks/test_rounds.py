@@ -5,11 +5,11 @@ import pytest
 from django.db import IntegrityError, connection
 from django.utils import timezone
 
+from pubwatch.codec import to_json
 from pubwatch.scan import Site
 from pubwatch.scan.state import Extraction
 from pubwatch.service import models
 from pubwatch.service.checks import rounds
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import leased
 from pubwatch.service.sites import subscriptions
 from tests.lab import NEW, OLD, TITLES, home_page, lab, list_page
@@ -213,7 +213,7 @@ def test_a_result_is_committed_whole_or_not_at_all(watch, check):
     site.pages |= lab(TITLES)
 
     def fail_at_the_end(execute, sql, *rest):
-        if sql.startswith('UPDATE "service_site"'):
+        if sql.startswith("UPDATE service_site"):
             raise IntegrityError("full")
         return execute(sql, *rest)
 

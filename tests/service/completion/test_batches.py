@@ -8,23 +8,21 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.indexes import Indexes
 from pubwatch.lists import Block, Verdict
 from pubwatch.scan import PageState, Site
-from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
 from pubwatch.service.catalogue.publications import create_publications
 from pubwatch.service.catalogue.regrouping import split_publication
-from pubwatch.service.catalogue.update import update_catalogue
 from pubwatch.service.completion import batches
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.db.leases import leased
 from pubwatch.service.folder import corrections, entries, sync
 from pubwatch.service.sites import subscriptions
 from tests.conftest import Reply
 from tests.index_servers import IndexServers, Work
 from tests.lab import OLD, list_page
-from tests.stored import list_entries
+from tests.stored import list_entries, store_pages
 
 YEAR = date.today().year
 TITLE, RETITLED = "Counting crevasses with a phone camera", "CrackNet: neural maps of glacier damage"
@@ -66,8 +64,8 @@ def lists(user):
         if not models.Site.objects.filter(url=url).exists():
             subscriptions.follow(user, url, Site(url))
         block = Block(None, tuple(replace(each, source=url) for each in citations))
-        snapshot = Snapshot((PageState(url, Verdict("dedicated", (), (block,))),))
-        return update_catalogue(models.Site.objects.get(url=url), snapshot, timezone.now(), {} if is_news else None)
+        pages = (PageState(url, Verdict("dedicated", (), (block,))),)
+        return store_pages(models.Site.objects.get(url=url), pages, {} if is_news else None)
 
     return store
 

@@ -8,11 +8,11 @@ from django.test.utils import CaptureQueriesContext
 from openpyxl import Workbook
 
 from pubwatch.citations.citation import Resource
+from pubwatch.codec import to_json
 from pubwatch.errors import InputError
 from pubwatch.formats.spreadsheet import EDITABLE_COLUMNS
 from pubwatch.service.accounts import users
 from pubwatch.service.corrections import imports, sheets
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, entries, regrouping, sync
 from pubwatch.service.researchers.people import update_people
 from tests.sheets import export_rows, save_rows
@@ -63,7 +63,7 @@ def problems(plan):
 def reprint(row, citation):
     row.data = to_json(citation)
     row.save()
-    sync.update_followers(row.site, [row.publication_id])
+    sync.update_followers({row.site_id: [row.publication_id]})
 
 
 def undo(user):

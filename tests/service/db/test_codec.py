@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pubwatch.citations import Citation
+from pubwatch.codec import from_json, to_json
 from pubwatch.scan import PageState
-from pubwatch.service.db.codec import from_json, to_json
 
 st.register_type_strategy(float, st.floats(0, 1))  # a confidence; NaN would equal nothing
 

@@ -23,6 +23,7 @@ from pubwatch.settings import Settings
 
 STEPS = [
     (CursorWrapper, "_execute"),
+    (CursorWrapper, "_executemany"),
     (DatabaseWrapper, "_commit"),
     (smtplib.SMTP, "send"),
     (smtplib.SMTP, "getreply"),
@@ -36,7 +37,7 @@ PHASES = {
     "leased": "leasing",
     "exchange": "leasing",
     "_check_on": "fetching",
-    "store_scan": "recording",
+    "store_results": "recording",
     "Report.print_events": "printing",
     "review": "reviewing",
     "gather": "gathering",

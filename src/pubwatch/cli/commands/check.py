@@ -98,6 +98,7 @@ def _check_sites(settings: Settings, everything: bool, user: User | None, format
     ):
         for outcome in outcomes:
             report.add(outcome)
+            show(report.progress(outcome.site.url))  # workers report no pages
     report.print_summary()
     report.print_doubtful()
     if report.new_papers and not settings.smtp_url and users.any_expects_mail():

@@ -27,7 +27,9 @@ class Report:
     def __init__(self, user: User | None, total: int, format: Format) -> None:
         subscriptions = user.subscriptions.all() if user else Subscription.objects.all()
         # A site that several users follow is named as the first of them added it.
-        self._subscriptions = {each.site_id: each for each in subscriptions.order_by("-id")}
+        self._subscriptions = {
+            each.site_id: each for each in subscriptions.only("site", "url", "researcher").order_by("-id")
+        }
         self._users = User.objects.filter(id=user.id) if user else User.objects.order_by("id")
         self._printed: set[UUID | None] = set()
         self._total, self._format = total, format
@@ -115,16 +117,16 @@ def describe_completion(summary: Summary) -> list[str]:
 
 
 def _print_page_notes(outcome: Outcome, url: str) -> None:
-    before, after = outcome.before.list_urls, outcome.after.list_urls
+    before, after = outcome.before.lists, outcome.after.lists
     if outcome.site.trouble:
         output.warn(outcome.site.trouble)
     elif outcome.is_baseline and after:
-        found = counted(outcome.site.count_publications(), "publication")
+        found = counted(outcome.publications, "publication")
         output.note(f"{url}: found {found} on {counted(len(after), 'list')}.")
     elif outcome.is_baseline and outcome.site.notice:
         output.warn(f"{url}: {outcome.site.notice}")
     elif outcome.is_baseline:
-        pages = counted(len(outcome.after.pages), "page")
+        pages = counted(outcome.after.pages, "page")
         output.warn(f"{url}: found no publication list in {pages}. Try adding the address of the list itself.")
     else:
         if any(event.kind == "recovered" for event in outcome.events):
@@ -133,7 +135,7 @@ def _print_page_notes(outcome: Outcome, url: str) -> None:
             output.note(f"{url}: found another list, {page}")
         for page in (page for page in before if page not in after):
             output.note(f"{url}: there is no longer a list at {page}")
-        for page in sorted(dict(outcome.after.missing).keys() - dict(outcome.before.missing).keys()):
+        for page in sorted(set(outcome.after.missing) - set(outcome.before.missing)):
             output.warn(f"{url}: the list at {page} was not found this time. Its papers are kept.")
     if loss := outcome.site.loss:
         output.warn(f"{url}: {loss.sentence}")
@@ -142,7 +144,7 @@ def _print_page_notes(outcome: Outcome, url: str) -> None:
     if outcome.is_baseline and (unread := outcome.site.unread):
         output.warn(f"{url}: {counted(len(unread), 'page')} could not be read this time, such as {unread[0]}")
     if outcome.budget_spent:
-        pages = counted(len(outcome.after.pages), "page")
+        pages = counted(outcome.after.pages, "page")
         output.warn(f"{url}: stopped after {pages}, with links left to follow. `add --max-pages` sets the budget.")
 
 

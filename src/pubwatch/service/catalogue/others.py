@@ -1,27 +1,23 @@
 """Sets aside the stored citations that have proved to be other people's papers."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
-from pubwatch.scan import PageState
+from pubwatch.comparison.findings import SiteLists
 from pubwatch.service import models
 from pubwatch.service.folder import sync
 
 
-def mark_pages(site: models.Site, pages: Sequence[PageState]) -> list[UUID]:
+def mark_pages(site: models.Site, lists: SiteLists) -> list[UUID]:
     """Update what the site's citations say of their pages, and return the publications of those that changed.
 
     A citation that is set aside comes back if its page is taken for the site's own list again.
     """
-    by_url = {page.url: page for page in pages}
-    others = {(page.url, citation.text) for page in pages for citation in page.others}
-    own = {citation.text for page in pages for citation in page.verdict.citations}
+    own = {citation.text for citation in lists.citations}
     changed = []
     for row in site.citations.all():
         source, text = row.data.get("source"), row.data.get("text")
-        page = by_url.get(source)
-        is_other = (source, text) in others or row.is_set_aside
-        marks = is_other and text not in own, page.extraction.is_shared if page else row.is_on_shared_page
+        is_other = (source, text) in lists.others or row.is_set_aside
+        marks = is_other and text not in own, lists.is_shared.get(source, row.is_on_shared_page)
         if marks != (row.is_set_aside, row.is_on_shared_page):
             row.is_set_aside, row.is_on_shared_page = marks
             changed.append(row)

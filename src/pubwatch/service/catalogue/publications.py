@@ -1,10 +1,8 @@
 """Creates publications, indexes them, and finds those that a citation may belong to."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
-from uuid import UUID
+from collections.abc import Collection, Iterable, Sequence
+from uuid import UUID, uuid4
 
 from pubwatch.citations import Citation
 from pubwatch.formats import citation_key
@@ -12,51 +10,58 @@ from pubwatch.identity import Features, Member
 from pubwatch.identity.keys import index_keys
 from pubwatch.service import models
 from pubwatch.service.completion.answers import list_records
+from pubwatch.service.db import bulk
+from pubwatch.service.db.bulk import batched
 
-T = TypeVar("T")
-
-#: How many values go into one query.
-BATCH_SIZE = 500
 #: An identifier that more publications than this have is a group's favourite phrase, and tells none of them apart.
 MAX_SHARING = 24
 
 
 def create_publications(citations: Sequence[Citation]) -> list[models.Publication]:
-    """Create a publication for each citation. If its key is taken, a part of its id is appended."""
-    publications = [models.Publication(key=citation_key(citation)) for citation in citations]
-    taken: set[str] = set()
-    for batch in batched(publication.key for publication in publications):
-        taken.update(models.Publication.objects.filter(key__in=batch).values_list("key", flat=True))
+    return create_with_keys(list(map(citation_key, citations)))
+
+
+def create_with_keys(keys: Sequence[str]) -> list[models.Publication]:
+    """Create a publication for each key. If a key is taken, a part of the id is appended."""
+    publications = [models.Publication(uuid4(), key, None) for key in keys]
+    taken = {key for [key] in bulk.select(models.Publication, ["key"], "key", keys)}
     for publication in publications:
         if publication.key in taken:
             publication.key += f"-{publication.id.hex[:8]}"
         taken.add(publication.key)
-    return models.Publication.objects.bulk_create(publications)
+        publication._state.adding = False
+    bulk.insert_objects(publications)
+    return publications
 
 
 def index_publications(citations: Iterable[tuple[UUID, Features]]) -> None:
-    pairs = {(value, publication) for publication, features in citations for value in index_keys(features)}
-    rows = (models.Identifier(value=value, publication_id=publication) for value, publication in pairs)
-    models.Identifier.objects.bulk_create(rows, ignore_conflicts=True)
+    store_identifiers((value, publication) for publication, features in citations for value in index_keys(features))
+
+
+def store_identifiers(pairs: Iterable[tuple[int, UUID]]) -> None:
+    fields = ("value", "publication")
+    bulk.insert(models.Identifier, fields, pairs, unique=fields)
 
 
 def find_candidates(citations: Iterable[Features]) -> set[UUID]:
     """Return the publications that share an identifier with any of the citations."""
+    sharing = find_sharing({value for features in citations for value in index_keys(features)})
+    return {publication for each in sharing.values() for publication in each}
+
+
+def find_sharing(values: Collection[int]) -> dict[int, list[UUID]]:
+    """Return the publications that have each of these identifiers, if any do and it tells them apart."""
     sharing = defaultdict(list)
-    for batch in batched({value for features in citations for value in index_keys(features)}):
-        for value, publication in models.Identifier.objects.filter(value__in=batch).values_list("value", "publication"):
-            sharing[value].append(publication)
-    return {publication for each in sharing.values() if len(each) <= MAX_SHARING for publication in each}
+    for value, publication in bulk.select(models.Identifier, ("value", "publication"), "value", values):
+        sharing[value].append(publication)
+    return {value: each for value, each in sharing.items() if len(each) <= MAX_SHARING}
 
 
-def load_citations(
-    publications: Collection[UUID], besides: models.Site | None = None
-) -> dict[UUID, list[models.Citation]]:
-    """Return the citations of each publication that has any, earliest first, optionally without one site's."""
+def load_citations(publications: Collection[UUID]) -> dict[UUID, list[models.Citation]]:
+    """Return the citations of each publication that has any, earliest first."""
     rows = defaultdict(list)
     for batch in batched(publications):
-        query = models.Citation.objects.filter(publication__in=batch).order_by("first_seen", "id")
-        for row in query.exclude(site=besides) if besides else query:
+        for row in models.Citation.objects.filter(publication__in=batch).order_by("first_seen", "id"):
             rows[row.publication_id].append(row)
     return dict(rows)
 
@@ -82,9 +87,3 @@ def mark_stale(publications: Iterable[UUID]) -> None:
     """Have completion see whether its answers still fit these publications, whose citations have changed."""
     for batch in batched(publications):
         models.Completion.objects.filter(publication__in=batch).update(is_stale=True)
-
-
-def batched(values: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(values)
-    while batch := list(islice(rest, BATCH_SIZE)):
-        yield batch

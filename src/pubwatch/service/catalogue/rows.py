@@ -1,14 +1,15 @@
 """Writes a site's citation rows. A row stays the same while its item is edited, since users' partings point at it."""
 
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
 from pubwatch.changes import Finding
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.service import models
-from pubwatch.service.catalogue.publications import batched
-from pubwatch.service.db.codec import to_json
+from pubwatch.service.db import bulk
+from pubwatch.service.db.bulk import batched
 from pubwatch.text.titles import letters_only
 
 #: A citation takes over the row that agrees with it by the first of these.
@@ -24,20 +25,23 @@ def store_rows(
     site: models.Site,
     findings: Sequence[tuple[UUID, Finding]],
     rows: Mapping[UUID, list[models.Citation]],
-    shared_pages: Container[str | None],
+    is_shared: Mapping[str | None, bool],
     now: datetime,
 ) -> None:
     """Store the citations that are listed now, and keep the last wording of each other title that a paper has had."""
-    kept, spare = [], []
+    kept, spare, added = [], [], []
     for publication, finding in findings:
         old = [row for known in finding.known for row in rows[known.id]]
         first_seen = min((row.first_seen for row in old), default=now)
         taken, left = _assign_rows(finding.citations, old)
         for at, citation in enumerate(finding.citations):
-            row = taken.get(at) or models.Citation(site=site, publication_id=publication, first_seen=first_seen)
-            row.data, row.listed, row.is_on_shared_page = to_json(citation), True, citation.source in shared_pages
-            kept.append(row)
-        titles = {letters_only(citation.title) for citation in finding.citations}
+            values = to_json(citation), True, is_shared.get(citation.source, False)
+            if row := taken.get(at):
+                row.data, row.listed, row.is_on_shared_page = values
+                kept.append(row)
+            else:
+                added.append((*values, site.id, publication, first_seen, False))
+        titles = {letters_only(citation.title) for citation in finding.citations if left}
         for row in sorted(left, key=lambda row: not row.listed):
             row.listed = False
             if (title := letters_only(row.printed.title)) in titles:
@@ -48,7 +52,8 @@ def store_rows(
     for batch in batched(spare):
         models.Citation.objects.filter(id__in=batch).delete()
     fields = ("data", "listed", "is_on_shared_page")
-    models.Citation.objects.bulk_create(kept, update_conflicts=True, unique_fields=("id",), update_fields=fields)
+    bulk.update_objects(kept, fields)
+    bulk.insert(models.Citation, (*fields, "site", "publication", "first_seen", "is_set_aside"), added)
 
 
 def _assign_rows(
@@ -57,7 +62,7 @@ def _assign_rows(
     """Return the row for each citation that continues one, by the citation's index, and the rows left over."""
     free = {row: row.printed for row in sorted(rows, key=lambda row: row.listed)}
     taken: dict[int, models.Citation] = {}
-    for key in ROW_KEYS:
+    for key in ROW_KEYS if rows else ():
         by_key = {key(printed): row for row, printed in free.items()}
         for at, citation in enumerate(citations):
             if at not in taken and (row := by_key.pop(key(citation), None)):

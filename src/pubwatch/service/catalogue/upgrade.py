@@ -9,10 +9,12 @@ from uuid import UUID
 
 from django.db import transaction
 
+from pubwatch.comparison.findings import SiteLists
 from pubwatch.identity import Features, Member, Situation, join_groups
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.identity.features import is_published
 from pubwatch.scan.owners import attribute_lists
+from pubwatch.scan.snapshot import Snapshot
 from pubwatch.service import models
 from pubwatch.service.catalogue.others import mark_pages
 from pubwatch.service.catalogue.publications import as_members, find_candidates, index_publications, load_citations
@@ -79,7 +81,7 @@ def _merge_site(site: models.Site) -> None:
     # What a user has already been told of stays in their folder and their feed.
     doubtful = [row.publication_id for row in site.citations.all() if is_doubtful(row.printed)]
     models.Entry.objects.filter(publication__in=doubtful, announced_at__isnull=False).update(is_confirmed=True)
-    sync.update_followers(site, _publications_of(site))
+    sync.update_followers({site.id: _publications_of(site)})
     models.Site.objects.filter(id=site.id).update(needs_regrouping=False)
 
 
@@ -92,7 +94,7 @@ def _set_others_aside(site: models.Site) -> None:
         if page != old:
             new = models.Page.from_state(site, page)
             site.pages.filter(id=row.id).update(data=new.data, index=new.index)
-    mark_pages(site, attributed)
+    mark_pages(site, SiteLists.from_snapshot(Snapshot(tuple(attributed))))
 
 
 def _publications_of(site: models.Site) -> set[UUID]:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.identity import Features, join_groups, merge
 from pubwatch.identity.features import is_published
 from pubwatch.indexes import Lookup, complete
@@ -24,7 +25,6 @@ from pubwatch.service.catalogue.publications import (
 )
 from pubwatch.service.catalogue.regrouping import merge_publications
 from pubwatch.service.completion import answers, schedule
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import sync
 from pubwatch.settings import INDEXES, Settings
 from pubwatch.text.titles import letters_only

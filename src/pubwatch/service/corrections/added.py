@@ -5,13 +5,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.errors import InputError
 from pubwatch.identity import Features, relate
 from pubwatch.identity.keys import index_keys
 from pubwatch.service import models
 from pubwatch.service.catalogue.publications import create_publications, find_candidates, load_citations
 from pubwatch.service.corrections.matching import attach, index_added
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import corrections, entries, search, sync
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.researchers import credits

@@ -7,15 +7,15 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from pubwatch.codec import from_json, to_json
 from pubwatch.errors import InputError
 from pubwatch.formats.records import one_line
 from pubwatch.service import models
-from pubwatch.service.catalogue.publications import batched
 from pubwatch.service.corrections.lookup import find_entries
 from pubwatch.service.corrections.matching import index_added
 from pubwatch.service.corrections.plans import Change, Plan, make_plan
 from pubwatch.service.corrections.sheets import Sheet
-from pubwatch.service.db.codec import from_json, to_json
+from pubwatch.service.db.bulk import batched
 from pubwatch.service.folder import sync
 from pubwatch.service.folder.corrections import BYLINE
 from pubwatch.service.researchers import credits

@@ -1,15 +1,15 @@
 """Make a paper that a user has added one with the publication that a site lists. No other user is affected."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from uuid import UUID
 
 from pubwatch.citations import Citation
+from pubwatch.codec import from_json
 from pubwatch.identity import Features, relate
 from pubwatch.identity.keys import index_keys
 from pubwatch.service import models
-from pubwatch.service.catalogue.publications import batched
-from pubwatch.service.db.codec import from_json
+from pubwatch.service.db import bulk
 from pubwatch.service.folder import entries, sync
 from pubwatch.service.folder.groups import Groups
 
@@ -23,19 +23,15 @@ def index_added(rows: Iterable[models.Entry]) -> None:
             models.AddedIdentifier.objects.bulk_create(models.AddedIdentifier(value=each, entry=row) for each in values)
 
 
-def attach_added(listed: Iterable[tuple[UUID, Citation]]) -> None:
-    """Join every user's added papers with those of these publications that they are."""
-    if not models.AddedIdentifier.objects.exists():
-        return
+def attach_added(listed: Sequence[tuple[UUID, Collection[int], Sequence[Citation]]]) -> None:
+    """Join every user's added papers with those that they are. Each has its publication, index keys and citations."""
     by_value = defaultdict(list)
     candidates: defaultdict[int, list[tuple[UUID, Features]]] = defaultdict(list)
-    for publication, citation in listed:
-        features = Features(citation)
-        for value in index_keys(features):
-            by_value[value].append((publication, features))
-    for batch in batched(by_value):
-        for value, entry in models.AddedIdentifier.objects.filter(value__in=batch).values_list("value", "entry"):
-            candidates[entry] += by_value[value]
+    for publication, values, citations in listed:
+        for value in values:
+            by_value[value].append((publication, citations))
+    for value, entry in bulk.select(models.AddedIdentifier, ("value", "entry"), "value", by_value):
+        candidates[entry] += [(id_, Features(each)) for id_, citations in by_value[value] for each in citations]
     for id_, found in candidates.items():
         attach(models.Entry.objects.get(id=id_), found)
 

@@ -10,11 +10,11 @@ from pubwatch.errors import InputError
 from pubwatch.formats.records import Record
 from pubwatch.formats.spreadsheet import HASH_COLUMN, LINK_COLUMNS, as_cells, hash_cell, unescape_cell
 from pubwatch.service import models
-from pubwatch.service.catalogue.publications import batched
 from pubwatch.service.corrections import conversions
 from pubwatch.service.corrections.cells import parse_cell
 from pubwatch.service.corrections.lookup import find_entries
 from pubwatch.service.corrections.sheets import HIDE, Problem, Row, Sheet
+from pubwatch.service.db.bulk import batched
 from pubwatch.service.folder import corrections, entries
 from pubwatch.service.researchers.queries import list_researchers
 from pubwatch.text.search import fold

@@ -36,6 +36,10 @@ class Holder:
         """Return whether the lease is still held. Call this inside the transaction that relies on it."""
         return _active(self.id).filter(name=name).exists()
 
+    def list_held(self) -> set[str]:
+        """Return the names for which `holds` is true."""
+        return set(_active(self.id).values_list("name", flat=True))
+
 
 @contextmanager
 def leased(names: Iterable[str], home: Path, term: timedelta = TTL) -> Iterator[Holder]:

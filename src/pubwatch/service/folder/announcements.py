@@ -9,11 +9,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from pubwatch.citations import Citation
+from pubwatch.codec import to_json
 from pubwatch.identity import merge
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.indexes import complete
 from pubwatch.service import models
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import entries
 from pubwatch.service.folder.versions import Version
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 
+from pubwatch.codec import to_json
 from pubwatch.service import models
 from pubwatch.service.corrections.matching import index_added
-from pubwatch.service.db.codec import to_json
 from pubwatch.service.folder import entries, sync
 from pubwatch.service.models.sites import is_among
 

@@ -11,12 +11,12 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from pubwatch.citations import Citation
+from pubwatch.codec import from_json, to_json
 from pubwatch.formats import Record, as_record
 from pubwatch.identity import merge
 from pubwatch.indexes import Lookup, complete
 from pubwatch.service import models
 from pubwatch.service.completion import answers
-from pubwatch.service.db.codec import from_json, to_json
 from pubwatch.service.folder import versions
 from pubwatch.service.folder.filters import NO_FILTER, EntryFilter
 from pubwatch.service.folder.groups import Groups

@@ -1,22 +1,22 @@
 """Update folder entries from the citations on a user's sites and the user's edits."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
+from pubwatch.codec import to_json
 from pubwatch.formats.records import normalise
 from pubwatch.identity.doubt import is_doubtful
 from pubwatch.service import models
 from pubwatch.service.completion import answers
-from pubwatch.service.db.codec import to_json
+from pubwatch.service.db import bulk
 from pubwatch.service.folder import announcements, entries, last_change, merged_marks, search, versions
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.researchers import credits
 
-BATCH_SIZE = 500
 #: The fields of an entry that a sync sets.
 DERIVED_FIELDS = (
     *("is_present", "is_doubtful", "is_not_in_crossref", "first_seen", "announced_at", "is_read", "kept"),
@@ -24,11 +24,18 @@ DERIVED_FIELDS = (
 )
 
 
-def update_followers(site: models.Site, publications: Collection[UUID]) -> None:
-    """Update all followers' entries. Call this in the transaction that changed the site, after storing its events."""
-    if publications:
-        for user in models.User.objects.filter(subscriptions__site=site):
-            update_entries(user, publications)
+def update_followers(changed: Mapping[int, Collection[UUID]]) -> None:
+    """Update all followers' entries for the publications that have changed on each site, given by its id.
+
+    Call this in the transaction that changed the sites, after storing their events.
+    """
+    by_user: defaultdict[int, list[UUID]] = defaultdict(list)
+    order = {site: at for at, site in enumerate(changed) if changed[site]}
+    followers = bulk.select(models.Subscription, ("site", "user"), "site", order)
+    for site, user in sorted(followers, key=lambda pair: order[pair[0]]):
+        by_user[user] += changed[site]
+    for follower in models.User.objects.filter(id__in=by_user).order_by("id"):
+        update_entries(follower, by_user[follower.id])
 
 
 def update_site(subscription: models.Subscription) -> None:
@@ -38,8 +45,7 @@ def update_site(subscription: models.Subscription) -> None:
 @transaction.atomic
 def update_entries(user: models.User, publications: Iterable[UUID]) -> None:
     """Add or update the user's entries for these publications, and those merged with them or parted from them."""
-    rest = iter(dict.fromkeys(publications))
-    while some := list(islice(rest, BATCH_SIZE)):
+    for some in bulk.batched(dict.fromkeys(publications)):
         _update_batch(user, some)
 
 
@@ -64,7 +70,7 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
     rows = _load_with_groups(user, publications, groups)
     by_publication = versions.load(user.id, {*publications, *rows})
     added = [each for each in dict.fromkeys(publications) if each in by_publication and each not in rows]
-    rows |= {each: models.Entry(user=user, publication_id=each, is_present=False) for each in added}
+    rows |= {each: models.Entry(user_id=user.id, publication_id=each, is_present=False) for each in added}
     _alias_taken_ids(user, {each: rows[each] for each in added}, by_publication)
     seen, arrivals = {each: by_publication.get(each, []) for each in rows}, []
     papers = []
@@ -86,7 +92,7 @@ def _update_batch(user: models.User, publications: list[UUID]) -> None:
     for row in rows.values():
         if not row.is_present:
             last_change.update(row)
-    _save(list(rows.values()), seen)
+    _save(user, rows, seen)
     credits.save(papers, derived, stored)
 
 
@@ -133,13 +139,17 @@ def _update_group(group: Sequence[models.Entry], seen: Sequence[versions.Version
         row.is_doubtful = False
 
 
-def _save(rows: Sequence[models.Entry], seen: Mapping[UUID, Sequence[versions.Version]]) -> None:
-    models.Listing.objects.filter(entry__in=[row.id for row in rows if row.id]).delete()
-    saved = models.Entry.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=("user", "publication"), update_fields=DERIVED_FIELDS
-    )
-    pairs = ((row.id, each.subscription.id) for row in saved for each in seen[row.publication_id])
-    models.Listing.objects.bulk_create(models.Listing(entry_id=a, subscription_id=b) for a, b in dict.fromkeys(pairs))
+def _save(
+    user: models.User, rows: Mapping[UUID, models.Entry], seen: Mapping[UUID, Sequence[versions.Version]]
+) -> None:
+    models.Listing.objects.filter(entry__in=[row.id for row in rows.values() if row.id]).delete()
+    bulk.update_objects([row for row in rows.values() if row.id], DERIVED_FIELDS)
+    added = {publication: row for publication, row in rows.items() if not row.id}
+    bulk.insert_objects(list(added.values()))
+    for publication, id_ in bulk.select(models.Entry, ("publication", "id"), "publication", added, user=user.id):
+        added[publication].id = id_
+    pairs = ((row.id, each.subscription.id) for publication, row in rows.items() for each in seen[publication])
+    bulk.insert(models.Listing, ("entry", "subscription"), dict.fromkeys(pairs))
 
 
 def _set_search_fields(paper: credits.Paper, researchers: Sequence[str]) -> None:

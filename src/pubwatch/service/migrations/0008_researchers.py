@@ -61,7 +61,7 @@ class Migration(migrations.Migration):
                 ("orcid", models.TextField(blank=True)),
                 ("is_followed", models.BooleanField(default=True)),
                 ("is_distinct", models.BooleanField(default=False)),
-                ("is_stale", models.BooleanField(default=True)),
+                ("stale_until", models.BigIntegerField(default=9223372036854775807)),
                 ("former_ids", models.JSONField(default=list)),
             ],
         ),

@@ -5,8 +5,8 @@ from functools import cached_property
 from django.db import models
 
 from pubwatch import citations
+from pubwatch.codec import from_json
 from pubwatch.indexes import Lookup
-from pubwatch.service.db.codec import from_json
 from pubwatch.service.models.publications import Publication
 
 

@@ -3,7 +3,7 @@
 from django.db import models
 
 from pubwatch import citations
-from pubwatch.service.db.codec import from_json
+from pubwatch.codec import from_json
 from pubwatch.service.models.publications import Publication
 from pubwatch.service.models.sites import Site
 

@@ -5,12 +5,15 @@ from typing import Self
 
 from django.db import models
 
+from pubwatch.codec import from_json, to_json
 from pubwatch.scan import PageState
-from pubwatch.service.db.codec import from_json, to_json
 from pubwatch.service.models.sites import Site
 
 
 class Page(models.Model):
+    #: The fields that make up a `PageRow`.
+    ROW_FIELDS = ("url", "index", "data", "content")
+
     site = models.ForeignKey(Site, models.CASCADE, related_name="pages")
     #: One row for each URL of a site. No index says so, since PostgreSQL would refuse a long URL in it.
     url = models.TextField()

@@ -5,7 +5,7 @@ import uuid
 from django.db import models
 
 from pubwatch import citations
-from pubwatch.service.db.codec import from_json
+from pubwatch.codec import from_json
 from pubwatch.service.models.sites import Site
 
 

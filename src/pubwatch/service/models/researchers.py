@@ -5,6 +5,9 @@ from django.db import models
 from pubwatch.service.models.entries import Entry
 from pubwatch.service.models.users import User
 
+#: An id above that of any entry.
+EVERY_ENTRY = 2**63 - 1
+
 
 class Researcher(models.Model):
     """A person. Their sites are the subscriptions that name them, and somebody from a directory may have none."""
@@ -18,8 +21,8 @@ class Researcher(models.Model):
     is_followed = models.BooleanField(default=True)
     #: The user has said that they are not their namesake.
     is_distinct = models.BooleanField(default=False)
-    #: Their names or sites have changed since their papers were credited.
-    is_stale = models.BooleanField(default=True)
+    #: The entries up to this id were credited before their names or sites last changed. 0 if there are none.
+    stale_until = models.BigIntegerField(default=EVERY_ENTRY)
     #: The ids of the researchers who were merged into this one. Links and feeds may still name them.
     former_ids = models.JSONField(default=list)
 

@@ -8,10 +8,10 @@ from typing import cast
 from django.db import models
 
 from pubwatch import scan
+from pubwatch.codec import from_json
 from pubwatch.fetch.orcid_ids import id_at
 from pubwatch.fetch.urls import PageKey, site_key
 from pubwatch.scan.losses import Loss
-from pubwatch.service.db.codec import from_json
 from pubwatch.service.models.users import User
 from pubwatch.settings import MAX_PAGES, ScopeName
 
@@ -95,9 +95,6 @@ class Site(models.Model):
     def lease(self) -> str:
         """The name of the lease that a check of this site needs."""
         return self.LEASE_PREFIX + self.host
-
-    def count_publications(self) -> int:
-        return self.citations.filter(listed=True, is_set_aside=False).values("publication").distinct().count()
 
 
 class Subscription(models.Model):

@@ -11,6 +11,7 @@ from pubwatch.identity.authorship import STRENGTHS, Authorship, Person, find_aut
 from pubwatch.identity.people import Key, name_keys
 from pubwatch.lists.owner import parse_person_name
 from pubwatch.service import models
+from pubwatch.service.db import bulk
 from pubwatch.service.folder.groups import Groups
 from pubwatch.service.folder.versions import Version
 
@@ -87,7 +88,7 @@ def save(papers: Sequence[Paper], credits: Sequence[Sequence[models.Credit]], st
     for paper, theirs in zip(papers, credits, strict=True):
         for credit in theirs:
             credit.entry_id = paper.group[0].id
-    models.Credit.objects.bulk_create(credit for theirs in credits for credit in theirs)
+    bulk.insert_objects([credit for theirs in credits for credit in theirs])
 
 
 def as_person(researcher: models.Researcher) -> Person:

@@ -4,17 +4,19 @@ A change only sets a flag, and `update_stale` does the work once: a pass over th
 sites would take quadratic time. The flags are stored, so a killed process loses nothing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, Max, OuterRef, Q
 
+from pubwatch.comparison.owner import choose_name, find_site_owner, name_in_label
 from pubwatch.identity.names import Fit, fit_names
 from pubwatch.identity.people import Key, name_keys
-from pubwatch.scan import PageState
 from pubwatch.service import models
+from pubwatch.service.db import bulk
 from pubwatch.service.folder import sync
-from pubwatch.service.researchers import credits, merging, naming
+from pubwatch.service.models.researchers import EVERY_ENTRY
+from pubwatch.service.researchers import credits, merging
 from pubwatch.text.search import split_words
 
 Status = models.Member.Status
@@ -23,7 +25,7 @@ Status = models.Member.Status
 def mark_stale(user_id: int, researcher_id: int | None = None) -> None:
     """Note that the user's sites or departments have changed, and perhaps the tags of one researcher."""
     if researcher_id:
-        models.Researcher.objects.filter(id=researcher_id).update(is_stale=True)
+        models.Researcher.objects.filter(id=researcher_id).update(stale_until=EVERY_ENTRY)
     models.User.objects.filter(id=user_id, has_stale_people=False).update(has_stale_people=True)
 
 
@@ -35,11 +37,8 @@ def update_stale(user_id: int | None = None) -> None:
 
 @transaction.atomic
 def update_people(user: models.User) -> None:
-    unread = user.subscriptions.filter(person_name=None, person=None, part_of=None, site__has_baseline=False)
-    unread.filter(researcher="").update(person_name="")  # nothing names their owners yet
-    for subscription in user.subscriptions.filter(person_name=None).select_related("site", "person").order_by("id"):
-        pages = () if naming.name_in_label(subscription.researcher) else subscription.site.pages.all()
-        _assign(subscription, [page.state for page in pages])
+    unnamed = user.subscriptions.filter(person_name=None).select_related("site", "person").order_by("id")
+    _assign_all([(subscription, _read_owner(subscription)) for subscription in unnamed])
     _update_members(user)
     _retire(user)
     merging.merge_doubles(user)
@@ -47,35 +46,85 @@ def update_people(user: models.User) -> None:
     models.User.objects.filter(id=user.id).update(has_stale_people=False)
 
 
-def update_owners(site: models.Site, pages: Sequence[PageState]) -> None:
-    """Name the owner of a site that has just been read, for those followers who know of none."""
-    for subscription in site.subscriptions.select_related("person"):
-        if not subscription.person_name:
-            _assign(subscription, pages)
-        if not site.has_baseline:  # its papers may show that its owner is followed already
-            mark_stale(subscription.user_id)
+def update_owners(owners: Mapping[models.Site, str | None]) -> None:
+    """Name the owners of sites that have just been read, for those followers who know of none.
+
+    Each site has the person whom its pages name. Call this before the sites' papers are stored.
+    """
+    sites = {site.id: site for site in owners}
+    followed = list(models.Subscription.objects.filter(site__in=sites).select_related("person").order_by("id"))
+    for subscription in followed:
+        subscription.site = sites[subscription.site_id]
+    _assign_all([(each, owners[each.site]) for each in followed if not each.person_name])
+    # A new site's papers may show that its owner is followed already.
+    for user_id in {each.user_id for each in followed if not each.site.has_baseline}:
+        mark_stale(user_id)
 
 
 def index_names(researcher: models.Researcher) -> None:
     """Save a researcher whose names are new or changed, so that their papers are looked for."""
-    researcher.is_stale = True
+    researcher.stale_until = EVERY_ENTRY
     is_new = not researcher.id
     researcher.save()
     if not is_new:
         researcher.name_keys.all().delete()
-    keys = {credits.format_key(key) for key in _keys_of(researcher)}
-    models.NameKey.objects.bulk_create(
-        models.NameKey(user_id=researcher.user_id, researcher=researcher, key=key) for key in keys
-    )
+    _store_keys([researcher])
     mark_stale(researcher.user_id)
 
 
-def _assign(subscription: models.Subscription, pages: Sequence[PageState]) -> None:
+def _store_keys(researchers: Iterable[models.Researcher]) -> None:
+    rows = (
+        (each.user_id, each.id, key) for each in researchers for key in set(map(credits.format_key, _keys_of(each)))
+    )
+    bulk.insert(models.NameKey, ("user", "researcher", "key"), rows)
+
+
+def _read_owner(subscription: models.Subscription) -> str | None:
+    if not subscription.site.has_baseline or name_in_label(subscription.researcher):
+        return None
+    return find_site_owner([page.state for page in subscription.site.pages.order_by("id")])
+
+
+def _assign_all(found: Sequence[tuple[models.Subscription, str | None]]) -> None:
+    """Give each subscription its person. It comes with the name on its site's pages, if there is one."""
+    names = {each: choose_name(each.researcher, on_pages) for each, on_pages in found}
+    users = {each.user_id for each in names}
+    retired = set(models.Researcher.objects.filter(user__in=users, is_followed=False).values_list("user", "name"))
+    first = {
+        each: name
+        for each, name in names.items()
+        if not (each.person_id or each.part_of_id) and (each.user_id, name) not in retired
+    }
+    _create_all({each: name for each, name in first.items() if name != each.person_name})
+    for subscription in (each for each in names if each not in first):
+        _assign(subscription, names[subscription])
+
+
+def _create_all(names: Mapping[models.Subscription, str]) -> None:
+    """Create a researcher for each name, as the owner of its subscription. Later entries will be credited to them."""
+    if not names:
+        return
+    last_entry = models.Entry.objects.aggregate(last=Max("id"))["last"] or 0
+    created = {
+        each: models.Researcher(user_id=each.user_id, name=name, orcid=each.site.orcid or "", stale_until=last_entry)
+        for each, name in names.items()
+        if name
+    }
+    _store_keys(models.Researcher.objects.bulk_create(created.values()))
+    for subscription, name in names.items():
+        subscription.person, subscription.person_name = created.get(subscription), name
+    bulk.update_objects(list(names), ("person_id", "person_name"))
+    people = {subscription.id: subscription.person_id for subscription in names}
+    for id_, parent in bulk.select(models.Subscription, ("id", "part_of"), "part_of", people):
+        models.Subscription.objects.filter(id=id_).update(person=people[parent], person_name="")
+    for user_id in {subscription.user_id for subscription in created}:
+        mark_stale(user_id)
+
+
+def _assign(subscription: models.Subscription, name: str) -> None:
     if subscription.part_of:
         name, person = "", subscription.part_of.person
     else:
-        label = subscription.researcher
-        name = naming.name_in_label(label) or naming.name_on_pages(label, pages) or ""
         person = _find_person(subscription, name) if name else None
     if person and (orcid := subscription.site.orcid) and not person.orcid:
         person.orcid = orcid
@@ -87,7 +136,7 @@ def _assign(subscription: models.Subscription, pages: Sequence[PageState]) -> No
 def set_owner(subscription: models.Subscription, person: models.Researcher | None, name: str) -> None:
     if person != subscription.person:
         changed = [each.id for each in (person, subscription.person) if each]
-        models.Researcher.objects.filter(id__in=changed).update(is_stale=True)
+        models.Researcher.objects.filter(id__in=changed).update(stale_until=EVERY_ENTRY)
         mark_stale(subscription.user_id)
     subscription.person, subscription.person_name = person, name
     subscription.save(update_fields=["person", "person_name"])
@@ -128,7 +177,7 @@ def _update_members(user: models.User) -> None:
     for member in members:
         is_siteless = member.status == Status.UNFOLLOWABLE and member.department_id in followed and not member.left_at
         person = member.subscription.person if member.subscription else None
-        if not person and (is_siteless or member.subscription) and (name := naming.name_in_label(member.name)):
+        if not person and (is_siteless or member.subscription) and (name := name_in_label(member.name)):
             person = member.person or _create(user.id, name)
         if person != member.person:
             member.person = person
@@ -140,24 +189,27 @@ def _update_members(user: models.User) -> None:
 def _retire(user: models.User) -> None:
     has_site = Exists(models.Subscription.objects.filter(person=OuterRef("id")))
     is_member = Exists(models.Member.objects.filter(person=OuterRef("id")))
-    user.researchers.filter(~has_site, ~is_member, is_followed=True).update(is_followed=False, is_stale=True)
+    user.researchers.filter(~has_site, ~is_member, is_followed=True).update(is_followed=False, stale_until=EVERY_ENTRY)
 
 
 def _credit_again(user: models.User) -> None:
     """Sync the papers that stale researchers have, that their sites list, or that print a name like theirs."""
-    stale = user.researchers.filter(is_stale=True)
-    keys = {key for researcher in stale for key in _keys_of(researcher, as_searched=True)}
-    if not keys and not stale.exists():
+    stale = user.researchers.filter(stale_until__gt=0)
+    if not (researchers := list(stale.order_by("stale_until"))):
         return
-    rows = user.entries.filter(is_present=True)
-    credited = models.Credit.objects.filter(researcher__in=stale).values("entry")
-    listed = models.Listing.objects.filter(subscription__person__in=stale).values("entry")
-    papers = list(rows.filter(Q(id__in=credited) | Q(id__in=listed)).values_list("publication", flat=True))
-    for publication, authors in rows.values_list("publication", "authors").iterator():
-        if any(not keys.isdisjoint(name_keys(name)) for name in authors.split("|")):
-            papers.append(publication)
-    sync.update_entries(user, papers)
-    stale.update(is_stale=False)
+    until = {key: each.stale_until for each in researchers for key in _keys_of(each, as_searched=True)}
+    rows = user.entries.filter(is_present=True, id__lte=researchers[-1].stale_until)
+    credited = models.Credit.objects.filter(researcher__in=stale, entry__lte=F("researcher__stale_until"))
+    listed = models.Listing.objects.filter(
+        subscription__person__in=stale, entry__lte=F("subscription__person__stale_until")
+    )
+    theirs = Q(id__in=credited.values("entry")) | Q(id__in=listed.values("entry"))
+    ids = set(rows.filter(theirs).values_list("id", flat=True))
+    for id_, authors in rows.values_list("id", "authors").iterator():
+        if any(id_ <= until.get(key, 0) for name in authors.split("|") for key in name_keys(name)):
+            ids.add(id_)
+    sync.update_entries(user, [each for [each] in bulk.select(models.Entry, ["publication"], "id", sorted(ids))])
+    stale.update(stale_until=0)
 
 
 def _keys_of(researcher: models.Researcher, *, as_searched: bool = False) -> Iterable[Key]:

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from pubwatch.codec import from_json
 from pubwatch.errors import InputError
 from pubwatch.service.corrections import imports
 from pubwatch.service.corrections.plans import Plan
 from pubwatch.service.corrections.sheets import read_sheet
-from pubwatch.service.db.codec import from_json
 from pubwatch.web.config import MAX_BODY_BYTES
 from pubwatch.web.form_views import get_or_post
 from pubwatch.web.ownership import current_user

@@ -17,6 +17,10 @@ class DatabaseOperations(operations.DatabaseOperations):
     def adapt_json_value(self, value: Any, encoder: Any) -> Any:
         return Jsonb(value, dumps=_dump_json)
 
+    def clean_json_text(self, text: str) -> str:
+        """Return serialised ASCII JSON as PostgreSQL accepts it."""
+        return _dump_json(json.loads(text)) if "\\u0000" in text or "\\ud" in text else str(text)
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
     """Serialises transactions, so reads stay valid until the commit and ids increase in commit order.

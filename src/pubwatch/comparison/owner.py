@@ -1,4 +1,4 @@
-"""Whose own site a subscription is, going by the name that the user gave it and by its pages."""
+"""Whose own site it is, going by the name that a user gave it and by its pages."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,10 +18,15 @@ def name_in_label(label: str) -> str | None:
     return name and " ".join([name, *ASIDE.findall(label)[-1:]] if label.endswith((")", "）")) else [name])
 
 
-def name_on_pages(label: str, pages: Sequence[PageState]) -> str | None:
-    """Return the person who owns a site whose label is no person's name, or None if it is a group's or unclear."""
+def choose_name(label: str, on_pages: str | None) -> str:
+    """Return the owner of a site with this label, given the one that its pages name. Empty if there is none."""
+    return name_in_label(label) or (not names_group(label) and on_pages) or ""
+
+
+def find_site_owner(pages: Sequence[PageState]) -> str | None:
+    """Return the person who owns a site, or None if it is a group's or unclear."""
     entry = next((page for page in pages if page.hints.is_entry), None)
-    if not entry or names_group(label) or entry.extraction.masthead.is_group:
+    if not entry or entry.extraction.masthead.is_group:
         return None
     return entry.extraction.masthead.owner or _find_sole_author(pages)
 
