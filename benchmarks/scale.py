@@ -14,6 +14,8 @@ from benchmarks.discover import read_records, resource_record
 PAGES_IN_A_FILE = 25_000
 #: One copy of the corpus in this many goes to a single huge site.
 HUGE_EVERY = 4
+#: A third of WebKB's pages are people's homepages, and 1.4% of Wang and Oyama's crawl. A copy keeps one in this many.
+PERSON_EVERY = 10
 
 
 def write_crawl(corpus: Path, size: int, folder: Path) -> str:
@@ -21,11 +23,15 @@ def write_crawl(corpus: Path, size: int, folder: Path) -> str:
     originals = read_records(sorted(map(str, corpus.glob("webkb/*.warc.gz"))))
     if not (pages := [(record.headers["WARC-Target-URI"], record.reader.read()) for record in originals]):
         sys.exit(f"{corpus} holds no WARC file.")
+    labels = (line.split("\t") for line in (corpus / "webkb" / "labels.tsv").read_text().splitlines())
+    people = {url for url, kind, *_ in labels if kind in ("faculty", "staff", "student")}
 
     def copies() -> Iterator[bytes]:
         for copy in count():
             host = f"://huge.example/{copy}/" if copy % HUGE_EVERY == 0 else f"://copy{copy}."
-            for url, body in pages:
+            for number, (url, body) in enumerate(pages):
+                if url in people and (copy + number) % PERSON_EVERY:
+                    continue
                 # Links that name the page's own host must still lead to its copy.
                 own = b"://" + url.split("/")[2].encode()
                 moved = body.replace(own, own.replace(b"://", host.encode()))

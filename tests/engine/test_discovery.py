@@ -9,7 +9,9 @@ import pytest
 
 from pubwatch import scan_archives
 from pubwatch.cli import main
+from pubwatch.discovery.archives import scanning
 from pubwatch.discovery.archives.pipeline import discover_homepages
+from pubwatch.discovery.archives.replaying import replay_sites
 from pubwatch.discovery.homepages.method import Method
 from tests import crawl_pages
 from tests.warc_records import record
@@ -95,3 +97,21 @@ def test_a_scan_on_workers_equals_that_here_although_a_worker_is_killed(two_work
             kill()
     assert [len(each.citations) for each in found] == [4] * 8
     assert found == list(scan_archives(path))
+
+
+def replay_or_die(sites, options):
+    if any("//u3." in territory.pages[0] for territory, _ in sites):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return replay_sites(sites, options)
+
+
+@pytest.mark.parametrize("two_workers", ["processes"], indirect=True)
+def test_an_archived_site_that_kills_its_worker_fails_alone(two_workers, write_warc, monkeypatch):
+    monkeypatch.setattr(scanning, "BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(scanning, "TASKS_PER_WORKER", 1)
+    monkeypatch.setattr(scanning, "replay_sites", replay_or_die)
+    homes, errors = [f"http://u{number}.example/~li/" for number in range(6)], []
+    path = write_warc([record(*page) for home in homes for page in crawl_pages.site("Mei Li", home).items()])
+    scans = list(scanning.scan_crawl([str(path)], two_workers[0], errors.append, pytest.fail))
+    assert errors == [f"{homes.pop(3)} could not be scanned: its worker process died twice."]
+    assert [(scan.homepage, len(scan.citations)) for scan in scans] == [(home, 4) for home in homes]

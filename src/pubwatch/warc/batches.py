@@ -8,12 +8,14 @@ Item = TypeVar("Item")
 BATCH_PAGES, BATCH_BYTES = 500, 1_000_000
 
 
-def batched(pages: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+def batched(
+    pages: Iterable[Item], size_of: Callable[[Item], int], max_count: int = BATCH_PAGES
+) -> Iterator[list[Item]]:
     batch, size = [], 0
     for page in pages:
         batch.append(page)
         size += size_of(page)
-        if len(batch) >= BATCH_PAGES or size >= BATCH_BYTES:
+        if len(batch) >= max_count or size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
     if batch:

@@ -153,14 +153,16 @@ def test_a_site_is_scanned_from_its_front_page_if_the_homepage_is_further_in(wri
 
 
 def test_an_interrupted_run_resumes(write_warc, tmp_path, monkeypatch):
-    path, work, replay, scanned = write_warc(TWO), tmp_path / "work", scanning.replay_site, []
+    path, work, replay, scanned = write_warc(TWO), tmp_path / "work", scanning.replay_sites, []
     run = pubwatch.scan_archives(path, work=work)
     first = next(run)
     run.close()
     monkeypatch.setattr(tasks, "index_file", lambda *_: pytest.fail("the file was read again"))
-    monkeypatch.setattr(scanning, "replay_site", lambda *given: scanned.append(given[0].pages) or replay(*given))
+    monkeypatch.setattr(
+        scanning, "replay_sites", lambda sites, options: scanned.extend(sites) or replay(sites, options)
+    )
     again = list(pubwatch.scan_archives(path, work=work))
-    assert (again[0], len(again), scanned) == (first, 2, [(LI,)])
+    assert (again[0], len(again), [territory.pages for territory, _ in scanned]) == (first, 2, [(LI,)])
 
 
 def test_a_changed_file_is_scanned_again(write_warc, tmp_path):

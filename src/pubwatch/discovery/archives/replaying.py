@@ -1,4 +1,4 @@
-"""The task that scans one researcher's site in a crawl."""
+"""The task that scans some researchers' sites in a crawl."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -31,14 +31,15 @@ class Replayed(NamedTuple):
     missing: frozenset[str]
 
 
-def replay_site(
-    territory: Territory, entries: Sequence[IndexEntry], external: bool, max_pages: int
-) -> Iterator[Replayed]:
+def replay_sites(sites: Sequence[tuple[Territory, Sequence[IndexEntry]]], options: Site) -> Iterator[Replayed]:
+    """Yield one result for each site, in their order."""
+
     async def replay(emit: Callable[[Replayed], None]) -> None:
-        fetcher = ReplayFetcher(entries, territory.admits)
         with ThreadPoolExecutor(1, "pubwatch-reading") as thread:
-            scan = await _Replay(territory, fetcher, thread, Site("", None, external, max_pages)).run()
-        emit(Replayed(scan, frozenset(fetcher.missing)))
+            for territory, entries in sites:
+                fetcher = ReplayFetcher(entries, territory.admits)
+                scan = await _Replay(territory, fetcher, thread, options).run()
+                emit(Replayed(scan, frozenset(fetcher.missing)))
 
     yield from stream(replay)
 

@@ -4,20 +4,20 @@ import hashlib
 import marshal
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from pydantic import TypeAdapter
-
+from pubwatch.codec import from_json, to_json
 from pubwatch.crawl.crawler import LIKELY_PRIORITY
 from pubwatch.discovery.archives.pipeline import classify_sites, list_files, open_spool, sketch_files
-from pubwatch.discovery.archives.replaying import replay_site
+from pubwatch.discovery.archives.replaying import replay_sites
 from pubwatch.discovery.archives.results import ResearcherScan
 from pubwatch.discovery.archives.spool import Spool
 from pubwatch.discovery.archives.territories import Territory, divide_host
@@ -28,15 +28,17 @@ from pubwatch.engine import Engine, TaskStatus, map_tasks, open_engine
 from pubwatch.errors import StorageError
 from pubwatch.lists import link_score
 from pubwatch.lists.owner import name_key
+from pubwatch.scan import Site
 from pubwatch.settings import MAX_PAGES, Settings
+from pubwatch.warc.batches import batched
 from pubwatch.warc.index import IndexEntry, folder_key, index_key
 from pubwatch.warc.pages import normalise_archived_url
 from pubwatch.warc.reader import MessageCallback
 
 #: A worker process is worth starting for each this many bytes of input.
 BYTES_PER_WORKER = 500_000
-#: The sites are scanned in waves of this many for each worker.
-SITES_PER_WORKER = 32
+#: The sites are scanned in waves of this many for each worker, and this many tasks share them.
+SITES_PER_WORKER, TASKS_PER_WORKER = 96, 6
 #: A site is scanned again, up to this many times in all, if it asked for captures that were not sent with it.
 MAX_ATTEMPTS = 10
 #: A host with more candidates and lists is divided in parts, in address order.
@@ -55,8 +57,19 @@ class _Job:
     #: The index keys of the captures to send with it.
     keys: dict[bytes, None] = field(default_factory=dict)
     attempts: int = 0
+    #: Its task has killed two workers. It is now scanned alone, to find out whether it was to blame.
+    is_suspect: bool = False
     is_done: bool = False
     scan: ResearcherScan | None = None
+
+
+class _Bundle:
+    """The sites of one task. Most sites are so small that a task for each would cost as much as their scans."""
+
+    def __init__(self, loaded: Sequence[tuple[_Job, list[IndexEntry]]]) -> None:
+        self.waiting = deque(job for job, _ in loaded)
+        self.sites = [(job.territory, entries) for job, entries in loaded]
+        self.size = sum(_count_bytes(entries) for _, entries in loaded)
 
 
 def scan_crawl(
@@ -82,12 +95,12 @@ def scan_crawl(
         for pages in sketch_files(engine, files, method, spool, on_error, on_skip, is_indexed=True):
             on_page(pages)
         run = hashlib.sha256(ascii((versions, pages, external, max_pages)).encode()).hexdigest()
-        scanner = _Scanner(engine, spool, run, on_error, external, max_pages)
+        scanner = _Scanner(engine, spool, run, on_error, Site("", None, external, max_pages))
         try:
             scratch.executescript(SCRATCH)
             _store_leads(scratch, classify_sites(engine, spool, method, on_error), spool)
             territories = _find_territories(scratch, spool)
-            while wave := list(islice(territories, SITES_PER_WORKER * max(engine.size, 1))):
+            while wave := list(islice(territories, SITES_PER_WORKER * engine.size)):
                 yield from filter(None, (_without_repeats(scan, scratch) for scan in scanner.scan(wave)))
         except sqlite3.OperationalError as error:
             raise StorageError(
@@ -144,8 +157,8 @@ class _Scanner:
     #: Identifies the files and options, so that a saved scan is used only for the same ones.
     run: str
     on_error: MessageCallback
-    external: bool
-    max_pages: int
+    #: The options of every site's scan.
+    options: Site
 
     def scan(self, territories: Sequence[Territory]) -> Iterator[ResearcherScan]:
         """Yield the scans in the given order."""
@@ -158,24 +171,32 @@ class _Scanner:
     def _prepare(self, territory: Territory) -> _Job:
         job = _Job(territory, hashlib.sha256(ascii((self.run, territory.pages)).encode()).hexdigest())
         if saved := self.spool.find_scan(job.digest):
-            job.scan, job.is_done = _adapter().validate_python(marshal.loads(zlib.decompress(saved))), True
+            data, job.is_done = marshal.loads(zlib.decompress(saved)), True
+            job.scan = data and from_json(ResearcherScan, data)
         return job
 
     def _attempt(self, jobs: Sequence[_Job]) -> Iterator[None]:
         """Scan each site once, and yield after each."""
+        count = 1 if any(job.is_suspect for job in jobs) else len(jobs) // (TASKS_PER_WORKER * self.engine.size)
         loaded = ((job, self._load_entries(job)) for job in jobs)
-        for (job, _), item in map_tasks(
+        bundles = map(_Bundle, batched(loaded, lambda each: _count_bytes(each[1]), count))
+        for bundle, item in map_tasks(
             self.engine,
-            loaded,
-            lambda each: partial(replay_site, each[0].territory, each[1], self.external, self.max_pages),
-            size_of=lambda each: sum(len(entry.copy) for entry in each[1]),
+            bundles,
+            lambda bundle: partial(replay_sites, bundle.sites, self.options),
+            size_of=lambda bundle: bundle.size,
         ):
             if item is TaskStatus.DIED:
-                job.is_done = True
-                self.on_error(f"{job.territory.pages[0]} could not be scanned: its worker process died twice.")
+                self._recover(bundle)
             elif not isinstance(item, TaskStatus):
-                self._record(job, item.scan, item.missing)
+                self._record(bundle.waiting.popleft(), item.scan, item.missing)
             yield
+
+    def _recover(self, bundle: _Bundle) -> None:
+        for job in bundle.waiting:
+            job.is_suspect, job.is_done = True, len(bundle.sites) == 1
+            if job.is_done:
+                self.on_error(f"{job.territory.pages[0]} could not be scanned: its worker process died twice.")
 
     def _load_entries(self, job: _Job) -> list[IndexEntry]:
         if not job.attempts:
@@ -204,7 +225,7 @@ class _Scanner:
                 scan, warnings=(*scan.warnings, f"The scan of {scan.homepage} stopped before {min(unsent)}.")
             )
         job.scan, job.is_done, job.keys = scan, True, {}
-        self.spool.save_scan(job.digest, zlib.compress(marshal.dumps(asdict(scan) if scan else None), 1))
+        self.spool.save_scan(job.digest, zlib.compress(marshal.dumps(to_json(scan)), 1))
 
 
 def _take_done(jobs: list[_Job]) -> Iterator[ResearcherScan]:
@@ -213,6 +234,5 @@ def _take_done(jobs: list[_Job]) -> Iterator[ResearcherScan]:
             yield scan
 
 
-@cache
-def _adapter() -> TypeAdapter[ResearcherScan | None]:
-    return TypeAdapter(ResearcherScan | None)
+def _count_bytes(entries: Iterable[IndexEntry]) -> int:
+    return sum(len(entry.copy) for entry in entries)
