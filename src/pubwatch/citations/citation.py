@@ -1,6 +1,7 @@
 """The fields of one item, as printed on a page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Literal
 
 Type = Literal["article", "conference", "preprint", "book", "chapter", "thesis", "report"]
@@ -65,3 +66,10 @@ class Citation:
     is_retracted: bool = False
     #: The fields that an index filled or mended, each with that index, as in ("doi", "crossref").
     completed_from: tuple[tuple[str, str], ...] = ()
+
+    def __getstate__(self) -> object:
+        """Workers return many citations, and the dataclass's own method takes several times as long."""
+        return _field_values(self)
+
+
+_field_values = attrgetter(*(field.name for field in fields(Citation)))

@@ -37,6 +37,7 @@ MIN_RETITLED_OVERLAP = 0.3
 MIN_DISTINCTIVE_WORDS = 7
 #: An article may be online, or "to appear", for this many years before it gets its volume.
 MAX_YEARS_IN_PRESS = 3
+SAME_TEXT = "their text is the same"
 
 
 class Situation(Enum):
@@ -63,6 +64,8 @@ class Relation(NamedTuple):
 
 
 def relate(a: Features, b: Features, situation: Situation = Situation.APART) -> Relation:
+    if situation is not Situation.INDEXED and _have_same_text(a, b, is_edited=False):  # most pairs: skip the rest
+        return Relation("same", SAME_TEXT, 10 + compare_titles(a, b))
     pair = (_IndexedPair if situation is Situation.INDEXED else _Pair)(a, b, situation)
     if reason := pair.find_same_item():
         return Relation("same", reason, 10 + pair.likeness)
@@ -93,8 +96,8 @@ class _Pair:
 
     def find_same_item(self) -> str | None:
         a, b = self.a, self.b
-        if self.first == self.second or (a.text_letters == b.text_letters != "" and (self.is_edited or not self.year)):
-            return "their text is the same"
+        if self.first == self.second or _have_same_text(a, b, is_edited=self.is_edited):
+            return SAME_TEXT
         if not self.is_edited or a.digits != b.digits or (self.first.text.isascii() and self.second.text.isascii()):
             return None
         if a.is_garbled or b.is_garbled or (a.skeleton == b.skeleton and "??" in self.first.text + self.second.text):
@@ -336,6 +339,10 @@ class _IndexedPair(_Pair):
         short, long = sorted((self.a, self.b), key=lambda each: len(each.spelled))
         is_start = long.spelled.startswith(short.spelled) or long.title_letters.startswith(short.title_letters)
         return self.likeness is Likeness.SHORTENED and is_start and len(long.words) - len(short.words) > 2
+
+
+def _have_same_text(a: Features, b: Features, *, is_edited: bool) -> bool:
+    return a.text_letters == b.text_letters != "" and (is_edited or not years_differ(a.citation, b.citation))
 
 
 def _identifiers(features: Features) -> list[str]:

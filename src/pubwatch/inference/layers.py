@@ -23,19 +23,21 @@ def relu(x: Floats) -> Floats:
 
 
 def log_softmax(x: Floats) -> Floats:
-    x -= x.max(axis=1, keepdims=True)
-    x -= np.log(np.exp(x).sum(axis=1, keepdims=True))
-    return x
+    columns = x.T.copy()  # numpy reduces a few long rows several times as fast as many short ones
+    columns -= columns.max(axis=0)
+    columns -= np.log(np.exp(columns).sum(axis=0))
+    return columns.T
 
 
-def embed(weights: Weights, ids: Ints, marks: Floats) -> Floats:
+def embed(weights: Weights, ids: Ints, marks: Ints) -> Floats:
     """Return a vector for each token. Column 0 of `ids` is a word's hash; the others are rows of the parts table."""
     known, hashes = weights["known"], ids[:, 0]
     rows = known.searchsorted(hashes)
     rows = (rows + 1) * (known.take(rows, mode="clip") == hashes)
     total = weights["parts.weight"].take(ids[:, 1:].T, axis=0).sum(axis=0, dtype=np.int16)
     total += weights["words.weight"].take(rows, axis=0)
-    return relu(linear(weights, "embedded", np.concatenate([total * weights["scale"], marks], axis=1)))
+    x = np.concatenate([total * weights["scale"], marks], axis=1, dtype=np.float32)
+    return relu(linear(weights, "embedded", x))
 
 
 def convolve(weights: Weights, name: str, x: Floats, dilation: int = 1, starts: Ints | None = None) -> Floats:
@@ -52,6 +54,16 @@ def convolve(weights: Weights, name: str, x: Floats, dilation: int = 1, starts: 
     y[dilation:] += forward
     y[:-dilation] += backward
     return relu(y)
+
+
+def pool_lines(x: Floats, line_starts: Ints) -> list[Floats]:
+    """Return the mean, the maximum and the first of each line's rows. No value may be negative."""
+    starts, sizes = line_starts[:-1], (line_starts[1:] - line_starts[:-1]).astype(np.float32)
+    # Such floats are in the same order as their bits, which numpy compares faster.
+    highest = np.maximum.reduceat(x.view(np.int32), starts).view(np.float32)
+    means: Floats = np.add.reduceat(x, starts)
+    means /= sizes[:, None]
+    return [means, highest, x[starts]]
 
 
 def group_means(x: Floats, groups: Ints) -> Floats:

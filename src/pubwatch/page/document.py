@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ada_url import join_url
-
+from pubwatch.page.addresses import resolve_address
 from pubwatch.page.facts import Embedded, Outline, Scripting
 from pubwatch.page.lines import Line
 
@@ -16,6 +15,10 @@ class Link:
     url: str
     text: str
     kind: Literal["link", "frame", "refresh"] = "link"
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        """Workers return many links, and a dataclass is pickled several times as slowly without this."""
+        return Link, (self.url, self.text, self.kind)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -43,12 +46,7 @@ class Page:
 
     def resolve(self, href: str) -> str | None:
         """Return the URL that `href` means on this page, or None if it is malformed."""
-        if self.base_url is None:
-            return href.strip()
-        try:
-            return join_url(self.base_url, href)
-        except ValueError:
-            return None
+        return href.strip() if self.base_url is None else resolve_address(self.base_url, href)
 
     def count(self, fragment: str) -> int:
         """Return how often a part of an address or identifier occurs in the page, shown or not."""

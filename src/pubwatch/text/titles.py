@@ -10,6 +10,7 @@ NOT_A_LETTER = re.compile(r"\W")
 ASCII_NON_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 ACCENT = re.compile("[\u0300-\u036f\u3099\u309a]")
 WORD = re.compile(rf"\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")  # "3D 画像" holds 3, d, 画 and 像
+ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 NUMERAL = re.compile(r"\d+|x{0,2}(ix|iv|v?i{0,3})|one|two|three|four|five")  # 2, ii, two
 #: Words that copy editors add, drop and swap without changing what a title says.
 STOP_WORDS = frozenset({"a", "an", "the", "and", "of", "on", "in", "into", "to", "for", "with", "by", "at", "s"})
@@ -30,7 +31,8 @@ def letters_only(text: str | None) -> str:
 @lru_cache(maxsize=1 << 15)
 def content_words(text: str) -> tuple[str, ...]:
     """Return the words of a text without case, accents and stop words."""
-    return tuple(filterfalse(STOP_WORDS.__contains__, WORD.findall(ACCENT.sub("", _fold(text)))))
+    found = ASCII_WORD.findall(text.lower()) if text.isascii() else WORD.findall(ACCENT.sub("", _fold(text)))
+    return tuple(filterfalse(STOP_WORDS.__contains__, found))
 
 
 def is_generic(title: str) -> bool:

@@ -4,7 +4,7 @@ import re
 import struct
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from zlib import crc32
@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from pubwatch.inference.layers import Floats, Ints
+from pubwatch.inference.layers import Ints
 from pubwatch.page import ICON, Line, Style
 from pubwatch.text import words
 
@@ -27,9 +27,12 @@ TOKEN = re.compile(
     re.MULTILINE,
 )
 YEAR = re.compile(r"1[5-9]\d\d|20[0-4]\d")
+#: The shapes of ASCII words in lower case and of capitalised ones, by their length.
+PLAIN_SHAPES = (("", "x1", "xx2", "xxx3", "xxx4", "xxx5"), ("", "X1", "Xx2", "Xxx3", "Xxx4", "Xxx5"))
 REPEATS = re.compile(r"(.)\1\1+")
 PARTS = 1 << 14  # rows for hashed affixes, shapes, keyword kinds and gaps
 SHAPES = 1 << 12  # the first of those rows, which affixes never share
+AFFIXES = PARTS - SHAPES
 SPELLING, GAP = struct.Struct("=6I"), struct.Struct("=5I")
 COLUMNS = 8  # of `Tokens.ids`
 
@@ -86,6 +89,7 @@ class Tokens:
     """The tokens of some lines, with their features."""
 
     text: str  # the lines, each ended by a line feed
+    words: list[str]  # each token as printed
     starts: Ints  # of each token in `text`
     ends: Ints
     ids: NDArray[np.uint32]  # for each token: its word's hash, then rows of the table of parts
@@ -103,8 +107,9 @@ def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
     starts, ends = offsets[:-1:2], offsets[1::2]
     line_offsets = np.array([0, *[len(line.text) + 1 for line in lines]]).cumsum()
     line_starts = starts.searchsorted(line_offsets)
-    gaps = np.frombuffer(b"".join(map(_gap_features, parts[::2])), np.uint32).reshape(-1, 5)
-    spellings = np.frombuffer(b"".join(map(_spelling_features, parts[1::2])), np.uint32).reshape(-1, 6)
+    printed = parts[1::2]
+    gaps = np.frombuffer(b"".join(map(_GAPS.__getitem__, parts[::2])), np.uint32).reshape(-1, 5)
+    spellings = np.frombuffer(b"".join(map(_SPELLINGS.__getitem__, printed)), np.uint32).reshape(-1, 6)
     ids = np.concatenate([spellings, gaps[:-1, :1], gaps[1:, 1:2]], axis=1)
 
     marks = _markup_marks(lines, starts, line_starts, related=related)
@@ -115,13 +120,13 @@ def tokenize(lines: Sequence[Line], *, related: bool = True) -> Tokens:
     marks |= (quotes - at_start.repeat(line_starts[1:] - line_starts[:-1]) & 1).astype(np.uint64) << QUOTED
     if related:
         marks |= _repeat_marks(ids[:, 0])
-    return Tokens(text, starts, ends, ids, marks, marks & 1 << RUN_START != 0, line_starts, line_offsets)
+    return Tokens(text, printed, starts, ends, ids, marks, marks & 1 << RUN_START != 0, line_starts, line_offsets)
 
 
-def unpack(marks: Marks) -> Floats:
+def unpack(marks: Marks) -> Ints:
     """Unpack the bits into a matrix with one column for each bit."""
     as_bytes = marks.astype("<u8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(as_bytes, axis=1, bitorder="little").astype(np.float32)
+    return np.unpackbits(as_bytes, axis=1, bitorder="little")
 
 
 def _markup_marks(lines: Sequence[Line], starts: Ints, line_starts: Ints, *, related: bool) -> Marks:
@@ -158,11 +163,13 @@ def _repeat_marks(hashes: NDArray[np.uint32]) -> Marks:
 
 def _counts(values: NDArray[np.uint64]) -> Ints:
     """Return, for each value, how often it occurs in the array."""
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return counts[inverse]
+    order = values.argsort()
+    ordered, counts = values[order], np.empty(len(values), int)
+    groups = np.concatenate([[False], ordered[1:] != ordered[:-1]])[: len(values)].cumsum()
+    counts[order] = np.bincount(groups)[groups]
+    return counts
 
 
-@lru_cache(maxsize=1 << 14)
 def _gap_features(gap: str) -> bytes:
     """Pack the features of the text between two tokens.
 
@@ -176,7 +183,6 @@ def _gap_features(gap: str) -> bytes:
     return GAP.pack(*(_hash(side) % SHAPES for side in sides), *bits, sum(row.count('"') for row in rows))
 
 
-@lru_cache(maxsize=1 << 17)
 def _spelling_features(token: str) -> bytes:
     """Pack a token's word hash (odd if it starts with a letter), affixes, shape and keyword kinds."""
     text = unicodedata.normalize("NFKC", token)
@@ -186,22 +192,34 @@ def _spelling_features(token: str) -> bytes:
     elif len(text) > 7 and "/" in text:
         word = shape = "://" if text[0] == "h" else "10./"
     elif text.isascii() and (text.islower() or text.istitle()):
-        shape = "xX"[text[0] < "a"] + "xx"[: len(text) - 1] + str(min(len(text), 5))
+        shape = PLAIN_SHAPES[text[0] < "a"][min(len(text), 5)]
     else:
         shape = REPEATS.sub(r"\1\1", "".join(map(_character_class, text[:12])))[:5] + str(min(len(text), 5))
     head, short, long = (1, 1, 2) if word >= words.UNSPACED else (3, 2, 4)
     return SPELLING.pack(
-        _hash(word) & ~1 | text[0].isalpha(),
-        _affix_row("<" + word[:head]),
-        _affix_row(word[-short:] + ">"),
-        _affix_row(word[-long:] + ">>"),
-        _hash(shape) % SHAPES,
+        crc32(word.encode(errors="replace")) & ~1 | text[0].isalpha(),
+        SHAPES + crc32(f"<{word[:head]}".encode(errors="replace")) % AFFIXES,
+        SHAPES + crc32(f"{word[-short:]}>".encode(errors="replace")) % AFFIXES,
+        SHAPES + crc32(f"{word[-long:]}>>".encode(errors="replace")) % AFFIXES,
+        crc32(shape.encode()) % SHAPES,
         _keyword_rows().get(word, 1),
     )
 
 
-def _affix_row(affix: str) -> int:
-    return SHAPES + _hash(affix) % (PARTS - SHAPES)
+class _FeatureCache(dict[str, bytes]):
+    """A cache that is emptied when it is full. A hit costs half as much as with `lru_cache`."""
+
+    def __init__(self, compute: Callable[[str], bytes], size: int) -> None:
+        self._compute, self._size = compute, size
+
+    def __missing__(self, text: str) -> bytes:
+        if len(self) >= self._size:
+            self.clear()
+        features = self[text] = self._compute(text)
+        return features
+
+
+_GAPS, _SPELLINGS = _FeatureCache(_gap_features, 1 << 14), _FeatureCache(_spelling_features, 1 << 17)
 
 
 def _hash(text: str) -> int:

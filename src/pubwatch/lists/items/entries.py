@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ def follow_entries(spans: list[ItemSpan], lines: Sequence[Line], layout: Layout)
         return spans
     by_line = {number: span for span in spans for number in span.lines}
     for blocks in _find_alike_blocks(lines, layout):
+        if all(any(map(by_line.__contains__, block)) for block in blocks) or by_line.keys().isdisjoint(chain(*blocks)):
+            continue  # no entry is missed, or none is an item
         entries = [Entry(block, list(dict.fromkeys(by_line[n] for n in block if n in by_line))) for block in blocks]
         for span in list(_mend_entries(entries, lines, layout)):
             by_line.update(dict.fromkeys(span.lines, span))
@@ -51,13 +53,14 @@ def follow_entries(spans: list[ItemSpan], lines: Sequence[Line], layout: Layout)
 
 def _find_alike_blocks(lines: Sequence[Line], layout: Layout) -> Iterator[list[range]]:
     """Yield the lines of sibling blocks that stand in one section and have the same tags on each line."""
-    for depth in range(min(max(len(line.path) for line in lines), MAX_DEPTH)):
-        alike, start = defaultdict(list), 0
-        for block, group in groupby(line.path[depth : depth + 1] for line in lines):
-            numbers = range(start, start := start + len(list(group)))
-            if block and len(numbers) <= MAX_ENTRY_LINES:
-                shape = tuple(lines[number].tags[depth:] for number in numbers)
-                alike[lines[numbers.start].path[:depth], layout.sections[numbers.start], shape].append(numbers)
+    paths, tags = [line.path for line in lines], [line.tags for line in lines]
+    shares, sections = layout.shared_depths, layout.sections.tolist()
+    for depth in range(min(max(map(len, paths)), MAX_DEPTH)):
+        alike = defaultdict(list)
+        for start, stop in pairwise([*(shares <= depth).nonzero()[0].tolist(), len(lines)]):
+            if stop - start <= MAX_ENTRY_LINES and len(paths[start]) > depth:
+                shape = tuple([names[depth:] for names in tags[start:stop]])
+                alike[paths[start][:depth], sections[start], shape].append(range(start, stop))
         yield from (blocks for blocks in alike.values() if len(blocks) > MIN_EXAMPLES)
 
 

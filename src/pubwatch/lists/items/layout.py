@@ -42,6 +42,7 @@ class Layout:
     headings: list[Heading | None]
     bibtex: NDArray[np.bool_]  # the lines of BibTeX entries, which are parsed as metadata instead
     boundaries: Ints  # the strength of the boundary before each line
+    shared_depths: Ints  # how many blocks enclose both each line and the one before it
     alike: Ints  # a number shared by the lines of the same markup
     sections: Ints  # a number shared by the lines under the same keyword heading
     above: Ints  # the line of the nearest heading above each line
@@ -81,7 +82,7 @@ def compute_layout(page: Page) -> Layout:
         _bits(np.full(len(lines), _kind_bits(words.find_kinds("heading", page.title))), len(KINDS)),
     ]
     features = np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T)
-    return Layout(features, headings, bibtex, boundaries, alike, sections, nearest)
+    return Layout(features, headings, bibtex, boundaries, shared, alike, sections, nearest)
 
 
 def _heading_features(headings: Sequence[Heading | None]) -> Ints:

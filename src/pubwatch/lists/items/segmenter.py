@@ -7,7 +7,7 @@ import numpy as np
 
 from pubwatch import inference
 from pubwatch.citations.parser.tokens import Tokens, unpack
-from pubwatch.inference.layers import Floats, Ints, convolve, embed, group_means, linear, log_softmax, relu
+from pubwatch.inference.layers import Floats, Ints, convolve, embed, group_means, linear, log_softmax, pool_lines, relu
 from pubwatch.lists.items.layout import Layout
 
 TOKEN_DILATIONS = (1, 2, 4)
@@ -55,22 +55,19 @@ def segment(tokens: Tokens, layout: Layout) -> tuple[list[ItemSpan], Floats | No
     return found, _score_tags(weights, token_vectors, line_vectors, tokens.line_starts) if found else None
 
 
-def run(
-    weights: inference.Weights, ids: Ints, marks: Floats, line_starts: Ints, layout: Layout
-) -> tuple[Floats, Floats]:
+def run(weights: inference.Weights, ids: Ints, marks: Ints, line_starts: Ints, layout: Layout) -> tuple[Floats, Floats]:
     """Return the log-probabilities of each line's roles and of each token's tags."""
     x, y = _encode(weights, ids, marks, line_starts, layout)
     return log_softmax(linear(weights, "roles", y)), _score_tags(weights, x, y, line_starts)
 
 
 def _encode(
-    weights: inference.Weights, ids: Ints, marks: Floats, line_starts: Ints, layout: Layout
+    weights: inference.Weights, ids: Ints, marks: Ints, line_starts: Ints, layout: Layout
 ) -> tuple[Floats, Floats]:
     x = embed(weights, ids, marks)
     for number, dilation in enumerate(TOKEN_DILATIONS):
         x += convolve(weights, f"tokens.{number}", x, dilation)
-    starts, sizes = line_starts[:-1], (line_starts[1:] - line_starts[:-1]).astype(np.float32)
-    pooled = [np.add.reduceat(x, starts) / sizes[:, None], np.maximum.reduceat(x, starts), x[starts]]
+    pooled = pool_lines(x, line_starts)
     y = relu(linear(weights, "pooled", np.concatenate([*pooled, layout.features], axis=1, dtype=np.float32)))
     for number, dilation in enumerate(LINE_DILATIONS):
         y += convolve(weights, f"lines.{number}", y, dilation)

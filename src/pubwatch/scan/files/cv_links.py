@@ -18,6 +18,8 @@ from pubwatch.text.titles import letters_only
 DOCUMENT_ENDINGS = frozenset({"pdf", "docx"})
 #: The file that a viewer shows: "viewer.html?file=cv.pdf", "gview?url=https://example.org/cv.pdf&embedded=true".
 VIEWED_FILE = re.compile(r"[?&](?:file|url|src)=([^&]+\.(?:pdf|docx))(?:&|$)", re.IGNORECASE)
+#: "limacv" and "cvlima", but not "cvpr" or "opencv".
+JOINED_NAME = re.compile(r"cv(?!pr|iu)[a-z]{3,}|[a-z]{3,}(?<![ieac]c)(?<!open)(?<![wi][aj])cv")
 #: A label may have this many other words, for a name and a date. One with more is the title of something.
 MAX_OTHER_WORDS = 4
 #: A page with more CVs than this is about several people.
@@ -111,12 +113,9 @@ def _is_label(text: str) -> bool:
 
 def _is_named_file(url: str, of_papers: set[str | None]) -> bool:
     name = split_name(url)[0]
-    is_joined = bool(
-        re.fullmatch(r"cv(?!pr|iu)[a-z]{3,}|[a-z]{3,}(?<![ieac]c)(?<!open)(?<![wi][aj])cv", name)
-    )  # "limacv"
     if url in of_papers:
         return _is_label(name) and not other_words(name)
-    return _is_label(name) or is_joined
+    return _is_label(name) or bool(JOINED_NAME.fullmatch(name))
 
 
 def _find_person(text: str) -> str:

@@ -1,7 +1,7 @@
 """Reads what the name of a file, or the text of a link to it, says about the file."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
@@ -10,6 +10,8 @@ from pubwatch.text.patterns import PhrasePattern
 
 #: Where words meet in a file name: "AnaLimaCV_2026", "CVLima", "pub-list".
 WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+#: Texts up to this length are labels, which menus and lists repeat.
+MAX_CACHED_LENGTH = 60
 
 
 def split_name(url: str) -> tuple[str, str]:
@@ -24,11 +26,18 @@ def split_words(text: str) -> str:
 
 
 def names_cv(text: str) -> bool:
-    return bool(_pattern("cv").search(text))
+    return (_names if len(text) > MAX_CACHED_LENGTH else _names_cached)("cv", text)
 
 
 def names_list(text: str) -> bool:
-    return bool(_pattern("list").search(text))
+    return (_names if len(text) > MAX_CACHED_LENGTH else _names_cached)("list", text)
+
+
+def _names(kind: Literal["cv", "list"], text: str) -> bool:
+    return bool(_pattern(kind).search(text))
+
+
+_names_cached = lru_cache(maxsize=4096)(_names)
 
 
 def other_words(text: str) -> str:
