@@ -63,6 +63,7 @@ def _observe_items(page: LabelledPage, found: Sequence[ParsedItem]) -> Iterator[
     titles = [normalise(publication["title"]) for publication in publications]
     optional = [normalise(title) for title in page.labels.get("optional", [])]
     for parsed in found:
+        assert parsed.features  # only a recalled item has none
         title = normalise(parsed.item.citation.title or "")
         if process.extractOne(title, titles, scorer=fuzz.ratio, score_cutoff=MIN_TITLE_SIMILARITY):
             is_correct = any(_is_correct(parsed.item.citation, publication) for publication in publications)

@@ -9,6 +9,7 @@ from pubwatch.fetch.fetcher import Response
 from pubwatch.lists import Item, Verdict, classify_with_items, extractor_version, link_score
 from pubwatch.lists.completion import FULL_LIST, find_bib_links, merge_linked
 from pubwatch.lists.items.blocks import group_into_blocks
+from pubwatch.lists.items.readings import LastReadings, keep_readings
 from pubwatch.lists.owner import Masthead, read_masthead
 from pubwatch.metadata.bibtex import read_bibtex
 from pubwatch.page import Link, Page, read_page
@@ -46,13 +47,22 @@ class ReadPage:
             titles = dict.fromkeys(record.title for record in read_bibtex(file.text)) if added else {}
             merged.append(replace(file, papers=tuple(added.pop(title) for title in titles if title in added)))
         verdict = replace(state.verdict, blocks=group_into_blocks(items[:shown]))
-        return replace(state, verdict=verdict, bibliographies=tuple(merged))
+        readings = state.extraction.readings and keep_readings(self.page, self.items, verdict)
+        extraction = replace(state.extraction, readings=readings)
+        return replace(state, verdict=verdict, bibliographies=tuple(merged), extraction=extraction)
 
 
-def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadPage:
-    """`is_sought` says that a link to the page was worded as a list."""
+def read_response(
+    response: Response, hints: Hints, *, is_sought: bool, last: PageState | None = None, is_stored: bool = False
+) -> ReadPage:
+    """`is_sought` says that a link to the page was worded as a list.
+
+    `last` is the page as the last scan left it, and `is_stored` says that this state will be the `last` of the next.
+    """
     page = read_page(response.body, response.url, response.content_type)
-    verdict, items = classify_with_items(page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked)
+    verdict, items = classify_with_items(
+        page, hints.anchors, is_entry=hints.is_entry, is_marked=hints.is_marked, last=_load_readings(last)
+    )
     labels = (hints.anchors[0] if hints.anchors else "", split_name(response.url)[0])
     is_named = is_sought or hints.is_marked or names_list(labels[1])
     # A page called "Research", "About" or "CV" may hold a list too.
@@ -92,6 +102,7 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
             page, response.body, is_entry=hints.is_entry, is_sought=is_sought, has_owner=bool(masthead.owner)
         ),
         new_addresses=find_new_addresses(page) if is_watched else (),
+        readings=keep_readings(page, items, verdict) if is_stored else "",
     )
     state = PageState(
         response.url,
@@ -106,6 +117,12 @@ def read_response(response: Response, hints: Hints, *, is_sought: bool) -> ReadP
         files=tuple(dict.fromkeys(linked)),
     )
     return ReadPage(state, page, items)
+
+
+def _load_readings(last: PageState | None) -> LastReadings | None:
+    if not (last and last.extraction.readings and last.extraction.version == extractor_version()):
+        return None
+    return LastReadings(last.extraction.readings, last.extraction.unfiltered or last.verdict)
 
 
 def is_list_missing(page: Page, papers: int, *, is_named: bool) -> bool:
@@ -123,7 +140,7 @@ def read_stored(state: PageState, files: Sequence[Bibliography]) -> PageState:
     )
     if state.format:
         return replace(read_file(response, state.hints, state.base_url), route=state.route, rendering=state.rendering)
-    read = read_response(response, state.hints, is_sought=state.route.is_sought)
+    read = read_response(response, state.hints, is_sought=state.route.is_sought, last=state, is_stored=True)
     known = {file.url: file for file in files}
     merged = read.merge_bibliographies([known.get(file.url, file) for file in read.state.bibliographies])
     return replace(merged, route=state.route, rendering=state.rendering)

@@ -39,6 +39,8 @@ class ScanJob(NamedTuple):
     #: Whether to look at an address to which it says that it has moved, unless that is `probed`.
     probes_moves: bool = False
     probed: str = ""
+    #: Whether its pages will be the `last` of another scan. If not, they need not keep their items' readings.
+    is_stored: bool = True
 
 
 @dataclass(frozen=True, slots=True)

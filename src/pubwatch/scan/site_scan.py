@@ -76,7 +76,13 @@ class _SiteScan:
         self._on_page, self._wants_all_files = on_page, False
         renderer = Renderer(fetcher) if site.render else None
         self._reader = ListReader(
-            self._last, self._files, thread, on_page, is_marked=site.scope == "list", renderer=renderer
+            self._last,
+            self._files,
+            thread,
+            on_page,
+            is_marked=site.scope == "list",
+            is_stored=job.is_stored,
+            renderer=renderer,
         )
         is_whole = job.recrawl or not self._last.is_complete
         self._crawler = Crawler(fetcher, self._scope, self._reader, is_whole=is_whole, skips_copies=not site.render)

@@ -73,6 +73,8 @@ class Extraction:
     is_stand_in: bool = False
     #: The addresses to which it says that it has moved.
     new_addresses: tuple[str, ...] = ()
+    #: How a list's items were read, from `keep_readings`. It belongs to the `unfiltered` verdict if there is one.
+    readings: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)

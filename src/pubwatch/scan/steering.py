@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -35,6 +36,8 @@ PAGE_NUMBER = re.compile(r"\W*(\d{1,3}|(19|20)\d\d(年度?|년|s)?(\W+\d{2,4})?)
 WATCHED = NEXT_PAGE_PRIORITY - 0.01
 #: A page up to this size is read on the event loop: it delays no request for long, and a thread would cost more.
 SHORT_PAGE_BYTES = 32_000
+#: While the thread is reading, short pages wait for it too. Two readers would swap the GIL many times for each line.
+_thread_busy = threading.Lock()
 
 
 class ListReader:
@@ -46,11 +49,12 @@ class ListReader:
         on_page: Callable[[PageState], None],
         *,
         is_marked: bool,
+        is_stored: bool,
         renderer: Renderer | None,
     ) -> None:
         """Long pages are read in `thread`, so that they do not make the requests of other sites time out."""
         self._last, self._files, self._thread, self._on_page = last, files, thread, on_page
-        self._is_marked, self._renderer = is_marked, renderer
+        self._is_marked, self._is_stored, self._renderer = is_marked, is_stored, renderer
         #: For each rendered page on which a request failed, the first such error.
         self.render_errors: dict[str, str] = {}
         #: The lists whose .bib files could not be merged. They are kept as printed.
@@ -129,8 +133,10 @@ class ListReader:
 
     async def _read_response(self, response: Response, lead: PageRequest) -> ReadPage:
         hints = Hints(lead.anchors, lead.is_entry, self._is_marked)
-        read = partial(read_response, response, hints, is_sought=lead.priority >= TARGET_PRIORITY)
-        return read() if len(response.body) <= SHORT_PAGE_BYTES else await self._in_thread(read)
+        last, is_sought = self._last.known.get(response.url), lead.priority >= TARGET_PRIORITY
+        read = partial(read_response, response, hints, is_sought=is_sought, last=last, is_stored=self._is_stored)
+        is_quick = len(response.body) <= SHORT_PAGE_BYTES and not _thread_busy.locked()
+        return read() if is_quick else await self._in_thread(read)
 
     async def _complete(self, read: ReadPage) -> PageState:
         if not (read.state.verdict.index and read.state.bibliographies):
@@ -147,7 +153,12 @@ class ListReader:
             return page
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._thread.submit(work))
+        return await asyncio.wrap_future(self._thread.submit(_run_as_busy, work))
+
+
+def _run_as_busy(work: Callable[[], T]) -> T:
+    with _thread_busy:
+        return work()
 
 
 def _route(lead: PageRequest, *, is_missing: bool = False) -> Route:

@@ -46,16 +46,24 @@ class Contributors(NamedTuple):
     omits_owner: bool = False
     #: The editors stand in the place of authors, so the work is the book that they edited.
     is_edited_book: bool = False
+    repeats_names: bool = False
 
 
-def take_contributors(item: TaggedItem, title_span: range) -> Contributors:
-    """Claim the item's people. Call it once the title is claimed, and before any other field is."""
+def take_contributors(item: TaggedItem, title_span: range, names_above: tuple[str, ...]) -> Contributors:
+    """Claim the item's people. Call it once the title is claimed, and before any other field is.
+
+    `names_above` are the authors of the item above, for whom dashes or "Idem" may stand.
+    """
     authors, credits = _take_authors(item), take_credits(item)
     editors, start = credits.editors, credits.editors_start
     is_leading = start is not None and start < title_span.start and not authors.names
-    if repeated := _repeated_names(item, has_more=bool(authors.names or (is_leading and editors))):
+    # One dash stands for all the names above, unless more names follow it.
+    count, has_more = _count_repetitions(item), authors.names or (is_leading and editors)
+    if repeated := names_above if count == 1 and not has_more else names_above[:count]:
         if is_leading:
-            return Contributors(authors, (*repeated, *editors), credits.translators, is_edited_book=True)
+            return Contributors(
+                authors, (*repeated, *editors), credits.translators, is_edited_book=True, repeats_names=True
+            )
         authors = authors._replace(names=(*repeated, *authors.names), are_coauthors=False)
     # In "Title, edited by X" with no venue, the editors are the book's own. With one, they may be those of the venue.
     is_edited = is_leading or (
@@ -63,26 +71,19 @@ def take_contributors(item: TaggedItem, title_span: range) -> Contributors:
     )
     is_edited &= is_leading or start == title_span.stop
     omits_owner = credits.omits_editor if is_edited else authors.are_coauthors or not authors.names
-    return Contributors(authors, editors, credits.translators, omits_owner, is_edited)
+    return Contributors(authors, editors, credits.translators, omits_owner, is_edited, count > 0)
 
 
-def _repeated_names(item: TaggedItem, *, has_more: bool) -> tuple[str, ...]:
-    """Return the names that dashes or "Idem" stand for: all those above, or one for each dash if more names follow."""
-    if not item.names_above:
-        return ()
+def _count_repetitions(item: TaggedItem) -> int:
+    """Return how many dashes, or words such as "Idem", stand in the place of the item's authors."""
     if dashes := REPEATING_DASHES.match(item.source):
-        count = len(DASHES.findall(dashes[0]))
-    else:
-        count = sum(is_repetition(item, keyword) for keyword, _ in keyword_spans(item, REPEATED, 0, 2))
-    return item.names_above if count == 1 and not has_more else item.names_above[:count]
+        return len(DASHES.findall(dashes[0]))
+    return sum(is_repetition(item, keyword) for keyword, _ in keyword_spans(item, REPEATED, 0, 2))
 
 
 def _take_authors(item: TaggedItem) -> Authors:
-    name_probabilities, source, starts = (
-        list(map(mul, item.field_probabilities(Tag.NAME_START), item.free)),
-        item.source,
-        item.starts,
-    )
+    name_probabilities = list(map(mul, item.field_probabilities(Tag.NAME_START), item.free))
+    source, starts = item.source, item.starts
     positions = [
         at for at, probability in enumerate(name_probabilities) if probability > 0.02 and source[starts[at]].isalpha()
     ]

@@ -1,6 +1,7 @@
 """Corrects the tags of an item's people where its punctuation and keywords leave no doubt."""
 
 import re
+from collections.abc import Sequence
 
 from pubwatch.citations.parser.organisations import retag_organisations
 from pubwatch.citations.parser.printed_names import (
@@ -31,23 +32,24 @@ BYLINE_TAGS = (*NAME_TAGS, Tag.BETWEEN_NAMES)
 MAX_STRAY_TOKENS = 6
 
 
-def correct_tags(item: TaggedItem) -> None:
-    for keyword, _ in keyword_spans(item, REPEATED):
-        if is_repetition(item, keyword):
-            item.retag(keyword, Tag.OTHER)
-            if item.best[keyword.stop] == Tag.TITLE:
-                item.retag(range(keyword.stop, keyword.stop + 1), Tag.TITLE_START)
-    _retag_review(item)
-    _retag_name_before_colon(item)
-    _retag_inverted_name(item)
-    if Tag.NAME_START in item.best:
-        _retag_separators(item)
-        _retag_name_after_ellipsis(item)
-        _retag_names_before_year(item)
-        _retag_brackets(item)
-        _retag_degrees(item)
-        retag_organisations(item)
-    retag_credits(item)
+def correct_tags(items: Sequence[TaggedItem]) -> None:
+    """Apply each correction to all the items in turn, which is quicker than all corrections to each item."""
+    for correct in (_retag_repetition, _retag_review, _retag_name_before_colon, _retag_inverted_name):
+        for item in items:
+            correct(item)
+    with_names = [item for item in items if Tag.NAME_START in item.best]
+    for correct in (
+        _retag_separators,
+        _retag_name_after_ellipsis,
+        _retag_names_before_year,
+        _retag_brackets,
+        _retag_degrees,
+        retag_organisations,
+    ):
+        for item in with_names:
+            correct(item)
+    for item in items:
+        retag_credits(item)
 
 
 def is_repetition(item: TaggedItem, keyword: range) -> bool:
@@ -79,6 +81,14 @@ def retag_missing_author(item: TaggedItem) -> None:
             and Tag.TITLE in item.best[stop + 1 : stop + 2]
         ):
             retag_leading_name(item, range(stop))
+
+
+def _retag_repetition(item: TaggedItem) -> None:
+    for keyword, _ in keyword_spans(item, REPEATED):
+        if is_repetition(item, keyword):
+            item.retag(keyword, Tag.OTHER)
+            if item.best[keyword.stop] == Tag.TITLE:
+                item.retag(range(keyword.stop, keyword.stop + 1), Tag.TITLE_START)
 
 
 def _retag_name_before_colon(item: TaggedItem) -> None:
@@ -142,7 +152,8 @@ def _retag_separators(item: TaggedItem) -> None:
             if item.gap(at) != " " or is_by_initial or best[stop] == Tag.NAME_START:
                 item.retag(keyword, Tag.BETWEEN_NAMES)
                 item.retag(range(stop, stop + 1), Tag.NAME_START)
-    for at in [at for at in range(1, len(best) - 1) if item.source[item.starts[at]].islower()]:
+    last = max(best.rfind(Tag.NAME_START), best.rfind(Tag.NAME))
+    for at in [at for at, word in enumerate(item.printed[1:last], 1) if word.islower()]:
         if best[at - 1] in NAME_TAGS and best[at + 1] in NAME_TAGS and is_foreign_conjunction(item, at):
             item.retag(range(at, at + 1), Tag.BETWEEN_NAMES)
             item.retag(range(at + 1, at + 2), Tag.NAME_START)

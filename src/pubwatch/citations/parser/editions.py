@@ -4,13 +4,14 @@ import re
 from functools import cache
 
 from pubwatch.citations.parser.masking import free_text, reserve
+from pubwatch.citations.parser.printed_names import may_have_keyword
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.text import words
 
 
 def take_edition(item: TaggedItem) -> str | None:
     """Return "2" for "2nd ed.", "Second edition", "2. Auflage" and "第2版", and "Rev." for "Rev. ed."."""
-    if not (found := search_edition(free_text(item))):
+    if not (may_have_keyword(item, "detail", "edition") and (found := search_edition(free_text(item)))):
         return None
     reserve(item, *found.span())
     if ordinal := found["ordinal"]:

@@ -89,6 +89,8 @@ NUMBERINGS: tuple[re.Pattern[str] | HintedPattern, ...] = (
     # "巻 12, 号 3"
     re.compile(rf"[巻卷](?<!\d.) {_VOLUME}, [号期] {_ISSUE}"),
 )
+#: A part of every one of the `NUMBERINGS`: two numbers with no other field between them, or a word for a part.
+TWO_NUMBERS = re.compile(r"\d[^\d\0]{1,24}\d|\d[^\d\0]{1,12}(?i:su?p|p(?:ar)?t)")
 LABELLED_VOLUME = HintedPattern(
     rf"\b(?:(?i:vol(?:ume)?|bd)\.?|v\.) ?{_VOLUME}(?![\w-]|\.\d)", hint=r"[VvBb](?i:ol|d|\.)", lead=0
 )
@@ -113,6 +115,8 @@ LEGAL_STYLES = (
     re.compile(rf"[,?][\"”’']? {_LEGAL}(?:, \d[\d-]*)? \((?:[A-Za-z.]+ )?{_YEAR}\)"),
     re.compile(rf"(?:[\"”’'],?|[a-z?],?) [(\[]{_YEAR}[)\]],? {_LEGAL}(?=[.,;]| [(\[<]| ?$)"),
 )
+#: A part of both styles that is quick to find: the end of the volume or issue, and the start of the journal.
+LEGAL_VOLUME = re.compile(r" [A-Z](?<=[\d)] .)")
 MIN_YEARS_FROM_ISSUE, MAX_JOINED_VOLUMES, MAX_CANDIDATES, MAX_USUAL_ISSUE = 30, 4, 20, 12
 
 
@@ -130,7 +134,8 @@ def reserve_identifiers(item: TaggedItem) -> None:
 
 
 def take_legal(item: TaggedItem) -> Locator | None:
-    text = free_text(item)
+    if not LEGAL_VOLUME.search(text := free_text(item)):
+        return None
     for style in LEGAL_STYLES:
         if (found := style.search(text)) and found["journal"].lower().rstrip(".") not in months_by_name():
             item.claim("venue", tokens_between(item, *found.span("journal")))
@@ -140,7 +145,7 @@ def take_legal(item: TaggedItem) -> Locator | None:
 
 def take_locator(item: TaggedItem) -> Locator:
     text, locator = free_text(item), Locator()
-    matches = (found for pattern in NUMBERINGS for found in pattern.finditer(text))
+    matches = (found for pattern in NUMBERINGS for found in pattern.finditer(text)) if TWO_NUMBERS.search(text) else ()
     for found in islice(chain(matches, LABELLED_VOLUME.finditer(text)), MAX_CANDIDATES):
         span = tokens_between(item, *found.span())
         # Without the tagger's support, "Volume 2" is part of a name, and numbers after a publisher are a review's.

@@ -13,18 +13,18 @@ PLAIN: dict[int, int] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} 
 )
 PLAIN |= str.maketrans("ˢᵗⁿᵈʳʰᵉ", "stndrhe")  # of ordinals: "2ⁿᵈ"
 NOT_PLAIN = re.compile(f"[{''.join(map(chr, PLAIN))}]")
-#: A run of tokens that are taken, in `TaggedItem.free` as bytes.
-TAKEN = re.compile(b"\0\0*")
 
 
 def free_text(item: TaggedItem) -> str:
     """Return the item's text in plain forms, with `MASK` for each character of the tokens that are taken."""
     text = item.source if item.source.isascii() else _to_plain(item.source)
-    parts, done = [], 0
-    for run in TAKEN.finditer(bytes(item.free)):
-        start, end = item.starts[run.start()], item.ends[run.end() - 1]
+    free, parts, done = item.free, [], 0
+    first = free.find(False)
+    while first >= 0:
+        stop = free.find(True, first)
+        start, end = item.starts[first], item.ends[stop - 1 if stop > 0 else -1]
         parts += [text[done:start], MASK * (end - start)]
-        done = end
+        first, done = free.find(False, stop) if stop > 0 else -1, end
     return "".join([*parts, text[done:]])
 
 
@@ -41,4 +41,4 @@ def tokens_between(item: TaggedItem, start: int, end: int) -> range:
 def reserve(item: TaggedItem, start: int, end: int) -> None:
     """Keep a stretch of text from every field that is taken later."""
     span = tokens_between(item, start, end)
-    item.free[span.start : span.stop] = [False] * len(span)
+    item.free[span.start : span.stop] = bytes(len(span))

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_left
 from functools import cache
 
+from pubwatch.citations.parser.printed_names import may_have_keyword
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import YEAR
@@ -71,7 +72,8 @@ def _year_weight(item: TaggedItem, at: int) -> float:
     """Weight a candidate year: high next to the volume or pages, and low in an upload date such as "2009/08/31"."""
     if UPLOAD_DATE.match(item.source, item.ends[at]):
         return 0.3
-    if "aside" in words.merge_kinds(words.find_matches("detail", item.before(at, 26))):
+    before = item.before(at, 26) if may_have_keyword(item, "detail", "aside") else ""
+    if before and "aside" in words.merge_kinds(words.find_matches("detail", before)):
         return 0.3
     return 1 if Tag.VOLUME in (near := item.best[max(at - 1, 0) : at + 2]) or Tag.PAGES in near else 0.7
 

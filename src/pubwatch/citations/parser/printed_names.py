@@ -106,6 +106,16 @@ def keyword_spans(
     return spans
 
 
+def may_have_keyword(item: TaggedItem, table: str, kind: str) -> bool:
+    """Return False if the item surely has no keyword of this kind. That is much quicker than a search of its text."""
+    return item.has_unspaced or not item.vocabulary.isdisjoint(_longest_words(table, kind))
+
+
+@cache
+def _longest_words(table: str, kind: str) -> frozenset[str]:
+    return frozenset(max(TOKEN.findall(keyword), key=len) for keyword in words.keywords(table, kind))
+
+
 @cache
 def _first_words(kinds: frozenset[str]) -> frozenset[str]:
     return frozenset(_phrases(kinds))

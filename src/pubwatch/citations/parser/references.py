@@ -1,13 +1,14 @@
 """Parses reference strings, which have no page around them."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from pubwatch import inference
 from pubwatch.citations.citation import Citation
 from pubwatch.citations.parser.bylines import correct_tags, retag_missing_author
-from pubwatch.citations.parser.fields import build_citation
+from pubwatch.citations.parser.fields import build_citations
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag, run, tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize, unpack
@@ -15,6 +16,8 @@ from pubwatch.inference.layers import Floats
 from pubwatch.page.lines import plain_line
 from pubwatch.text.markup import render_markup
 
+#: References are parsed this many at a time, which bounds memory.
+BATCH_ITEMS = 300
 MANY_NAMES = 60
 NAMES_KEPT = 5  # at each end of so long a list
 
@@ -27,20 +30,20 @@ def parse_references(texts: Sequence[str], previous: Citation | None = None) -> 
     lines = [plain_line(render_markup(text)) for text in texts]
     tokens = tokenize([line for line in lines if line.text], related=False)
     scores = enumerate(tag(tokens, [[number] for number in range(len(tokens.line_starts) - 1)]))
-    citations = []
-    for line in lines:
-        if not line.text:
-            citations.append(Citation())
-            continue
-        number, probabilities = next(scores)
-        if len(probabilities) > MANY_NAMES:
-            _retag_long_byline(tokens, number, probabilities)
-        item = TaggedItem(tokens, [number], probabilities)
-        item.names_above = (previous.authors or previous.editors) if previous else ()
-        correct_tags(item)
-        retag_missing_author(item)
-        citations.append(previous := build_citation(item).citation)
-    return citations
+    names_above = (previous.authors or previous.editors) if previous else ()
+    citations: list[Citation] = []
+    while batch := list(islice(scores, BATCH_ITEMS)):
+        for number, probabilities in batch:
+            if len(probabilities) > MANY_NAMES:
+                _retag_long_byline(tokens, number, probabilities)
+        items = [TaggedItem(tokens, [number], probabilities) for number, probabilities in batch]
+        correct_tags(items)
+        for item in items:
+            retag_missing_author(item)
+        citations += (parsed.citation for parsed in build_citations(items, [None] * len(items), names_above))
+        names_above = citations[-1].authors or citations[-1].editors
+    built = iter(citations)
+    return [next(built) if line.text else Citation() for line in lines]
 
 
 def _retag_long_byline(tokens: Tokens, number: int, probabilities: Floats) -> None:

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from math import exp, log
-from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
+from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.tokens import Tokens
 from pubwatch.inference.layers import Floats
 from pubwatch.page import ICON
@@ -27,6 +27,9 @@ BOUNDARY_PENALTIES = {" ": 2.5, "": 5.0, "-": 5.0, "'": 5.0, "’": 5.0}
 NEGLIGIBLE, DECISIVE = 0.03, 0.8
 #: The probability of a tag that a rule has set.
 OVERRULED = 0.98
+#: The fields that have one tag for their start and one for their rest. Each has a row that marks those two tags.
+FIELD_STARTS = (Tag.TITLE_START, Tag.NAME_START, Tag.VENUE_START)
+FIELD_TAGS = np.array([[tag in (start, start + 1) for tag in Tag] for start in FIELD_STARTS], np.float32)
 
 
 class FieldPosition(NamedTuple):
@@ -52,6 +55,7 @@ class TaggedItem:
         self.ends: list[int] = []
         self.restyled: list[int] = []
         self.features: list[int] = []  # the `Tokens.marks` of each token
+        self.printed: list[str] = []  # each token
         for lines in _consecutive_ranges(numbers):
             first, stop = tokens.line_starts.item(lines.start), tokens.line_starts.item(lines.stop)
             start, end = tokens.line_offsets.item(lines.start), tokens.line_offsets.item(lines.stop)
@@ -60,22 +64,24 @@ class TaggedItem:
             self.ends += (tokens.ends[first:stop] + shift).tolist()
             self.restyled += tokens.run_starts[first:stop].tolist()
             self.features += tokens.marks[first:stop].tolist()
+            self.printed += tokens.words[first:stop]
             self.source += tokens.text[start:end].replace("\n", " ")
         #: The tokens in lower case.
-        self.words = [self.source[start:end].lower() for start, end in zip(self.starts, self.ends, strict=True)]
+        self.words = list(map(str.lower, self.printed))
         self.vocabulary = frozenset(self.words)
-        #: The authors of the item above, for whom dashes or "Idem" may stand.
-        self.names_above: tuple[str, ...] = ()
+        self.has_unspaced = not self.source.isascii() and max(self.words) >= UNSPACED
         self.probabilities = probabilities
         #: `probability(at, tag)` returns the probability of a tag on a token.
         self.probability: Callable[[int, int], float] = probabilities.item
         #: The likeliest tag of each token. Bytes are searched much more quickly than a list.
         self.best = bytearray(probabilities.argmax(1).tolist())
-        self.free = [True] * len(self.starts)
+        self.free = bytearray([True]) * len(self.starts)
         self.spans: list[tuple[str, range]] = []
+        self._in_fields: list[list[float]] = []
 
     def retag(self, span: range, first: int, rest: int | None = None) -> None:
         """Overrule the tagger: tag the first token of `span` as `first`, and the others as `rest` or else alike."""
+        self._in_fields = []
         for at in span:
             self.best[at] = tag = first if rest is None or at == span.start else rest
             self.probabilities[at] *= 1 - OVERRULED
@@ -83,6 +89,7 @@ class TaggedItem:
 
     def rule_out(self, span: range, tag: int) -> None:
         """Give each token of `span` its likeliest tag but this one."""
+        self._in_fields = []
         for at in span:
             row = self.probabilities[at]
             row[tag] = 0
@@ -96,7 +103,8 @@ class TaggedItem:
 
     def field_probabilities(self, start: int) -> list[float]:
         """Return each token's probability of being in a field: the tag `start`, plus the tag that continues it."""
-        return list(map(add, self.probabilities[:, start].tolist(), self.probabilities[:, start + 1].tolist()))
+        self._in_fields = self._in_fields or FIELD_TAGS.dot(self.probabilities.T).tolist()
+        return self._in_fields[FIELD_STARTS.index(start)]
 
     def min_probability(self, start: int, span: range) -> float:
         """Return the lowest of the `field_probabilities` within a span."""
@@ -108,7 +116,7 @@ class TaggedItem:
         return self.source[self.starts[span.start] : ends[-1]] if ends else ""
 
     def word(self, at: int) -> str:
-        return self.source[self.starts[at] : self.ends[at]] if 0 <= at < len(self.starts) else ""
+        return self.printed[at] if 0 <= at < len(self.printed) else ""
 
     def gap(self, at: int) -> str:
         """Return the punctuation and spaces before a token, or after the last one."""
@@ -121,7 +129,7 @@ class TaggedItem:
         return self.source[self.ends[at] : self.ends[at] + length]
 
     def claim(self, field: str, span: range) -> None:
-        self.free[span.start : span.stop] = [False] * len(span)
+        self.free[span.start : span.stop] = bytes(len(span))
         self.spans.append((field, span))
 
     def unclaimed(self) -> str:

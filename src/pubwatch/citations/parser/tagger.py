@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pubwatch import inference
 from pubwatch.citations.parser.tokens import Tokens, unpack
@@ -13,6 +15,8 @@ from pubwatch.inference.layers import Floats, Ints, bilstm, convolve, embed, lin
 BATCH_TOKENS = 8192
 #: The weight of the segmenter's tags in the result. It is less precise than the tagger, but sees the whole page.
 SEGMENTER_WEIGHT = 0.3
+#: The tagger does not read an item if the segmenter gives each of its tokens a tag with this probability.
+MIN_SURE_PROBABILITY = 2
 
 
 class Tag(IntEnum):
@@ -34,34 +38,52 @@ class Tag(IntEnum):
     PROSE = 15  # text outside any item, which only the segmenter sees
 
 
-def tag(tokens: Tokens, items: Sequence[Sequence[int]], prior: Floats | None = None) -> Iterator[Floats]:
+def tag(
+    tokens: Tokens, items: Sequence[Sequence[int]], prior: Floats | None = None, is_wanted: Sequence[bool] | None = None
+) -> Iterator[Floats]:
     """Yield the tag probabilities of each item's tokens. An item is given as its line numbers.
 
-    `prior` holds the log-probabilities that the segmenter gave to all the tokens.
+    `prior` holds the log-probabilities that the segmenter gave to all the tokens. They are final for an item of which
+    the segmenter is sure, and for one that is not wanted.
     """
-    weights, line_starts = inference.load("tagger"), tokens.line_starts.tolist()
+    line_starts = tokens.line_starts.tolist()
+    wanted = np.ones(len(items), bool) if is_wanted is None else np.array(is_wanted, bool)
     at: list[int] = []
     starts: list[int] = []
-    for number, lines in enumerate(items, 1):
+    for count, lines in enumerate(items, 1):
         starts.append(len(at))
         for line in lines:
             at += range(line_starts[line], line_starts[line + 1])
-        if len(at) >= BATCH_TOKENS or number == len(items):
-            rows = np.array(at)
-            scores = run(weights, tokens.ids[rows], unpack(tokens.marks[rows]), np.array(starts))
-            probabilities = np.exp(scores if prior is None else _mix_with_prior(scores, prior[rows]))
-            yield from (probabilities[start:stop] for start, stop in zip(starts, [*starts[1:], None], strict=True))
+        if len(at) >= BATCH_TOKENS or count == len(items):
+            rows, firsts = np.array(at), np.array(starts)
+            if prior is None:
+                probabilities = np.exp(_score(tokens, rows, firsts))
+            else:
+                probabilities = _improve_prior(tokens, rows, firsts, prior[rows], wanted[count - len(starts) : count])
+            yield from (probabilities[start:stop] for start, stop in pairwise([*starts, len(at)]))
             at, starts = [], []
 
 
-def _mix_with_prior(scores: Floats, prior: Floats) -> Floats:
-    prior_probabilities = np.exp(prior)
+def _improve_prior(tokens: Tokens, rows: Ints, starts: Ints, prior: Floats, is_wanted: NDArray[np.bool_]) -> Floats:
+    """Return the segmenter's probabilities, mixed with the tagger's in the items that need it."""
+    by_tag = np.exp(prior.T, order="C")
+    is_needed = is_wanted & (np.minimum.reduceat(by_tag[: Tag.PROSE].max(axis=0), starts) < MIN_SURE_PROBABILITY)
     # Spread the probability of PROSE evenly: doubt that this is an item is no evidence for any one field.
-    prior_probabilities[:, : Tag.PROSE] += prior_probabilities[:, Tag.PROSE :] / Tag.PROSE
-    return log_softmax((1 - SEGMENTER_WEIGHT) * scores + SEGMENTER_WEIGHT * np.log(prior_probabilities))
+    by_tag[: Tag.PROSE] += by_tag[Tag.PROSE] / int(Tag.PROSE)
+    probabilities: Floats = by_tag.T.copy()
+    if is_needed.any():
+        lengths = np.diff(starts, append=len(rows))
+        chosen, lengths = is_needed.repeat(lengths), lengths[is_needed]
+        scores = (1 - SEGMENTER_WEIGHT) * _score(tokens, rows[chosen], lengths.cumsum() - lengths)
+        probabilities[chosen] = np.exp(log_softmax(scores + SEGMENTER_WEIGHT * np.log(probabilities[chosen])))
+    return probabilities
 
 
-def run(weights: inference.Weights, ids: Ints, marks: Floats, starts: Ints) -> Floats:
+def _score(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:
+    return run(inference.load("tagger"), tokens.ids[rows], unpack(tokens.marks[rows]), starts)
+
+
+def run(weights: inference.Weights, ids: Ints, marks: Ints, starts: Ints) -> Floats:
     x = embed(weights, ids, marks)
     x += convolve(weights, "near", x, starts=starts)
     x = convolve(weights, "far", bilstm(weights, x, starts), starts=starts)

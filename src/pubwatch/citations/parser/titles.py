@@ -5,6 +5,7 @@ import re
 from pubwatch.citations.parser.brackets import CLOSERS, OPENERS, balance
 from pubwatch.citations.parser.editions import search_edition
 from pubwatch.citations.parser.masking import tokens_between
+from pubwatch.citations.parser.printed_names import may_have_keyword
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import Tag
 from pubwatch.citations.parser.venues import MAX_JOURNAL_TOKENS
@@ -92,7 +93,7 @@ def _trim_note(item: TaggedItem, span: range) -> range:
     """Drop a final note in brackets, or a final "with" that introduces the authors."""
     if len(span) > 2 and item.word(span[-1]) == "with":
         return span[:-1]
-    if not any(mark in CLOSERS for mark in item.gap(span.stop)):
+    if set(CLOSERS).isdisjoint(item.gap(span.stop)):
         return span
     for at in reversed(span[1:][-MAX_NOTE_TOKENS:]):
         if any(mark in OPENERS for mark in item.gap(at)):
@@ -121,6 +122,8 @@ def _is_note(text: str) -> bool:
 
 
 def _trim_edition(item: TaggedItem, span: range) -> range:
+    if not may_have_keyword(item, "detail", "edition"):
+        return span
     text = item.text(span)
     if (found := search_edition(text)) and found.end() == len(text):
         return tokens_between(item, item.starts[span.start], item.starts[span.start] + found.start()) or span
@@ -130,6 +133,8 @@ def _trim_edition(item: TaggedItem, span: range) -> range:
 def _trim_chapter(item: TaggedItem, span: range) -> range:
     """Drop "Chapter 7" from either end."""
     chapter = words.keywords("detail", "chapter")
+    if item.vocabulary.isdisjoint(chapter):
+        return span
     if len(span) > 2 and item.word(span[0]).lower() in chapter and item.word(span[1]).isdecimal():
         return span[2:] if item.gap(span[2]).strip() else span
     for at in span[1:][-3:]:

@@ -1,6 +1,7 @@
 """Extracts the venue and the publisher of a tagged item."""
 
 import re
+from functools import lru_cache
 
 from pubwatch.citations.parser.brackets import balance
 from pubwatch.citations.parser.masking import tokens_between
@@ -58,7 +59,7 @@ def _is_part_of_abbreviation(item: TaggedItem, span: range, journal: range) -> b
 
 def _other_venue(item: TaggedItem, server: range) -> range:
     """Return a journal or conference that the item names beside a preprint server."""
-    item.free[server.start : server.stop] = [False] * len(server)
+    item.free[server.start : server.stop] = bytes(len(server))
     span, odds, _ = item.likeliest_span(Tag.VENUE_START, Tag.VENUE)
     item.free[server.start : server.stop] = [True] * len(server)
     return span if odds > 0 and words.find_kinds("cue", item.text(span)) & {"article", "conference"} else range(0)
@@ -67,7 +68,7 @@ def _other_venue(item: TaggedItem, server: range) -> range:
 def _trim_status(item: TaggedItem, span: range) -> range:
     """Drop "Accepted at" from the start of a venue, or "in press" from its end."""
     text = item.text(span)
-    for start, end, _ in words.find_matches("status", text):
+    for start, end, _ in _find_statuses(text):
         offset = item.starts[span.start]
         if not start:
             after = tokens_between(item, offset + end, offset + len(text)) if end < len(text) else range(0)
@@ -75,6 +76,11 @@ def _trim_status(item: TaggedItem, span: range) -> range:
         if end == len(text):
             return tokens_between(item, offset, offset + start)
     return span
+
+
+@lru_cache(maxsize=1024)
+def _find_statuses(venue: str) -> list[tuple[int, int, frozenset[str]]]:
+    return words.find_matches("status", venue)
 
 
 def _trim_code(item: TaggedItem, span: range) -> range:
@@ -88,7 +94,7 @@ def _trim_code(item: TaggedItem, span: range) -> range:
 def is_within(item: TaggedItem) -> bool:
     """Return whether "In" introduces the venue or its editors."""
     start = min((span.start for field, span in item.spans if field in ("venue", "editors")), default=0)
-    return item.word(start - 1).lower() in words.keywords("detail", "within") and item.free[start - 1]
+    return item.word(start - 1).lower() in words.keywords("detail", "within") and bool(item.free[start - 1])
 
 
 def is_series(venue: str, publisher: str | None) -> bool:

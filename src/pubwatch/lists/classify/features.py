@@ -14,7 +14,7 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick
 
 from pubwatch.inference.layers import Ints
-from pubwatch.lists.items.blocks import ParsedItem, SegmentedPage
+from pubwatch.lists.items.blocks import LocatedItems, ParsedItem
 from pubwatch.lists.items.headings import group_by_headings, section_kinds
 from pubwatch.lists.results import Item
 from pubwatch.page import Line, Style
@@ -59,13 +59,13 @@ def link_score(text: str, url: str) -> float:
 
 
 def page_features(
-    found: SegmentedPage, kept: Sequence[ParsedItem], anchors: Iterable[str], *, is_entry: bool
+    found: LocatedItems, kept: Sequence[ParsedItem], anchors: Iterable[str], *, is_entry: bool
 ) -> dict[str, float]:
     """Return the verdict model's features, in the order of its weights. `kept` are the items that were not dropped."""
     page, items = found.page, [parsed.item for parsed in kept]
     folder, name = folder_and_name(page.url or "")
     inside = {number for span in found.spans for number in span.lines}
-    headings = [heading for heading in found.layout.headings if heading and heading.line not in inside]
+    headings = [heading for heading in found.headings if heading and heading.line not in inside]
     named = [heading for heading in headings if heading.kinds & words.LIST_KINDS]
     about = words.find_kinds("heading", page.title) | words.find_kinds("heading", NOT_LETTERS.sub(" ", name))
     values = {
@@ -93,7 +93,7 @@ def page_features(
     }
 
 
-def _item_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, float]:
+def _item_features(found: LocatedItems, items: Sequence[Item]) -> dict[str, float]:
     page, citations = found.page, [item.citation for item in items]
     names = [page.title, *(line.text for line in page.lines if line.heading == 1)]
     names = [name.lower() for name in names] if len(names) < 4 else [page.title.lower()]
@@ -116,7 +116,7 @@ def _item_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, flo
     }
 
 
-def _other_text_features(found: SegmentedPage, items: Sequence[Item]) -> dict[str, float]:
+def _other_text_features(found: LocatedItems, items: Sequence[Item]) -> dict[str, float]:
     """Measure how much the page holds besides its items. Menus and footers are ignored."""
     lines = found.page.lines
     sizes = _visible_lengths(lines)

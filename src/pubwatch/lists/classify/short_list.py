@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pubwatch.citations import Citation
 from pubwatch.lists.classify.features import NOT_LETTERS, YEAR, folder_and_name
-from pubwatch.lists.items.blocks import ParsedItem, SegmentedPage
+from pubwatch.lists.items.blocks import LocatedItems, ParsedItem
 from pubwatch.lists.items.headings import section_kinds
 from pubwatch.lists.owner import find_owner
 from pubwatch.text import words
@@ -18,7 +18,7 @@ TITLE_PREFIX_LENGTH = 25
 MAX_SHORT_LIST_ITEMS = 10
 
 
-def is_short_list(found: SegmentedPage, kept: Sequence[ParsedItem], features: Mapping[str, float]) -> bool:
+def is_short_list(found: LocatedItems, kept: Sequence[ParsedItem], features: Mapping[str, float]) -> bool:
     """Return whether a homepage or list page has a complete citation in a section for publications."""
     if len(kept) > MAX_SHORT_LIST_ITEMS or not _is_homepage_or_list_page(found, features):
         return False
@@ -28,19 +28,19 @@ def is_short_list(found: SegmentedPage, kept: Sequence[ParsedItem], features: Ma
     )
 
 
-def _is_homepage_or_list_page(found: SegmentedPage, features: Mapping[str, float]) -> bool:
+def _is_homepage_or_list_page(found: LocatedItems, features: Mapping[str, float]) -> bool:
     """Pages about a project, a course or a piece of news also cite a paper or two under such a heading."""
     folder, name = folder_and_name(found.page.url or "")
     if words.find_kinds("heading", NOT_LETTERS.sub(" ", folder)) & {"news", "teaching"} and not features["entry"]:
         return False
     if "teaching" in words.find_kinds("heading", found.page.title) and features["named_otherwise"]:
         return False
-    has_career = any(heading and "career" in heading.kinds for heading in found.layout.headings)
+    has_career = any(heading and "career" in heading.kinds for heading in found.headings)
     is_research = "research" in words.find_kinds("heading", NOT_LETTERS.sub(" ", name))
     return has_career or is_research or any(features[key] for key in ("entry", "title", "file", "folder", "anchor"))
 
 
-def _is_about_one_paper(found: SegmentedPage, kept: Sequence[ParsedItem], features: Mapping[str, float]) -> bool:
+def _is_about_one_paper(found: LocatedItems, kept: Sequence[ParsedItem], features: Mapping[str, float]) -> bool:
     _, name = folder_and_name(found.page.url or "")
     # "/papers/li2020.html" is one paper's page, and "/papers/2020.html" is a list.
     if features["one_paper"] or (features["folder"] and not (features["file"] or YEAR.fullmatch(name))):
@@ -48,10 +48,10 @@ def _is_about_one_paper(found: SegmentedPage, kept: Sequence[ParsedItem], featur
     return has_title_as_heading(found, kept)
 
 
-def has_title_as_heading(found: SegmentedPage, kept: Sequence[ParsedItem]) -> bool:
+def has_title_as_heading(found: LocatedItems, kept: Sequence[ParsedItem]) -> bool:
     """Return whether the page's title, or a heading outside the items, names one of them."""
     inside = {number for parsed in kept for number in parsed.item.lines}
-    headings = [heading.text for heading in found.layout.headings if heading and heading.line not in inside]
+    headings = [heading.text for heading in found.headings if heading and heading.line not in inside]
     names = set(map(letters_only, (found.page.title, *headings)))
     for parsed in kept:
         title = parsed.item.citation.title or ""
@@ -71,7 +71,7 @@ def _is_complete(citation: Citation) -> bool:
     return sum(map(bool, (citation.authors, citation.year, where))) >= 2
 
 
-def _is_in_list_section(found: SegmentedPage, parsed: ParsedItem, features: Mapping[str, float]) -> bool:
+def _is_in_list_section(found: LocatedItems, parsed: ParsedItem, features: Mapping[str, float]) -> bool:
     headings = found.above[parsed.item.lines[0]]
     if any(heading.kinds & {"references", "teaching"} for heading in headings):
         return False

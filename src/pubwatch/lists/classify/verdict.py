@@ -7,6 +7,9 @@ from pubwatch.lists.classify.features import REASONS, page_features
 from pubwatch.lists.classify.gate import skip_reason
 from pubwatch.lists.classify.short_list import has_title_as_heading, is_short_list
 from pubwatch.lists.items.blocks import complete_items, find_items, group_into_blocks, parse_items, segment_page
+from pubwatch.lists.items.edits import read_edit
+from pubwatch.lists.items.false_items import describe_references
+from pubwatch.lists.items.readings import LastReadings
 from pubwatch.lists.results import Index, Item, Verdict
 from pubwatch.page import Page
 
@@ -22,12 +25,18 @@ def classify_page(
 
 
 def classify_with_items(
-    page: Page, anchors: Sequence[str] = (), *, is_entry: bool = False, is_marked: bool = False
+    page: Page,
+    anchors: Sequence[str] = (),
+    *,
+    is_entry: bool = False,
+    is_marked: bool = False,
+    last: LastReadings | None = None,
 ) -> tuple[Verdict, tuple[Item, ...]]:
     """Return the page's verdict and, if it is a list, the items that `find_items` would give.
 
     `anchors` are the texts of the links that led to the page. `is_entry` marks the page that a site starts at.
     A page that the user marked as a list (`is_marked`) is one if any of its items is a publication.
+    Given the readings of its `last` scan, an unchanged item keeps its reading.
     """
     if page.is_document:
         return _classify_document(page)
@@ -35,8 +44,14 @@ def classify_with_items(
         return Verdict(None, (why,)), ()
     if not page.lines:
         return Verdict(None, ("no keyword and hardly a year",)), ()
-    found = segment_page(page)
-    all_parsed = list(parse_items(found))
+    if edit := last and read_edit(page, last):
+        found, all_parsed = edit
+    else:
+        found = segmented = segment_page(page)
+        references = [describe_references(found.above[span.lines.start]) for span in found.spans]
+        if references and all(references):
+            return Verdict(None, (f"its items are no publications: {references[0]}",)), ()
+        all_parsed = parse_items(segmented, last)
     items, kept = [parsed.item for parsed in all_parsed], [parsed for parsed in all_parsed if not parsed.item.dropped]
     if not kept:
         why = f"its items are no publications: {items[0].dropped}" if items else "no item reads as a publication"

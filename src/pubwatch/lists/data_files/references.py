@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pubwatch.citations.citation import Citation
 from pubwatch.citations.parser.confidence import log_odds
-from pubwatch.citations.parser.fields import ItemContext, build_citation
+from pubwatch.citations.parser.fields import ItemContext, build_citations
 from pubwatch.citations.parser.references import parse_references
 from pubwatch.citations.parser.spans import TaggedItem
 from pubwatch.citations.parser.tagger import tag
@@ -39,9 +39,8 @@ def parse_marked_up(texts: Sequence[str], page: Page, name: str) -> list[Citatio
     tagged = iter(tag(tokens, [span for span in spans if span]))
     for span in spans:
         context = ItemContext(page, [run for at in span for run in lines[at].runs], None, None, LISTED)
-        citations.append(
-            build_citation(TaggedItem(tokens, span, next(tagged)), context).citation if span else Citation()
-        )
+        items = [TaggedItem(tokens, span, next(tagged))] if span else []
+        citations.append(build_citations(items, [context])[0].citation if items else Citation())
     return citations
 
 

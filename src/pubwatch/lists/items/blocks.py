@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from pubwatch.citations import Citation
 from pubwatch.citations.parser.bylines import correct_tags
 from pubwatch.citations.parser.confidence import ConfidenceFeatures, log_odds
-from pubwatch.citations.parser.fields import ItemContext, build_citation
-from pubwatch.citations.parser.spans import TaggedItem
+from pubwatch.citations.parser.fields import ItemContext, build_citations
+from pubwatch.citations.parser.spans import FieldPosition, TaggedItem
 from pubwatch.citations.parser.tagger import Tag, tag
 from pubwatch.citations.parser.tokens import Tokens, tokenize
 from pubwatch.inference.layers import Floats
@@ -22,15 +23,16 @@ from pubwatch.lists.items.columns import follow_columns
 from pubwatch.lists.items.entries import cut_footer, follow_entries
 from pubwatch.lists.items.false_items import drop_fragments, drop_reason, drop_remark, drop_stray
 from pubwatch.lists.items.habits import follow_names, follow_title_markup
-from pubwatch.lists.items.headings import Stack, heading_stacks, item_headings
+from pubwatch.lists.items.headings import Heading, Stack, heading_stacks, item_headings, section_and_year
 from pubwatch.lists.items.layout import Layout, compute_layout
 from pubwatch.lists.items.numbering import follow_numbering
+from pubwatch.lists.items.readings import LastReadings, headings_key
 from pubwatch.lists.items.sections import find_sections, line_numbers, narrow_sections, write_excerpt
 from pubwatch.lists.items.segmenter import ItemSpan, segment
 from pubwatch.lists.items.siblings import split_siblings
 from pubwatch.lists.items.titles import attach_titles, find_title_cards, retag_bare_title, retag_bylines
 from pubwatch.lists.owner import find_owner
-from pubwatch.lists.results import Block, Item
+from pubwatch.lists.results import Block, Item, Reading
 from pubwatch.page import Page, Run, read_page
 
 MAX_ASIDE_LINK_LENGTH = 30
@@ -40,20 +42,27 @@ MAX_ITEMS_COMPARED = 300
 
 
 @dataclass(frozen=True, slots=True)
-class SegmentedPage:
+class LocatedItems:
     """A page whose items are located but not yet parsed."""
 
     page: Page
+    headings: list[Heading | None]  # for each line, the heading that it is
+    spans: list[ItemSpan]
+    above: list[Stack]  # for each line, the headings that it stands under
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentedPage(LocatedItems):
+    """The items that the segmenter located, with what it read and the tags that it gave."""
+
     tokens: Tokens
     layout: Layout
-    spans: list[ItemSpan]
     tags: Floats | None
-    above: list[Stack]  # for each line, the headings that it stands under
 
 
 class ParsedItem(NamedTuple):
     item: Item
-    features: ConfidenceFeatures
+    features: ConfidenceFeatures | None  # None if its reading was recalled
     span: ItemSpan
 
 
@@ -109,14 +118,17 @@ def segment_page(page: Page) -> SegmentedPage:
         spans = cut_footer(follow_entries(spans, page.lines, layout), page.lines)
     else:
         spans = find_title_cards(page.lines)
-    spans = follow_columns(spans, page.lines)
-    above, firsts = (
-        heading_stacks(layout.headings, {n for s in spans for n in s.lines}),
-        [span.lines[0] for span in spans],
-    )
-    for first, headings in zip(firsts, list(item_headings(above, page.lines, firsts)), strict=True):
-        above[first] = headings
-    return SegmentedPage(page, tokens, layout, spans, tags, above)
+    found = locate_items(page, layout.headings, follow_columns(spans, page.lines))
+    return SegmentedPage(page, found.headings, found.spans, found.above, tokens, layout, tags)
+
+
+def locate_items(page: Page, headings: list[Heading | None], spans: list[ItemSpan]) -> LocatedItems:
+    """Find the headings above each line. A line of an item is never one of them."""
+    above = heading_stacks(headings, {number for span in spans for number in span.lines})
+    firsts = [span.lines.start for span in spans]
+    for first, stack in zip(firsts, list(item_headings(above, page.lines, firsts)), strict=True):
+        above[first] = stack
+    return LocatedItems(page, headings, spans, above)
 
 
 def complete_items(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
@@ -129,15 +141,40 @@ def complete_items(page: Page, items: Sequence[Item]) -> tuple[Item, ...]:
     )
 
 
-def parse_items(found: SegmentedPage) -> list[ParsedItem]:
-    parsed = list(_build_items(found))
+def parse_items(
+    found: SegmentedPage, last: LastReadings | None = None, *, only: Sequence[ItemSpan] | None = None
+) -> list[ParsedItem]:
+    """Parse the items, or `only` these. An item that is unchanged since the `last` scan keeps its reading."""
+    if not (spans := found.spans if only is None else only):
+        return []
+    recalled = {span: last.recall(found.page, span, found.above[span.lines.start]) for span in spans} if last else {}
+    tagged, parsed = _tag_items(found, {span for span in spans if not recalled.get(span)}), list[ParsedItem]()
+    markups = _describe_markups(found)
+    for reading, group in groupby(spans, recalled.get):
+        if reading:
+            item = make_item(reading, found.above[reading.span.lines.start])
+            parsed.append(ParsedItem(item, None, reading.span))
+        while not reading and (batch := list(islice(group, MAX_ITEMS_COMPARED))):
+            above = parsed[-1].item.citation if parsed else Citation()
+            items = list(islice(tagged, len(batch)))
+            parsed += _parse_batch(found, batch, items, markups, above.authors or above.editors)
+    return drop_doubtful(parsed)
+
+
+def drop_doubtful(parsed: Sequence[ParsedItem]) -> list[ParsedItem]:
     items = drop_fragments([drop_stray(each.item, each.span.confidence) for each in parsed])
-    return [each._replace(item=item) for each, item in zip(parsed, items, strict=True)]
+    return [ParsedItem(item, each.features, each.span) for each, item in zip(parsed, items, strict=True)]
 
 
-def _tag_items(found: SegmentedPage) -> Iterator[TaggedItem]:
-    """Tag each item, and correct its tags by its own punctuation and by the habits of the items around it."""
-    tagged = zip(found.spans, tag(found.tokens, [span.cited for span in found.spans], found.tags), strict=True)
+def make_item(reading: Reading, headings: Stack, marks: tuple[FieldPosition, ...] = ()) -> Item:
+    heading = headings[-1].text if headings else None
+    return Item(reading.span.lines, reading.citation, marks, heading, reading.dropped, reading)
+
+
+def _tag_items(found: SegmentedPage, wanted: Container[ItemSpan]) -> Iterator[TaggedItem]:
+    """Tag the wanted items, and correct their tags by the habits of the items around them."""
+    cited, is_wanted = [span.cited for span in found.spans], [span in wanted for span in found.spans]
+    tagged = zip(found.spans, tag(found.tokens, cited, found.tags, is_wanted), strict=True)
     while batch := list(islice(tagged, MAX_ITEMS_COMPARED)):
         items = [TaggedItem(found.tokens, span.cited, probabilities) for span, probabilities in batch]
         alike = defaultdict(list)
@@ -151,37 +188,33 @@ def _tag_items(found: SegmentedPage) -> Iterator[TaggedItem]:
         for group in alike.values():
             follow_title_markup(group)
         follow_names(items)
-        for item in items:
-            correct_tags(item)
-            yield item
+        yield from (item for (span, _), item in zip(batch, items, strict=True) if span in wanted)
 
 
-def _build_items(found: SegmentedPage) -> Iterator[ParsedItem]:
-    spans, markups = found.spans, found.layout.alike[[span.title_line for span in found.spans]].tolist()
-    titles, lines = Counter(markups), np.bincount(found.layout.alike).tolist()  # how many of each markup there are
-    names_above: tuple[str, ...] = ()
-    for span, markup, item in zip(spans, markups, _tag_items(found), strict=True):
-        headings = found.above[span.lines[0]]
-        context = ItemContext(
-            found.page,
-            _link_runs(found.page, span),
-            section=next((heading.text for heading in reversed(headings) if not heading.is_date), None),
-            year=next((heading.year for heading in reversed(headings) if heading.year or heading.is_date), None),
-            features=(
-                log_odds(span.confidence, 0.99),
-                titles[markup] / lines[markup],
-                math.log(min(titles[markup], 10)),
-            ),
-        )
-        item.names_above = names_above
-        parsed = build_citation(item, context)
-        names_above = parsed.citation.authors or parsed.citation.editors
-        heading = headings[-1].text if headings else None
-        yield ParsedItem(
-            Item(span.lines, parsed.citation, parsed.marks, heading, drop_reason(parsed, headings)),
-            parsed.features,
-            span,
-        )
+def _describe_markups(found: SegmentedPage) -> dict[ItemSpan, tuple[float, float]]:
+    """Return, for each item, how many of the lines in its title's markup are titles: as a share, and as a logarithm."""
+    markups = found.layout.alike[[span.title_line for span in found.spans]].tolist()
+    titles, lines = Counter(markups), np.bincount(found.layout.alike).tolist()
+    described = {markup: (count / lines[markup], math.log(min(count, 10))) for markup, count in titles.items()}
+    return {span: described[markup] for span, markup in zip(found.spans, markups, strict=True)}
+
+
+def _parse_batch(
+    found: SegmentedPage,
+    spans: Sequence[ItemSpan],
+    items: Sequence[TaggedItem],
+    markups: Mapping[ItemSpan, tuple[float, float]],
+    names_above: tuple[str, ...],
+) -> Iterator[ParsedItem]:
+    page, above, contexts = found.page, [found.above[span.lines.start] for span in spans], []
+    for span, headings in zip(spans, above, strict=True):
+        features = (log_odds(span.confidence, 0.99), *markups[span])
+        contexts.append(ItemContext(page, _link_runs(page, span), *section_and_year(headings), features))
+    correct_tags(items)
+    for span, headings, parsed in zip(spans, above, build_citations(items, contexts, names_above), strict=True):
+        dropped = drop_reason(parsed, headings)
+        reading = Reading(span, headings_key(headings), parsed.citation, dropped, parsed.repeats_names)
+        yield ParsedItem(make_item(reading, headings, parsed.marks), parsed.features, span)
 
 
 def _link_runs(page: Page, span: ItemSpan) -> list[Run]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pubwatch.citations import Citation
 from pubwatch.citations.parser.fields import ParsedCitation
-from pubwatch.lists.items.headings import Heading
+from pubwatch.lists.items.headings import Heading, keyword_heading
 from pubwatch.lists.results import Item
 from pubwatch.text import words
 
@@ -45,7 +45,7 @@ def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | No
     # Pages, a volume or an identifier show that the item was published, even if it was also a talk, say.
     is_in_print = bool(citation.pages or citation.doi or citation.arxiv or (citation.volume and citation.issue))
     is_readable = bool(citation.pdf_url or citation.url or citation.venue or citation.status)
-    heading = next((heading for heading in reversed(headings) if heading.kinds), None)
+    heading = keyword_heading(headings)
     if heading and not heading.kinds & words.LIST_KINDS:
         kinds = {"references"}
         if not is_in_print:
@@ -55,13 +55,23 @@ def drop_reason(parsed: ParsedCitation, headings: Sequence[Heading]) -> str | No
         if is_readable:
             kinds.discard("progress")
         if found := sorted(heading.kinds & kinds):
-            return f"it stands under “{heading.text}”, which lists {OTHER_LISTS[found[0]]}"
+            return _describe_section(heading, found[0])
     if not is_in_print:
         if cues := details.cues("other"):
             return f"it is worded as one of the {min(cues)}"
         if not citation.pdf_url and details.status == {"in_preparation"}:
             return "it is still in preparation"
     return None
+
+
+def describe_references(headings: Sequence[Heading]) -> str | None:
+    """Return the reason to drop any item under these headings, whatever it says, if they announce others' papers."""
+    heading = keyword_heading(headings)
+    return _describe_section(heading, "references") if heading and heading.kinds == {"references"} else None
+
+
+def _describe_section(heading: Heading, kind: str) -> str:
+    return f"it stands under “{heading.text}”, which lists {OTHER_LISTS[kind]}"
 
 
 def drop_fragments(items: Sequence[Item]) -> list[Item]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from pubwatch.page import ICON, Line, Style
 from pubwatch.text import words
@@ -24,8 +25,7 @@ STYLED, PLAIN, YEAR = 7, 8, 9
 MAX_HEADING_LENGTH = 90
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     line: int
     text: str
     rank: int
@@ -43,39 +43,51 @@ def find_headings(lines: Sequence[Line]) -> list[Heading | None]:
 
 
 def _parse_heading(line: Line, number: int) -> Heading | None:
-    """Return the line as a heading if it is marked up as one, or is short and worded or styled like one."""
     first = line.runs[0]
     if first.style & Style.CHROME or len(line.text) > 3 * MAX_HEADING_LENGTH:
         return None
     if not line.heading and (first.style & Style.BUTTON or (first.href and first.href[0] != "#")):
         return None
-    text = line.text.replace(ICON, "").strip(" ¶#§:：")
+    if not line.heading and _is_row_of_links(line):
+        heading = _parse_introduction(line.text)
+    else:
+        heading = _parse_text(line.text, line.heading, first.style, len(first.text))
+    return heading and Heading(number, *heading[1:])
+
+
+@lru_cache(maxsize=1 << 13)
+def _parse_text(printed: str, level: int, style: int, styled_length: int) -> Heading | None:
+    """Return a heading, not yet numbered, if the text is marked up as one, or is short and worded or styled like one.
+
+    `style` is that of its first `styled_length` characters.
+    """
+    text = printed.replace(ICON, "").strip(" ¶#§:：")
     name = _strip_remark(text)
-    if not line.heading and (len(name) > MAX_HEADING_LENGTH or _is_row_of_links(line)):
-        return _parse_introduction(line, number)
+    if not level and len(name) > MAX_HEADING_LENGTH:
+        return _parse_introduction(printed)
     found = words.find_matches("heading", name)
     has_year = "20" in text or "19" in text
     several = YEARS_HEADING.fullmatch(text) if has_year else None
     year = YEAR_HEADING.fullmatch(text) if has_year and not several else None
-    if not (found or several or year or line.heading or first.style & EMPHASIS):
-        return _parse_introduction(line, number)
+    if not (found or several or year or level or style & EMPHASIS):
+        return _parse_introduction(printed)
     kinds = _heading_kinds(name, found)
     covered = sum(end - start for start, end, _ in found) / (len(name) or 1)
-    is_styled = (first.style & EMPHASIS and 2 * len(first.text) > len(name)) or name.isupper()
+    is_styled = (style & EMPHASIS and 2 * styled_length > len(name)) or name.isupper()
     is_date = bool(several or (year and year.start(1) < 3))
-    if line.heading and text:
-        rank = line.heading
+    if level and text:
+        rank = level
     elif is_date:
         rank = YEAR
     elif covered >= (0.25 if is_styled else 0.6) and (name == text or kinds & {"publications"} or len(text) < 45):
         rank = STYLED if is_styled else PLAIN
-    elif is_styled and len(line.runs) == 1 and 2 < len(text) < 50 and first.style & (Style.BOLD | Style.LARGE):
+    elif is_styled and styled_length == len(printed) and 2 < len(text) < 50 and style & (Style.BOLD | Style.LARGE):
         rank, kinds = STYLED, frozenset()
     else:
-        return _parse_introduction(line, number)
+        return _parse_introduction(printed)
     if covered < 0.3 and len(name) > 24:  # a paper's title or a topic that happens to hold a keyword
         kinds &= words.LIST_KINDS if len(name) < 60 else frozenset()
-    return Heading(number, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
+    return Heading(0, text, rank, kinds, int(year[1]) if year and (is_date or kinds) else None, is_date)
 
 
 def _strip_remark(text: str) -> str:
@@ -96,10 +108,10 @@ def _heading_kinds(name: str, found: list[tuple[int, int, frozenset[str]]]) -> f
     return words.merge_kinds(found)
 
 
-def _parse_introduction(line: Line, number: int) -> Heading | None:
+def _parse_introduction(text: str) -> Heading | None:
     """Return a heading for a sentence that introduces a list, such as "Here are some of my recent papers:"."""
-    if line.text[-1] in ":：" and "publications" in words.find_kinds("heading", line.text[-60:]):
-        return Heading(number, line.text[:-1], PLAIN, frozenset({"publications"}), None, False)
+    if text[-1] in ":：" and "publications" in words.find_kinds("heading", text[-60:]):
+        return Heading(0, text[:-1], PLAIN, frozenset({"publications"}), None, False)
     return None
 
 
@@ -135,10 +147,20 @@ def item_headings(above: Sequence[Stack], lines: Sequence[Line], firsts: Sequenc
 
 def section_kinds(stack: Sequence[Heading]) -> frozenset[str]:
     """Return the kinds of the nearest heading that has a keyword."""
+    return heading.kinds if (heading := keyword_heading(stack)) else words.NO_KINDS
+
+
+def keyword_heading(stack: Sequence[Heading]) -> Heading | None:
     for heading in reversed(stack):
         if heading.kinds:
-            return heading.kinds
-    return words.NO_KINDS
+            return heading
+    return None
+
+
+def section_and_year(stack: Sequence[Heading]) -> tuple[str | None, int | None]:
+    """Return the text of the nearest heading that is no date, and the year of the nearest that has a date."""
+    section = next((heading.text for heading in reversed(stack) if not heading.is_date), None)
+    return section, next((heading.year for heading in reversed(stack) if heading.year or heading.is_date), None)
 
 
 def group_by_headings(above: Sequence[Stack]) -> tuple[list[Stack], list[int]]:
