@@ -99,7 +99,7 @@ def _check_arguments(sources: SourceNames, max_pages: int) -> list[str]:
 
 
 def _choose_settings(settings: Settings | None) -> Settings:
-    """Start worker processes only if asked to, since each one imports the caller's main module."""
+    """A library starts no processes in its caller's program unless it is asked to."""
     settings = settings or Settings.from_environment()
     return replace(settings, workers=settings.workers or 1)
 

@@ -66,7 +66,7 @@ def scan(
         settings = replace(settings, cluster=cluster or settings.cluster)
         return _scan_archives(archives, settings, work, results, pages=pages, external=external, max_pages=max_pages)
     if work or cluster:
-        raise InputError("--work and --cluster are for WARC files. A live site is scanned by this process.")
+        raise InputError("--work and --cluster are for WARC files. Live sites are scanned on this machine.")
     given_urls: dict[Site, str] = {}
     failed = False
     for url in urls:
