@@ -14,7 +14,7 @@ import time
 import traceback
 from collections import Counter
 
-from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.utils import CursorWrapper
 
 from pubwatch.cli.commands.check import run_round
@@ -24,7 +24,7 @@ from pubwatch.settings import Settings
 STEPS = [
     (CursorWrapper, "_execute"),
     (CursorWrapper, "_executemany"),
-    (DatabaseWrapper, "_commit"),
+    (BaseDatabaseWrapper, "_commit"),
     (smtplib.SMTP, "send"),
     (smtplib.SMTP, "getreply"),
     (rounds.Report, "progress"),

@@ -4,9 +4,11 @@ import os
 import random
 import sqlite3
 import threading
+import time
 from collections import Counter, defaultdict
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.lab import NEW, OLD, TITLES, lab, list_page
@@ -15,6 +17,10 @@ from tests.service.delivery.killing import PHASES, TIMER, Check
 #: After this many kills the users move on to other sites, so that the lists stay short and the checks quick.
 KILLS_PER_SITE_PAIR = 25
 SEED = int(os.environ.get("KILL_SEED", "1"))
+OTHER_CLIENTS = """
+    SELECT pid FROM pg_stat_activity
+    WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+"""
 ASPECTS = ["Thermal", "Seasonal", "Episodic", "Turbulent", "Acoustic", "Regional", "Nonlinear", "Ancient", "Rapid"]
 PROCESSES = ["erosion", "drainage", "melting", "fracture", "transport", "deposition", "uplift", "weathering", "creep"]
 THINGS = ["moraines", "permafrost", "snowpacks", "icebergs", "fjords", "bedrock", "outwash plains", "rock glaciers"]
@@ -22,7 +28,7 @@ METHODS = ["radar", "boreholes", "satellites", "isotopes", "drones", "tree rings
 PLACES = ["Svalbard", "Patagonia", "Greenland", "Alaska", "Tibet", "Iceland", "Kamchatka", "the Pyrenees"]
 
 # The only other threads are the test's servers, which the forked process does not use.
-pytestmark = [pytest.mark.sqlite_only, pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
 
 def invent_titles(rng):
@@ -58,12 +64,21 @@ def bad_response(html, rng):
 
 
 @pytest.fixture
-def query(tmp_path):
-    def rows(sql):
-        with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database:
+def query(tmp_path, pytestconfig):
+    """Run a statement on a connection of its own, since none may be open during a fork."""
+
+    def on_sqlite(sql):
+        with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database, database:
             return database.execute(sql).fetchall()
 
-    return rows
+    def on_postgres(sql):
+        with psycopg.connect(os.environ["PUBWATCH_DATABASE_URL"], autocommit=True) as database:
+            while database.execute(OTHER_CLIENTS).fetchall():  # a killed check's commit may still be under way
+                time.sleep(0.005)
+            cursor = database.execute(sql)
+            return cursor.fetchall() if cursor.description else []
+
+    return on_postgres if pytestconfig.getoption("--postgres") else on_sqlite
 
 
 class Audience:
@@ -82,11 +97,14 @@ class Audience:
             self.mails[mail["Message-ID"]].append((mail["To"], mail.get_body(("plain",)).get_content()))
         if was_killed:  # only what it sent, and died before marking, may be repeated
             unmarked = self.query(
-                "SELECT url, json_extract(data, '$.title') FROM service_event "
+                "SELECT url, data ->> 'title' FROM service_event "
                 "JOIN service_site ON site_id = service_site.id WHERE kind = 'new' AND NOT is_printed"
             )
             self.excused_lines.update(set(new) & set(unmarked))
-            unsent = {token for (token,) in self.query("SELECT token FROM service_digest WHERE sent_at IS NULL")}
+            unsent = {
+                str(token).replace("-", "")
+                for (token,) in self.query("SELECT token FROM service_digest WHERE sent_at IS NULL")
+            }
             self.excused_mails.update(mail["Message-ID"] for mail in mails if mail["Message-ID"][1:33] in unsent)
 
     def titles_mailed_to(self, address):
@@ -173,8 +191,9 @@ def test_no_paper_is_lost_or_reported_twice_when_checks_are_killed(smtp, serve, 
     for message_id, copies in audience.mails.items():
         assert copies == copies[:1] * (1 + audience.excused_mails[message_id])
     assert query("SELECT count(*) FROM service_event WHERE kind = 'new'") == [(len(added),)]
-    assert query("PRAGMA integrity_check") == [("ok",)]
-    assert query("PRAGMA foreign_key_check") == query("SELECT * FROM service_lease") == []
+    assert query("SELECT * FROM service_lease") == []
+    if not pytestconfig.getoption("--postgres"):
+        assert (query("PRAGMA integrity_check"), query("PRAGMA foreign_key_check")) == ([("ok",)], [])
     print(f"{dict(kills)}; {len(added)} additions; {len(audience.mails)} mails;", end=" ")
     print(f"{audience.excused_mails.total()} repeated mails; {audience.excused_lines.total()} repeated lines")
 
@@ -204,13 +223,12 @@ def test_a_check_leaves_alone_the_site_and_the_digest_that_another_is_busy_with(
     assert site.paths.count("/") == len(smtp.take()) == 1
 
 
-def test_checks_that_start_together_share_the_work_and_send_one_digest(smtp, watch, tmp_path):
+def test_checks_that_start_together_share_the_work_and_send_one_digest(smtp, watch, query, tmp_path):
     sites = [watch() for _ in range(4)]
     for site in sites:
         site.pages |= lab(TITLES)
         site.requests.clear()
-    with closing(sqlite3.connect(tmp_path / "home/pubwatch.sqlite3")) as database, database:
-        database.execute("UPDATE service_site SET due_at = '2000-01-01 00:00:00'")
+    query("UPDATE service_site SET due_at = '2000-01-01 00:00:00'")
     checks = [Check(tmp_path / f"check{number}", everything=False) for number in range(3)]
     assert sorted(event["site"] for check in checks for event in check.wait()) == sorted(site.url() for site in sites)
     assert [site.paths.count("/papers.html") for site in sites] == [1] * 4
