@@ -107,3 +107,24 @@ def test_a_site_that_kills_its_worker_twice_fails_alone(two_workers, serve):
     urls = [*map(host.url, host.pages), *(serve(lab()).url() for _ in range(3))]
     errors = {url: scan.error for url, scan in scans(two_workers[0], urls).items()}
     assert errors == dict.fromkeys(urls) | {urls[1]: f"{urls[1]} could not be read: its worker process died twice."}
+
+
+def test_a_task_that_runs_out_of_time_passes_its_sites_and_robots_txt_on(two_workers, serve, monkeypatch):
+    monkeypatch.setattr("pubwatch.scan.scheduler.TASK_SECONDS", 0)
+    host = serve({f"/~{name}/": list_page(OLD) for name in "abc"})
+    urls = list(map(host.url, host.pages))
+    found = scans(two_workers[0], urls)
+    assert [(url, len(scan.citations)) for url, scan in found.items()] == [(url, len(OLD)) for url in urls]
+    assert [each.path for each in host.requests].count("/robots.txt") == 1
+
+
+def test_a_scan_of_many_hosts_uses_workers_and_reports_every_page(settings, serve, monkeypatch):
+    monkeypatch.setattr("pubwatch.scan.sites.HOSTS_PER_WORKER", 1)
+    jobs, pages = [(Site(serve(lab()).url()), ()) for _ in range(3)], []
+
+    def note(site, page):
+        pages.append((page.url, len(local_workers())))
+
+    found = set(scan_sites(jobs, replace(settings, workers=2), one_off=True, on_page=note))
+    assert found == set(scan_sites(jobs, settings, one_off=True))
+    assert sorted(pages) == sorted((page.url, 2) for scan in found for page in scan.pages)

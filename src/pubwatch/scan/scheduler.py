@@ -23,8 +23,10 @@ HOSTS_AT_ONCE = 32
 MAX_SITES = 2000
 #: A site that is handed back this often is scanned last, by a task that owns every host.
 MAX_RETURNS = 3
-#: A task takes one site, or several if the host's delay is so short that a task would cost more than a scan.
-SHORT_DELAY, SITES_AT_SHORT_DELAY = 0.05, 16
+#: A worker's task takes up to this many sites of a host, since a task costs about as much as an unchanged site.
+SITES_PER_TASK = 16
+#: It returns those that it has not begun after this long.
+TASK_SECONDS = 10.0
 #: Results are yielded together once there are this many.
 MAX_RESULTS = 250
 
@@ -52,7 +54,7 @@ class Scheduler(Generic[Result]):
 
     def __init__(self, engine: Engine, settings: Settings, *, one_off: bool, on_page: OnPage | None) -> None:
         self._engine, self._on_page = engine, on_page or (lambda site, page: None)
-        self._scanner, self._hosts = Scanner(without_secrets(settings), one_off), Hosts(settings.delay)
+        self._scanner, self._hosts = Scanner(without_secrets(settings), one_off, TASK_SECONDS), Hosts(settings.delay)
         self._waiting: list[_Visit[Result]] = []
         self._alone: deque[_Visit[Result]] = deque()
         self._running: dict[Future[Visited[Result]], tuple[_Visit[Result], list[Order[Result]]]] = {}
@@ -116,8 +118,7 @@ class Scheduler(Generic[Result]):
         else:
             owned = None if visit.returns >= MAX_RETURNS else visit.hosts
             paces = self._hosts.paces(owned)
-            count = SITES_AT_SHORT_DELAY if all(pace.delay < SHORT_DELAY for pace in paces) else 1
-            orders = [visit.orders.popleft() for _ in range(min(count, len(visit.orders)))]
+            orders = [visit.orders.popleft() for _ in range(min(SITES_PER_TASK, len(visit.orders)))]
             paces = _just_asked(paces) if self._engine.reruns_tasks else paces
             future = submit(scanner.scan_host, orders, owned, paces, visit.host_files)
         self._running[future] = visit, orders
@@ -136,7 +137,8 @@ class Scheduler(Generic[Result]):
         else:
             self._hosts.adopt(visited.paces)
             visit.host_files, results = visited.host_files, []
-            for order, result in zip(orders, visited.results, strict=True):
+            visit.orders.extendleft(reversed(orders[len(visited.results) :]))
+            for order, result in zip(orders, visited.results, strict=False):
                 if isinstance(result, HandedBack):
                     hosts, returns = visit.hosts | result.hosts, visit.returns + result.was_begun
                     self._queue(replace(visit, orders=deque([order]), hosts=hosts, returns=returns))

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -49,7 +50,7 @@ class HandedBack(NamedTuple):
 class Visited(Generic[Result]):
     """What a task returns."""
 
-    #: One for each order.
+    #: One for each order that there was time for, and at least one.
     results: Sequence[Result | HandedBack]
     paces: Sequence[HostState] = ()
     #: The robots.txt and sitemaps that have been read, for the host's next task. The coordinator leaves them pickled.
@@ -62,6 +63,8 @@ class Scanner:
 
     settings: Settings
     one_off: bool
+    #: A task begins no further site after this long, so that its results are soon stored.
+    task_seconds: float
 
     async def scan_here(
         self, order: Order[Result], hosts: Hosts, sitemaps: Sitemaps, on_page: OnPage
@@ -80,7 +83,10 @@ class Scanner:
         if files:
             hosts.robots, sitemaps = pickle.loads(files)
         results: list[Result | HandedBack] = []
+        deadline = time.monotonic() + self.task_seconds
         for order in orders:
+            if results and time.monotonic() >= deadline:
+                break
             job = order.load()
             if owned is not None and (needed := self._known_hosts(job) - owned):
                 results.append(HandedBack(frozenset(needed), was_begun=False))
