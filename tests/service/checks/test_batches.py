@@ -5,8 +5,8 @@ import pytest
 from pubwatch.service import models
 from pubwatch.service.catalogue import update
 from pubwatch.service.checks import outcomes, rounds
-from tests.lab import NEW, OLD, TITLES, lab
-from tests.stored import titles
+from tests.lab import NEW, OLD, TITLES, lab, list_page
+from tests.stored import list_entries, titles
 
 
 @pytest.fixture
@@ -57,3 +57,10 @@ def test_a_site_that_is_removed_meanwhile_does_not_hold_up_the_others(watch, che
     assert check(on_page=lambda *_: user.subscriptions.filter(url=gone.url()).delete()) == []
     assert (commits, sorted(titles(user))) == ([2], sorted(OLD[3:]))
     assert models.Site.objects.get(has_baseline=True).url == kept.url()
+
+
+def test_the_papers_of_one_commit_are_listed_site_by_site(watch, check, user, commits):
+    for some in (TITLES[:3], TITLES[3:]):
+        watch({"/": list_page(some[:2], 2024) + list_page(some[2:], 2020)})
+    check()
+    assert [entry.citation.year for entry in list_entries(user)] == [2024, 2024, 2020] * 2

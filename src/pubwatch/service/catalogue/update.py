@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
@@ -52,8 +52,9 @@ def update_catalogue(updates: Sequence[SiteUpdate], now: datetime) -> list[list[
     Call it in a transaction.
     """
     events, touched, survivors = [], defaultdict[int, list[UUID]](list), dict[UUID, UUID]()
-    for update in updates:
-        marked, papers, its_events = _store_site(update, now)
+    for number, update in enumerate(updates):
+        # Each site has a time of its own, which keeps its papers together when they are listed as they were found.
+        marked, papers, its_events = _store_site(update, now + timedelta(microseconds=number))
         events.append(its_events)
         touched[update.site.id] += [*marked, *(paper.ids[0] for paper in papers)]
         survivors |= {other: paper.ids[0] for paper in papers for other in paper.ids[1:]}
