@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.commands import children_cpu_seconds
 
-TARGET = 1.0
+TARGET = 0.8
 #: Given addresses, prints the CPU seconds of extracting their text. Starting up and fetching are not counted.
 PEER = """
 import sys, time, urllib.request, trafilatura

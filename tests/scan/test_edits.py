@@ -226,6 +226,14 @@ def test_a_page_that_was_stored_without_readings_is_read_whole():
     assert titles_of(read(HEAD + listed(TITLES), from_json(PageState, stored))) == TITLES
 
 
+def test_a_page_that_will_not_be_stored_has_its_papers_and_nothing_for_a_comparison():
+    html = HEAD + listed(TITLES)
+    response = Response("https://lab.example/papers.html", html.encode(), "", None, None, "text/html")
+    page = read_response(response, Hints(), is_sought=True, is_stored=False).state
+    assert page.verdict == read(html).verdict
+    assert (page.extraction.readings, page.extraction.sections) == ("", None)
+
+
 def test_a_scan_passes_the_readings_to_the_next(serve, work):
     def scan(last):
         [result] = scan_sites([(Site(site.url("/")), last)], Settings(delay=0), one_off=True)

@@ -9,7 +9,7 @@ from pubwatch.inference.weights import Weights
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
-ZERO, ONE, INFINITY = np.float32(0), np.float32(1), np.float32("inf")
+ZERO, ONE, TWO, INFINITY = np.float32(0), np.float32(1), np.float32(2), np.float32("inf")
 
 
 def linear(weights: Weights, name: str, x: Floats) -> Floats:
@@ -83,26 +83,27 @@ def bilstm(weights: Weights, x: Floats, starts: Ints) -> Floats:
     step = np.repeat(np.arange(len(counts)), counts)
     sequence = np.arange(len(x)) - (np.cumsum(counts) - counts)[step]
     rows = np.stack([starts[sequence] + step, starts[sequence] + lengths[sequence] - 1 - step])
-    inputs = x[rows] @ weights["lstm.input"]
-    inputs += weights["lstm.bias"]
-    recurrent = weights["lstm.recurrent"]
-    size = recurrent.shape[1]
-    states = np.empty((2, len(x), size), np.float32)
+    size = weights["lstm.recurrent"].shape[1]
+    # With the gates on the first axis, each gate's values are contiguous, and arithmetic on them is quick.
+    input_weights, bias, recurrent = (
+        weights[f"lstm.{name}"].reshape(2, -1, 4, size).transpose(2, 0, 1, 3) for name in ("input", "bias", "recurrent")
+    )
+    inputs = x[rows] @ input_weights
+    inputs += bias
+    recurrent, states = recurrent.copy(), np.empty((2, len(x), size), np.float32)
     hidden, cell, done = np.zeros((2, len(starts), size), np.float32), np.zeros((2, len(starts), size), np.float32), 0
     # The weights are stored negated, and doubled for the last gate, so that one quick exp serves all four gates:
-    # sigmoid(z) = 1 / (1 + exp(-z)), and tanh(z) = 2 sigmoid(2z) - 1.
+    # sigmoid(z) = 1 / (1 + exp(-z)), and tanh(z) = 2 sigmoid(2z) - 1. Each gate is kept as that denominator.
     with np.errstate(over="ignore"):
         for running in counts.tolist():
             gates = hidden[:, :running] @ recurrent
-            gates += inputs[:, done : done + running]
+            gates += inputs[:, :, done : done + running]
             np.exp(gates, out=gates)
             gates += ONE
-            input_gate, forget_gate, output_gate, candidate = (
-                np.divide(ONE, gates, out=gates).reshape(2, running, 4, size).transpose(2, 0, 1, 3)
-            )
-            cell = forget_gate * cell[:, :running]
-            cell += input_gate * (candidate + candidate - ONE)
-            hidden = np.multiply(output_gate, np.tanh(cell), out=states[:, done : done + running])
+            input_gate, forget_gate, output_gate, candidate = gates
+            cell = cell[:, :running] / forget_gate
+            cell += (TWO / candidate - ONE) / input_gate
+            hidden = np.divide(np.tanh(cell), output_gate, out=states[:, done : done + running])
             done += running
     result = np.empty((len(x), 2 * size), np.float32)
     result[rows[0], :size], result[rows[1], size:] = states

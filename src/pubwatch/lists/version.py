@@ -8,7 +8,7 @@ from pubwatch.inference import weights_digest
 from pubwatch.text import words
 
 #: Raise this when a change to the code alters what is extracted. The test in tests/golden fails until you do.
-EXTRACTOR_REVISION = 6
+EXTRACTOR_REVISION = 7
 
 
 def extractor_version() -> str:

@@ -58,6 +58,7 @@ def read_response(
     """`is_sought` says that a link to the page was worded as a list.
 
     `last` is the page as the last scan left it, and `is_stored` says that this state will be the `last` of the next.
+    Only then does it get what two scans need to be compared: its sections and its items' readings.
     """
     page = read_page(response.body, response.url, response.content_type)
     verdict, items = classify_with_items(
@@ -77,7 +78,7 @@ def read_response(
             reasons = (*(verdict.reasons if verdict.index else ()), "its scripts hold publications")
             verdict = Verdict(verdict.index or "mixed", reasons, group_into_blocks(items))
     is_kept = verdict.index or hints.is_entry
-    sections = split_sections(page) if is_kept else None
+    sections = split_sections(page) if is_kept and is_stored else None
     if sections and inline_text:
         sections = replace(sections, listed=f"{sections.listed} {inline_text}")
     linked = []

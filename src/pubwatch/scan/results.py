@@ -39,7 +39,7 @@ class ScanJob(NamedTuple):
     #: Whether to look at an address to which it says that it has moved, unless that is `probed`.
     probes_moves: bool = False
     probed: str = ""
-    #: Whether its pages will be the `last` of another scan. If not, they need not keep their items' readings.
+    #: Whether its pages will be the `last` of another scan. If not, they keep nothing for a comparison.
     is_stored: bool = True
 
 

@@ -15,8 +15,12 @@ from pubwatch.inference.layers import Floats, Ints, bilstm, convolve, embed, lin
 BATCH_TOKENS = 8192
 #: The weight of the segmenter's tags in the result. It is less precise than the tagger, but sees the whole page.
 SEGMENTER_WEIGHT = 0.3
-#: The tagger does not read an item if the segmenter gives each of its tokens a tag with this probability.
-MIN_SURE_PROBABILITY = 2
+#: The tagger skips an item if the segmenter gives each of its tokens a tag with at least this probability.
+MIN_SURE_PROBABILITY = 0.8
+#: The tagger would have confirmed such an item's tags. Raising them to this power keeps its confidence as high.
+SURE_POWER = 1.25
+#: Fewer items are all tagged. One of them may decide whether their page is a list, or be the paper that is news.
+MIN_ITEMS_TO_SKIP = 11
 
 
 class Tag(IntEnum):
@@ -43,11 +47,12 @@ def tag(
 ) -> Iterator[Floats]:
     """Yield the tag probabilities of each item's tokens. An item is given as its line numbers.
 
-    `prior` holds the log-probabilities that the segmenter gave to all the tokens. They are final for an item of which
-    the segmenter is sure, and for one that is not wanted.
+    `prior` holds the log-probabilities that the segmenter gave to all the tokens. They are final for an item that is
+    not wanted, and in a long list for one of which the segmenter is sure.
     """
     line_starts = tokens.line_starts.tolist()
     wanted = np.ones(len(items), bool) if is_wanted is None else np.array(is_wanted, bool)
+    is_optional = bool(wanted.sum() >= MIN_ITEMS_TO_SKIP)
     at: list[int] = []
     starts: list[int] = []
     for count, lines in enumerate(items, 1):
@@ -59,23 +64,34 @@ def tag(
             if prior is None:
                 probabilities = np.exp(_score(tokens, rows, firsts))
             else:
-                probabilities = _improve_prior(tokens, rows, firsts, prior[rows], wanted[count - len(starts) : count])
+                by_tag, is_needed = np.exp(prior[rows].T, order="C"), wanted[count - len(starts) : count]
+                if is_optional:
+                    is_needed = is_needed & ~_are_sure(by_tag, firsts)
+                probabilities = _improve_prior(tokens, rows, firsts, by_tag, is_needed)
             yield from (probabilities[start:stop] for start, stop in pairwise([*starts, len(at)]))
             at, starts = [], []
 
 
-def _improve_prior(tokens: Tokens, rows: Ints, starts: Ints, prior: Floats, is_wanted: NDArray[np.bool_]) -> Floats:
-    """Return the segmenter's probabilities, mixed with the tagger's in the items that need it."""
-    by_tag = np.exp(prior.T, order="C")
-    is_needed = is_wanted & (np.minimum.reduceat(by_tag[: Tag.PROSE].max(axis=0), starts) < MIN_SURE_PROBABILITY)
+def _are_sure(by_tag: Floats, starts: Ints) -> NDArray[np.bool_]:
+    """Return, for each item, whether the segmenter has found a title in it and is sure of all its tokens."""
+    lowest = np.minimum.reduceat(by_tag[: Tag.PROSE].max(axis=0), starts)
+    title = np.maximum.reduceat(by_tag[Tag.TITLE_START], starts)
+    are_sure: NDArray[np.bool_] = np.minimum(lowest, title) >= MIN_SURE_PROBABILITY
+    return are_sure
+
+
+def _improve_prior(tokens: Tokens, rows: Ints, starts: Ints, by_tag: Floats, is_needed: NDArray[np.bool_]) -> Floats:
+    """Return the segmenter's probabilities, given with a row for each tag, mixed with the tagger's where needed."""
     # Spread the probability of PROSE evenly: doubt that this is an item is no evidence for any one field.
     by_tag[: Tag.PROSE] += by_tag[Tag.PROSE] / int(Tag.PROSE)
-    probabilities: Floats = by_tag.T.copy()
+    scores = np.log(by_tag).T
+    combined: Floats = scores * np.float32(SURE_POWER)
     if is_needed.any():
         lengths = np.diff(starts, append=len(rows))
         chosen, lengths = is_needed.repeat(lengths), lengths[is_needed]
-        scores = (1 - SEGMENTER_WEIGHT) * _score(tokens, rows[chosen], lengths.cumsum() - lengths)
-        probabilities[chosen] = np.exp(log_softmax(scores + SEGMENTER_WEIGHT * np.log(probabilities[chosen])))
+        tagged = _score(tokens, rows[chosen], lengths.cumsum() - lengths)
+        combined[chosen] = (1 - SEGMENTER_WEIGHT) * tagged + SEGMENTER_WEIGHT * scores[chosen]
+    probabilities: Floats = np.exp(log_softmax(combined), order="C")
     return probabilities
 
 

@@ -11,6 +11,8 @@ from pubwatch.inference.layers import Floats, Ints, convolve, embed, group_means
 from pubwatch.lists.items.layout import Layout
 
 TOKEN_DILATIONS = (1, 2, 4)
+#: Tokens are encoded this many at a time, so that their vectors stay in the processor's cache.
+BATCH_TOKENS = 1024
 LINE_DILATIONS = (1, 1, 2, 4)
 #: After these line layers, each line is mixed with the lines of the same markup, with its section and with its heading.
 CONTEXT_LAYERS = (0, 2)
@@ -64,9 +66,7 @@ def run(weights: inference.Weights, ids: Ints, marks: Ints, line_starts: Ints, l
 def _encode(
     weights: inference.Weights, ids: Ints, marks: Ints, line_starts: Ints, layout: Layout
 ) -> tuple[Floats, Floats]:
-    x = embed(weights, ids, marks)
-    for number, dilation in enumerate(TOKEN_DILATIONS):
-        x += convolve(weights, f"tokens.{number}", x, dilation)
+    x = _encode_tokens(weights, ids, marks)
     pooled = pool_lines(x, line_starts)
     y = relu(linear(weights, "pooled", np.concatenate([*pooled, layout.features], axis=1, dtype=np.float32)))
     for number, dilation in enumerate(LINE_DILATIONS):
@@ -75,6 +75,18 @@ def _encode(
             context = [y, group_means(y, layout.alike), group_means(y, layout.sections), y[layout.above]]
             y += relu(linear(weights, f"surveys.{CONTEXT_LAYERS.index(number)}", np.concatenate(context, axis=1)))
     return x, y
+
+
+def _encode_tokens(weights: inference.Weights, ids: Ints, marks: Ints) -> Floats:
+    """Each batch is read with as many tokens on each side as the layers can see, so batches change nothing."""
+    reach, batches = sum(TOKEN_DILATIONS), []
+    for start in range(0, len(ids), BATCH_TOKENS):
+        rows = slice(max(start - reach, 0), start + BATCH_TOKENS + reach)
+        x = embed(weights, ids[rows], marks[rows])
+        for number, dilation in enumerate(TOKEN_DILATIONS):
+            x += convolve(weights, f"tokens.{number}", x, dilation)
+        batches.append(x[start - rows.start :][:BATCH_TOKENS])
+    return np.concatenate(batches) if len(batches) > 1 else batches[0]
 
 
 def _score_tags(weights: inference.Weights, token_vectors: Floats, line_vectors: Floats, line_starts: Ints) -> Floats:
