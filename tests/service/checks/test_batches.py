@@ -47,9 +47,9 @@ def test_a_comparison_is_made_again_if_the_catalogue_has_changed_since(watch, ch
     sites = [watch(lab()), watch(lab())]
     check()
     for site in sites:
-        site.pages |= lab(TITLES)
-    check()
-    assert len(compared_in_commit) == 1  # the first site's new citation is part of the second's history
+        site.pages["/papers.html"] = list_page(OLD).replace("41(2)", "41(3)")
+    assert check() == []
+    assert len(compared_in_commit) == 1  # the first site's citations are part of the second's history
 
 
 def test_a_site_that_is_removed_meanwhile_does_not_hold_up_the_others(watch, check, user, commits):
