@@ -52,7 +52,7 @@ def open_page(browser, first_link):
         )
         page = contexts[-1].new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda each: faults.append(each))
         page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
         page.goto(first_link)
         for field in page.locator("[type=password]").all():
