@@ -63,8 +63,8 @@ def compare_engines(name: str, run: Callable[..., Sequence[Cost]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.workers", description=__doc__)
     parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
-    parser.add_argument("--sites", type=int, default=5_000, help="in the rounds")
-    parser.add_argument("--pages", type=int, default=30_000, help="in the archives")
+    parser.add_argument("--sites", type=int, default=3_000, help="in the rounds")
+    parser.add_argument("--pages", type=int, default=20_000, help="in the archives")
     arguments = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
