@@ -9,6 +9,7 @@ from pathlib import Path
 BENCHMARKS = {
     "start": ("corpus",),
     "extract": ("corpus",),
+    "edit": ("corpus",),
     "scan": ("corpus", "peers"),
     "crawl": ("peers",),
     "check": ("peers",),

@@ -113,7 +113,7 @@ def scan_site(
     if max_pages < 1:
         raise InputError(f"max_pages must be 1 or more, not {max_pages}.")
     site = Site(canonical_url(url), scope, external, max_pages, render)
-    [scan] = scan_sites([(site, ())], settings or Settings.from_environment(), one_off=True)
+    [scan] = scan_sites([(site, ())], settings or Settings.from_environment(), one_off=True, is_stored=False)
     if scan.error:
         raise FetchError(scan.error)
     return scan

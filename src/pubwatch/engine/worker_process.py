@@ -1,5 +1,6 @@
 """What runs in a local worker process."""
 
+import gc
 import os
 import signal
 import threading
@@ -30,6 +31,7 @@ def prepare(lifeline: Connection) -> None:
         if name.startswith(("PUBWATCH_", "PG")) and name != "PUBWATCH_MODELS":
             del os.environ[name]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000)  # as the command line does
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 
 

@@ -79,7 +79,8 @@ def _find_others(
         return {}
     before = _find_authors(last, names)
     others: dict[str, Sequence[Block]] = {page.url: page.verdict.blocks for page in _find_taken(lists, last, before)}
-    authors = _find_authors([page for page in pages if page.url not in others], names)
+    kept = [page for page in pages if page.url not in others]
+    authors = before if kept == list(last) else _find_authors(kept, names)
     authors = replace(authors, people=authors.people | before.people, coauthors=authors.coauthors | before.coauthors)
     was_list = any(page.hints.is_entry and page.verdict.index for page in last)
     for page in lists:

@@ -41,14 +41,16 @@ def scan_sites(
     one_off: bool,
     recrawl: Container[Site] = (),
     on_page: OnPage | None = None,
+    is_stored: bool = True,
 ) -> Generator[Scan, None, None]:
     """Yield one scan for each job, as each is finished. All of it is done on this machine.
 
     `one_off` says that the user typed these URLs just now, so each site may reach its own host even if it is private.
     `recrawl` names the sites to crawl whole. So is one with no last pages, or whose lists are not where they were.
     `on_page` is called for each page, in the caller's thread, where no event loop is running.
+    Without `is_stored`, the pages lack what only a later scan would need.
     """
-    orders = [ScanOrder(ScanJob(site, last, site in recrawl)) for site, last in jobs]
+    orders = [ScanOrder(ScanJob(site, last, site in recrawl, is_stored=is_stored)) for site, last in jobs]
     useful_workers = len({host_key(site.url) for site, _ in jobs}) // HOSTS_PER_WORKER
     with open_engine(replace(settings, cluster=None), useful_workers) as engine:
         for scans in Scheduler[Scan](engine, settings, one_off=one_off, on_page=on_page).run([orders]):

@@ -145,7 +145,8 @@ def _scan_with_progress(sites: Sequence[Site], settings: Settings, results: Resu
             show(f"Scanning: {done}{counted(seen['pages'], 'page')}, {counted(seen['lists'], 'list')}: {page.url}")
 
         show(f"Scanning {sites[0].url if len(sites) == 1 else counted(len(sites), 'site')}")
-        for result in scan_sites([(site, ()) for site in sites], settings, one_off=True, on_page=on_page):
+        jobs = [(site, ()) for site in sites]
+        for result in scan_sites(jobs, settings, one_off=True, on_page=on_page, is_stored=False):
             seen["sites"] += 1
             yield result
 

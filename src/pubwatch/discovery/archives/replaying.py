@@ -76,7 +76,8 @@ class _Replay:
 
     async def _scan(self, url: str) -> Scan:
         name = self._candidate.name if self._candidate.verdict == "homepage" else None
-        job = ScanJob(replace(self._options, url=url), (), recrawl=True, names=[name] if name else [])
+        site = replace(self._options, url=url)
+        job = ScanJob(site, (), recrawl=True, names=[name] if name else [], is_stored=False)
         unlinked = _ArchivedPages(self._fetcher.page_urls())
         scan = await scan_one_site(job, self._fetcher, sitemaps=unlinked, thread=self._thread, on_page=lambda _: None)
         return replace(scan, pages=tuple(map(self._without_others, scan.pages)))
