@@ -10,7 +10,7 @@ from uuid import UUID
 from pubwatch.changes import Finding, Known, compare, identify
 from pubwatch.changes.sections import Sections
 from pubwatch.citations import Citation
-from pubwatch.codec import JsonText, from_json
+from pubwatch.codec import JsonText, from_json, to_json_text
 from pubwatch.formats import citation_key
 from pubwatch.identity import Features, merge
 from pubwatch.identity.keys import index_keys
@@ -62,6 +62,8 @@ class Change(NamedTuple):
     """A finding that changes the catalogue, with what storing it takes."""
 
     finding: Finding
+    #: Its citations as they are stored.
+    data: tuple[JsonText, ...]
     #: The index keys of its citations that are new or edited.
     keys: frozenset[int]
     #: The key to cite it by, if the site did not have the paper before.
@@ -88,7 +90,8 @@ def find_changes(history: History, lists: SiteLists, today: date) -> list[Change
 def _prepare(finding: Finding) -> Change:
     unseen = (citation for citation in finding.citations if citation not in finding.were_listed)
     keys = frozenset(key for citation in unseen for key in index_keys(Features(citation)))
-    return Change(finding, keys, "" if finding.known else citation_key(merge(finding.citations)))
+    data = tuple(map(to_json_text, finding.citations))
+    return Change(finding, data, keys, "" if finding.known else citation_key(merge(finding.citations)))
 
 
 def _decode_history(history: History) -> list[Known]:

@@ -36,6 +36,8 @@ class _Parts(NamedTuple):
 
 @lru_cache(maxsize=1 << 15)
 def fit_names(a: str, b: str) -> Fit:
+    if _are_unrelated(a, b):
+        return Fit.NONE
     one, other = _split(a), _split(b)
     if not (one and other):
         return Fit.NONE
@@ -56,6 +58,14 @@ def is_spelled_alike(a: str, b: str) -> bool:
 
 def is_full_name(name: str) -> bool:
     return fit_names(name, name) == Fit.PLAIN
+
+
+def _are_unrelated(a: str, b: str) -> bool:
+    """Return whether no word of either name is found in the other. That is much quicker than splitting them."""
+    one, other = ([fold_word(word) for word in WORD.findall(name) if len(word) > 1] for name in (a, b))
+    if not (one and other and a.isascii() and b.isascii()):
+        return False
+    return not any(x in y or y in x for x in one for y in other)
 
 
 def _fit_parts(a: _Parts, b: _Parts) -> Fit:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from pubwatch.changes import Finding
 from pubwatch.citations import Citation
-from pubwatch.codec import to_json
+from pubwatch.comparison.findings import Change
 from pubwatch.service import models
 from pubwatch.service.db import bulk
 from pubwatch.service.db.bulk import batched
@@ -23,19 +22,19 @@ ROW_KEYS: tuple[Callable[[Citation], Hashable], ...] = (
 
 def store_rows(
     site: models.Site,
-    findings: Sequence[tuple[UUID, Finding]],
+    changes: Sequence[tuple[UUID, Change]],
     rows: Mapping[UUID, list[models.Citation]],
     is_shared: Mapping[str | None, bool],
     now: datetime,
 ) -> None:
     """Store the citations that are listed now, and keep the last wording of each other title that a paper has had."""
     kept, spare, added = [], [], []
-    for publication, finding in findings:
+    for publication, (finding, data, *_) in changes:
         old = [row for known in finding.known for row in rows[known.id]]
         first_seen = min((row.first_seen for row in old), default=now)
         taken, left = _assign_rows(finding.citations, old)
         for at, citation in enumerate(finding.citations):
-            values = to_json(citation), True, is_shared.get(citation.source, False)
+            values = data[at], True, is_shared.get(citation.source, False)
             if row := taken.get(at):
                 row.data, row.listed, row.is_on_shared_page = values
                 kept.append(row)

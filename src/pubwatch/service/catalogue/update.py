@@ -80,7 +80,7 @@ def _store_site(update: SiteUpdate, now: datetime) -> tuple[list[UUID], list[_Pa
     created = iter(create_with_keys([paper.change.citation_key for paper in papers if not paper.ids]))
     papers = [_Paper(ids or [next(created).id], change) for ids, change in papers]
     store_identifiers((key, ids[0]) for ids, change in papers for key in change.keys)
-    store_rows(site, [(ids[0], change.finding) for ids, change in papers], own, lists.is_shared, now)
+    store_rows(site, [(ids[0], change) for ids, change in papers], own, lists.is_shared, now)
     events = _store_events(site, papers, now)
     for ids in {tuple(ids) for ids, _ in papers if len(ids) > 1}:
         merge_publications(ids[0], ids[1:])
@@ -100,7 +100,7 @@ def _find_publications(site: models.Site, changes: Sequence[Change]) -> tuple[li
     }
     replaced = {row.id for id_ in known for row in own[id_]}
     groups, ids = [], [[publication.id for publication in change.finding.known] for change in changes]
-    for (finding, keys, _), its_ids in zip(changes, ids, strict=True):
+    for (finding, _, keys, _), its_ids in zip(changes, ids, strict=True):
         # A change that leads to no stored paper has been compared with the site's others already.
         citations = finding.citations if its_ids or not keys.isdisjoint(sharing) else ()
         groups.append(
@@ -130,7 +130,8 @@ def _unite(changes: Sequence[Change], publications: Collection[UUID], own: Rows)
         return changes[0]
     citations = tuple(citation for each in findings for citation in each.citations)
     finding = Finding(tuple(known), citations, None if known or unchanged else findings[0].change)
-    return Change(finding, frozenset().union(*(change.keys for change in changes)), changes[0].citation_key)
+    data = tuple(each for change in changes for each in change.data)
+    return Change(finding, data, frozenset().union(*(change.keys for change in changes)), changes[0].citation_key)
 
 
 def _store_events(site: models.Site, papers: Sequence[_Paper], now: datetime) -> list[models.Event]:
