@@ -40,6 +40,7 @@ def dask_cluster() -> Iterator[tuple[str, Callable[[], float]]]:
     with SubprocessCluster(
         host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"
     ) as cluster:
+        cluster.wait_for_workers(2)
         processes = psutil.Process().children(recursive=True)
         yield cluster.scheduler_address, lambda: sum(sum(each.cpu_times()[:2]) for each in processes)
 
@@ -63,7 +64,7 @@ def compare_engines(name: str, run: Callable[..., Sequence[Cost]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.workers", description=__doc__)
     parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
-    parser.add_argument("--sites", type=int, default=3_000, help="in the rounds")
+    parser.add_argument("--sites", type=int, default=2_000, help="in the rounds")
     parser.add_argument("--pages", type=int, default=20_000, help="in the archives")
     arguments = parser.parse_args()
     with TemporaryDirectory() as name:

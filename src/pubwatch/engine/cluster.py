@@ -1,5 +1,6 @@
 """Workers on Dask distributed. Each task is one Dask future, so Dask places it, shows it and runs it again."""
 
+import gc
 import inspect
 import logging
 import pickle
@@ -15,7 +16,7 @@ import distributed
 from distributed import KilledWorker
 
 from pubwatch.engine.event_loop import worker_loop
-from pubwatch.engine.executor import Engine, Task
+from pubwatch.engine.executor import GC_THRESHOLD, Engine, Task
 from pubwatch.engine.fingerprint import fingerprint
 from pubwatch.errors import WorkerError
 
@@ -118,6 +119,7 @@ class _Call:
         """Return the worker's address, and the pickled result."""
         worker = distributed.get_worker()
         _check_edition(worker.address, fingerprint(), self._edition)  # it may have joined a moment ago
+        gc.set_threshold(GC_THRESHOLD)
         task = pickle.loads(self._task)
         return worker.address, pickle.dumps(_await(task, worker) if inspect.iscoroutinefunction(task) else task())
 

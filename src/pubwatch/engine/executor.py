@@ -12,6 +12,9 @@ from pubwatch.fetch.background import POLL_SECONDS, raise_if_stopped
 T = TypeVar("T")
 Task = Callable[[], Any]
 
+#: Workers collect garbage less often than by default, since parsing makes many objects but few cycles.
+GC_THRESHOLD = 50_000
+
 
 class Engine(Executor):
     """An executor that also takes coroutine functions. A worker runs many of those at once, on one event loop.

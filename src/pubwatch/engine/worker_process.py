@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from pubwatch.engine.event_loop import worker_loop
-from pubwatch.engine.executor import Task, start_here
+from pubwatch.engine.executor import GC_THRESHOLD, Task, start_here
 
 #: A call returns after this long even if no task has finished, so that new tasks can be sent.
 MAX_WAIT_SECONDS = 0.2
@@ -31,7 +31,7 @@ def prepare(lifeline: Connection) -> None:
         if name.startswith(("PUBWATCH_", "PG")) and name != "PUBWATCH_MODELS":
             del os.environ[name]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    gc.set_threshold(50_000)  # as the command line does
+    gc.set_threshold(GC_THRESHOLD)
     threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 
 
