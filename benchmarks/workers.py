@@ -47,25 +47,24 @@ def dask_cluster() -> Iterator[tuple[str, Callable[[], float]]]:
 
 def compare_engines(name: str, run: Callable[..., Sequence[Cost]]) -> None:
     """On Dask, the CPU time includes that of the scheduler and the workers, from when they are ready."""
-    local = run(PUBWATCH_WORKERS="2")
-    with dask_cluster() as (address, cluster_cpu):
-        before = cluster_cpu()
-        remote = run(PUBWATCH_CLUSTER=address)
-        cpu = cluster_cpu() - before + sum(cost.cpu for cost in remote)
-    local_cpu = sum(cost.cpu for cost in local)
-    real = sum(cost.real_seconds for cost in remote) / sum(cost.real_seconds for cost in local)
-    print(f"{name}: {local_cpu:.1f} s of CPU with local workers, {cpu:.1f} s on Dask")
-    print(
-        f"that is {cpu / local_cpu:.2f} times ({real:.2f} in real time); the target is at most {DASK_TARGET}",
-        flush=True,
-    )
+    times = []
+    for _ in range(RUNS):
+        local = run(PUBWATCH_WORKERS="2")
+        with dask_cluster() as (address, cluster_cpu):
+            before = cluster_cpu()
+            remote = run(PUBWATCH_CLUSTER=address)
+            on_dask = cluster_cpu() - before + sum(cost.cpu for cost in remote)
+        times.append((sum(cost.cpu for cost in local), on_dask))
+    here, there = map(statistics.median, zip(*times, strict=True))
+    print(f"{name}: {here:.1f} s of CPU with local workers, {there:.1f} s on Dask")
+    print(f"that is {there / here:.2f} times; the target is at most {DASK_TARGET}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.workers", description=__doc__)
     parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"))
     parser.add_argument("--sites", type=int, default=2_000, help="in the rounds")
-    parser.add_argument("--pages", type=int, default=20_000, help="in the archives")
+    parser.add_argument("--pages", type=int, default=10_000, help="in the archives")
     arguments = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)

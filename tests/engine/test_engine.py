@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import subprocess
@@ -152,3 +153,20 @@ def test_a_cluster_without_workers_and_a_lost_scheduler_are_explained(tmp_path, 
                 run_on(engine, variables)
     finally:
         empty.stop()
+
+
+async def count_profiled_threads():
+    import distributed
+
+    [worker] = distributed.Worker._instances
+    for _ in range(200):
+        if not worker.active_threads:
+            break
+        await asyncio.sleep(0.05)
+    return len(worker.active_threads)
+
+
+def test_dask_does_not_profile_a_thread_that_waits_for_a_coroutine(cluster):
+    cluster.scale(2)
+    with open_engine(Settings(cluster=cluster.address), 0) as engine:
+        assert engine.submit(count_profiled_threads).result() == 0

@@ -4,9 +4,11 @@ import gc
 import inspect
 import logging
 import pickle
+import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -129,11 +131,25 @@ def _await(task: Task, worker: Any) -> Any:
     state = worker.state.tasks[worker.get_current_task()]
     distributed.secede()  # the worker may start further tasks while this one waits for the network
     running = worker_loop().start(task)
-    while not wait([running], REFRESH_SECONDS).done:
-        if state.state == "cancelled":
-            running.cancel()
-            break
+    with _unprofiled(worker):
+        while not wait([running], REFRESH_SECONDS).done:
+            if state.state == "cancelled":
+                running.cancel()
+                break
     return running.result()
+
+
+@contextmanager
+def _unprofiled(worker: Any) -> Iterator[None]:
+    """Hide this thread from Dask's profiler, which would sample dozens of idle threads 100 times a second."""
+    thread = threading.get_ident()
+    with worker.active_threads_lock:
+        key = worker.active_threads.pop(thread)
+    try:
+        yield
+    finally:
+        with worker.active_threads_lock:
+            worker.active_threads[thread] = key
 
 
 def _check_edition(address: str, theirs: tuple[str, str] | Exception, ours: tuple[str, str]) -> None:
