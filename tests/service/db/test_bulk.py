@@ -36,3 +36,12 @@ def test_more_values_than_fit_one_query_are_all_found(user, monkeypatch):
     monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
     ids = [site_of().id for _ in range(5)]
     assert sorted(bulk.select(models.Site, ["id"], "id", ids)) == list(zip(ids))
+
+
+def test_a_value_that_too_many_rows_have_is_skipped(user, monkeypatch):
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
+    publications = [models.Publication.objects.create(key=key).id for key in "abc"]
+    rows = [(value, id_) for value, count in {-(2**62): 1, 5: 2, 6: 3}.items() for id_ in publications[:count]]
+    bulk.insert(models.Identifier, ("value", "publication"), rows)
+    found = bulk.select_rare(models.Identifier, ("value", "publication"), "value", [6, 7, 5, -(2**62)], limit=2)
+    assert sorted(found) == sorted(rows[:3])

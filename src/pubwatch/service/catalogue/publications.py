@@ -52,9 +52,9 @@ def find_candidates(citations: Iterable[Features]) -> set[UUID]:
 def find_sharing(values: Collection[int]) -> dict[int, list[UUID]]:
     """Return the publications that have each of these identifiers, if any do and it tells them apart."""
     sharing = defaultdict(list)
-    for value, publication in bulk.select(models.Identifier, ("value", "publication"), "value", values):
+    for value, publication in bulk.select_rare(models.Identifier, ("value", "publication"), "value", values, MAX_SHARING):
         sharing[value].append(publication)
-    return {value: each for value, each in sharing.items() if len(each) <= MAX_SHARING}
+    return dict(sharing)
 
 
 def load_citations(publications: Collection[UUID]) -> dict[UUID, list[models.Citation]]:

@@ -34,13 +34,25 @@ def select(model: type[Model], names: Sequence[str], key: str, values: Collectio
     conditions = "".join(f"{_column(model, name)} = %s AND " for name in equal) + _column(model, key)
     rows: list[Row] = []
     for batch in batched(value for [value] in _adapt(model, [key], zip(values))):
-        query = (
-            f"SELECT {_columns(model, names)} FROM {model._meta.db_table} "
-            f"WHERE {conditions} IN ({_placeholders(batch)})"
-        )
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.execute(query, [*equal.values(), *batch])
-            rows += cursor.fetchall()
+        rows += _fetch(model, names, f"{conditions} IN ({_placeholders(batch)})", [*equal.values(), *batch])
+    return rows
+
+
+def select_rare(model: type[Model], names: Sequence[str], key: str, values: Iterable[int], limit: int) -> list[Row]:
+    """Like `select`, but skip each value that more than `limit` rows have, without reading all of those."""
+    column = _column(model, key)
+    surplus = f"SELECT 1 FROM {model._meta.db_table} WHERE {column} = asked.column1 LIMIT 1 OFFSET %s"
+    rows: list[Row] = []
+    for batch in batched(values):
+        rare = f"SELECT column1 FROM (VALUES {', '.join(['(%s)'] * len(batch))}) AS asked WHERE ({surplus}) IS NULL"
+        rows += _fetch(model, names, f"{column} IN ({rare})", [*batch, limit])
+    return rows
+
+
+def _fetch(model: type[Model], names: Sequence[str], condition: str, values: Sequence[Any]) -> list[Row]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(f"SELECT {_columns(model, names)} FROM {model._meta.db_table} WHERE {condition}", values)
+        rows = cursor.fetchall()
     return _convert(rows, [_read_uuid if isinstance(_field(model, name), UUIDField) else None for name in names])
 
 
