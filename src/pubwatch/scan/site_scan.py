@@ -172,9 +172,11 @@ class _SiteScan:
         # A list that failed to load was recalled for its links, but it does not count as seen.
         pages = [page for page in crawler.pages.values() if not (page.verdict.index and page.url in crawler.recalled)]
         to_retry = (*select_retries(crawler.misses), *self._follower.to_retry)
-        pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=to_retry))
+        extraction = replace(pages[0].extraction, given_names=tuple(self._job.names))
+        pages[0] = replace(pages[0], route=replace(pages[0].route, to_retry=to_retry), extraction=extraction)
         pages += [file for url, file in self._follower.files.items() if url not in crawler.pages]
-        pages = attribute_lists(self._site, pages, self._job.last, self._job.names)
+        if crawler.is_whole or not self._is_unchanged(pages):
+            pages = attribute_lists(self._site, pages, self._job.last, self._job.names)
         pages += list_bibliographies(pages, self._job.last)
         has_list = any(page.verdict.index for page in pages)
         return Scan(
@@ -191,6 +193,10 @@ class _SiteScan:
             is_whole=crawler.is_whole,
             retry_after=self._find_retry_after(),
         )
+
+    def _is_unchanged(self, pages: Sequence[PageState]) -> bool:
+        last = {page.url: page for page in self._job.last if page.format != "bibliography"}
+        return last == {page.url: page for page in pages}
 
     def _find_retry_after(self) -> float | None:
         host = page_key(self._site.url).host

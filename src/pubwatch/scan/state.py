@@ -69,6 +69,8 @@ class Extraction:
     unfiltered: Verdict | None = field(default=None, repr=False)
     #: It is a group's page, or about other people, so an item without authors is not the site owner's.
     is_shared: bool = False
+    #: On the entry page: the names that followers had given the site when its lists were attributed.
+    given_names: tuple[str, ...] = ()
     #: It is a bot challenge, a login wall or a placeholder, so what is behind it is unknown.
     is_stand_in: bool = False
     #: The addresses to which it says that it has moved.

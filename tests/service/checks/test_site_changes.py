@@ -181,3 +181,11 @@ def test_an_upgrade_reads_the_whole_site_again_and_tells_only_of_what_was_added(
     assert asked(site) == ["/ 304", "/course 200", "/gone 404", "/papers 200", "/teaching 200"]
     assert check() == []
     assert asked(site) == ["/ 304", "/course 304", "/papers 304", "/teaching 304"]
+
+
+def test_a_corrected_name_tells_whose_papers_an_unchanged_site_lists(watch, check):
+    watch({"/": "<h1>Welcome</h1>" + links(geo610="GEO 610"), "/geo610": list_page(TITLES[:6])})
+    for name, lists in (("Mara Okoro", 0), ("Nils Berg", 1)):
+        models.Subscription.objects.update(researcher=name)
+        assert check() == []
+        assert models.Page.objects.exclude(index="").count() == lists
