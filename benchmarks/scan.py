@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from pathlib import Path
 from benchmarks.commands import children_cpu_seconds
 
 TARGET = 0.8
+RUNS = 3
 #: Given addresses, prints the CPU seconds of extracting their text. Starting up and fetching are not counted.
 PEER = """
 import sys, time, urllib.request, trafilatura
@@ -36,16 +38,22 @@ def served(corpus: Path, names: Sequence[str]) -> Iterator[list[str]]:
             server.terminate()
 
 
-def scan(*arguments: str) -> tuple[list[str], float]:
+def scan(*arguments: str, workers: int = 2) -> tuple[list[str], float]:
     """Run `scan`. Return the lines that it prints, and the CPU seconds of all its processes."""
     command = [sys.executable, "-m", "pubwatch", "scan", "--format", "jsonl", *arguments]
-    environment = os.environ | {"PUBWATCH_DELAY": "0"}
+    environment = os.environ | {"PUBWATCH_DELAY": "0", "PUBWATCH_WORKERS": str(workers)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peer does
     before = children_cpu_seconds()
     done = subprocess.run(command, env=environment, capture_output=True, check=False)
     if not done.stdout:  # the exit code says little, since a site whose entry page is missing makes it 1
         sys.exit(done.stderr.decode())
     return done.stdout.decode().split("\n")[:-1], children_cpu_seconds() - before
+
+
+def extract_text(python: str, pages: Sequence[str]) -> float:
+    """Return the CPU seconds that trafilatura takes for the pages."""
+    done = subprocess.run([python, "-c", PEER], input="\n".join(pages), stdout=subprocess.PIPE, text=True, check=True)
+    return float(done.stdout)
 
 
 def main() -> None:
@@ -57,14 +65,14 @@ def main() -> None:
         parser.error(f"{arguments.corpus} holds no site.")
     with served(arguments.corpus.resolve(), names) as sites:
         pages = [json.loads(line)["url"] for line in scan("--pages", *sites)[0]]
-        papers, ours = scan(*sites)
-        peer = [arguments.peers, "-c", PEER]
-        theirs = float(
-            subprocess.run(peer, input="\n".join(pages), stdout=subprocess.PIPE, text=True, check=True).stdout
-        )
+        runs = []
+        for _ in range(RUNS):
+            papers, alone = scan(*sites, workers=1)
+            runs.append((alone, extract_text(arguments.peers, pages), scan(*sites)[1]))
+    one, theirs, two = (1000 * statistics.median(times) / len(pages) for times in zip(*runs, strict=True))
     print(f"scan: {len(sites)} sites, {len(pages):,} pages, {len(papers):,} papers")
-    print(f"pubwatch {1000 * ours / len(pages):.2f} ms a page, trafilatura {1000 * theirs / len(pages):.2f} ms")
-    print(f"that is {ours / theirs:.2f} times; the target is at most {TARGET}")
+    print(f"pubwatch {one:.2f} ms a page in one process and {two:.2f} with two workers, trafilatura {theirs:.2f}")
+    print(f"that is {one / theirs:.2f} and {two / theirs:.2f} times; the target is at most {TARGET}")
 
 
 if __name__ == "__main__":
