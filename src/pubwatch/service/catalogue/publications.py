@@ -51,8 +51,8 @@ def find_candidates(citations: Iterable[Features]) -> set[UUID]:
 
 def find_sharing(values: Collection[int]) -> dict[int, list[UUID]]:
     """Return the publications that have each of these identifiers, if any do and it tells them apart."""
-    sharing = defaultdict(list)
-    for value, publication in bulk.select_rare(models.Identifier, ("value", "publication"), "value", values, MAX_SHARING):
+    sharing, fields = defaultdict(list), ("value", "publication")
+    for value, publication in bulk.select_rare(models.Identifier, fields, "value", values, MAX_SHARING):
         sharing[value].append(publication)
     return dict(sharing)
 
