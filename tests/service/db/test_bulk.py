@@ -32,6 +32,15 @@ def test_ids_and_times_are_stored_as_the_orm_stores_them(user):
     assert bulk.select(models.Citation, ["publication"], "publication", [row.publication_id]) == [(row.publication_id,)]
 
 
+def test_whole_objects_read_the_same_as_through_the_orm(user, monkeypatch):
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
+    ids = [add(site_of(), TIDES).publication_id for _ in range(4)][:3]
+    found = sorted(bulk.select_objects(models.Citation, "publication", ids), key=lambda row: row.id)
+    expected = list(models.Citation.objects.filter(publication__in=ids).order_by("id").values())
+    assert len(found) == 3
+    assert [{name: getattr(row, name) for name in expected[0]} for row in found] == expected
+
+
 def test_more_values_than_fit_one_query_are_all_found(user, monkeypatch):
     monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
     ids = [site_of().id for _ in range(5)]

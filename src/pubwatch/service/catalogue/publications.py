@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from uuid import UUID, uuid4
 
 from pubwatch.citations import Citation
@@ -15,6 +16,7 @@ from pubwatch.service.db.bulk import batched
 
 #: An identifier that more publications than this have is a group's favourite phrase, and tells none of them apart.
 MAX_SHARING = 24
+EARLIEST_FIRST = attrgetter("first_seen", "id")
 
 
 def create_publications(citations: Sequence[Citation]) -> list[models.Publication]:
@@ -60,9 +62,8 @@ def find_sharing(values: Collection[int]) -> dict[int, list[UUID]]:
 def load_citations(publications: Collection[UUID]) -> dict[UUID, list[models.Citation]]:
     """Return the citations of each publication that has any, earliest first."""
     rows = defaultdict(list)
-    for batch in batched(publications):
-        for row in models.Citation.objects.filter(publication__in=batch).order_by("first_seen", "id"):
-            rows[row.publication_id].append(row)
+    for row in sorted(bulk.select_objects(models.Citation, "publication", publications), key=EARLIEST_FIRST):
+        rows[row.publication_id].append(row)
     return dict(rows)
 
 
@@ -74,7 +75,7 @@ def as_members(rows: Sequence[models.Citation], *, is_open: bool = False) -> lis
 
 def load_records(publications: Collection[UUID]) -> dict[UUID, list[Citation]]:
     """Return the indexes' records of each publication that has been looked up."""
-    rows = (row for batch in batched(publications) for row in models.Completion.objects.filter(publication__in=batch))
+    rows = bulk.select_objects(models.Completion, "publication", publications)
     return {row.publication_id: list_records(row.lookup) for row in rows}
 
 

@@ -14,6 +14,7 @@ from django.db.models import DateTimeField, Field, JSONField, Model, UUIDField
 from pubwatch.codec import JsonText
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 Row = tuple[Any, ...]
 
 #: How many values go into one query.
@@ -36,6 +37,14 @@ def select(model: type[Model], names: Sequence[str], key: str, values: Collectio
     for batch in batched(value for [value] in _adapt(model, [key], zip(values))):
         rows += _fetch(model, names, f"{conditions} IN ({_placeholders(batch)})", [*equal.values(), *batch])
     return rows
+
+
+def select_objects(model: type[M], key: str, values: Collection[Any]) -> Iterator[M]:
+    """Like `select`, for whole objects."""
+    columns = _columns(model, [field.name for field in model._meta.fields])
+    for batch in batched(value for [value] in _adapt(model, [key], zip(values))):
+        query = f"SELECT {columns} FROM {model._meta.db_table} WHERE {_column(model, key)} IN ({_placeholders(batch)})"
+        yield from model._default_manager.raw(query, batch)
 
 
 def select_rare(model: type[Model], names: Sequence[str], key: str, values: Iterable[int], limit: int) -> list[Row]:

@@ -22,7 +22,8 @@ SQLITE = "django.db.backends.sqlite3"
 #: How long a writer waits for the write lock.
 LOCK_TIMEOUT_SECONDS = 30
 SQLITE_OPTIONS = {
-    "init_command": "PRAGMA journal_mode=WAL",
+    # A round's commit changes pages all over the indexes, and overflows the default cache of 2 MB.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     # A transaction that starts as a reader fails, without waiting, when another writes first.
     "transaction_mode": "IMMEDIATE",
     "timeout": LOCK_TIMEOUT_SECONDS,
