@@ -37,11 +37,12 @@ def dask_cluster() -> Iterator[tuple[str, Callable[[], float]]]:
     """Start a scheduler and two workers on loopback. Yield its address, and a function that gives their CPU time."""
     from distributed import SubprocessCluster
 
+    servers = set(psutil.Process().children(recursive=True))
     with SubprocessCluster(
         host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"
     ) as cluster:
         cluster.wait_for_workers(2)
-        processes = psutil.Process().children(recursive=True)
+        processes = set(psutil.Process().children(recursive=True)) - servers
         yield cluster.scheduler_address, lambda: sum(sum(each.cpu_times()[:2]) for each in processes)
 
 
