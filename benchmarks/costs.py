@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -26,6 +26,10 @@ class Cost(NamedTuple):
     lines: int
 
 
+#: Runs a command on some engine, with its data in a folder.
+Measure = Callable[[Sequence[object], Path], Cost]
+
+
 def measure(args: Sequence[object], folder: Path, **variables: str) -> Cost:
     """Run a pubwatch command with its data in `folder`. Peaks are the kernel's high-water marks."""
     before, began = children_cpu_seconds(), time.monotonic()
@@ -46,6 +50,10 @@ def measure(args: Sequence[object], folder: Path, **variables: str) -> Cost:
     if (process.returncode and not lines) or "failing" in messages:
         sys.exit(messages[-2000:])
     return Cost(children_cpu_seconds() - before, own, seconds, [peak // 1024 for peak in peaks.values()], lines)
+
+
+def measure_locally(args: Sequence[object], folder: Path) -> Cost:
+    return measure(args, folder, PUBWATCH_WORKERS="2")
 
 
 def report(name: str, unit: str, costs: dict[int, Cost]) -> None:

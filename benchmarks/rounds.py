@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.costs import Cost, measure, report
+from benchmarks.costs import Cost, Measure, measure, measure_locally, report
 from benchmarks.small_sites import PAPERS, served
 
 COORDINATOR_TARGET = 0.25
 
 
-def run_rounds(urls: Sequence[str], **variables: str) -> tuple[Cost, Cost]:
+def run_rounds(urls: Sequence[str], measure_check: Measure) -> tuple[Cost, Cost]:
     """Follow the sites in a new database. Return the cost of their first check, and of the next."""
     with TemporaryDirectory() as name:
         (sites := Path(name, "sites.txt")).write_text("\n".join(urls))
         measure(["add", sites], sites.parent)
-        first, nightly = (measure(["check", "--all"], sites.parent, **variables) for _ in range(2))
+        first, nightly = (measure_check(["check", "--all"], sites.parent) for _ in range(2))
         if (found := measure(["papers", "--format", "jsonl"], sites.parent).lines) < 0.99 * PAPERS * len(urls):
             sys.exit(f"{len(urls):,} sites gave only {found:,} papers.")
     return first, nightly
@@ -29,7 +29,7 @@ def main() -> None:
     first, nightly = {}, {}
     for size in parser.parse_args().sites:
         with served(size) as urls:
-            first[size], nightly[size] = run_rounds(urls, PUBWATCH_WORKERS="2")
+            first[size], nightly[size] = run_rounds(urls, measure_locally)
         report("first check", "site", first)
         report("unchanged check", "site", nightly)
     print(f"the target for the coordinator's share is at most {COORDINATOR_TARGET:.0%}, at 10,000 sites")

@@ -8,7 +8,7 @@ from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.costs import measure, report
+from benchmarks.costs import measure_locally, report
 from benchmarks.discover import read_records, resource_record
 
 PAGES_IN_A_FILE = 25_000
@@ -54,9 +54,9 @@ def main() -> None:
             folder, work = Path(name), Path(name, "work")
             files = write_crawl(arguments.corpus, size, folder)
             if not costs:
-                cost = measure(["discover", files, "--format", "jsonl"], folder, PUBWATCH_WORKERS="2")
+                cost = measure_locally(["discover", files, "--format", "jsonl"], folder)
                 report("discover", "page", {size: cost})
-            costs[size] = measure(["scan", files, "--format", "jsonl", "--work", work], folder, PUBWATCH_WORKERS="2")
+            costs[size] = measure_locally(["scan", files, "--format", "jsonl", "--work", work], folder)
             kept = sum(path.stat().st_size for path in work.iterdir())
         print(f"scan, {size:,} pages: {costs[size].lines:,} papers, {kept / size:.0f} bytes on disk for each page")
         report("scan", "page", costs)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks import scan, small_sites
-from benchmarks.costs import Cost, measure
+from benchmarks.costs import Cost, Measure, measure, measure_locally
 from benchmarks.rounds import run_rounds
 from benchmarks.scale import write_crawl
 
@@ -33,8 +33,8 @@ def compare_scans(corpus: Path, folder: Path) -> None:
 
 
 @contextmanager
-def dask_cluster() -> Iterator[tuple[str, Callable[[], float]]]:
-    """Start a scheduler and two workers on loopback. Yield its address, and a function that gives their CPU time."""
+def dask_cluster() -> Iterator[Measure]:
+    """Start a scheduler and two workers on loopback. The CPU time that they take during a command counts as its own."""
     from distributed import SubprocessCluster
 
     servers = set(psutil.Process().children(recursive=True))
@@ -43,19 +43,24 @@ def dask_cluster() -> Iterator[tuple[str, Callable[[], float]]]:
     ) as cluster:
         cluster.wait_for_workers(2)
         processes = set(psutil.Process().children(recursive=True)) - servers
-        yield cluster.scheduler_address, lambda: sum(sum(each.cpu_times()[:2]) for each in processes)
+
+        def cluster_cpu() -> float:
+            return sum(sum(each.cpu_times()[:2]) for each in processes)
+
+        def measure_on_dask(args: Sequence[object], folder: Path) -> Cost:
+            before = cluster_cpu()
+            cost = measure(args, folder, PUBWATCH_CLUSTER=cluster.scheduler_address)
+            return cost._replace(cpu=cost.cpu + cluster_cpu() - before)
+
+        yield measure_on_dask
 
 
-def compare_engines(name: str, run: Callable[..., Sequence[Cost]]) -> None:
-    """On Dask, the CPU time includes that of the scheduler and the workers, from when they are ready."""
+def compare_engines(name: str, run: Callable[[Measure], Sequence[Cost]]) -> None:
     times = []
     for _ in range(RUNS):
-        local = run(PUBWATCH_WORKERS="2")
-        with dask_cluster() as (address, cluster_cpu):
-            before = cluster_cpu()
-            remote = run(PUBWATCH_CLUSTER=address)
-            on_dask = cluster_cpu() - before + sum(cost.cpu for cost in remote)
-        times.append((sum(cost.cpu for cost in local), on_dask))
+        local = run(measure_locally)
+        with dask_cluster() as measure_on_dask:
+            times.append([sum(cost.cpu for cost in costs) for costs in (local, run(measure_on_dask))])
     here, there = map(statistics.median, zip(*times, strict=True))
     print(f"{name}: {here:.1f} s of CPU with local workers, {there:.1f} s on Dask")
     print(f"that is {there / here:.2f} times; the target is at most {DASK_TARGET}", flush=True)
@@ -73,9 +78,7 @@ def main() -> None:
         with small_sites.served(arguments.sites) as urls:
             compare_engines(f"a first and a nightly round of {len(urls):,} sites", partial(run_rounds, urls))
         command = ["scan", write_crawl(arguments.corpus, arguments.pages, folder), "--format", "jsonl"]
-        compare_engines(
-            f"scan of {arguments.pages:,} archived pages", lambda **each: [measure(command, folder, **each)]
-        )
+        compare_engines(f"scan of {arguments.pages:,} archived pages", lambda timed: [timed(command, folder)])
 
 
 if __name__ == "__main__":
